@@ -1,0 +1,10 @@
+version: v2
+modules:
+  - path: proto
+lint:
+  use:
+    - STANDARD
+    - COMMENT_MESSAGE
+    - COMMENT_ENUM
+    - COMMENT_RPC
+    - COMMENT_SERVICE
