@@ -1,0 +1,34 @@
+"""The registry: the one place that names the games."""
+
+import re
+from functools import cache
+from importlib import import_module
+
+from match_domain.match.errors import MatchError, Reason, did_you_mean, quoted
+from match_domain.match.spec import GameSpec
+
+# A game's id, and the name of its package here and of its scene.
+GAMES = {
+    "royal-four-ces": "royal_four_ces",
+}
+
+
+def find_game(name: str) -> GameSpec:
+    """The game with this id, in any letter case and with any word separator."""
+    game_id = re.sub(r"[\s_]+", "-", name.strip().lower())
+    if game_id not in GAMES:
+        raise MatchError(
+            Reason.REASON_NOT_FOUND,
+            f"There is no game {quoted(name)}.{did_you_mean(game_id, GAMES)} The games are {', '.join(GAMES)}.",
+        )
+    return _load(game_id)
+
+
+def all_games() -> list[GameSpec]:
+    return [_load(game_id) for game_id in GAMES]
+
+
+@cache
+def _load(game_id: str) -> GameSpec:
+    spec: GameSpec = import_module(f"{__name__}.{GAMES[game_id]}").GAME
+    return spec

@@ -1,0 +1,116 @@
+"""Field Actions: moves, additions, clashes and zones, and the wins that they bring."""
+
+from functools import cache
+
+from google.protobuf.message import Message
+
+from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
+from match_domain.games.royal_four_ces.board import ZONES
+from match_domain.games.royal_four_ces.state import HIGH_ACE, State, other
+from match_domain.match.game import Game
+from match_domain.match.playing_cards import ACE, TEN, Card
+
+
+def attack_value(card: Card) -> int:
+    """RF14: an Ace is 14 attacking. Defending, every card counts its rank."""
+    return HIGH_ACE if card.rank == ACE else card.rank
+
+
+@cache
+def _move(origin: str, target: str) -> pb.Move:
+    return pb.Move(origin=origin, target=target)
+
+
+@cache
+def _add(card: Card, space: str) -> pb.Add:
+    return pb.Add(card=card.shown, space=space)
+
+
+def field_actions(state: State, seat: int) -> list[Message]:
+    """RF2, RF7 to RF9, RF15, RF24."""
+    if not state.actions_left:
+        return []
+    grid, locked = state.grid, state.locked
+    actions: list[Message] = []
+    for origin, unit in grid.items():
+        if unit.seat != seat or origin in locked:
+            continue
+        may_attack = not (state.rules.one_clash_a_card and unit.attacked_in_turn == state.turn)
+        for target in state.board.neighbours[origin]:
+            occupant = grid.get(target)
+            if target not in locked and (occupant is None or (occupant.seat != seat and may_attack)):
+                actions.append(_move(origin, target))
+    reserves = [card for card in state.sides[seat].hand.known if card.rank < TEN]
+    if reserves:
+        actions += [_add(card, space) for space in state.empty_marks(seat) for card in reserves]
+    return actions
+
+
+def add(game: Game[State], seat: int, action: pb.Add) -> None:
+    game.confide(
+        pb.CardAdded(seat=seat, space=action.space, card=action.card),
+        to=[seat],
+        public=pb.CardAdded(seat=seat, space=action.space),
+    )
+
+
+def move(game: Game[State], seat: int, action: pb.Move) -> None:
+    if action.target in game.state.grid:
+        _clash(game, seat, action.origin, action.target)
+        check_win(game)
+    elif _enter(game, seat, action.origin, action.target, after_clash=False):
+        check_win(game)
+
+
+def _clash(game: Game[State], seat: int, origin: str, target: str) -> None:
+    """RF11 to RF13: the lower card loses 1 HP, equals both; only a kill by a survivor takes the space."""
+    grid = game.state.grid
+    attacker, defender = grid[origin].known, grid[target].known
+    attack, defence = attack_value(attacker), defender.rank
+    game.emit(
+        pb.FieldClash(
+            attacker=pb.Fighter(seat=seat, space=origin, card=attacker.shown, value=attack),
+            defender=pb.Fighter(seat=other(seat), space=target, card=defender.shown, value=defence),
+        )
+    )
+    if attack >= defence:
+        wound(game, target, 1)
+    if defence >= attack:
+        wound(game, origin, 1)
+    if origin in grid and target not in grid:
+        _enter(game, seat, origin, target, after_clash=True)
+
+
+def _enter(game: Game[State], seat: int, origin: str, target: str, *, after_clash: bool) -> bool:
+    """RF24: entering an enemy zone locks it. Returns whether that happened."""
+    game.emit(pb.CardMoved(seat=seat, origin=origin, target=target, after_clash=after_clash))
+    zone = game.state.board.zones.get(target)
+    if zone is None or zone.owner == seat:
+        return False
+    game.emit(pb.ZoneLocked(seat=seat, space=target, zone=zone.number))
+    return True
+
+
+def wound(game: Game[State], space: str, points: int) -> None:
+    state = game.state
+    unit = state.grid[space]
+    hp = state.sides[unit.seat].hp(unit.known) - points
+    if hp > 0:
+        game.emit(pb.CardWounded(seat=unit.seat, space=space, card=unit.known.shown, hp=hp))
+        return
+    game.emit(pb.CardFell(seat=unit.seat, space=space, card=unit.known.shown))
+    if state.rules.lock_lifts and space in state.locked:
+        zone = state.board.zones[space]
+        game.emit(pb.ZoneReopened(seat=zone.owner, space=space, zone=zone.number))
+
+
+def check_win(game: Game[State]) -> None:
+    """RF28."""
+    state = game.state
+    beaten = [seat for seat, side in state.sides.items() if not any(side.markers.values())]
+    if len(beaten) == len(game.seats):
+        game.finish_drawn(beaten, "royals_felled")
+    elif beaten:
+        game.finish([other(beaten[0])], "royals_felled")
+    elif state.zones_locked_by(state.active) == len(ZONES):
+        game.finish([state.active], "zones_locked")

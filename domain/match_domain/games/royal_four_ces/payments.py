@@ -1,0 +1,67 @@
+"""RF16, RF17: which cards add and subtract to a Royal's level."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from match_api.cards.v1.playing_card_pb2 import Rank
+from match_domain.games.royal_four_ces.state import HIGH_ACE, State
+from match_domain.match.playing_cards import ACE
+
+# A set of totals is an integer with one bit for each, offset so that negative totals fit.
+_ZERO = 1 << 512
+
+
+def _values(rank: int) -> tuple[int, ...]:
+    return (HIGH_ACE, 1) if rank == ACE else (rank,)
+
+
+def _with_card(totals: int, rank: int) -> int:
+    reached = 0
+    for value in _values(rank):
+        reached |= totals << value | totals >> value
+    return reached
+
+
+def _holds(totals: int, total: int) -> bool:
+    return bool(totals & (_ZERO << total if total >= 0 else _ZERO >> -total))
+
+
+@lru_cache(maxsize=8192)
+def _totals(required: tuple[int, ...], optional: tuple[int, ...], need_optional: bool) -> int:
+    base = _ZERO
+    for rank in required:
+        base = _with_card(base, rank)
+    extended = 0
+    for rank in optional:
+        extended |= _with_card(base | extended, rank)
+    return extended if need_optional else base
+
+
+def makes(level: int, ranks: Iterable[int]) -> bool:
+    """Whether exactly these cards make the level."""
+    return _holds(_totals(tuple(ranks), (), False), level)
+
+
+def can_complete(level: int, ranks: Iterable[int], spare: Iterable[int]) -> bool:
+    """Whether these cards and one or more of the spare ones make the level."""
+    return _holds(_totals(tuple(ranks), tuple(sorted(spare)), True), level)
+
+
+def signed_values(level: int, ranks: Sequence[int]) -> list[int]:
+    """What each card counts as. Where several sums work, earlier cards are added, and Aces high, if they can be."""
+    values = []
+    for index, rank in enumerate(ranks):
+        rest = ranks[index + 1 :]
+        candidates = [sign * value for sign in (1, -1) for value in _values(rank)]
+        values.append(next(value for value in candidates if makes(level - value, rest)))
+        level -= values[-1]
+    return values
+
+
+def grid_payers(state: State, seat: int, striker: Rank.ValueType) -> dict[str, int]:
+    """The ranks that may pay, by space: not the striker, and no card that locks a zone."""
+    return {
+        space: unit.known.rank
+        for space, unit in state.grid.items()
+        if unit.seat == seat and space not in state.locked and unit.known.rank != striker
+    }

@@ -1,0 +1,179 @@
+"""Range Strikes: paying, rolling, countering and landing."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+
+from google.protobuf.message import Message
+
+from match_api.cards.v1.playing_card_pb2 import Rank
+from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
+from match_domain.games.royal_four_ces.board import Board
+from match_domain.games.royal_four_ces.field import attack_value, check_win, wound
+from match_domain.games.royal_four_ces.payments import can_complete, grid_payers, makes, signed_values
+from match_domain.games.royal_four_ces.state import ROYALS, State, other
+from match_domain.games.royal_four_ces.turns import handfuls
+from match_domain.match.game import Game
+from match_domain.match.playing_cards import Card, card_of
+
+RANGE_DIE = range(10)
+MISS, CRITICAL = 0, 9
+_FROM_GRID = {rank: pb.StrikeFromGrid(striker=rank) for rank in ROYALS}
+
+
+def declarations(state: State, seat: int) -> list[Message]:
+    """RF18, RF26: each living Royal once a turn, and none after the Refresh."""
+    if state.refreshed:
+        return []
+    side = state.sides[seat]
+    actions: list[Message] = []
+    for striker in ROYALS:
+        if side.markers[striker] and striker not in state.struck:
+            actions += _from_hand(striker, tuple(side.hand.known))
+            if can_complete(striker, (), grid_payers(state, seat, striker).values()):
+                actions.append(_FROM_GRID[striker])
+    return actions
+
+
+@lru_cache(maxsize=4096)
+def _from_hand(striker: Rank.ValueType, hand: tuple[Card, ...]) -> list[pb.StrikeFromHand]:
+    return [
+        pb.StrikeFromHand(striker=striker, cards=[card.shown for card in cards])
+        for cards in handfuls(hand)
+        if makes(striker, [card.rank for card in cards])
+    ]
+
+
+def pledges(state: State, seat: int) -> list[Message]:
+    """Only those that finish the sum or leave it possible, so that a payment has no dead end."""
+    strike = state.strike
+    payers = grid_payers(state, seat, strike.striker)
+    pledged = [payers.pop(space) for space in strike.pledged]
+    actions: list[Message] = []
+    for space, rank in payers.items():
+        if makes(strike.striker, [*pledged, rank]):
+            actions.append(_pledge(space, True))
+        if can_complete(strike.striker, [*pledged, rank], [r for s, r in payers.items() if s != space]):
+            actions.append(_pledge(space, False))
+    return actions
+
+
+@cache
+def _pledge(space: str, last: bool) -> pb.Pledge:
+    return pb.Pledge(space=space, last=last)
+
+
+def pledge(game: Game[State], seat: int, action: pb.Pledge) -> None:
+    state = game.state
+    if not action.last:
+        game.emit(pb.CardPledged(seat=seat, space=action.space))
+        return
+    spaces = [*state.strike.pledged, action.space]
+    _pay_and_roll(game, seat, state.strike.striker, [(state.grid[space].known, space) for space in spaces])
+
+
+def strike_from_hand(game: Game[State], seat: int, action: pb.StrikeFromHand) -> None:
+    _pay_and_roll(game, seat, action.striker, [(card_of(card), "") for card in action.cards])
+
+
+def _pay_and_roll(
+    game: Game[State], seat: int, striker: Rank.ValueType, paid: Sequence[tuple[Card, str]]
+) -> None:
+    """RF16, RF19: the payment is gone whatever the die shows."""
+    paid = sorted(paid, reverse=True)
+    values = signed_values(striker, [card.rank for card, _ in paid])
+    terms = [
+        pb.Term(card=card.shown, value=value, space=space)
+        for (card, space), value in zip(paid, values, strict=True)
+    ]
+    terms.sort(key=lambda term: -term.value)
+    game.emit(pb.StrikePaid(seat=seat, striker=striker, terms=terms))
+    roll = game.chance.choose("range die", RANGE_DIE)
+    game.emit(pb.RangeStrikeRolled(seat=seat, striker=striker, roll=roll))
+    if roll == MISS:
+        game.emit(pb.StrikeSettled(seat=seat, hits=False))
+    else:
+        _settle_unless_open(game)
+
+
+def answering(state: State) -> int:
+    """The seat that the standing roll goes against."""
+    return other(state.strike.standing_seat)
+
+
+def counters(state: State, seat: int) -> list[Message]:
+    """RF22: any hand card above the standing roll, an Ace counting 14."""
+    standing = state.strike.standing_roll or 0
+    hand = state.sides[seat].hand.known
+    return [pb.Decline(), *(pb.Counter(card=card.shown) for card in hand if attack_value(card) > standing)]
+
+
+def counter(game: Game[State], seat: int, action: pb.Counter) -> None:
+    """RF23: a higher roll stands and passes the question over; any other leaves it with this seat."""
+    roll = game.chance.choose("range die", RANGE_DIE)
+    stands = roll > (game.state.strike.standing_roll or 0)
+    game.emit(pb.CounterRolled(seat=seat, card=action.card, roll=roll, stands=stands))
+    _settle_unless_open(game)
+
+
+def decline(game: Game[State], seat: int) -> None:
+    game.emit(pb.CounterDeclined(seat=seat))
+    _settle(game)
+
+
+def _settle_unless_open(game: Game[State]) -> None:
+    """G4: a seat with any card is asked, whether or not it holds one that is high enough."""
+    state = game.state
+    if state.strike.standing_roll == CRITICAL or not state.sides[answering(state)].hand:
+        _settle(game)
+
+
+def _settle(game: Game[State]) -> None:
+    state = game.state
+    game.emit(pb.StrikeSettled(seat=state.active, hits=state.strike.standing_seat == state.active))
+
+
+def range_points(state: State) -> int:
+    return state.sides[state.active].markers[state.strike.striker]
+
+
+@lru_cache(maxsize=32)
+def aims(board: Board) -> list[pb.Aim]:
+    return [pb.Aim(space=space) for space in board.rays]
+
+
+def aim(game: Game[State], seat: int, action: pb.Aim) -> None:
+    if range_points(game.state) == 1:
+        land(game, seat, [pb.Share(space=action.space, points=1)])
+    else:
+        game.emit(pb.StrikeAimed(seat=seat, space=action.space))
+
+
+@lru_cache(maxsize=1024)
+def spreads(board: Board, first: str, points: int) -> list[pb.Spread]:
+    """RF20: all the points along a straight run from the first space, at least one on each."""
+    actions = [pb.Spread(shares=[pb.Share(space=first, points=points)])]
+    for ray in board.rays[first]:
+        line = [first, *ray]
+        for split in _splits(points):
+            if 1 < len(split) <= len(line):
+                shares = [
+                    pb.Share(space=space, points=part) for space, part in zip(line, split, strict=False)
+                ]
+                actions.append(pb.Spread(shares=shares))
+    return actions
+
+
+def _splits(points: int) -> Iterator[tuple[int, ...]]:
+    yield (points,)
+    for first in range(points - 1, 0, -1):
+        for rest in _splits(points - first):
+            yield (first, *rest)
+
+
+def land(game: Game[State], seat: int, shares: Sequence[pb.Share]) -> None:
+    """RF21: the hits land together, on anyone's cards, so the win is checked after the last."""
+    game.emit(pb.StrikeLanded(seat=seat, shares=shares))
+    for share in shares:
+        if share.space in game.state.grid:
+            wound(game, share.space, share.points)
+    check_win(game)

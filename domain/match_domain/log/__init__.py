@@ -1,0 +1,1 @@
+"""The log as evidence: sights, chain, dice, replay and audit."""

@@ -1,0 +1,167 @@
+"""Digests, hashes and signatures. docs/log-format.md is their specification."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+
+from google.protobuf.message import Message
+
+from match_api.v1.log_pb2 import Cause, Entry, Sight, Update
+from match_domain.log.dice import u32
+from match_domain.log.keys import SigningKey, is_signed
+from match_domain.log.sight import sight_of
+from match_domain.match.envelopes import has_unknown_fields
+from match_domain.match.opening import MAX_SEATS, newer
+
+SALT_BYTES = 16
+
+
+class BrokenChainError(Exception):
+    """An entry or update is not what its hash and signature say."""
+
+    def __init__(self, entry: int, check: str, problem: str, expected: str = "", found: str = "") -> None:
+        super().__init__(f"Entry {entry}: {problem}")
+        self.entry = entry
+        self.check = check
+        self.problem = problem
+        self.expected = expected
+        self.found = found
+
+
+def encode(message: Message) -> bytes:
+    return message.SerializeToString(deterministic=True)
+
+
+def viewer_salt(salt: bytes, viewer: int) -> bytes:
+    return sha256(b"matchctl/1/viewer-salt\0" + salt + u32(viewer)).digest()[:SALT_BYTES]
+
+
+def sight_digest(salt: bytes, sight: Sight) -> bytes:
+    return sha256(b"matchctl/1/sight\0" + salt + encode(sight)).digest()
+
+
+def signed_bytes(match_id: str, number: int, entry_hash: bytes) -> bytes:
+    return b"matchctl/1/signature\0" + match_id.encode() + u32(number) + entry_hash
+
+
+@dataclass(frozen=True, slots=True)
+class Sealed:
+    """An entry with what each viewer is sent of it."""
+
+    entry: Entry
+    sights: list[Sight]
+    digests: list[bytes]
+
+    @classmethod
+    def of(cls, entry: Entry, seats: int) -> "Sealed":
+        body = Entry()
+        body.CopyFrom(entry)
+        body.salt = body.hash = body.signature = b""
+        salt = entry.salt
+        sights = [sight_of(entry, viewer) for viewer in range(seats + 1)]
+        digests = [sha256(b"matchctl/1/entry\0" + salt + encode(body)).digest()]
+        digests += [sight_digest(viewer_salt(salt, viewer), sight) for viewer, sight in enumerate(sights)]
+        return cls(entry, sights, digests)
+
+    def update(self, viewer: int) -> Update:
+        entry = self.entry
+        return Update(
+            sight=self.sights[viewer],
+            salt=viewer_salt(entry.salt, viewer),
+            digests=self.digests,
+            hash=entry.hash,
+            signature=entry.signature,
+        )
+
+
+class Chain:
+    """The end of a log, which the next entry or update must fit."""
+
+    def __init__(self) -> None:
+        self.number = 0
+        self.hash = bytes(32)
+        self.signature = bytes(64)
+        self.match_id = ""
+        self.server_key = b""
+        self.seats = 0
+
+    def seal(self, entry: Entry, key: SigningKey) -> Sealed:
+        """Give the next entry its hash and signature."""
+        self._note_opening(entry.cause)
+        sealed = Sealed.of(entry, self.seats)
+        entry.hash = self._next_hash(sealed.digests)
+        entry.signature = key.sign(signed_bytes(self.match_id, entry.number, entry.hash))
+        self._advance(entry.hash, entry.signature)
+        return sealed
+
+    def accept_entry(self, entry: Entry, *, check_signature: bool = True) -> Sealed:
+        self._check_place(entry.number, entry.cause)
+        self._check_salt(entry.salt)
+        sealed = Sealed.of(entry, self.seats)
+        self._check_hash(sealed.digests, entry.hash)
+        if check_signature:
+            self._check_signature(entry.hash, entry.signature)
+        self._advance(entry.hash, entry.signature)
+        return sealed
+
+    def accept_update(self, update: Update, viewer: int) -> None:
+        """Check that what a viewer is shown is what the server logged and signed."""
+        self._check_place(update.sight.number, update.sight.cause)
+        self._check_salt(update.salt)
+        digests = list(update.digests)
+        if len(digests) != self.seats + 2 or viewer > self.seats or any(len(one) != 32 for one in digests):
+            raise self._broken("chain", "It does not carry one digest for itself and for each viewer.")
+        if digests[viewer + 1] != sight_digest(update.salt, update.sight):
+            if has_unknown_fields(update.sight):
+                raise newer(f"Entry {update.sight.number} has a field")
+            raise self._broken("chain", "What was shown is not what was logged.")
+        self._check_hash(digests, update.hash)
+        self._check_signature(update.hash, update.signature)
+        self._advance(update.hash, update.signature)
+
+    def _note_opening(self, cause: Cause) -> None:
+        if cause.HasField("opening"):
+            self.match_id, self.server_key = cause.opening.match_id, cause.opening.server_key
+            self.seats = self.seats or min(len(cause.opening.players), MAX_SEATS)
+
+    def _check_place(self, number: int, cause: Cause) -> None:
+        if number != self.number + 1:
+            problem = "An entry is missing, repeated or out of order."
+            raise self._broken("chain", problem, f"entry {self.number + 1}", f"entry {number}")
+        if cause.WhichOneof("kind") is None:
+            raise self._broken("chain", "It has no cause, or cannot be read.")
+        if number == 1 and not cause.HasField("opening"):
+            raise self._broken("chain", "A log must begin with an opening.")
+        self._note_opening(cause)
+
+    def _check_salt(self, salt: bytes) -> None:
+        # A fixed length, or bytes could move between salt and content under the same digest.
+        if len(salt) != SALT_BYTES:
+            raise self._broken(
+                "chain", "Its salt has the wrong length.", f"{SALT_BYTES} bytes", f"{len(salt)}"
+            )
+
+    def _check_hash(self, digests: Sequence[bytes], claimed: bytes) -> None:
+        expected = self._next_hash(digests)
+        if claimed != expected:
+            problem = "Its content does not give its hash, so it was changed after it was written."
+            raise self._broken("chain", problem, f"hash {expected.hex()}", f"hash {claimed[:64].hex()}")
+
+    def _check_signature(self, entry_hash: bytes, signature: bytes) -> None:
+        if not is_signed(
+            self.server_key, signed_bytes(self.match_id, self.number + 1, entry_hash), signature
+        ):
+            expected = f"a signature by the key {self.server_key[:64].hex()}"
+            raise self._broken(
+                "signatures", "The server's key did not sign it.", expected, signature[:64].hex()
+            )
+
+    def _next_hash(self, digests: Sequence[bytes]) -> bytes:
+        return sha256(b"matchctl/1/chain\0" + self.hash + self.signature + b"".join(digests)).digest()
+
+    def _advance(self, entry_hash: bytes, signature: bytes) -> None:
+        self.number += 1
+        self.hash, self.signature = entry_hash, signature
+
+    def _broken(self, check: str, problem: str, expected: str = "", found: str = "") -> BrokenChainError:
+        return BrokenChainError(self.number + 1, check, problem, expected, found)

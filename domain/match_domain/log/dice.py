@@ -1,0 +1,53 @@
+"""Dice that the server commits to before any seat has added its entropy."""
+
+import hmac
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from itertools import count
+
+from match_domain.match.chance import Chance
+from match_domain.match.match import Match
+
+SEED_BYTES = 32
+_SPAN = 2**32
+
+
+def u32(number: int) -> bytes:
+    return number.to_bytes(4, "big")
+
+
+def commitment(seed: bytes) -> bytes:
+    return sha256(b"matchctl/1/seed\0" + seed).digest()
+
+
+def dice_key(seed: bytes, entropies: Iterable[bytes]) -> bytes:
+    parts = (u32(len(part)) + part for part in (seed, *entropies))
+    return sha256(b"matchctl/1/dice-key\0" + b"".join(parts)).digest()
+
+
+def draw(key: bytes, index: int, bound: int) -> int:
+    """Draw number `index` of a log, from 0 to bound - 1."""
+    # Values past the last whole multiple of the bound would favour the low outcomes.
+    limit = _SPAN - _SPAN % bound
+    attempts = (hmac.digest(key, b"matchctl/1/draw\0" + u32(index) + u32(n), "sha256") for n in count())
+    values = (int.from_bytes(digest[:4], "big") for digest in attempts)
+    return next(value for value in values if value < limit) % bound
+
+
+class SeededChance(Chance):
+    """The draws of a match's next entry. `seeds` has one seed for each opening."""
+
+    def __init__(self, match: Match, seeds: Sequence[bytes]) -> None:
+        super().__init__()
+        self._match = match
+        self._seeds = seeds
+        self._key = b""
+
+    def _pick(self, purpose: str, outcomes: Sequence[object]) -> int:
+        match = self._match
+        # Made at the first draw, since this very entry may be the join that completes the key.
+        if not self._key:
+            entropy = match.eras[match.era.dice_era].entropy
+            entropies = (entropy.get(seat, b"") for seat in match.game.seats)
+            self._key = dice_key(self._seeds[match.era.dice_era], entropies)
+        return draw(self._key, match.draws + len(self.draws), len(outcomes))

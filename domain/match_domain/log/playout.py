@@ -1,0 +1,32 @@
+"""Bots play a match to its end, each from its own seat's sights."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from match_api.v1.log_pb2 import Cause, Join
+from match_domain.log.chain import Sealed
+from match_domain.log.scribe import Scribe
+from match_domain.match.envelopes import put
+from match_domain.match.match import Match
+from match_domain.match.spec import Bot
+
+
+def play_out(
+    scribe: Scribe, log: list[Sealed], bots: Sequence[Bot], rng: Random, clock: Callable[[], int]
+) -> None:
+    """Join the seats that are missing and play on, adding the entries to `log`."""
+    match = scribe.match
+    known = {seat: Match(log[0].entry.cause.opening) for seat in match.game.seats}
+    while match.result is None:
+        if match.awaited:
+            cause = Cause(seat=match.awaited[0], join=Join(entropy=rng.randbytes(16)))
+        else:
+            # The decision that has waited longest, so that seats asked together take turns.
+            seat = min(match.decisions, key=lambda seat: (match.decisions[seat].id, seat))
+            own = known[seat]
+            for sealed in log[own.number :]:
+                own.apply_sight(sealed.sights[seat])
+            cause = Cause(seat=seat)
+            cause.action.decision = own.decisions[seat].id
+            put(cause.action.choice, bots[seat - 1](own.game, seat, own.legal_actions(seat), rng))
+        log += scribe.record(cause, clock())

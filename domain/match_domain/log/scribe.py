@@ -1,0 +1,122 @@
+"""Writes a log: runs the rules on each cause, and seals what follows into an entry."""
+
+import hmac
+from collections.abc import Callable, Iterable, Sequence
+
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from match_api.v1.log_pb2 import Cause, Entry, Opening, Parent, Reveal
+from match_domain.log.chain import SALT_BYTES, Chain, Sealed
+from match_domain.log.dice import SeededChance, commitment, u32
+from match_domain.log.keys import SigningKey
+from match_domain.log.replay import check_entry_number, reveal_of
+from match_domain.match.chance import Drawn
+from match_domain.match.envelopes import put
+from match_domain.match.errors import MatchError, Reason
+from match_domain.match.game import Emitted
+from match_domain.match.match import Match
+from match_domain.match.procedure import decide
+
+
+def write_outcome(entry: Entry, draws: Iterable[Drawn], events: Iterable[Emitted]) -> None:
+    for purpose, bound, value in draws:
+        entry.draws.add(purpose=purpose, bound=bound, value=value)
+    for full, audience, public in events:
+        event = entry.events.add()
+        put(event.full, full)
+        if audience is None:
+            event.audience.everyone = True
+        elif audience:
+            event.audience.seats.extend(audience)
+        if public is not None:
+            put(event.public, public)
+
+
+class Scribe:
+    """The full state of a match, with the secrets that its next entry needs. Times are in milliseconds."""
+
+    def __init__(
+        self, first_opening: Opening, seeds: Sequence[bytes], signer: Callable[[bytes], SigningKey]
+    ) -> None:
+        """`signer` finds the secret key for a public one. It is not called until something is written."""
+        self.match = Match(first_opening)
+        self.chain = Chain()
+        self.seeds = list(seeds)
+        self._signer = signer
+        self._latest_time = Timestamp()
+
+    @classmethod
+    def open(
+        cls, draft: Opening, match_id: str, seed: bytes, key: SigningKey, now: int
+    ) -> tuple["Scribe", list[Sealed]]:
+        scribe = cls(draft, [], lambda _: key)
+        return scribe, scribe._open(draft, match_id, seed, key.public, now)
+
+    @classmethod
+    def fork(
+        cls,
+        parent: Sequence[Entry],
+        at: int,
+        same_dice: bool,
+        match_id: str,
+        seed: bytes,
+        key: SigningKey,
+        now: int,
+    ) -> tuple["Scribe", list[Sealed]]:
+        """A new match: a released parent's entries up to `at`, unchanged, then an opening of its own."""
+        check_entry_number(at, len(parent))
+        reveal = reveal_of(parent)
+        if reveal is None:
+            raise MatchError(
+                Reason.REASON_NOT_RELEASED,
+                "A fork would open the secrets of a match that is still being played. Fork it once it has ended.",
+            )
+        scribe = cls(parent[0].cause.opening, [], lambda _: key)
+        kept = [scribe.follow(entry) for entry in parent[:at]]
+        match = scribe.match
+        scribe.seeds = list(reveal.seeds[: len(match.eras)])
+        before = match.era.opening
+        draft = Opening(
+            rules_version=match.spec.rules_version,
+            players=before.players,
+            labels=before.labels,
+            private=before.private,
+            parent=Parent(match_id=match.id, same_dice=same_dice),
+        )
+        return scribe, kept + scribe._open(draft, match_id, seed, key.public, now)
+
+    def follow(self, entry: Entry) -> Sealed:
+        """Take in an entry that is already in the log."""
+        sealed = self.chain.accept_entry(entry, check_signature=False)
+        self.match.apply_entry(entry)
+        self._latest_time = entry.time
+        return sealed
+
+    def record(self, cause: Cause, now: int) -> list[Sealed]:
+        """The entry for a cause, and the reveal if that ended the match. A refusal changes nothing."""
+        written = [self._write(cause, now)]
+        if self.match.result is not None and not self.match.released:
+            written.append(self._write(Cause(reveal=Reveal(seeds=self.seeds)), now))
+        return written
+
+    def _open(self, draft: Opening, match_id: str, seed: bytes, server_key: bytes, now: int) -> list[Sealed]:
+        cause = Cause(opening=draft)
+        cause.opening.match_id = match_id
+        cause.opening.seed_commitment = commitment(seed)
+        cause.opening.server_key = server_key
+        self.seeds.append(seed)
+        return self.record(cause, now)
+
+    def _write(self, cause: Cause, now: int) -> Sealed:
+        key = self._signer(cause.opening.server_key or self.chain.server_key)
+        entry = Entry(number=self.match.number + 1, cause=cause)
+        time, latest = entry.time, self._latest_time
+        time.seconds, time.nanos = max((now // 1000, now % 1000 * 1_000_000), (latest.seconds, latest.nanos))
+        chance = SeededChance(self.match, self.seeds)
+        events = decide(self.match, entry.cause, time, chance)
+        write_outcome(entry, chance.draws, events)
+        entry.salt = hmac.digest(self.seeds[-1], b"matchctl/1/salt\0" + u32(entry.number), "sha256")[
+            :SALT_BYTES
+        ]
+        self._latest_time = time
+        return self.chain.seal(entry, key)

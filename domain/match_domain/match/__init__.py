@@ -1,0 +1,1 @@
+"""What every game shares: seats, decisions, chance and the base of the aggregates."""

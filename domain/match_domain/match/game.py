@@ -1,0 +1,134 @@
+"""The base of every game's aggregate."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
+
+from google.protobuf.message import Message
+
+from match_api.cards.v1.deck_pb2 import Deck
+from match_api.v1.games_pb2 import Ending, MatchEnded, PlayBegan, SeatLeft
+from match_domain.match.chance import Chance, RecordedChance
+from match_domain.match.errors import MatchError
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the first opening fixes for a match and all its forks."""
+
+    seats: int
+    options: Mapping[str, str]
+    materials: Any
+
+
+class Emitted(NamedTuple):
+    full: Message
+    # None means everyone.
+    audience: tuple[int, ...] | None
+    public: Message | None
+
+
+class GameState(Protocol):
+    def apply(self, event: Message) -> None:
+        """The only place where state changes. It decides nothing and never asks who is looking."""
+
+
+StateT = TypeVar("StateT", bound=GameState)
+
+
+class Game(ABC, Generic[StateT]):
+    """One game in play: a state, and the rules that emit events into it.
+
+    The same class holds the full state and a viewer's. `start`, `act` and `withdraw` run on the full state
+    only; everything else must work from what one viewer was sent.
+    """
+
+    # G7: the actions that do least, in order of preference.
+    passive_actions: ClassVar[tuple[type[Message], ...]] = ()
+    # The actions that may carry free text.
+    actions_with_text: ClassVar[tuple[type[Message], ...]] = ()
+
+    def __init__(self, terms: Terms, state: StateT) -> None:
+        self.state = state
+        self.seats = range(1, terms.seats + 1)
+        self.rules_version = 0
+        self.began = False
+        self.left: set[int] = set()
+        self.result: MatchEnded | None = None
+        self.chance: Chance = RecordedChance(())
+        self.emitted: list[Emitted] = []
+
+    @abstractmethod
+    def start(self, decks: Mapping[int, Deck]) -> None:
+        """Set up. `decks` has the checked deck of each seat that brought one."""
+
+    @abstractmethod
+    def questions(self) -> dict[int, str]:
+        """Who must act now, and a word for what each is asked. G4: it depends on public facts only."""
+
+    @abstractmethod
+    def legal_actions(self, seat: int) -> Sequence[Message]:
+        """All that a seat with a question may do: at least one action, and at most 500."""
+
+    @abstractmethod
+    def objection(self, seat: int, action: Message) -> MatchError:
+        """Why an action that is not among the legal ones is refused."""
+
+    @abstractmethod
+    def act(self, seat: int, action: Message, text: str) -> None:
+        """Emit all that follows from a legal action."""
+
+    @abstractmethod
+    def view(self) -> Message:
+        """This state as the game's View message."""
+
+    def contenders(self) -> set[int]:
+        """The seats that can still win."""
+        return set(self.seats) - self.left
+
+    def withdraw(self, seat: int) -> None:
+        """G1: take a resigned seat out while two or more others play on."""
+        self.emit(SeatLeft(seat=seat))
+
+    def default_action(self, seat: int) -> Message:
+        """G7: the passive action if there is one. A fixed choice among the rest could give a secret away."""
+        legal = self.legal_actions(seat)
+        for kind in self.passive_actions:
+            for action in legal:
+                if isinstance(action, kind):
+                    return action
+        return self.chance.choose("default action", legal)
+
+    def apply(self, event: Message) -> None:
+        if isinstance(event, MatchEnded):
+            self.result = event
+        elif isinstance(event, PlayBegan):
+            self.began = True
+        else:
+            if isinstance(event, SeatLeft):
+                self.left.add(event.seat)
+            self.state.apply(event)
+
+    def emit(self, event: Message) -> None:
+        """Tell everyone. The event is applied at once, so later steps see it."""
+        self.emitted.append(Emitted(event, None, None))
+        self.apply(event)
+
+    def confide(self, event: Message, *, to: Iterable[int], public: Message | None) -> None:
+        """Tell some seats, and give everyone else the public form, if there is one."""
+        self.emitted.append(Emitted(event, tuple(sorted(to)), public))
+        self.apply(event)
+
+    def roll(self, purpose: str, sides: int) -> int:
+        return self.chance.choose(purpose, range(1, sides + 1))
+
+    def finish(
+        self, winners: Iterable[int], condition: str, ending: Ending.ValueType = Ending.ENDING_RULES
+    ) -> None:
+        self.emit(MatchEnded(winners=sorted(winners), ending=ending, condition=condition))
+
+    def finish_drawn(
+        self, seats: Iterable[int], condition: str, ending: Ending.ValueType = Ending.ENDING_RULES
+    ) -> None:
+        self.emit(MatchEnded(drawn=sorted(seats), ending=ending, condition=condition))

@@ -1,0 +1,160 @@
+"""Decides what follows from a cause. The server plays by this, and an audit runs it again."""
+
+from google.protobuf.message import Message
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from match_api.v1.games_pb2 import Ending, PlayBegan
+from match_api.v1.log_pb2 import Action, Cause, Join, Opening
+from match_domain.match.chance import Chance
+from match_domain.match.decks import deck_problems
+from match_domain.match.envelopes import has_unknown_fields, unwrap
+from match_domain.match.errors import MatchError, Reason, bad_request
+from match_domain.match.game import Emitted
+from match_domain.match.match import Match
+from match_domain.match.opening import check_name, check_opening, check_rules_version, refuse_problems
+
+MAX_COMMAND_ID = 64
+MAX_TEXT = 500
+_ENTROPY_BYTES = range(16, 65)
+_SEAT_CAUSES = ("join", "action", "resignation")
+
+
+def decide(match: Match, cause: Cause, time: Timestamp, chance: Chance) -> list[Emitted]:
+    """Play one cause into the match, and return its events. A refusal leaves the match as it was."""
+    action = check(match, cause)
+    game = match.game
+    game.chance, game.emitted = chance, []
+    match.begin(cause, time)
+    if action is not None:
+        game.act(cause.seat, action, cause.action.text)
+    elif cause.seat:
+        _settle_seats(match)
+    match.end(cause, len(chance.draws))
+    return game.emitted
+
+
+def check(match: Match, cause: Cause) -> Message | None:
+    """Refuse a cause that cannot come next. For an action, return the game's own message."""
+    kind = cause.WhichOneof("kind")
+    if kind is None:
+        raise bad_request("An entry needs a cause.")
+    if kind in _SEAT_CAUSES:
+        _check_seat(match, cause)
+    elif cause.seat or cause.command_id:
+        raise bad_request(f"No seat has a part in this {kind}.")
+    match kind:
+        case "action":
+            return _check_action(match, cause.seat, cause.action)
+        case "opening":
+            _check_opening(match, cause.opening)
+        case "join":
+            _check_join(match, cause.seat, cause.join)
+        case "look":
+            check_name("An organiser's name", cause.look.organiser)
+            if match.released:
+                raise bad_request("A released log is open, so no look at it is recorded.")
+        case "reveal" if match.result is None or match.released:
+            raise bad_request("The seeds are revealed once, after the match has ended.")
+    return None
+
+
+def _settle_seats(match: Match) -> None:
+    """After a join or a resignation: end the match, begin play, or take out those who gave up."""
+    game = match.game
+    if match.era.seated and not game.began and len(set(game.seats) - match.resigned) > 1:
+        game.emit(PlayBegan())
+        game.start(match.era.decks)
+    for seat in sorted(match.resigned - game.left):
+        if game.result is not None:
+            return
+        remaining = game.contenders() - match.resigned
+        if len(remaining) == 1:
+            game.finish(remaining, "resignation", Ending.ENDING_RESIGNATION)
+        elif match.era.seated:
+            game.withdraw(seat)
+
+
+def _check_seat(match: Match, cause: Cause) -> None:
+    if cause.seat not in match.game.seats:
+        raise bad_request(f"The match has no seat {cause.seat}.")
+    if len(cause.command_id) > MAX_COMMAND_ID:
+        raise bad_request(
+            f"A command id has at most {MAX_COMMAND_ID} characters, not {len(cause.command_id)}."
+        )
+    if match.result is not None:
+        raise MatchError(Reason.REASON_MATCH_OVER, "The match has ended.")
+    if cause.seat in match.resigned:
+        raise MatchError(Reason.REASON_MATCH_OVER, f"Seat {cause.seat} has resigned.", "G1")
+
+
+def _check_opening(match: Match, opening: Opening) -> None:
+    check_opening(opening)
+    check_rules_version(match.spec, opening.rules_version)
+    if not match.eras:
+        if opening.HasField("parent"):
+            raise bad_request("The first opening cannot name a parent.")
+        return
+    if opening.HasField("setup") or len(opening.players) != match.terms.seats:
+        raise bad_request("A fork keeps its parent's game, options and number of seats.")
+    if opening.parent.match_id != match.id:
+        raise bad_request(f"A fork's opening must name the match before it, {match.id}, as its parent.")
+    if any(era.opening.match_id == opening.match_id for era in match.eras):
+        raise bad_request("A fork needs a match id of its own.")
+    if opening.parent.same_dice and not match.eras[match.era.dice_era].seated:
+        raise bad_request(
+            f"The dice were not yet fixed at entry {match.number}, as not every seat had joined."
+            " Fork from a later entry, or with new dice."
+        )
+
+
+def _check_join(match: Match, seat: int, join: Join) -> None:
+    if seat in match.era.entropy:
+        raise MatchError(Reason.REASON_ALREADY_JOINED, f"Seat {seat} has already joined.")
+    if len(join.entropy) not in _ENTROPY_BYTES:
+        raise bad_request(f"A join needs 16 to 64 random bytes of entropy, not {len(join.entropy)}.")
+    if has_unknown_fields(join):
+        raise bad_request("The join has fields that this server does not know.")
+    if not join.HasField("deck"):
+        return
+    if match.spec.decks is None:
+        raise bad_request(f"Seats bring no deck to {match.spec.title}.")
+    if match.game.began:
+        raise bad_request("This fork goes on with the decks of its parent. Join without a deck.")
+    refuse_problems(
+        "deck", match.spec.decks.rule, deck_problems(match.spec, match.terms.materials, join.deck)
+    )
+
+
+def _check_action(match: Match, seat: int, request: Action) -> Message:
+    action = unwrap(request.choice)
+    if action is None or not match.spec.owns(action) or has_unknown_fields(request):
+        raise _malformed(f"The choice is not an action of {match.spec.title}. Send one of the legal actions.")
+    if request.text and not isinstance(action, match.game.actions_with_text):
+        raise _malformed(f"The action {action.DESCRIPTOR.name} takes no text.")
+    if len(request.text) > MAX_TEXT:
+        raise _malformed(f"An action's text has at most {MAX_TEXT} characters, not {len(request.text)}.")
+    _check_decision(match, seat, request.decision)
+    if action not in match.legal_actions(seat):
+        raise match.game.objection(seat, action)
+    return action
+
+
+def _check_decision(match: Match, seat: int, answered: int) -> None:
+    if not match.era.seated:
+        waiting = " and ".join(f"seat {seat}" for seat in match.awaited)
+        raise MatchError(Reason.REASON_MATCH_WAITING, f"Play has not begun: {waiting} must join first.")
+    decision = match.decisions.get(seat)
+    if decision is None and not 0 < answered <= match.last_asked.get(seat, 0):
+        waiting = " and ".join(f"seat {seat}" for seat in sorted(match.decisions))
+        raise MatchError(Reason.REASON_OUT_OF_TURN, f"Seat {seat} has nothing to decide: {waiting} must act.")
+    if not answered:
+        raise _malformed("The action must name the id of the decision that it answers.")
+    if decision is None or decision.id != answered:
+        now = f"The open one is {decision.id}." if decision else "It has no open one."
+        raise MatchError(
+            Reason.REASON_STALE_DECISION, f"Decision {answered} is not open for seat {seat}. {now}"
+        )
+
+
+def _malformed(message: str) -> MatchError:
+    return MatchError(Reason.REASON_MALFORMED_ACTION, message)

@@ -1,0 +1,66 @@
+"""What a game tells the rest of the product about itself."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple
+
+from google.protobuf.message import Message
+
+from match_api.cards.v1.deck_pb2 import Deck
+from match_domain.match.game import Game, Terms
+from match_domain.match.options import Option
+
+# Picks one of the legal actions, given the game as its own seat knows it.
+Bot = Callable[[Any, int, Sequence[Message], Random], Message]
+
+
+class Problem(NamedTuple):
+    """Something wrong with a board, card set or deck, placed so that a file reader can name the cell.
+
+    `row` is the index of the board's row, the set's card or the deck's line. `column` is the index of the
+    board's space, or the path of the card's field, such as "idea.cost". Either is None for the whole.
+    """
+
+    message: str
+    row: int | None = None
+    column: int | str | None = None
+
+
+@dataclass(frozen=True)
+class MaterialsSpec:
+    """A game's board or card set."""
+
+    noun: str
+    rule: str
+    house: Callable[[], Message]
+    check: Callable[[Any], Iterable[Problem]]
+
+
+@dataclass(frozen=True)
+class DeckSpec:
+    """For a game whose seats bring decks: the limits beyond naming cards of the set."""
+
+    rule: str
+    check: Callable[[Any, Deck], Iterable[Problem]]
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    id: str
+    title: str
+    # The default first.
+    seat_counts: tuple[int, ...]
+    # Raised by any change that alters an outcome. The aggregate keeps playing every earlier version.
+    rules_version: int
+    options: tuple[Option, ...]
+    aggregate: Callable[[Terms], Game[Any]]
+    view: type[Message]
+    greedy: Bot
+    # The package that holds its rules.toml.
+    package: str
+    materials: MaterialsSpec | None = None
+    decks: DeckSpec | None = None
+
+    def owns(self, message: Message) -> bool:
+        return message.DESCRIPTOR.file.package == self.view.DESCRIPTOR.file.package
