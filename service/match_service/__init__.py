@@ -1,0 +1,1 @@
+"""The application: the store, live matches, access, and the gRPC server."""

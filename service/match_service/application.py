@@ -1,0 +1,76 @@
+"""The service without its transport: wiring, and which role may make which call."""
+
+from collections.abc import Callable
+from enum import Flag, auto
+from typing import Any
+
+from match_domain.match.errors import MatchError, Reason
+from match_service.access import Access, Caller
+from match_service.archive import Archive
+from match_service.keyring import Keyring
+from match_service.live_matches import LiveMatches
+from match_service.organising import Organising
+from match_service.playing import Playing
+from match_service.store import Store
+from match_service.writer import Writer
+
+
+class Role(Flag):
+    SPECTATOR = auto()
+    SEAT = auto()
+    ORGANISER = auto()
+
+
+_ANYONE = Role.SPECTATOR | Role.SEAT | Role.ORGANISER
+_NEEDS = {
+    Role.SEAT: "a seat's ticket",
+    Role.ORGANISER: "an organiser's token",
+    Role.SEAT | Role.ORGANISER: "a seat's ticket or an organiser's token",
+}
+
+
+class Application:
+    """The gRPC server and the command line's local mode both call this, with the same messages."""
+
+    def __init__(self, store: Store, keyring: Keyring) -> None:
+        self._store = store
+        self._writer = writer = Writer(store)
+        self._matches = matches = LiveMatches(store, writer, keyring)
+        self.access = access = Access(store)
+        self.organising = organising = Organising(store, writer, keyring, access)
+        playing = Playing(access, matches)
+        archive = Archive(store, writer, access, matches)
+        self._routes: dict[str, tuple[Role, Callable[[Caller, Any], Any]]] = {
+            "ListGames": (_ANYONE, organising.list_games),
+            "GetServerKey": (_ANYONE, organising.get_server_key),
+            "CreateMatch": (Role.ORGANISER, organising.create_match),
+            "ForkMatch": (Role.ORGANISER, organising.fork_match),
+            "SimulateMatches": (Role.ORGANISER, organising.simulate_matches),
+            "ListMatches": (Role.ORGANISER, organising.list_matches),
+            "Join": (Role.SEAT, playing.join),
+            "GetView": (_ANYONE, playing.get_view),
+            "Submit": (Role.SEAT, playing.submit),
+            "Resign": (Role.SEAT, playing.resign),
+            "Watch": (_ANYONE, playing.watch),
+            "Play": (Role.SEAT, playing.play),
+            "ReadLog": (Role.SEAT | Role.ORGANISER, archive.read_log),
+            "ImportLog": (Role.ORGANISER, archive.import_log),
+            "AuditMatch": (Role.SEAT | Role.ORGANISER, archive.audit_match),
+            "IssueToken": (Role.ORGANISER, access.issue_token),
+            "RevokeTokens": (Role.ORGANISER, access.revoke_tokens),
+            "ListOrganisers": (Role.ORGANISER, access.list_organisers),
+        }
+
+    def call(self, method: str, caller: Caller, request: Any) -> Any:
+        """A coroutine, or for a streamed response an async generator. A streamed request is an async iterator."""
+        allowed, handler = self._routes[method]
+        role = Role.ORGANISER if caller.organiser else Role.SEAT if caller.ticket else Role.SPECTATOR
+        if role not in allowed:
+            reason = Reason.REASON_BAD_CREDENTIAL if role is Role.SPECTATOR else Reason.REASON_NOT_ALLOWED
+            raise MatchError(reason, f"{method} needs {_NEEDS[allowed]}.")
+        return handler(caller, request)
+
+    async def close(self) -> None:
+        await self._matches.close()
+        await self._writer.close()
+        self._store.close()

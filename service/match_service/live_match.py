@@ -1,0 +1,108 @@
+"""One match in memory."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+
+from match_api.v1.log_pb2 import Cause, Entry, Update
+from match_api.v1.store_pb2 import MatchSecrets
+from match_domain.log.chain import BrokenChainError, Sealed
+from match_domain.log.keys import SigningKey
+from match_domain.log.scribe import Scribe
+from match_domain.log.sight import sight_of
+from match_domain.match.errors import MatchError, Reason, quoted
+from match_domain.match.match import Match
+
+# Enough for the streams that keep up. A slower one has its updates made again from the bytes.
+_RECENT = 4
+
+
+class LiveMatch:
+    """Readers see committed entries only, and need no lock. The scribe may be ahead while the lock is held."""
+
+    def __init__(
+        self, match_id: str, first: Entry, secrets: MatchSecrets, signer: Callable[[bytes], SigningKey]
+    ) -> None:
+        self.id = match_id
+        self.secrets = secrets
+        self.lock = asyncio.Lock()
+        self.watchers: set[asyncio.Event] = set()
+        self._first_opening = first.cause.opening
+        self._signer = signer
+        self._scribe: Scribe | None = None
+        self._entries: list[bytes] = []
+        self._recent: deque[Sealed] = deque(maxlen=_RECENT)
+        self._views: dict[int, Match] = {}
+        self._commands: dict[tuple[int, str], int] = {}
+
+    @property
+    def number(self) -> int:
+        return len(self._entries)
+
+    @property
+    def scribe(self) -> Scribe:
+        if self._scribe is None:
+            scribe = Scribe(self._first_opening, self.secrets.seeds, self._signer)
+            for stored in self._entries:
+                scribe.follow(Entry.FromString(stored))
+            self._scribe = scribe
+        return self._scribe
+
+    def drop_scribe(self) -> None:
+        """After any failure the full state may hold what was never saved. It is made again on next use."""
+        self._scribe = None
+
+    def take_in(self, stored: Sequence[Entry]) -> None:
+        """Add entries that were read from the store, checking their numbering and chain."""
+        try:
+            self.publish([self.scribe.follow(entry) for entry in stored])
+        except BrokenChainError as error:
+            self.drop_scribe()
+            raise MatchError(
+                Reason.REASON_DAMAGED,
+                f"The stored log of match {self.id} is damaged at entry {error.entry}. An audit will say more.",
+            ) from error
+
+    def publish(self, committed: Iterable[Sealed]) -> None:
+        for sealed in committed:
+            entry = sealed.entry
+            self._entries.append(entry.SerializeToString())
+            self._recent.append(sealed)
+            cause = entry.cause
+            if cause.command_id:
+                self._commands[cause.seat, cause.command_id] = entry.number
+            elif cause.HasField("opening"):
+                self._commands.clear()
+        for watcher in self.watchers:
+            watcher.set()
+
+    def recall(self, cause: Cause) -> int:
+        """The entry that already records this command, or 0."""
+        number = self._commands.get((cause.seat, cause.command_id), 0)
+        if number and Entry.FromString(self._entries[number - 1]).cause != cause:
+            raise MatchError(
+                Reason.REASON_COMMAND_ID_REUSED,
+                f"The command id {quoted(cause.command_id)} was used for something else, in entry {number}.",
+            )
+        return number
+
+    def as_known_to(self, viewer: int) -> Match:
+        """The fold of what this viewer was sent. Every view, decision and objection comes from one."""
+        match = self._views.get(viewer)
+        if match is None:
+            match = self._views[viewer] = Match(self._first_opening)
+        for number in range(match.number + 1, self.number + 1):
+            sealed = self._if_recent(number)
+            match.apply_sight(sealed.sights[viewer] if sealed else sight_of(self._entry(number), viewer))
+        return match
+
+    def update(self, number: int, viewer: int) -> Update:
+        sealed = self._if_recent(number) or Sealed.of(self._entry(number), len(self._first_opening.players))
+        return sealed.update(viewer)
+
+    def _entry(self, number: int) -> Entry:
+        return Entry.FromString(self._entries[number - 1])
+
+    def _if_recent(self, number: int) -> Sealed | None:
+        age = self.number - number
+        return self._recent[-1 - age] if age < len(self._recent) else None

@@ -1,0 +1,174 @@
+"""What organisers ask for: new matches, forks, simulations and lists."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable, Sequence
+from hashlib import sha256
+from random import Random
+
+from match_api.v1 import service_pb2 as api
+from match_api.v1.log_pb2 import Opening
+from match_api.v1.store_pb2 import MatchSecrets
+from match_domain.games import all_games, find_game
+from match_domain.log.chain import Sealed, encode
+from match_domain.log.dice import SEED_BYTES, u32
+from match_domain.log.keys import fingerprint
+from match_domain.log.playout import play_out
+from match_domain.log.replay import replay
+from match_domain.log.scribe import Scribe
+from match_domain.match.bots import find_bot
+from match_domain.match.errors import MatchError, Reason, bad_request, quoted
+from match_domain.match.match import Match
+from match_domain.match.opening import MAX_LABELS, draft_opening, tidy_labels
+from match_domain.match.spec import Bot, GameSpec
+from match_service.access import Access, Caller
+from match_service.archive import read_stored, require_clean
+from match_service.keyring import Keyring
+from match_service.live_matches import now
+from match_service.store import Change, ConflictError, Store
+from match_service.tickets import Ticket, check_address, secret_hash
+from match_service.writer import Writer
+
+MAX_SIMULATIONS = 100_000
+MAX_PAGE = 500
+
+_Written = tuple[Scribe, list[Sealed]]
+
+
+def describe_game(spec: GameSpec) -> api.GameInfo:
+    info = api.GameInfo(
+        id=spec.id, title=spec.title, seats=spec.seat_counts, rules_version=spec.rules_version
+    )
+    for option in spec.options:
+        info.options.add(
+            name=option.name,
+            default_value=option.default,
+            allowed=option.allowed,
+            rule=option.rule,
+            meaning=option.meaning,
+        )
+    return info
+
+
+class Organising:
+    def __init__(self, store: Store, writer: Writer, keyring: Keyring, access: Access) -> None:
+        self._store = store
+        self._writer = writer
+        self._keyring = keyring
+        self._access = access
+        # Where the server listens, for tickets.
+        self.address = ""
+
+    async def list_games(self, caller: Caller, request: api.ListGamesRequest) -> api.ListGamesResponse:
+        return api.ListGamesResponse(games=map(describe_game, all_games()))
+
+    async def get_server_key(
+        self, caller: Caller, request: api.GetServerKeyRequest
+    ) -> api.GetServerKeyResponse:
+        return api.GetServerKeyResponse(server_key=self._keyring.current.public)
+
+    async def create_match(self, caller: Caller, request: api.CreateMatchRequest) -> api.CreateMatchResponse:
+        def write(match_id: str, seed: bytes) -> _Written:
+            return Scribe.open(draft_opening(request.plan), match_id, seed, self._keyring.current, now())
+
+        summary, tickets = await self._open(request.command_id, encode(request.plan), request.address, write)
+        return api.CreateMatchResponse(match=summary, tickets=tickets)
+
+    async def fork_match(self, caller: Caller, request: api.ForkMatchRequest) -> api.ForkMatchResponse:
+        parent_id = await self._access.match_id(caller, request.match_id)
+        parent = await read_stored(self._store, parent_id)
+
+        def write(match_id: str, seed: bytes) -> _Written:
+            require_clean(parent, unfinished_too=True)
+            key = self._keyring.current
+            scribe, log = Scribe.fork(parent, request.at, request.same_dice, match_id, seed, key, now())
+            if request.playout_bot:
+                bots = [find_bot(scribe.match.spec, request.playout_bot)] * scribe.match.terms.seats
+                play_out(scribe, log, bots, Random(secrets.token_bytes(16)), now)
+            return scribe, log
+
+        asked = f"fork {parent_id} {request.at} {request.same_dice} {request.playout_bot}".encode()
+        summary, tickets = await self._open(request.command_id, asked, request.address, write)
+        return api.ForkMatchResponse(match=summary, tickets=() if summary.released else tickets)
+
+    async def simulate_matches(
+        self, caller: Caller, request: api.SimulateMatchesRequest
+    ) -> AsyncIterator[api.SimulateMatchesResponse]:
+        if not 1 <= request.count <= MAX_SIMULATIONS:
+            raise bad_request(f"A simulation plays 1 to {MAX_SIMULATIONS:,} matches, not {request.count:,}.")
+        draft = await asyncio.to_thread(draft_opening, request.plan)
+        bots = _seat_bots(find_game(draft.setup.game), request.bots, len(draft.players))
+        for index in range(request.count):
+            change = await asyncio.to_thread(self._simulate, draft, bots, Random(f"{request.seed}/{index}"))
+            await self._writer.commit(change)
+            yield api.SimulateMatchesResponse(match=change.summary)
+
+    async def list_matches(self, caller: Caller, request: api.ListMatchesRequest) -> api.ListMatchesResponse:
+        token = request.page_token
+        if token and not (token.isdecimal() and len(token) < 18):
+            raise bad_request(f"{quoted(token)} is not a page token from this server.")
+        if len(request.labels) > MAX_LABELS:
+            raise bad_request(
+                f"A match has at most {MAX_LABELS} labels, so {len(request.labels)} cannot all fit one."
+            )
+        game = find_game(request.game).id if request.game else ""
+        size = min(request.page_size or MAX_PAGE, MAX_PAGE)
+        labels = tidy_labels(request.labels)
+        rows = await asyncio.to_thread(self._store.page, game, labels, int(token or 2**62), size + 1)
+        return api.ListMatchesResponse(
+            matches=[summary for _, summary in rows[:size]],
+            next_page_token=str(rows[size - 1][0]) if len(rows) > size else "",
+        )
+
+    def _simulate(self, draft: Opening, bots: Sequence[Bot], rng: Random) -> Change:
+        key = self._keyring.current
+        scribe, log = Scribe.open(draft, secrets.token_hex(8), rng.randbytes(SEED_BYTES), key, now())
+        play_out(scribe, log, bots, rng, now)
+        return Change(scribe.match.id, [sealed.entry for sealed in log], scribe.match.summary())
+
+    async def _open(
+        self, command_id: str, asked: bytes, address: str, write: Callable[[str, bytes], _Written]
+    ) -> tuple[api.MatchSummary, list[str]]:
+        """Store a new match. Its id follows from the command id, so the store itself stops a second copy."""
+        address = check_address(address) if address else self.address
+        named = sha256(self._store.id + command_id.encode()).hexdigest()[:16]
+        match_id = named if command_id else secrets.token_hex(8)
+        request_hash = sha256(asked).digest()
+        scribe, log = await asyncio.to_thread(write, match_id, secrets.token_bytes(SEED_BYTES))
+        match = scribe.match
+        hashes = [secret_hash(ticket.secret) for ticket in self._tickets(match, address)]
+        kept = MatchSecrets(seeds=scribe.seeds, ticket_hashes=hashes, request_hash=request_hash)
+        try:
+            await self._writer.commit(
+                Change(match_id, [sealed.entry for sealed in log], match.summary(), kept)
+            )
+        except ConflictError:
+            if (await asyncio.to_thread(self._store.secrets, match_id)).request_hash != request_hash:
+                raise MatchError(
+                    Reason.REASON_COMMAND_ID_REUSED,
+                    f"The command id {quoted(command_id)} already made a different match, {match_id}.",
+                ) from None
+            match = await asyncio.to_thread(replay, await read_stored(self._store, match_id))
+        return match.summary(), [str(ticket) for ticket in self._tickets(match, address)]
+
+    def _tickets(self, match: Match, address: str) -> list[Ticket]:
+        """Derived from the signing key: the store keeps only hashes, and a retry must give the same tickets."""
+        opening = match.era.opening
+        key = self._keyring.signer(opening.server_key)
+        return [
+            Ticket(
+                seat,
+                match.id,
+                key.derive(b"ticket" + opening.seed_commitment + u32(seat))[:16].hex(),
+                fingerprint(key.public),
+                address,
+            )
+            for seat in match.game.seats
+        ]
+
+
+def _seat_bots(spec: GameSpec, names: Sequence[str], seats: int) -> list[Bot]:
+    bots = [find_bot(spec, name) for name in names or ["greedy"]]
+    if len(bots) not in (1, seats):
+        raise bad_request(f"Name one bot for all seats, or one for each of the {seats}, not {len(bots)}.")
+    return bots * (seats // len(bots))

@@ -1,0 +1,50 @@
+"""A ticket: all that a player needs to take a seat, in one string."""
+
+import re
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Self
+
+from match_domain.match.errors import MatchError, Reason, bad_request, quoted
+
+TICKET_PREFIX = "seat"
+_ADDRESS = r"(?:[\w.-]{1,253}|\[[0-9a-f:.]{2,45}\]):\d{1,5}"
+_TICKET = re.compile(
+    rf"{TICKET_PREFIX}(\d)\.([0-9a-f]{{16}})\.([0-9a-f]{{32}})\.([0-9a-f]{{32}})(?:@({_ADDRESS}))?", re.ASCII
+)
+
+
+def secret_hash(secret: str) -> bytes:
+    """Tokens and seat secrets are long and random, so a plain hash is enough to keep them by."""
+    return sha256(b"matchctl/1/credential\0" + secret.encode()).digest()
+
+
+def check_address(address: str) -> str:
+    if not re.fullmatch(_ADDRESS, address.lower(), re.ASCII) or int(address.rpartition(":")[2]) > 65535:
+        raise bad_request(f"{quoted(address)} is not an address. Write HOST:PORT, such as 127.0.0.1:50051.")
+    return address.lower()
+
+
+@dataclass(frozen=True)
+class Ticket:
+    seat: int
+    match_id: str
+    secret: str = field(repr=False)
+    fingerprint: str
+    # Empty for a match that was made on a local store, with no server in sight.
+    address: str = ""
+
+    def __str__(self) -> str:
+        text = f"{TICKET_PREFIX}{self.seat}.{self.match_id}.{self.secret}.{self.fingerprint}"
+        return f"{text}@{self.address}" if self.address else text
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        found = _TICKET.fullmatch(text.strip().lower())
+        if found is None:
+            # The text is not repeated: it may be most of a real secret.
+            raise MatchError(
+                Reason.REASON_BAD_CREDENTIAL,
+                "That is not a whole ticket. Copy it again: it starts with seat1. or seat2. and has no spaces.",
+            )
+        return cls(int(found[1]), found[2], found[3], found[4], found[5] or "")
