@@ -1,0 +1,1 @@
+"""The client, over gRPC or straight onto a local store."""

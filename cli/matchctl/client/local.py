@@ -1,0 +1,68 @@
+"""The service inside this process, on a store that the user can open anyway."""
+
+import asyncio
+from collections.abc import AsyncIterator, Coroutine, Generator, Iterator
+from threading import Thread
+from typing import Any
+
+from match_service.access import Caller
+from match_service.application import Application
+from matchctl.client.transport import Transport
+
+_OPERATOR = Caller(organiser="local organiser")
+
+
+class Local(Transport):
+    def __init__(self, application: Application) -> None:
+        self.application = application
+        self._loop = asyncio.new_event_loop()
+        self._thread = Thread(target=self._loop.run_forever, name="matchctl-local", daemon=True)
+        self._thread.start()
+
+    def call(self, method: str, request: Any, credential: str) -> Any:
+        response = self.run(self.run(self._start(method, request, credential)))
+        self.reached = True
+        return response
+
+    def stream(self, method: str, request: Any, credential: str) -> Generator[Any, None, None]:
+        responses = self.run(self._start(method, request, credential))
+        try:
+            while (response := self.run(_next(responses))) is not None:
+                self.reached = True
+                yield response
+        finally:
+            if self._thread.is_alive() and not responses.ag_running:
+                self.run(_close(responses))
+
+    def run(self, work: Coroutine[Any, Any, Any]) -> Any:
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        try:
+            return future.result()
+        finally:
+            future.cancel()
+
+    def close(self) -> None:
+        if self._thread.is_alive():
+            self.run(self.application.close())
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
+
+    async def _start(self, method: str, request: Any, credential: str) -> Any:
+        caller = await self.application.access.identify(credential) if credential else _OPERATOR
+        return self.application.call(
+            method, caller, _pull(request) if isinstance(request, Iterator) else request
+        )
+
+
+async def _pull(requests: Iterator[Any]) -> AsyncIterator[Any]:
+    while (request := await asyncio.to_thread(next, requests, None)) is not None:
+        yield request
+
+
+async def _next(responses: Any) -> Any:
+    return await anext(responses, None)
+
+
+async def _close(responses: Any) -> None:
+    await responses.aclose()

@@ -1,0 +1,51 @@
+"""One viewer's checked record of a match."""
+
+from match_api.v1.log_pb2 import Update
+from match_domain.log.chain import BrokenChainError, Chain
+from match_domain.log.keys import fingerprint
+from match_domain.log.replay import applying
+from match_domain.match.match import Match
+
+
+class Witness:
+    """Takes updates in order, checks each against the chain, and folds it."""
+
+    def __init__(self, match_id: str, viewer: int, key_fingerprint: str = "") -> None:
+        self.updates: list[Update] = []
+        self._match_id = match_id
+        self._viewer = viewer
+        self._fingerprint = key_fingerprint
+        self._chain = Chain()
+        self._match: Match | None = None
+
+    @property
+    def match(self) -> Match:
+        assert self._match is not None
+        return self._match
+
+    @property
+    def released(self) -> bool:
+        # A fork's log may hold its parent's reveal.
+        return (
+            self._chain.match_id.startswith(self._match_id)
+            and self._match is not None
+            and self._match.released
+        )
+
+    def take(self, update: Update) -> None:
+        self._chain.accept_update(update, self._viewer)
+        self.updates.append(update)
+        self._match = self._match or Match(update.sight.cause.opening)
+        with applying(update.sight.number):
+            self._match.apply_sight(update.sight)
+
+    def check_identity(self) -> None:
+        """Once up to date: is this the match that was asked for, under the key that the ticket names?"""
+        chain = self._chain
+        if self._match is None or not chain.match_id.startswith(self._match_id):
+            raise BrokenChainError(
+                chain.number, "chain", f"The server sent another match than {self._match_id}."
+            )
+        if self._fingerprint and fingerprint(chain.server_key) != self._fingerprint:
+            problem = "The match is signed by another key than the one that the ticket names."
+            raise BrokenChainError(self._match.era.first_entry, "signatures", problem)

@@ -1,0 +1,75 @@
+import re
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from match_domain.match.errors import bad_request, quoted
+from matchctl.auditing import Finding, audit_each
+from matchctl.commands import flags
+from matchctl.commands.desk import Desk
+from matchctl.commands.errors import FAULT, INCOMPLETE, WRONG_CALL, worst
+from matchctl.render.verdicts import print_checks, print_verdict, report_record, verdict_word
+from matchctl.scenes.parts import counted
+
+_EXIT_CODES = {"clean": 0, "faulty": FAULT, "incomplete": INCOMPLETE, "unreadable": WRONG_CALL}
+
+
+def command(
+    matches: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[MATCH]...", help="Ids, unique prefixes of ids, or log files."),
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every match in the store.")] = False,
+    labels: flags.LabelFilter = None,
+    server_key: Annotated[
+        str, typer.Option(metavar="KEY", help="The key that must have signed, as `matchctl key` prints it.")
+    ] = "",
+    as_json: flags.Json = False,
+    store: flags.StoreFlag = "",
+    server: flags.Server = "",
+) -> None:
+    """Check logs against their chain, signatures, dice and rules.
+
+    Exits with 0 if all are clean, 1 for a fault, 2 for a log that cannot be read,
+    and 3 if no fault was found but a check could not be finished.
+    """
+    if bool(matches) == bool(everything or labels):
+        raise bad_request("Name the matches to audit, or choose them with --all or --label.")
+    if server_key and not re.fullmatch(r"[0-9a-fA-F]{64}", server_key.strip()):
+        raise bad_request(
+            f"--server-key takes the 64 digits that `matchctl key` prints, not {quoted(server_key)}."
+        )
+    with Desk(store, server, as_json) as desk:
+        names = matches or [summary.id for summary in desk.client.matches(labels=flags.label_filter(labels))]
+        if not names:
+            raise bad_request(
+                "There is no match to audit. `matchctl list` shows the matches and their labels."
+            )
+        tally: Counter[str] = Counter()
+        with desk.out.progress("Auditing", len(names)) as advance:
+            for finding in audit_each(desk, names, bytes.fromhex(server_key.strip())):
+                tally[_show(desk, finding, alone=len(names) == 1, named=bool(matches))] += 1
+                advance()
+        if len(names) > 1:
+            counts = ", ".join(f"{tally[word]:,} {word}" for word in _EXIT_CODES if tally[word])
+            desk.out.say((f"{counted(len(names), 'log')}: {counts}.", "bold"))
+    raise typer.Exit(worst({_EXIT_CODES[word] for word in tally}))
+
+
+def _show(desk: Desk, finding: Finding, *, alone: bool, named: bool) -> str:
+    out, report = desk.out, finding.report
+    if report is None:
+        out.error(finding.error)
+        return "unreadable"
+    word = verdict_word(report)
+    out.record(
+        report_record(report, finding.key_known_from) | ({"file": finding.file} if finding.file else {})
+    )
+    if alone or named or word != "clean":
+        print_verdict(out, finding.file or report.match_id, report)
+    if alone:
+        print_checks(out, report, finding.key_known_from)
+        if finding.by_server:
+            out.say("  The log is not yet released, so this is the server's own audit.")
+    return word

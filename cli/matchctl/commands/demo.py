@@ -1,0 +1,129 @@
+import shlex
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, closing, contextmanager
+from pathlib import Path
+
+from match_api.v1.audit_pb2 import AuditReport, Verdict
+from match_api.v1.log_pb2 import Entry
+from match_api.v1.service_pb2 import IssueTokenRequest, RevokeTokensRequest
+from match_domain.games import GAMES
+from match_domain.log.audit import audit
+from match_domain.log.replay import sights
+from match_domain.match.errors import MatchError, Reason
+from match_service.server import serving
+from matchctl.client.client import Client
+from matchctl.client.local import Local
+from matchctl.commands import flags
+from matchctl.commands.desk import Desk
+from matchctl.files.log_file import log_text, read_log_file
+from matchctl.render.output import Output
+from matchctl.render.summaries import summary_record
+from matchctl.render.terminal import print_story, print_table
+from matchctl.render.verdicts import print_checks, print_verdict, report_record
+from matchctl.scenes.story import Narrator, short_story, tell_result
+
+_PLAYERS = ("Amber", "Indigo")
+_LINES_TOLD = 7
+
+
+def command(as_json: flags.Json = False, store: flags.StoreFlag = "") -> None:
+    """Serve on loopback, have two bots play over gRPC, then replay, fork and audit their match."""
+    desk = Desk(store, "", as_json, may_create=True)
+    out = desk.out
+    with _own_server(desk) as (address, token), Client(address, token) as organiser:
+        _heading(out, "1. Two bots play over gRPC")
+        created = organiser.create_match(next(iter(GAMES)), players=_PLAYERS, labels={"event": "demo"})
+        match_id = created.match.id
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(_play, created.tickets))
+        entries = organiser.read_log(match_id)
+        out.say(f"Match {match_id} was played on {address}, in {len(entries)} signed entries.", hang=1)
+        out.say(f"It is stored in {desk.store_path}")
+        out.record(summary_record(organiser.view(match_id).match) | {"step": "play"})
+
+        _heading(out, "2. Replay: how it ended")
+        narrator = Narrator(sights(entries[:1], None)[0])
+        print_story(out, short_story(map(narrator.tell, sights(entries, None)))[-_LINES_TOLD:])
+        out.say()
+        print_table(out, narrator.scene.table(), _PLAYERS)
+
+        middle = len(entries) // 2
+        _heading(out, f"3. Fork: what if the dice had differed after entry {middle}?")
+        fork = organiser.fork(match_id, middle, playout="greedy").match
+        out.say(f"In fork {fork.id}, {tell_result(fork.game, fork.players, fork.result)}")
+        out.record(summary_record(fork) | {"step": "fork"})
+
+        _heading(out, "4. Audit the exported log")
+        key = organiser.server_key()
+        honest = _audit_as_file(entries, key)
+        print_verdict(out, match_id, honest)
+        print_checks(out, honest, "the one that it publishes")
+        out.record(report_record(honest, "the server") | {"step": "audit"})
+
+        doctored = next(
+            entry for entry in entries[middle:] + entries if entry.draws and entry.draws[-1].bound > 1
+        )
+        draw = doctored.draws[-1]
+        draw.value = (draw.value + 1) % draw.bound
+        _heading(out, f"5. Audit a copy with the {draw.purpose} of entry {doctored.number} changed")
+        caught = _audit_as_file(entries, key)
+        caught.fault.expected = caught.fault.found = ""
+        print_verdict(out, "The copy", caught)
+        out.record(report_record(caught, "the server") | {"step": "doctored"})
+    if honest.verdict != Verdict.VERDICT_CLEAN or caught.fault.entry != doctored.number:
+        raise MatchError(
+            Reason.REASON_FAULTY_LOG, "The audits did not come out as they should. Please report this."
+        )
+    _suggest(out, match_id[:8], middle, f" --store {shlex.quote(store)}" if store else "")
+
+
+@contextmanager
+def _own_server(desk: Desk) -> Iterator[tuple[str, str]]:
+    """A real gRPC server on a thread of this process, and a token that ends with it."""
+    with closing(Local(desk.application())) as local:
+        running = AsyncExitStack()
+        address = local.run(running.enter_async_context(serving(local.application, "127.0.0.1:0")))
+        organiser = f"demo on {address}"
+        try:
+            yield address, local.call("IssueToken", IssueTokenRequest(organiser=organiser), "").token
+        finally:
+            local.run(running.aclose())
+            local.call("RevokeTokens", RevokeTokensRequest(organiser=organiser), "")
+
+
+def _play(ticket: str) -> None:
+    with Client(patience=5) as client:
+        client.join(ticket).play("greedy")
+
+
+def _audit_as_file(entries: list[Entry], key: bytes) -> AuditReport:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "match.jsonl")
+        path.write_text(log_text(entries), encoding="utf-8")
+        return audit(read_log_file(path).whole(), server_key=key)
+
+
+def _heading(out: Output, text: str) -> None:
+    if not text.startswith("1."):
+        out.say()
+    out.say((text, "bold cyan"))
+
+
+def _suggest(out: Output, match: str, middle: int, where: str) -> None:
+    # Under `uv run`, the command is not on the PATH that the user goes back to.
+    in_project = shutil.which("uv") and Path(sys.prefix).parent == Path.cwd() and Path("uv.lock").exists()
+    program = "uv run matchctl" if in_project else "matchctl"
+    _heading(out, "Try next")
+    for words in (
+        f"replay {match}",
+        f"replay {match} --as {_PLAYERS[0]} --at {middle}",
+        f"fork {match} --at {middle} --playout",
+        f"export {match} -o match.jsonl",
+        f"simulate {next(iter(GAMES))} -n 100",
+    ):
+        out.say(f"  {program} {words}{where}")
+    out.say(f"  {program} audit match.jsonl")

@@ -1,0 +1,108 @@
+"""Where a command finds its matches: a server, the local store, or files."""
+
+import os
+import re
+import sys
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import typer
+
+from match_api.v1.log_pb2 import Entry
+from match_domain.log.replay import own_entries
+from match_domain.match.errors import MatchError, Reason, bad_request
+from match_service.access import no_such_match
+from match_service.application import Application
+from match_service.store import Store
+from matchctl.client.client import Client
+from matchctl.client.local import Local
+from matchctl.home import Home
+from matchctl.render.output import Output
+
+
+class Desk:
+    """Nothing is opened or created before it is needed, so work on a file leaves no trace."""
+
+    def __init__(self, store: str, server: str, as_json: bool, *, may_create: bool = False) -> None:
+        self.out = Output(as_json)
+        self.home = Home.find()
+        self.server = server
+        self._store = store
+        self._may_create = may_create
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if "client" in vars(self):
+            self.client.close()
+
+    @property
+    def store_path(self) -> Path:
+        if "://" in self._store:
+            raise bad_request("--store takes the path of a SQLite file, not a URL.")
+        return Path(self._store).expanduser() if self._store else self.home.store
+
+    def application(self) -> Application:
+        path = self.store_path
+        if self._store and not self._may_create and not path.exists():
+            raise bad_request(f"There is no store at {path}. Check --store and MATCHCTL_STORE.")
+        return Application(Store(path), self.home.keyring)
+
+    @cached_property
+    def client(self) -> Client:
+        if self.server:
+            return Client(self.server, os.environ.get("MATCHCTL_TOKEN", ""))
+        return Client._over(Local(self.application()))
+
+    def file_named(self, name: str) -> Path | None:
+        """The log file that MATCH stands for, or None if it is for the store or server to find."""
+        path = Path(name)
+        if not re.fullmatch(r"[0-9a-fA-F]{1,16}", name.strip()):
+            if name and (path.exists() or path.suffix or len(path.parts) > 1):
+                return path
+            raise no_such_match(name)
+        if path.is_file():
+            return path
+        kept = [] if self.server else self.home.logs_starting(name.strip())
+        if not kept or self._is_stored(name):
+            return None
+        if len(kept) > 1:
+            ids = ", ".join(path.stem for path in kept[:5])
+            raise bad_request(f"Several ids start with {name}: {ids}. Give more digits.")
+        return kept[0]
+
+    def _is_stored(self, name: str) -> bool:
+        try:
+            return self.store_path.exists() and bool(self.client.view(name).match.id)
+        except MatchError as error:
+            return error.code != Reason.REASON_NOT_FOUND
+
+    def entries(self, name: str) -> list[Entry]:
+        """A whole log. If it still holds live secrets, reading it is a look, which the log records."""
+        if path := self.file_named(name):
+            from matchctl.files.log_file import read_log_file
+
+            return read_log_file(path).whole()
+        return self.stored_entries(name)
+
+    def stored_entries(self, name: str) -> list[Entry]:
+        try:
+            return self.client.read_log(name)
+        except MatchError as error:
+            if error.code != Reason.REASON_NOT_RELEASED:
+                raise
+        question = "This match is still being played. Its log will tell the players that you looked. Go on?"
+        if sys.stdin.isatty() and sys.stderr.isatty() and not typer.confirm(question, err=True):
+            raise bad_request("Nothing was read. `matchctl replay MATCH --as spectator` leaves no trace.")
+        entries = self.client.read_log(name, look=True)
+        if entries[-1].cause.HasField("look"):
+            self.out.note(
+                f"The match is still being played, so entry {len(entries)} tells the players that you looked."
+            )
+        return entries
+
+
+def match_id_of(entries: list[Entry]) -> str:
+    return own_entries(entries)[0].cause.opening.match_id

@@ -1,0 +1,36 @@
+"""Turns what can go wrong into a sentence and an exit code."""
+
+from match_domain.log.chain import BrokenChainError
+from match_domain.match.errors import MatchError, Reason
+from matchctl.render.output import Output
+
+FAULT, WRONG_CALL, INCOMPLETE = 1, 2, 3
+EXPECTED = (MatchError, BrokenChainError, OSError, UnicodeError)
+_EXIT_CODES = {Reason.REASON_FAULTY_LOG: FAULT, Reason.REASON_INCOMPLETE_LOG: INCOMPLETE}
+
+
+def sentence(error: Exception) -> str:
+    match error:
+        case BrokenChainError():
+            return f"The server's log cannot be trusted. {error}"
+        case OSError() if error.filename:
+            return f"{error.filename} cannot be used: {str(error.strerror).lower()}."
+        case UnicodeError():
+            return "An argument is not valid text. Check the terminal's encoding."
+    return str(error)
+
+
+def exit_code(error: Exception) -> int:
+    if isinstance(error, MatchError):
+        return _EXIT_CODES.get(error.code, WRONG_CALL)
+    return FAULT if isinstance(error, BrokenChainError) else WRONG_CALL
+
+
+def worst(codes: set[int]) -> int:
+    """For a command that went on past several failures."""
+    return next((code for code in (FAULT, WRONG_CALL, INCOMPLETE) if code in codes), 0)
+
+
+def report(error: Exception) -> int:
+    Output().error(sentence(error))
+    return exit_code(error)

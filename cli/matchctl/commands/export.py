@@ -1,0 +1,77 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from match_api.v1.log_pb2 import Entry
+from match_domain.match.errors import MatchError, bad_request
+from matchctl.commands import flags
+from matchctl.commands.desk import Desk, match_id_of
+from matchctl.files.log_file import log_text, read_log_file
+from matchctl.files.text import write_text
+from matchctl.scenes.parts import counted
+
+
+def command(
+    match: Annotated[str, typer.Argument(metavar="[MATCH]", help="An id, or a unique prefix of one.")] = "",
+    target: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="FILE|DIR", help="Where to write. Default: standard output."),
+    ] = None,
+    labels: flags.LabelFilter = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every released match, into a folder.")] = False,
+    as_json: flags.Json = False,
+    store: flags.StoreFlag = "",
+    server: flags.Server = "",
+) -> None:
+    """Write a match's log to a file that can be replayed and audited anywhere."""
+    if bool(match) == bool(labels or everything):
+        raise bad_request("Name one match, or choose several with --label or --all.")
+    with Desk(store, server, as_json) as desk:
+        if not match:
+            _export_several(desk, flags.label_filter(labels), target)
+            return
+        entries = desk.entries(match)
+        if target is None or str(target) == "-":
+            sys.stdout.write(log_text(entries))
+            return
+        path = _write(desk, entries, target)
+        desk.out.say(f"Wrote {counted(len(entries), 'entry', 'entries')} to {path}.")
+
+
+def _export_several(desk: Desk, labels: dict[str, str], folder: Path | None) -> None:
+    if folder is None:
+        raise bad_request("Several logs need a folder: add -o DIR.")
+    matches = list(desk.client.matches(labels=labels))
+    if not matches:
+        raise bad_request("No match fits. `matchctl list` shows the matches and their labels.")
+    released = [summary for summary in matches if summary.released]
+    folder.mkdir(parents=True, exist_ok=True)
+    with desk.out.progress("Exporting", len(released)) as advance:
+        for summary in released:
+            _write(desk, desk.client.read_log(summary.id), folder)
+            advance()
+    desk.out.say(f"Wrote {counted(len(released), 'log')} to {folder}.")
+    if kept := [summary.id for summary in matches if not summary.released]:
+        desk.out.note(f"Left out, as not yet released: {', '.join(kept[:20])}{', ...' * (len(kept) > 20)}")
+
+
+def _write(desk: Desk, entries: list[Entry], target: Path) -> Path:
+    match_id = match_id_of(entries)
+    # The id comes from the log, which may be anyone's.
+    path = target / f"{''.join(filter(str.isalnum, match_id))}.jsonl" if target.is_dir() else target
+    if path.is_file() and path.stat().st_size and not _is_earlier_copy(path, entries):
+        raise bad_request(f"{path} exists and is not a copy of this log. Remove it, or choose another name.")
+    write_text(path, log_text(entries))
+    desk.out.record({"id": match_id, "entries": len(entries), "file": str(path)})
+    return path
+
+
+def _is_earlier_copy(path: Path, entries: list[Entry]) -> bool:
+    """Anything else could be evidence, or no log at all, and is not overwritten."""
+    try:
+        there = read_log_file(path)
+    except MatchError:
+        return False
+    return there.header.match_id == match_id_of(entries) and there.entries == entries[: len(there.entries)]

@@ -1,0 +1,101 @@
+"""The arguments and flags that several commands share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from match_api.v1.log_pb2 import Setting
+from match_api.v1.service_pb2 import MatchPlan
+from match_domain.games import GAMES, find_game
+from match_domain.match.bots import BOTS
+from match_domain.match.errors import bad_request, quoted
+from matchctl.files.board_file import read_board
+
+_WHERE, _MATCH = "Where the matches are", "The match"
+_LARGEST = 2**31 - 1
+
+Json = Annotated[bool, Option("--json", help="Print JSON Lines, and nothing else, on standard output.")]
+StoreFlag = Annotated[
+    str,
+    Option(
+        "--store", envvar="MATCHCTL_STORE", metavar="PATH", help="The store to use.", rich_help_panel=_WHERE
+    ),
+]
+Server = Annotated[
+    str,
+    Option(
+        "--server",
+        envvar="MATCHCTL_SERVER",
+        metavar="HOST:PORT",
+        help="Use this server, with the token or ticket in MATCHCTL_TOKEN.",
+        rich_help_panel=_WHERE,
+    ),
+]
+MatchName = Annotated[str, Argument(metavar="MATCH", help="An id, a unique prefix of one, or a log file.")]
+GameName = Annotated[str, Argument(metavar="GAME", help=", ".join(GAMES), autocompletion=lambda: list(GAMES))]
+LabelFilter = Annotated[
+    list[str] | None, Option("--label", metavar="K=V", help="Only matches with this label.")
+]
+BOT_NAMES = "|".join(BOTS)
+
+Players = Annotated[
+    list[str] | None,
+    Option("--player", metavar="NAME", help="A player, once for each seat.", rich_help_panel=_MATCH),
+]
+Seats = Annotated[
+    int | None,
+    Option("--seats", min=1, max=_LARGEST, metavar="N", help="The number of seats.", rich_help_panel=_MATCH),
+]
+Options = Annotated[
+    list[str] | None,
+    Option("--option", metavar="K=V", help="A game option; see `matchctl games`.", rich_help_panel=_MATCH),
+]
+Labels = Annotated[
+    list[str] | None,
+    Option("--label", metavar="K=V", help="A label, such as round=1.", rich_help_panel=_MATCH),
+]
+Board = Annotated[
+    Path | None,
+    Option("--board", metavar="FILE", help="A board in place of the house one.", rich_help_panel=_MATCH),
+]
+Private = Annotated[bool, Option("--private", help="Keep spectators out.", rich_help_panel=_MATCH)]
+
+
+def settings(flag: str, pairs: Iterable[str] | None) -> list[Setting]:
+    parsed = []
+    for pair in pairs or ():
+        name, equals, value = pair.partition("=")
+        if not equals or not name.strip():
+            raise bad_request(f"{flag} takes NAME=VALUE, not {quoted(pair)}.")
+        parsed.append(Setting(name=name, value=value))
+    return parsed
+
+
+def label_filter(pairs: Iterable[str] | None) -> dict[str, str]:
+    wanted: dict[str, str] = {}
+    for label in settings("--label", pairs):
+        if wanted.setdefault(label.name.strip().lower(), label.value) != label.value:
+            raise bad_request(f"No match has two values for the label {quoted(label.name)}. Give it once.")
+    return wanted
+
+
+def match_plan(
+    game: str,
+    players: list[str] | None,
+    seats: int | None,
+    options: list[str] | None,
+    labels: list[str] | None,
+    board: Path | None,
+    private: bool,
+) -> MatchPlan:
+    return MatchPlan(
+        game=game,
+        players=players,
+        seats=seats or 0,
+        options=settings("--option", options),
+        labels=settings("--label", labels),
+        materials=read_board(board, find_game(game)) if board else None,
+        private=private,
+    )

@@ -1,0 +1,49 @@
+from typing import Annotated
+
+import typer
+
+from match_domain.log.replay import check_entry_number
+from matchctl.commands import flags
+from matchctl.commands.desk import Desk
+from matchctl.render.summaries import print_tickets, summary_record
+from matchctl.scenes.story import tell_result
+
+
+def command(
+    match: flags.MatchName,
+    at: Annotated[int, typer.Option(metavar="N", help="The last entry to keep.")],
+    same_dice: Annotated[bool, typer.Option("--same-dice", help="Go on with the parent's dice.")] = False,
+    playout: Annotated[bool, typer.Option("--playout", help="Have greedy bots finish the fork.")] = False,
+    as_json: flags.Json = False,
+    store: flags.StoreFlag = "",
+    server: flags.Server = "",
+) -> None:
+    """Start a new match from any entry of a finished one. A log file is imported first."""
+    with Desk(store, server, as_json, may_create=True) as desk:
+        out = desk.out
+        if desk.file_named(match):
+            entries = desk.entries(match)
+            check_entry_number(at, len(entries))
+            imported = desk.client.import_log(entries)
+            match = imported.match.id
+            if imported.added:
+                out.note(f"Imported {match}, so that the fork's parent is in the store.")
+        elif not 0 <= at < 2**32:
+            check_entry_number(at, desk.client.view(match).match.entries)
+        forked = desk.client.fork(match, at, same_dice=same_dice, playout="greedy" if playout else "")
+        fork = forked.match
+        out.record(summary_record(fork) | {"tickets": list(forked.tickets)})
+        dice = "the same dice" if same_dice else "new dice"
+        out.say(
+            [
+                ("Fork ", ""),
+                (fork.id, "bold"),
+                (f" leaves {fork.parent_id} after entry {at}, with {dice}.", ""),
+            ]
+        )
+        if forked.tickets:
+            print_tickets(out, fork, forked.tickets)
+        else:
+            out.say(
+                f"{tell_result(fork.game, fork.players, fork.result)} See how with: matchctl replay {fork.id}"
+            )

@@ -1,0 +1,55 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from match_domain.log.audit import audit
+from match_domain.match.errors import MatchError, Reason
+from matchctl.commands import flags
+from matchctl.commands.desk import Desk
+from matchctl.commands.errors import exit_code, sentence, worst
+from matchctl.files.log_file import read_log_file
+from matchctl.render.summaries import summary_record
+
+# These would fail every other file in the same way.
+_HOPELESS = (Reason.REASON_UNAVAILABLE, Reason.REASON_BAD_CREDENTIAL, Reason.REASON_NOT_ALLOWED)
+
+
+def command(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Log files, or folders of them.")],
+    as_json: flags.Json = False,
+    store: flags.StoreFlag = "",
+    server: flags.Server = "",
+) -> None:
+    """Audit log files and store the clean ones. Each goes in whole or not at all, and none replaces another."""
+    paths = [
+        path for given in files for path in (given.is_dir() and sorted(given.glob("*.jsonl"))) or [given]
+    ]
+    failures = set()
+    with (
+        Desk(store, server, as_json, may_create=True) as desk,
+        desk.out.progress("Importing", len(paths)) as advance,
+    ):
+        for path in paths:
+            try:
+                _import(desk, path)
+            except (MatchError, OSError) as error:
+                if isinstance(error, MatchError) and error.code in _HOPELESS:
+                    raise
+                told = sentence(error)
+                desk.out.error(
+                    f"{told if str(path) in told else f'{path}: {told}'} Nothing of it was imported."
+                )
+                failures.add(exit_code(error))
+            advance()
+    raise typer.Exit(worst(failures))
+
+
+def _import(desk: Desk, path: Path) -> None:
+    log = read_log_file(path)
+    # Entries that are missing from the middle are a fault of the log, and the service names the place.
+    forged = log.shortfall and audit(log.entries).HasField("fault")
+    imported = desk.client.import_log(log.entries if forged else log.whole())
+    desk.out.record(summary_record(imported.match) | {"file": str(path), "added": imported.added})
+    done = "audited clean and imported as" if imported.added else "already in the store as"
+    desk.out.say(f"{path}: {done} {imported.match.id}.")

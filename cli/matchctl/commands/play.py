@@ -1,0 +1,66 @@
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from match_api.v1.service_pb2 import ReadLogRequest
+from match_domain.log.chain import BrokenChainError
+from match_domain.match.bots import check_bot
+from match_domain.match.errors import MatchError, Reason, bad_request
+from match_service.tickets import Ticket
+from matchctl.client.seat import Seat
+from matchctl.commands import flags
+from matchctl.commands.desk import Desk
+from matchctl.commands.replay import how_it_stands
+from matchctl.files.log_file import log_text
+from matchctl.files.receipts import ReceiptsFile
+from matchctl.files.text import write_text
+from matchctl.render.summaries import summary_record
+
+
+def command(
+    ticket: Annotated[str, typer.Argument(metavar="TICKET", help="The ticket that `new` or `fork` printed.")],
+    bot: Annotated[str, typer.Option(metavar=flags.BOT_NAMES, help="The bot that plays the seat.")],
+    as_json: flags.Json = False,
+    store: flags.StoreFlag = "",
+    server: flags.Server = "",
+) -> None:
+    """Take a seat and play it to the end. The receipts and the final log are kept in MATCHCTL_HOME."""
+    check_bot(bot)
+    held = Ticket.parse(ticket)
+    with Desk(store, server or held.address, as_json) as desk:
+        out = desk.out
+        with closing(
+            ReceiptsFile(desk.home.receipts(held.match_id, held.seat), held.match_id, held.seat)
+        ) as receipts:
+            seat = _join(desk, held, receipts)
+            out.say(f"Seat {seat.number} of match {seat.match_id} is played by the {bot} bot.")
+            if seat._match.awaited:
+                out.note(how_it_stands(seat._match))
+            seat.play(bot)
+        out.record(summary_record(seat.summary) | {"seat": seat.number})
+        out.say((how_it_stands(seat._match), "bold"))
+        _keep_log(desk, held, seat)
+        out.say(f"See it again with: matchctl replay {seat.match_id}")
+
+
+def _join(desk: Desk, ticket: Ticket, receipts: ReceiptsFile) -> Seat:
+    try:
+        return desk.client._join(ticket, lambda _: None, receipts.keep)
+    except MatchError as error:
+        if error.code == Reason.REASON_NOT_FOUND and not desk.server:
+            raise bad_request(
+                "The ticket names no server, and its match is not in the store here. Add --server."
+            ) from None
+        raise
+
+
+def _keep_log(desk: Desk, ticket: Ticket, seat: Seat) -> None:
+    responses = desk.client._service.stream("ReadLog", ReadLogRequest(), str(ticket))
+    entries = [entry for response in responses for entry in response.entries]
+    write_text(desk.home.log(seat.match_id), log_text(entries))
+    for number, update in enumerate(seat.updates, 1):
+        if number > len(entries) or entries[number - 1].hash != update.hash:
+            raise BrokenChainError(
+                number, "receipts", "The final log is not the one that this seat was shown in play."
+            )

@@ -1,0 +1,96 @@
+from typing import Annotated
+
+import typer
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
+from match_domain.log.replay import applying
+from match_domain.match.envelopes import unwrap
+from match_domain.match.match import SPECTATOR, Match, event_in
+from matchctl.commands import flags
+from matchctl.commands.desk import Desk
+from matchctl.commands.viewers import read_sights
+from matchctl.render.output import Output
+from matchctl.render.terminal import print_story, print_table
+from matchctl.scenes.parts import listed
+from matchctl.scenes.story import Narrator, Told, short_story, tell_result
+
+
+def command(
+    match: flags.MatchName,
+    at: Annotated[int | None, typer.Option(metavar="N", help="Stop after entry N.")] = None,
+    eyes: Annotated[
+        str,
+        typer.Option("--as", metavar="SEAT|spectator", help="Show only what this seat, or the public, saw."),
+    ] = "",
+    as_json: flags.Json = False,
+    store: flags.StoreFlag = "",
+    server: flags.Server = "",
+) -> None:
+    """Tell a match in sentences, with the entry numbers to fork from, and draw the table."""
+    with Desk(store, server, as_json) as desk:
+        sights, viewer = read_sights(desk, match, eyes, at)
+    out, narrator = desk.out, Narrator(sights[0])
+    story: list[Told] = []
+    try:
+        story.extend(map(narrator.tell, sights))
+    finally:
+        # A log that breaks is told up to the break.
+        if as_json:
+            for told in story:
+                out.record(_record(told))
+        elif story:
+            _print_title(out, narrator.match, viewer)
+            print_story(out, short_story(story))
+    if not as_json:
+        out.say()
+        print_position(out, narrator)
+
+
+def print_position(out: Output, narrator: Narrator) -> None:
+    match = narrator.match
+    out.say((f"After entry {match.number}", "bold underline"))
+    with applying(match.number):
+        print_table(out, narrator.scene.table(), match.players)
+        out.say()
+        out.say((how_it_stands(match), "bold"))
+
+
+def how_it_stands(match: Match) -> str:
+    if match.result is not None:
+        return tell_result(match.spec.id, match.players, match.result)
+    if match.awaited:
+        return f"Waiting for {listed([match.players[seat - 1] for seat in match.awaited])} to join."
+    asked = [f"{match.players[seat - 1]} ({decision.question})" for seat, decision in match.decisions.items()]
+    return f"To decide: {listed(asked)}."
+
+
+def _print_title(out: Output, match: Match, viewer: int | None) -> None:
+    out.say((f"{match.spec.title}: {' v '.join(match.players)}", "bold"))
+    facts = [f"Match {match.id}", match.era.opened.ToJsonString()[:16].replace("T", " ") + " UTC"]
+    facts += [f"{label.name}={label.value}" for label in match.era.opening.labels]
+    defaults = {option.name: option.default for option in match.spec.options}
+    facts += [f"{name}={value}" for name, value in match.terms.options.items() if value != defaults[name]]
+    if viewer is not None:
+        facts.append(f"as {'a spectator' if viewer == SPECTATOR else match.players[viewer - 1]} saw it")
+    out.say(", ".join(facts))
+
+
+def _record(told: Told) -> dict[str, object]:
+    sight = told.sight
+    record: dict[str, object] = {
+        "entry": sight.number,
+        "time": sight.time.ToJsonString(),
+        "cause": sight.cause.WhichOneof("kind"),
+        "seat": sight.cause.seat or None,
+    }
+    if action := unwrap(sight.cause.action.choice):
+        record["action"] = _typed(action)
+    return record | {
+        "events": [_typed(event_in(fact)) for fact in sight.events],
+        "text": [line.text for line in told.lines],
+    }
+
+
+def _typed(message: Message) -> dict[str, object]:
+    return {"type": message.DESCRIPTOR.name, **MessageToDict(message, preserving_proto_field_name=True)}

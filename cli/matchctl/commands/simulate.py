@@ -1,0 +1,76 @@
+import secrets
+from collections import Counter
+from collections.abc import Sequence
+from statistics import median
+from typing import Annotated
+
+import typer
+
+from match_api.v1.service_pb2 import MatchSummary, SimulateMatchesRequest
+from match_service.organising import MAX_SIMULATIONS
+from matchctl.commands import flags
+from matchctl.commands.desk import Desk
+from matchctl.render.output import Output
+from matchctl.render.summaries import ending_word, summary_record
+from matchctl.scenes.parts import counted
+
+
+def command(
+    game: flags.GameName,
+    count: Annotated[int, typer.Option("-n", min=1, max=MAX_SIMULATIONS, help="How many matches.")] = 1,
+    seed: Annotated[
+        int | None,
+        typer.Option(min=-(2**63), max=2**63 - 1, metavar="S", help="The same seed gives the same games."),
+    ] = None,
+    bots: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--bot", metavar=flags.BOT_NAMES, help="Once for all seats, or once for each. Default: greedy."
+        ),
+    ] = None,
+    players: flags.Players = None,
+    seats: flags.Seats = None,
+    options: flags.Options = None,
+    labels: flags.Labels = None,
+    board: flags.Board = None,
+    private: flags.Private = False,
+    as_json: flags.Json = False,
+    store: flags.StoreFlag = "",
+    server: flags.Server = "",
+) -> None:
+    """Have bots play matches into the store, and sum up who won and how."""
+    plan = flags.match_plan(game, players, seats, options, labels, board, private)
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    request = SimulateMatchesRequest(plan=plan, count=count, seed=seed, bots=bots)
+    played = []
+    with Desk(store, server, as_json, may_create=True) as desk:
+        with desk.out.progress("Playing", count) as advance:
+            for response in desk.client._stream("SimulateMatches", request):
+                played.append(response.match)
+                desk.out.record(summary_record(response.match) | {"seed": seed})
+                advance()
+        _sum_up(desk.out, played, seed)
+
+
+def _sum_up(out: Output, played: Sequence[MatchSummary], seed: int) -> None:
+    def shares(counts: Sequence[tuple[str, int]]) -> str:
+        return ", ".join(f"{name} {count / len(played):.1%}" for name, count in counts)
+
+    last = played[-1]
+    wins = Counter(seat for match in played for seat in match.result.winners)
+    draws = sum(not match.result.winners for match in played)
+    lengths = sorted(match.entries for match in played)
+    endings = Counter(
+        f"{match.result.condition.replace('_', ' ')} ({ending_word(match)})" for match in played
+    )
+    out.say(f"{counted(len(played), 'match', 'matches')} of {last.game}, seed {seed}")
+    rows = [
+        (
+            "Wins",
+            shares([*((name, wins[seat]) for seat, name in enumerate(last.players, 1)), ("drawn", draws)]),
+        ),
+        ("Entries", f"median {median(lengths):g}, shortest {lengths[0]}, longest {lengths[-1]}"),
+        ("Endings", shares(endings.most_common())),
+    ]
+    out.columns([((name, "bold"), text) for name, text in rows], indent=2)
+    out.say(f"See the last one with: matchctl replay {last.id}")

@@ -1,0 +1,36 @@
+from typing import Annotated
+
+import typer
+
+from match_api.v1 import service_pb2 as api
+from match_domain.match.errors import bad_request
+from matchctl.commands import flags
+from matchctl.commands.desk import Desk
+from matchctl.scenes.parts import counted
+
+
+def command(
+    name: Annotated[str, typer.Argument(help="The organiser's name, as logs will show it.")] = "organiser",
+    revoke: Annotated[str, typer.Option(metavar="NAME", help="Revoke every token of this organiser.")] = "",
+    show: Annotated[bool, typer.Option("--list", help="List the organisers who hold a token.")] = False,
+    as_json: flags.Json = False,
+    store: flags.StoreFlag = "",
+    server: flags.Server = "",
+) -> None:
+    """Issue an organiser's token, to be set as MATCHCTL_TOKEN. It is shown only once."""
+    if revoke and show:
+        raise bad_request("Give --revoke or --list, not both.")
+    with Desk(store, server, as_json, may_create=not (revoke or show)) as desk:
+        out = desk.out
+        if show:
+            for organiser in desk.client._call("ListOrganisers", api.ListOrganisersRequest()).organisers:
+                out.record({"organiser": organiser})
+                out.say(organiser)
+        elif revoke:
+            revoked = desk.client._call("RevokeTokens", api.RevokeTokensRequest(organiser=revoke)).revoked
+            out.record({"organiser": revoke, "revoked": revoked})
+            out.say(f"Revoked {counted(revoked, 'token')} of {revoke}.")
+        else:
+            token = desk.client._call("IssueToken", api.IssueTokenRequest(organiser=name)).token
+            out.record({"organiser": name, "token": token})
+            out.say(token)

@@ -1,0 +1,105 @@
+"""The log file: a header line, then one entry to a line."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from match_api.v1.audit_pb2 import AuditReport, CheckStatus, Fault, Verdict
+from match_api.v1.log_pb2 import Entry, LogHeader
+from match_domain.log.audit import blame
+from match_domain.log.limits import MAX_LOG_BYTES, check_log_size
+from match_domain.log.replay import own_entries
+from match_domain.match.errors import MatchError, Reason, bad_request
+from match_domain.match.opening import FORMAT_VERSION, newer
+from matchctl.files.json_stream import NotJsonError, from_json, json_values, to_line
+from matchctl.files.text import read_text
+
+FORMAT = "matchctl-log"
+
+
+def header_for(entries: Sequence[Entry]) -> LogHeader:
+    match_id = own_entries(entries)[0].cause.opening.match_id
+    return LogHeader(format=FORMAT, format_version=FORMAT_VERSION, match_id=match_id, entries=len(entries))
+
+
+def log_text(entries: Sequence[Entry]) -> str:
+    return "".join(map(to_line, [header_for(entries), *entries]))
+
+
+@dataclass(frozen=True)
+class LogFile:
+    path: Path
+    header: LogHeader
+    entries: list[Entry]
+
+    @property
+    def shortfall(self) -> str:
+        if len(self.entries) >= self.header.entries:
+            return ""
+        return f"is cut short: it has {len(self.entries)} of the {self.header.entries} entries that its header promises"
+
+    def whole(self) -> list[Entry]:
+        """The entries, if they are what the header says."""
+        if self.shortfall:
+            raise bad_request(f"{self.path} {self.shortfall}. Copy or export it again.")
+        if fault := self._header_fault():
+            raise MatchError(
+                Reason.REASON_FAULTY_LOG, f"{self.path}: {fault.problem} An audit will say more."
+            )
+        return self.entries
+
+    def add_findings(self, report: AuditReport) -> None:
+        """The header is not signed, so it proves nothing, but a clean file agrees with its own."""
+        if report.HasField("fault"):
+            return
+        if self.shortfall:
+            report.verdict = Verdict.VERDICT_INCOMPLETE
+            report.checks[0].status = CheckStatus.CHECK_STATUS_INCOMPLETE
+            report.checks[0].detail = f"the file {self.shortfall}"
+        elif fault := self._header_fault():
+            blame(report, fault)
+
+    def _header_fault(self) -> Fault | None:
+        header, opening = self.header, own_entries(self.entries)[0]
+        if header.entries < len(self.entries):
+            problem = f"The header says that the log ends at entry {header.entries}, and it goes on."
+            return Fault(entry=header.entries + 1, check="chain", problem=problem)
+        if header.match_id != opening.cause.opening.match_id:
+            problem = "The header names another match than the opening does."
+            expected, found = opening.cause.opening.match_id, header.match_id[:64]
+            return Fault(entry=opening.number, check="chain", problem=problem, expected=expected, found=found)
+        return None
+
+
+def read_log_file(path: Path) -> LogFile:
+    text = read_text(path, "a match log", MAX_LOG_BYTES)
+    values = json_values(text)
+    try:
+        first = next(values, None)
+    except NotJsonError:
+        if FORMAT in text[:200]:
+            raise bad_request(
+                f"{path} is cut short or damaged in its header. Copy or export it again."
+            ) from None
+        first = None
+    if not isinstance(first, dict) or first.get("format") != FORMAT:
+        why = "it does not begin with a log's header" if text.strip() else "it is empty"
+        raise bad_request(f"{path} is not a match log: {why}. `matchctl export` writes one.")
+    header = from_json(first, LogHeader, path, "the header")
+    if header.format_version != FORMAT_VERSION:
+        raise newer(f"{path} is in a newer format, version {header.format_version}")
+    # Every entry has one of these, so a file of too many is refused before any is parsed.
+    check_log_size(str(path), 0, max(header.entries, text.count('"number"')))
+    entries: list[Entry] = []
+    try:
+        for value in values:
+            entries.append(from_json(value, Entry, path, f"entry {len(entries) + 1}"))
+            check_log_size(str(path), 0, len(entries))
+    except NotJsonError as error:
+        state = "cut short" if error.cut_short else "damaged"
+        raise bad_request(
+            f"{path} is {state} in entry {len(entries) + 1}, on line {error.line}. Copy or export it again."
+        ) from None
+    if not entries:
+        raise bad_request(f"{path} is cut short: it ends after its header. Copy or export it again.")
+    return LogFile(path, header, entries)

@@ -1,0 +1,38 @@
+"""MATCHCTL_HOME: the keys, the default store, and what a player keeps."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from match_service.keyring import Keyring
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def find(cls) -> Self:
+        if chosen := os.environ.get("MATCHCTL_HOME"):
+            return cls(Path(chosen).expanduser())
+        from platformdirs import user_data_path
+
+        return cls(user_data_path("matchctl", appauthor=False))
+
+    @property
+    def store(self) -> Path:
+        return self.path / "matches.sqlite"
+
+    @property
+    def keyring(self) -> Keyring:
+        return Keyring(self.path / "keys")
+
+    def log(self, match_id: str) -> Path:
+        return self.path / "logs" / f"{match_id}.jsonl"
+
+    def logs_starting(self, prefix: str) -> list[Path]:
+        return sorted(path for path in self.path.glob("logs/*.jsonl") if path.stem.startswith(prefix.lower()))
+
+    def receipts(self, match_id: str, seat: int) -> Path:
+        return self.path / "receipts" / f"{match_id}-seat{seat}.jsonl"

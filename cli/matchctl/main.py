@@ -1,0 +1,90 @@
+"""The command line's entry point."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+
+# Each command's module in matchctl.commands, its group in the help, and what it does.
+COMMANDS = {
+    "demo": ("demo", "Start here", "Watch two bots play, then replay, fork and audit their match."),
+    "games": ("games", "Start here", "List the games, their options and rules versions."),
+    "new": ("new", "Play", "Create a match and print its tickets."),
+    "play": ("play", "Play", "Take a seat."),
+    "simulate": ("simulate", "Play", "Have bots play stored matches."),
+    "list": ("list_matches", "Review", "List matches, newest first."),
+    "replay": ("replay", "Review", "Tell a match and draw its table."),
+    "fork": ("fork", "Review", "Start a new match from any entry of a finished one."),
+    "audit": ("audit", "Review", "Check logs against their chain, dice and rules."),
+    "export": ("export", "Review", "Write a match's log to a file."),
+    "import": ("import_logs", "Review", "Audit log files and add them to the store."),
+    "serve": ("serve", "Run a server", "Run the gRPC service."),
+    "key": ("key", "Run a server", "Print the public key that signs matches."),
+    "token": ("token", "Run a server", "Issue, list or revoke organisers' tokens."),
+}
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"matchctl {version('matchctl')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Run tabletop matches, and replay, fork and audit them from their logs."""
+
+
+def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        from matchctl.commands.errors import EXPECTED, report
+
+        try:
+            command(**arguments)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader has what it wanted, as `head` does. Python would complain again when it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except EXPECTED as error:
+            raise typer.Exit(report(error)) from None
+
+    return run
+
+
+def build_app(only: str | None = None) -> typer.Typer:
+    """With `only`, the other commands are listed but not loaded, which keeps start-up quick."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_root)
+    for name, (module, group, summary) in COMMANDS.items():
+        register = app.command(name, short_help=summary, rich_help_panel=group)
+        if only in (None, name):
+            register(_reporting_errors(import_module(f"matchctl.commands.{module}").command))
+        else:
+            register(lambda: None)
+    return app
+
+
+def main() -> None:
+    # gRPC's core would log each refused connection beside our own sentence about it.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    completing = "_MATCHCTL_COMPLETE" in os.environ
+    named = next((word for word in sys.argv[1:] if not word.startswith("-")), "")
+    build_app(None if completing else named)(prog_name="matchctl")

@@ -1,0 +1,75 @@
+"""Audit reports, for people and as JSON."""
+
+from match_api.v1.audit_pb2 import AuditReport, CheckStatus, Verdict
+from matchctl.render.output import Output, Span
+
+_VERDICT_STYLES = {"clean": "bold green", "faulty": "bold red", "incomplete": "bold yellow"}
+_MARKS: dict[int, Span] = {
+    CheckStatus.CHECK_STATUS_PASSED: ("ok", "green"),
+    CheckStatus.CHECK_STATUS_FAILED: ("FAIL", "bold red"),
+    CheckStatus.CHECK_STATUS_INCOMPLETE: ("open", "yellow"),
+}
+
+
+def verdict_word(report: AuditReport) -> str:
+    return Verdict.Name(report.verdict).removeprefix("VERDICT_").lower()
+
+
+def report_record(report: AuditReport, key_known_from: str) -> dict[str, object]:
+    fault = report.fault
+    details = {
+        "check": fault.check,
+        "problem": fault.problem,
+        "expected": fault.expected,
+        "found": fault.found,
+    }
+    return {
+        "id": report.match_id,
+        "game": report.game,
+        "verdict": verdict_word(report),
+        "entries": report.entries,
+        "holds_to": report.holds_to,
+        "first_bad_entry": fault.entry or None,
+        "fault": details if fault.entry else None,
+        "checks": [
+            {
+                "name": check.name,
+                "status": CheckStatus.Name(check.status).removeprefix("CHECK_STATUS_").lower(),
+                "detail": check.detail,
+            }
+            for check in report.checks
+        ],
+        "server_key": report.server_key.hex(),
+        "key_known_from": key_known_from or None,
+    }
+
+
+def print_verdict(out: Output, name: str, report: AuditReport) -> None:
+    word = verdict_word(report)
+    if report.HasField("fault"):
+        extent = f"the first bad entry is {report.fault.entry} of {report.entries}"
+    elif word == "clean":
+        extent = f"all {report.entries:,} entries hold"
+    else:
+        extent = f"no fault up to entry {report.holds_to}, but not every check could be finished"
+    out.say([(f"{name}: ", ""), (word, _VERDICT_STYLES[word]), (f", {extent}.", "")])
+    if report.HasField("fault"):
+        fault = report.fault
+        rows = [(fault.check, fault.problem), ("expected", fault.expected), ("found", fault.found)]
+        out.columns([((label, "bold"), text) for label, text in rows if text], indent=2)
+
+
+def print_checks(out: Output, report: AuditReport, key_known_from: str) -> None:
+    if report.HasField("fault"):
+        if report.holds_to:
+            out.say(f"  The entries up to {report.holds_to} hold. Those after the bad one were not checked.")
+    else:
+        out.columns([(_MARKS[check.status], check.name, check.detail) for check in report.checks], indent=2)
+    if key_known_from:
+        out.say(f"  The server's key was compared with {key_known_from}.")
+    else:
+        out.say(f"  The server's key, {report.server_key.hex()},")
+        out.say(
+            "  was not compared with a known one. Anyone can sign a log: get the real key, and pass --server-key.",
+            hang=2,
+        )

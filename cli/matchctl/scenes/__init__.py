@@ -1,0 +1,1 @@
+"""Turns states and events into neutral parts and sentences, for any renderer."""

@@ -1,0 +1,1 @@
+"""One scene for each game, named as the registry names its package."""

@@ -1,0 +1,52 @@
+"""What each game supplies in order to be shown."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, ClassVar, Generic
+
+from google.protobuf.message import Message
+
+from match_domain.games import GAMES
+from match_domain.match.game import StateT
+from match_domain.match.match import Match
+from matchctl.scenes.parts import Line, Part, Roll
+
+
+class Scene(ABC, Generic[StateT]):
+    """Shows one viewer's fold of a match. It reads the state and never changes it."""
+
+    # How each of the game's end conditions finishes the sentence "Ada wins ..." or "The match is drawn ...".
+    conditions: ClassVar[dict[str, str]]
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self.state: StateT = match.game.state
+
+    def name(self, seat: int) -> str:
+        return self._match.players[seat - 1]
+
+    @abstractmethod
+    def tell(self, event: Message) -> Line:
+        """One of the game's events as a sentence. The state is still as it was before the event."""
+
+    @abstractmethod
+    def table(self) -> Sequence[Part]:
+        """The table as it stands, from the opening on."""
+
+    @abstractmethod
+    def offer(self, seat: int, action: Message) -> tuple[str, str]:
+        """A legal action in words: a short heading that groups it with its like, and what it does."""
+
+    @abstractmethod
+    def standing(self, seat: int) -> dict[str, int]:
+        """The game's own public measures of how a seat is doing, under the same names throughout."""
+
+    @abstractmethod
+    def rolls(self, event: Message) -> Sequence[Roll]:
+        """The dice that an event reports. The state is still as it was before the event."""
+
+
+def scene_class(game: str) -> type[Scene[Any]]:
+    found: type[Scene[Any]] = import_module(f"matchctl.scenes.games.{GAMES[game]}").SCENE
+    return found
