@@ -1,0 +1,21 @@
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("tests.support", "tests.games")
+pytest_plugins = ["tests.support.processes"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-golden", action="store_true", help="Write the golden playthroughs anew.")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keeps every test away from the user's own store and settings."""
+    for name in [name for name in os.environ if name.startswith("MATCHCTL_") and "_TEST_" not in name]:
+        monkeypatch.delenv(name)
+    for name in ("FORCE_COLOR", "NO_COLOR", "COLUMNS"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("MATCHCTL_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"

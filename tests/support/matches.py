@@ -1,0 +1,99 @@
+"""Whole matches, played from a seed with no server."""
+
+import dataclasses
+from importlib import import_module
+from itertools import count
+from random import Random
+
+from google.protobuf.message import Message
+
+from match_api.v1.games_pb2 import Choice, Materials
+from match_api.v1.log_pb2 import Action, Cause, Entry, Join, Setting
+from match_api.v1.service_pb2 import MatchPlan
+from match_domain.games import GAMES
+from match_domain.log.keys import SigningKey
+from match_domain.log.playout import play_out
+from match_domain.log.scribe import Scribe
+from match_domain.match.bots import find_bot
+from match_domain.match.envelopes import wrap
+from match_domain.match.opening import draft_opening
+from match_domain.match.pile import Pile
+
+KEY = SigningKey(bytes(range(32)))
+PLAYERS = ("Amber", "Indigo", "Olive", "Rust")
+START = 1_800_000_000_000
+
+
+def judge_of(game):
+    """A game's own part of the shared suite."""
+    return import_module(f"tests.games.{GAMES[game]}.judge")
+
+
+def plan_for(game, seats=0, materials=None, **options):
+    return MatchPlan(
+        game=game,
+        seats=seats,
+        options=[Setting(name=name, value=str(value)) for name, value in options.items()],
+        materials=materials and wrap(Materials, materials),
+    )
+
+
+def open_match(plan, rng):
+    draft = draft_opening(plan)
+    draft.players[:] = PLAYERS[: len(draft.players)]
+    return Scribe.open(draft, rng.randbytes(8).hex(), rng.randbytes(32), KEY, START)
+
+
+def finish(scribe, log, rng, bots="greedy"):
+    names = [bots] * scribe.match.terms.seats if isinstance(bots, str) else bots
+    play_out(
+        scribe, log, [find_bot(scribe.match.spec, name) for name in names], rng, count(START, 1000).__next__
+    )
+    return [sealed.entry for sealed in log]
+
+
+def played(game, seed=0, bots="greedy", **plan):
+    """The entries of a finished match."""
+    rng = Random(seed)
+    return finish(*open_match(plan_for(game, **plan), rng), rng, bots)
+
+
+def join_cause(seat, deck=None):
+    return Cause(seat=seat, join=Join(entropy=bytes([seat]) * 16, deck=deck))
+
+
+def action_cause(match, seat, action, text=""):
+    decision = match.decisions[seat].id if seat in match.decisions else 0
+    return Cause(seat=seat, action=Action(decision=decision, choice=wrap(Choice, action), text=text))
+
+
+def copied(entries):
+    return [Entry.FromString(entry.SerializeToString()) for entry in entries]
+
+
+def frozen(value):
+    """A state as plain values, to compare with a later one."""
+    if isinstance(value, Pile):
+        return value.size, tuple(value.known)
+    if isinstance(value, Message):
+        return value.SerializeToString(deterministic=True)
+    if dataclasses.is_dataclass(value) and not value.__dataclass_params__.frozen:
+        return tuple(frozen(getattr(value, field.name)) for field in dataclasses.fields(value))
+    if isinstance(value, dict):
+        return {key: frozen(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [frozen(item) for item in value]
+    return set(value) if isinstance(value, set) else value
+
+
+def snapshot(match):
+    return frozen([match.number, match.decisions, match.resigned, match.result, match.game.state])
+
+
+def parts_of(message):
+    """A message and every message inside it."""
+    yield message
+    for field, value in message.ListFields():
+        if field.message_type:
+            for item in value if field.is_repeated else [value]:
+                yield from parts_of(item)

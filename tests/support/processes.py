@@ -1,0 +1,115 @@
+"""The command line, and real server processes on loopback."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import grpc
+import pytest
+from typer.testing import CliRunner
+
+from match_api.v1.service_pb2_grpc import MatchServiceStub
+from matchctl import Client
+from matchctl.main import build_app
+
+MATCHCTL = (sys.executable, "-m", "matchctl")
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def records(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    @property
+    def record(self):
+        (only,) = self.records
+        return only
+
+
+def matchctl(*words, code=0, env=None, input=None):
+    """Run a command in this process and insist on its exit code. An exception fails the test."""
+    words = [str(word) for word in words]
+    result = CliRunner().invoke(build_app(words[0]), words, env=env, input=input, catch_exceptions=False)
+    assert code is None or result.exit_code == code, result.output
+    return Ran(result.exit_code, result.stdout, result.stderr)
+
+
+def spawn(*words, env=None, **options):
+    command = [*MATCHCTL, *map(str, words)]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, env=os.environ | (env or {}), text=True, **pipes | options)
+
+
+def bearer(credential):
+    return [("authorization", f"Bearer {credential}")] if credential else []
+
+
+class Server:
+    def __init__(self, home, *flags):
+        self.home = home
+        self.flags = flags
+        self.address = "127.0.0.1:0"
+        self._channels = []
+        self.start()
+        self.token = matchctl("token", "judge", env={"MATCHCTL_HOME": str(home)}).out.strip()
+        self.env = {"MATCHCTL_SERVER": self.address, "MATCHCTL_TOKEN": self.token}
+        self.organiser = Client(self.address, self.token)
+
+    def start(self):
+        self.home.mkdir(parents=True, exist_ok=True)
+        with (self.home / "server.log").open("a") as log:
+            env = {"MATCHCTL_HOME": str(self.home)}
+            self.process = spawn(
+                "serve", "--listen", self.address, "--json", *self.flags, env=env, stderr=log
+            )
+        self.address = json.loads(self.process.stdout.readline() or pytest.fail(self.log))["address"]
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def restart(self):
+        self.kill()
+        self.start()
+
+    @property
+    def log(self):
+        return (self.home / "server.log").read_text()
+
+    def channel(self):
+        options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
+        self._channels.append(grpc.insecure_channel(self.address, options))
+        return self._channels[-1]
+
+    def stub(self):
+        return MatchServiceStub(self.channel())
+
+    def close(self):
+        self.organiser.close()
+        for channel in self._channels:
+            channel.close()
+        if self.process.returncode is None:
+            self.kill()
+        assert "Traceback" not in self.log
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """Shared by the tests that neither stop it nor count its matches."""
+    running = Server(tmp_path_factory.mktemp("server"))
+    yield running
+    running.close()
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    running = Server(tmp_path / "server")
+    yield running
+    running.close()
