@@ -11,7 +11,8 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.store_pb2 import MatchSecrets, TokensChanged
 from match_domain.match.errors import MatchError, Reason, did_you_mean, quoted
 from match_domain.match.match import SPECTATOR
-from match_domain.match.opening import MATCH_ID, check_name, tidy
+from match_domain.match.opening import MATCH_ID
+from match_domain.match.text import check_name, tidy
 from match_service.store import ConflictError, Store
 from match_service.tickets import TICKET_PREFIX, Ticket, secret_hash
 

@@ -8,7 +8,7 @@ from match_domain.log.chain import BrokenChainError, Chain
 from match_domain.log.replay import check_entry_number, own_entries, sights
 from match_domain.match.errors import MatchError, Reason, bad_request, quoted
 from match_domain.match.match import SPECTATOR
-from match_domain.match.opening import tidy
+from match_domain.match.text import tidy
 from match_service.tickets import TICKET_PREFIX, Ticket
 from matchctl.commands.desk import Desk
 

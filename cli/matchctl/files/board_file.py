@@ -7,6 +7,7 @@ from typing import Any
 from match_api.v1.games_pb2 import Materials
 from match_domain.match.envelopes import wrap
 from match_domain.match.errors import bad_request
+from match_domain.match.materials import materials_problems
 from match_domain.match.spec import GameSpec
 from matchctl.files.text import read_text
 
@@ -23,7 +24,7 @@ def read_board(path: Path, spec: GameSpec) -> Materials:
     board = kind(rows=[row for _, row in rows])
     told = [
         problem.message if problem.row is None else f"line {rows[problem.row][0]}: {problem.message}"
-        for problem in spec.materials.check(board)
+        for problem in materials_problems(spec, board)
     ]
     if told:
         raise bad_request("\n".join([f"{path} is not a board that can be played on.", *told[:20]]))

@@ -1,7 +1,6 @@
 """What an opening may say, and how a plan for a match becomes one."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 from match_api.v1.games_pb2 import Materials
@@ -11,12 +10,13 @@ from match_domain.games import GAMES, find_game
 from match_domain.match.envelopes import put, unwrap
 from match_domain.match.errors import MatchError, Reason, bad_request, quoted
 from match_domain.match.game import Terms
+from match_domain.match.materials import materials_problems
 from match_domain.match.options import settle
 from match_domain.match.spec import GameSpec, Problem
+from match_domain.match.text import check_name, tidy
 
 FORMAT_VERSION = 1
 MAX_SEATS = 8
-MAX_NAME = 100
 MAX_LABELS = 20
 MATCH_ID = re.compile(r"[0-9a-f]{16}")
 # Words that stand where a player's name could, as in `replay --as spectator`.
@@ -54,22 +54,9 @@ def draft_opening(plan: MatchPlan) -> Opening:
     return opening
 
 
-def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", text.strip())
-
-
 def tidy_labels(labels: Iterable[Setting]) -> list[Setting]:
     pairs = {(tidy(label.name).lower(), tidy(label.value)) for label in labels}
     return [Setting(name=name, value=value) for name, value in sorted(pairs)]
-
-
-def check_name(what: str, name: str) -> None:
-    if not 1 <= len(name) <= MAX_NAME:
-        raise bad_request(f"{what} must have 1 to {MAX_NAME} characters, and {quoted(name)} has {len(name)}.")
-    if any(unicodedata.category(character) == "Cc" for character in name):
-        raise bad_request(
-            f"{what} cannot hold a line break or other control character, as {quoted(name)} does."
-        )
 
 
 def read_setup(opening: Opening) -> tuple[GameSpec, Terms]:
@@ -148,5 +135,5 @@ def _read_materials(spec: GameSpec, envelope: Materials) -> object:
     elif materials is None or not spec.owns(materials):
         raise bad_request(f"{spec.title} needs a {spec.materials.noun} of its own kind.", spec.materials.rule)
     else:
-        refuse_problems(spec.materials.noun, spec.materials.rule, list(spec.materials.check(materials)))
+        refuse_problems(spec.materials.noun, spec.materials.rule, materials_problems(spec, materials))
     return materials

@@ -11,7 +11,8 @@ from match_domain.match.envelopes import has_unknown_fields, unwrap
 from match_domain.match.errors import MatchError, Reason, bad_request
 from match_domain.match.game import Emitted
 from match_domain.match.match import Match
-from match_domain.match.opening import check_name, check_opening, check_rules_version, refuse_problems
+from match_domain.match.opening import check_opening, check_rules_version, refuse_problems
+from match_domain.match.text import check_name
 
 MAX_COMMAND_ID = 64
 MAX_TEXT = 500

@@ -29,12 +29,18 @@ class Problem(NamedTuple):
 
 @dataclass(frozen=True)
 class MaterialsSpec:
-    """A game's board or card set."""
+    """A game's board or card set.
+
+    A card set is a message with a `name`, repeated `cards` and, if seats bring decks, repeated ready `decks`.
+    A card has a `name`, and only single scalars, enums and messages of those, so that it fits a spreadsheet's row.
+    """
 
     noun: str
     rule: str
     house: Callable[[], Message]
     check: Callable[[Any], Iterable[Problem]]
+    # For a card set: what players read on a card, made from its figures and effects.
+    card_text: Callable[[Any], str] | None = None
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class DeckSpec:
     check: Callable[[Any, Deck], Iterable[Problem]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GameSpec:
     id: str
     title: str

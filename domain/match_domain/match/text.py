@@ -1,0 +1,24 @@
+"""Names that people give to players, labels and cards."""
+
+import unicodedata
+
+from match_domain.match.errors import bad_request, quoted
+
+MAX_NAME = 100
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def has_control_characters(text: str) -> bool:
+    return any(unicodedata.category(character) == "Cc" for character in text)
+
+
+def check_name(what: str, name: str) -> None:
+    if not 1 <= len(name) <= MAX_NAME:
+        raise bad_request(f"{what} must have 1 to {MAX_NAME} characters, and {quoted(name)} has {len(name)}.")
+    if has_control_characters(name):
+        raise bad_request(
+            f"{what} cannot hold a line break or other control character, as {quoted(name)} does."
+        )
