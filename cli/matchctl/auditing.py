@@ -56,9 +56,7 @@ def _begin(desk: Desk, pool: Executor, name: str, server_key: bytes) -> Future[F
         if path := desk.file_named(name):
             return pool.submit(_audit_file, path, server_key)
         try:
-            return pool.submit(
-                _audit_stored, name, ReadLogResponse(entries=desk.client.read_log(name)), server_key
-            )
+            return pool.submit(_audit_stored, name, ReadLogResponse(entries=desk.client.read_log(name)), server_key)
         except MatchError as error:
             if error.code != Reason.REASON_NOT_RELEASED:
                 raise
@@ -90,9 +88,7 @@ def _audit_stored(name: str, log: ReadLogResponse, server_key: bytes) -> Finding
         problem = f"The log that is kept as {name} is that of another match."
         blame(
             report,
-            Fault(
-                entry=report.holds_to + 1 if report.HasField("fault") else 1, check="chain", problem=problem
-            ),
+            Fault(entry=report.holds_to + 1 if report.HasField("fault") else 1, check="chain", problem=problem),
         )
     return Finding(report)
 

@@ -31,13 +31,8 @@ class Caller:
             return SPECTATOR
         hashes = match_secrets.ticket_hashes
         seat = self.ticket.seat
-        if not (
-            1 <= seat <= len(hashes)
-            and hmac.compare_digest(hashes[seat - 1], secret_hash(self.ticket.secret))
-        ):
-            raise MatchError(
-                Reason.REASON_BAD_CREDENTIAL, "This ticket is not valid. Ask the organiser for yours."
-            )
+        if not (1 <= seat <= len(hashes) and hmac.compare_digest(hashes[seat - 1], secret_hash(self.ticket.secret))):
+            raise MatchError(Reason.REASON_BAD_CREDENTIAL, "This ticket is not valid. Ask the organiser for yours.")
         return seat
 
 
@@ -80,9 +75,7 @@ class Access:
         if MATCH_ID.fullmatch(name):
             return name
         if not caller.organiser:
-            raise MatchError(
-                Reason.REASON_NOT_FOUND, "Without a token, give all 16 digits of the match's id."
-            )
+            raise MatchError(Reason.REASON_NOT_FOUND, "Without a token, give all 16 digits of the match's id.")
         if not re.fullmatch(r"[0-9a-f]+", name):
             raise no_such_match(name)
         found = await asyncio.to_thread(self._store.ids_starting, name, _CANDIDATES_SHOWN + 1)
@@ -90,9 +83,7 @@ class Access:
             raise no_such_match(name)
         if len(found) > 1:
             shown = ", ".join(found[:_CANDIDATES_SHOWN]) + ", ..." * (len(found) > _CANDIDATES_SHOWN)
-            raise MatchError(
-                Reason.REASON_BAD_REQUEST, f"Several ids start with {name}: {shown}. Give more digits."
-            )
+            raise MatchError(Reason.REASON_BAD_REQUEST, f"Several ids start with {name}: {shown}. Give more digits.")
         return found[0]
 
     async def issue_token(self, caller: Caller, request: api.IssueTokenRequest) -> api.IssueTokenResponse:
@@ -102,22 +93,16 @@ class Access:
         await self._save(TokensChanged(organiser=organiser, issued=secret_hash(token)))
         return api.IssueTokenResponse(token=token)
 
-    async def revoke_tokens(
-        self, caller: Caller, request: api.RevokeTokensRequest
-    ) -> api.RevokeTokensResponse:
+    async def revoke_tokens(self, caller: Caller, request: api.RevokeTokensRequest) -> api.RevokeTokensResponse:
         await self._catch_up()
         organiser, holders = tidy(request.organiser), list(self._organisers.values())
         if organiser not in holders:
             hint = did_you_mean(organiser, holders) or " `matchctl token --list` shows who does."
-            raise MatchError(
-                Reason.REASON_NOT_FOUND, f"No organiser called {quoted(organiser)} holds a token.{hint}"
-            )
+            raise MatchError(Reason.REASON_NOT_FOUND, f"No organiser called {quoted(organiser)} holds a token.{hint}")
         await self._save(TokensChanged(organiser=organiser, revoked=True))
         return api.RevokeTokensResponse(revoked=holders.count(organiser))
 
-    async def list_organisers(
-        self, caller: Caller, request: api.ListOrganisersRequest
-    ) -> api.ListOrganisersResponse:
+    async def list_organisers(self, caller: Caller, request: api.ListOrganisersRequest) -> api.ListOrganisersResponse:
         await self._catch_up()
         return api.ListOrganisersResponse(organisers=sorted(set(self._organisers.values())))
 
@@ -127,9 +112,7 @@ class Access:
             for change in await asyncio.to_thread(self._store.token_changes, self._version):
                 self._version += 1
                 if change.revoked:
-                    self._organisers = {
-                        key: name for key, name in self._organisers.items() if name != change.organiser
-                    }
+                    self._organisers = {key: name for key, name in self._organisers.items() if name != change.organiser}
                 else:
                     self._organisers[change.issued] = change.organiser
 

@@ -32,13 +32,9 @@ def require_clean(entries: Sequence[Entry], *, unfinished_too: bool = False) -> 
     report = audit(entries)
     if report.verdict == Verdict.VERDICT_FAULTY:
         fault = report.fault
-        raise MatchError(
-            Reason.REASON_FAULTY_LOG, f"The log fails its audit at entry {fault.entry}. {fault.problem}"
-        )
+        raise MatchError(Reason.REASON_FAULTY_LOG, f"The log fails its audit at entry {fault.entry}. {fault.problem}")
     if report.verdict == Verdict.VERDICT_INCOMPLETE and not unfinished_too:
-        gaps = [
-            check.detail for check in report.checks if check.status == CheckStatus.CHECK_STATUS_INCOMPLETE
-        ]
+        gaps = [check.detail for check in report.checks if check.status == CheckStatus.CHECK_STATUS_INCOMPLETE]
         raise MatchError(
             Reason.REASON_INCOMPLETE_LOG,
             f"The log cannot be audited to its end: {'; '.join(gaps)}. Export it again once the match has ended.",
@@ -52,9 +48,7 @@ class Archive:
         self._access = access
         self._matches = matches
 
-    async def read_log(
-        self, caller: Caller, request: api.ReadLogRequest
-    ) -> AsyncIterator[api.ReadLogResponse]:
+    async def read_log(self, caller: Caller, request: api.ReadLogRequest) -> AsyncIterator[api.ReadLogResponse]:
         match_id, entries, _ = await self._read(caller, request.match_id)
         if _holds_live_secrets(entries):
             if not (caller.organiser and request.look):
@@ -74,9 +68,7 @@ class Archive:
             report.fault.CopyFrom(Fault(entry=report.fault.entry, check=report.fault.check, problem=problem))
         return api.AuditMatchResponse(report=report)
 
-    async def import_log(
-        self, caller: Caller, requests: AsyncIterator[api.ImportLogRequest]
-    ) -> api.ImportLogResponse:
+    async def import_log(self, caller: Caller, requests: AsyncIterator[api.ImportLogRequest]) -> api.ImportLogResponse:
         entries: list[Entry] = []
         size = 0
         async for request in requests:

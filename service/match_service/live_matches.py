@@ -30,9 +30,7 @@ def now() -> int:
 
 
 class LiveMatches:
-    def __init__(
-        self, store: Store, writer: Writer, keyring: Keyring, capacity: int = MATCHES_IN_MEMORY
-    ) -> None:
+    def __init__(self, store: Store, writer: Writer, keyring: Keyring, capacity: int = MATCHES_IN_MEMORY) -> None:
         self._store = store
         self._writer = writer
         self._keyring = keyring

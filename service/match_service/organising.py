@@ -36,9 +36,7 @@ _Written = tuple[Scribe, list[Sealed]]
 
 
 def describe_game(spec: GameSpec) -> api.GameInfo:
-    info = api.GameInfo(
-        id=spec.id, title=spec.title, seats=spec.seat_counts, rules_version=spec.rules_version
-    )
+    info = api.GameInfo(id=spec.id, title=spec.title, seats=spec.seat_counts, rules_version=spec.rules_version)
     for option in spec.options:
         info.options.add(
             name=option.name,
@@ -62,9 +60,7 @@ class Organising:
     async def list_games(self, caller: Caller, request: api.ListGamesRequest) -> api.ListGamesResponse:
         return api.ListGamesResponse(games=map(describe_game, all_games()))
 
-    async def get_server_key(
-        self, caller: Caller, request: api.GetServerKeyRequest
-    ) -> api.GetServerKeyResponse:
+    async def get_server_key(self, caller: Caller, request: api.GetServerKeyRequest) -> api.GetServerKeyResponse:
         return api.GetServerKeyResponse(server_key=self._keyring.current.public)
 
     async def create_match(self, caller: Caller, request: api.CreateMatchRequest) -> api.CreateMatchResponse:
@@ -108,9 +104,7 @@ class Organising:
         if token and not (token.isdecimal() and len(token) < 18):
             raise bad_request(f"{quoted(token)} is not a page token from this server.")
         if len(request.labels) > MAX_LABELS:
-            raise bad_request(
-                f"A match has at most {MAX_LABELS} labels, so {len(request.labels)} cannot all fit one."
-            )
+            raise bad_request(f"A match has at most {MAX_LABELS} labels, so {len(request.labels)} cannot all fit one.")
         game = find_game(request.game).id if request.game else ""
         size = min(request.page_size or MAX_PAGE, MAX_PAGE)
         labels = tidy_labels(request.labels)
@@ -139,9 +133,7 @@ class Organising:
         hashes = [secret_hash(ticket.secret) for ticket in self._tickets(match, address)]
         kept = MatchSecrets(seeds=scribe.seeds, ticket_hashes=hashes, request_hash=request_hash)
         try:
-            await self._writer.commit(
-                Change(match_id, [sealed.entry for sealed in log], match.summary(), kept)
-            )
+            await self._writer.commit(Change(match_id, [sealed.entry for sealed in log], match.summary(), kept))
         except ConflictError:
             if (await asyncio.to_thread(self._store.secrets, match_id)).request_hash != request_hash:
                 raise MatchError(

@@ -65,9 +65,7 @@ class Playing:
                 else:
                     await woken.wait()
 
-    async def play(
-        self, caller: Caller, requests: AsyncIterator[api.PlayRequest]
-    ) -> AsyncIterator[api.PlayResponse]:
+    async def play(self, caller: Caller, requests: AsyncIterator[api.PlayRequest]) -> AsyncIterator[api.PlayResponse]:
         first = await anext(requests, None)
         if first is None or not first.HasField("start"):
             raise bad_request("The first message of a play stream must be start.")
@@ -111,16 +109,12 @@ class Playing:
             try:
                 answer.entry = await self._act(live, seat, request.submit)
             except MatchError as error:
-                answer.refusal.CopyFrom(
-                    api.Refusal(reason=error.code, message=error.message, rule=error.rule)
-                )
+                answer.refusal.CopyFrom(api.Refusal(reason=error.code, message=error.message, rule=error.rule))
             await answers.put(answer)
             woken.set()
 
     async def _act(self, live: LiveMatch, seat: int, request: api.SubmitRequest) -> int:
-        return await self._matches.record(
-            live, Cause(seat=seat, command_id=request.command_id, action=request.action)
-        )
+        return await self._matches.record(live, Cause(seat=seat, command_id=request.command_id, action=request.action))
 
     async def _enter(self, caller: Caller, name: str) -> tuple[LiveMatch, int]:
         live = await self._matches.get(await self._access.match_id(caller, name))

@@ -48,12 +48,7 @@ from tests.support.matches import (
 from tests.support.processes import matchctl
 
 MAX_ENTRIES = 20_000
-CASES = [
-    (game, variant, bot)
-    for game in GAMES
-    for variant in judge_of(game).VARIANTS
-    for bot in ("random", "greedy")
-]
+CASES = [(game, variant, bot) for game in GAMES for variant in judge_of(game).VARIANTS for bot in ("random", "greedy")]
 every_game = pytest.mark.parametrize("game", GAMES)
 every_case = pytest.mark.parametrize(("game", "variant", "bot"), CASES)
 
@@ -140,9 +135,7 @@ def test_the_judge_notices_a_secret_that_is_told_to_everyone(game):
     judge, noticed = judge_of(game), 0
     for scribe, written in steps(game, next(iter(judge.VARIANTS)), "greedy"):
         try:
-            judge.check_secrecy(
-                scribe.match.game, [event_in(event.full) for event in written[0].entry.events], 0
-            )
+            judge.check_secrecy(scribe.match.game, [event_in(event.full) for event in written[0].entry.events], 0)
         except AssertionError:
             noticed += 1
     assert noticed
@@ -330,9 +323,7 @@ def test_the_golden_playthrough(game, tmp_path, request):
 def test_g8_a_sample_of_greedy_matches_ends_by_the_rules_and_not_always_one_way(game):
     results = [replay(played(game, seed)).result for seed in range(24)]
     assert sum(result.ending == Ending.ENDING_RULES for result in results) >= 20
-    assert {seat for result in results for seat in result.winners} == set(
-        range(1, find_game(game).seat_counts[0] + 1)
-    )
+    assert {seat for result in results for seat in result.winners} == set(range(1, find_game(game).seat_counts[0] + 1))
 
 
 @pytest.mark.parametrize("game", [game for game in GAMES if find_game(game).seat_counts[0] == 2])

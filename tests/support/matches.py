@@ -46,9 +46,7 @@ def open_match(plan, rng):
 
 def finish(scribe, log, rng, bots="greedy"):
     names = [bots] * scribe.match.terms.seats if isinstance(bots, str) else bots
-    play_out(
-        scribe, log, [find_bot(scribe.match.spec, name) for name in names], rng, count(START, 1000).__next__
-    )
+    play_out(scribe, log, [find_bot(scribe.match.spec, name) for name in names], rng, count(START, 1000).__next__)
     return [sealed.entry for sealed in log]
 
 

@@ -66,9 +66,7 @@ class Server:
         self.home.mkdir(parents=True, exist_ok=True)
         with (self.home / "server.log").open("a") as log:
             env = {"MATCHCTL_HOME": str(self.home)}
-            self.process = spawn(
-                "serve", "--listen", self.address, "--json", *self.flags, env=env, stderr=log
-            )
+            self.process = spawn("serve", "--listen", self.address, "--json", *self.flags, env=env, stderr=log)
         self.address = json.loads(self.process.stdout.readline() or pytest.fail(self.log))["address"]
 
     def kill(self):

@@ -41,9 +41,7 @@ class Client:
     def close(self) -> None:
         self._opened.close()
 
-    def join(
-        self, ticket: str, *, deck: Deck | None = None, on_update: Callable[[Update], None] | None = None
-    ) -> Seat:
+    def join(self, ticket: str, *, deck: Deck | None = None, on_update: Callable[[Update], None] | None = None) -> Seat:
         """Take a ticket's seat, or take it up again. `on_update` is called with each update once it is checked."""
         return self._join(Ticket.parse(ticket), lambda _: deck, on_update)
 
@@ -103,9 +101,7 @@ class Client:
         )
         return self._create(plan, command_id)
 
-    def fork(
-        self, match_id: str, at: int, *, same_dice: bool = False, playout: str = ""
-    ) -> api.ForkMatchResponse:
+    def fork(self, match_id: str, at: int, *, same_dice: bool = False, playout: str = "") -> api.ForkMatchResponse:
         """Open a new match after entry `at` of a released one. `playout` names a bot to finish it."""
         request = api.ForkMatchRequest(
             match_id=match_id,
@@ -118,9 +114,7 @@ class Client:
         response: api.ForkMatchResponse = self._call("ForkMatch", request)
         return response
 
-    def matches(
-        self, *, game: str = "", labels: Mapping[str, object] | None = None
-    ) -> Iterator[api.MatchSummary]:
+    def matches(self, *, game: str = "", labels: Mapping[str, object] | None = None) -> Iterator[api.MatchSummary]:
         """Newest first."""
         request = api.ListMatchesRequest(game=game, labels=_settings(labels))
         while True:
@@ -175,9 +169,7 @@ class Client:
         seat._sit_down(deck)
         return seat
 
-    def _create(
-        self, plan: api.MatchPlan, command_id: str = "", address: str = ""
-    ) -> api.CreateMatchResponse:
+    def _create(self, plan: api.MatchPlan, command_id: str = "", address: str = "") -> api.CreateMatchResponse:
         request = api.CreateMatchRequest(
             plan=plan,
             command_id=command_id or secrets.token_hex(16),

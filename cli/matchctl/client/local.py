@@ -50,9 +50,7 @@ class Local(Transport):
 
     async def _start(self, method: str, request: Any, credential: str) -> Any:
         caller = await self.application.access.identify(credential) if credential else _OPERATOR
-        return self.application.call(
-            method, caller, _pull(request) if isinstance(request, Iterator) else request
-        )
+        return self.application.call(method, caller, _pull(request) if isinstance(request, Iterator) else request)
 
 
 async def _pull(requests: Iterator[Any]) -> AsyncIterator[Any]:

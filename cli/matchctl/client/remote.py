@@ -33,9 +33,7 @@ class Remote(Transport):
 
     def call(self, method: str, request: Any, credential: str) -> Any:
         try:
-            response = getattr(self._stub, method)(
-                request, metadata=_metadata(credential), timeout=_CALL_SECONDS
-            )
+            response = getattr(self._stub, method)(request, metadata=_metadata(credential), timeout=_CALL_SECONDS)
         except grpc.RpcError as error:
             raise self._translate(error) from None
         self.reached = True
@@ -74,7 +72,5 @@ class Remote(Transport):
 def _metadata(credential: str) -> tuple[tuple[str, str], ...]:
     credential = credential.strip()
     if not (credential.isascii() and credential.isprintable()):
-        raise MatchError(
-            Reason.REASON_BAD_CREDENTIAL, "The token has characters that no token has. Copy it again."
-        )
+        raise MatchError(Reason.REASON_BAD_CREDENTIAL, "The token has characters that no token has. Copy it again.")
     return (("authorization", f"Bearer {credential}"),) if credential else ()

@@ -151,9 +151,7 @@ class Seat:
     def _check_logged(self, entry: int, kind: str, sent: Message) -> None:
         cause = self._witness.updates[entry - 1].sight.cause
         if cause.seat != self.number or getattr(cause, kind) != sent:
-            raise BrokenChainError(
-                entry, "actions", f"The {kind} in the log is not the one that this seat sent."
-            )
+            raise BrokenChainError(entry, "actions", f"The {kind} in the log is not the one that this seat sent.")
 
     def _call(self, method: str, request: Message) -> Any:
         while True:
@@ -172,9 +170,7 @@ class Seat:
             self._responses = self._responses or self._connect()
             response = next(self._responses, None)
             if response is None:
-                raise MatchError(
-                    Reason.REASON_UNAVAILABLE, "The server ended the stream before the match ended."
-                )
+                raise MatchError(Reason.REASON_UNAVAILABLE, "The server ended the stream before the match ended.")
             self._take(response)
         except MatchError as error:
             self.close()
@@ -222,6 +218,4 @@ def _as_choice(action: Message) -> Choice:
     try:
         return wrap(Choice, action)
     except (KeyError, AttributeError):
-        raise MatchError(
-            Reason.REASON_MALFORMED_ACTION, f"A {type(action).__name__} is not an action."
-        ) from None
+        raise MatchError(Reason.REASON_MALFORMED_ACTION, f"A {type(action).__name__} is not an action.") from None

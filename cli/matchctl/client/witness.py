@@ -26,11 +26,7 @@ class Witness:
     @property
     def released(self) -> bool:
         # A fork's log may hold its parent's reveal.
-        return (
-            self._chain.match_id.startswith(self._match_id)
-            and self._match is not None
-            and self._match.released
-        )
+        return self._chain.match_id.startswith(self._match_id) and self._match is not None and self._match.released
 
     def take(self, update: Update) -> None:
         self._chain.accept_update(update, self._viewer)
@@ -43,9 +39,7 @@ class Witness:
         """Once up to date: is this the match that was asked for, under the key that the ticket names?"""
         chain = self._chain
         if self._match is None or not chain.match_id.startswith(self._match_id):
-            raise BrokenChainError(
-                chain.number, "chain", f"The server sent another match than {self._match_id}."
-            )
+            raise BrokenChainError(chain.number, "chain", f"The server sent another match than {self._match_id}.")
         if self._fingerprint and fingerprint(chain.server_key) != self._fingerprint:
             problem = "The match is signed by another key than the one that the ticket names."
             raise BrokenChainError(self._match.era.first_entry, "signatures", problem)

@@ -37,15 +37,11 @@ def command(
     if bool(matches) == bool(everything or labels):
         raise bad_request("Name the matches to audit, or choose them with --all or --label.")
     if server_key and not re.fullmatch(r"[0-9a-fA-F]{64}", server_key.strip()):
-        raise bad_request(
-            f"--server-key takes the 64 digits that `matchctl key` prints, not {quoted(server_key)}."
-        )
+        raise bad_request(f"--server-key takes the 64 digits that `matchctl key` prints, not {quoted(server_key)}.")
     with Desk(store, server, as_json) as desk:
         names = matches or [summary.id for summary in desk.client.matches(labels=flags.label_filter(labels))]
         if not names:
-            raise bad_request(
-                "There is no match to audit. `matchctl list` shows the matches and their labels."
-            )
+            raise bad_request("There is no match to audit. `matchctl list` shows the matches and their labels.")
         tally: Counter[str] = Counter()
         with desk.out.progress("Auditing", len(names)) as advance:
             for finding in audit_each(desk, names, bytes.fromhex(server_key.strip())):
@@ -63,9 +59,7 @@ def _show(desk: Desk, finding: Finding, *, alone: bool, named: bool) -> str:
         out.error(finding.error)
         return "unreadable"
     word = verdict_word(report)
-    out.record(
-        report_record(report, finding.key_known_from) | ({"file": finding.file} if finding.file else {})
-    )
+    out.record(report_record(report, finding.key_known_from) | ({"file": finding.file} if finding.file else {}))
     if alone or named or word != "clean":
         print_verdict(out, finding.file or report.match_id, report)
     if alone:

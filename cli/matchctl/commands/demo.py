@@ -64,9 +64,7 @@ def command(as_json: flags.Json = False, store: flags.StoreFlag = "") -> None:
         print_checks(out, honest, "the one that it publishes")
         out.record(report_record(honest, "the server") | {"step": "audit"})
 
-        doctored = next(
-            entry for entry in entries[middle:] + entries if entry.draws and entry.draws[-1].bound > 1
-        )
+        doctored = next(entry for entry in entries[middle:] + entries if entry.draws and entry.draws[-1].bound > 1)
         draw = doctored.draws[-1]
         draw.value = (draw.value + 1) % draw.bound
         _heading(out, f"5. Audit a copy with the {draw.purpose} of entry {doctored.number} changed")
@@ -75,9 +73,7 @@ def command(as_json: flags.Json = False, store: flags.StoreFlag = "") -> None:
         print_verdict(out, "The copy", caught)
         out.record(report_record(caught, "the server") | {"step": "doctored"})
     if honest.verdict != Verdict.VERDICT_CLEAN or caught.fault.entry != doctored.number:
-        raise MatchError(
-            Reason.REASON_FAULTY_LOG, "The audits did not come out as they should. Please report this."
-        )
+        raise MatchError(Reason.REASON_FAULTY_LOG, "The audits did not come out as they should. Please report this.")
     _suggest(out, match_id[:8], middle, f" --store {shlex.quote(store)}" if store else "")
 
 

@@ -19,9 +19,7 @@ _LARGEST = 2**31 - 1
 Json = Annotated[bool, Option("--json", help="Print JSON Lines, and nothing else, on standard output.")]
 StoreFlag = Annotated[
     str,
-    Option(
-        "--store", envvar="MATCHCTL_STORE", metavar="PATH", help="The store to use.", rich_help_panel=_WHERE
-    ),
+    Option("--store", envvar="MATCHCTL_STORE", metavar="PATH", help="The store to use.", rich_help_panel=_WHERE),
 ]
 Server = Annotated[
     str,
@@ -35,9 +33,7 @@ Server = Annotated[
 ]
 MatchName = Annotated[str, Argument(metavar="MATCH", help="An id, a unique prefix of one, or a log file.")]
 GameName = Annotated[str, Argument(metavar="GAME", help=", ".join(GAMES), autocompletion=lambda: list(GAMES))]
-LabelFilter = Annotated[
-    list[str] | None, Option("--label", metavar="K=V", help="Only matches with this label.")
-]
+LabelFilter = Annotated[list[str] | None, Option("--label", metavar="K=V", help="Only matches with this label.")]
 BOT_NAMES = "|".join(BOTS)
 
 Players = Annotated[

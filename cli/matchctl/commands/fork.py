@@ -44,6 +44,4 @@ def command(
         if forked.tickets:
             print_tickets(out, fork, forked.tickets)
         else:
-            out.say(
-                f"{tell_result(fork.game, fork.players, fork.result)} See how with: matchctl replay {fork.id}"
-            )
+            out.say(f"{tell_result(fork.game, fork.players, fork.result)} See how with: matchctl replay {fork.id}")

@@ -22,9 +22,7 @@ def command(
     server: flags.Server = "",
 ) -> None:
     """Audit log files and store the clean ones. Each goes in whole or not at all, and none replaces another."""
-    paths = [
-        path for given in files for path in (given.is_dir() and sorted(given.glob("*.jsonl"))) or [given]
-    ]
+    paths = [path for given in files for path in (given.is_dir() and sorted(given.glob("*.jsonl"))) or [given]]
     failures = set()
     with (
         Desk(store, server, as_json, may_create=True) as desk,
@@ -37,9 +35,7 @@ def command(
                 if isinstance(error, MatchError) and error.code in _HOPELESS:
                     raise
                 told = sentence(error)
-                desk.out.error(
-                    f"{told if str(path) in told else f'{path}: {told}'} Nothing of it was imported."
-                )
+                desk.out.error(f"{told if str(path) in told else f'{path}: {told}'} Nothing of it was imported.")
                 failures.add(exit_code(error))
             advance()
     raise typer.Exit(worst(failures))

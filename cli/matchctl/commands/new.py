@@ -28,7 +28,5 @@ def command(
     with Desk(store, server, as_json, may_create=True) as desk:
         created = desk.client._create(plan, address=address)
         desk.out.record(summary_record(created.match) | {"tickets": list(created.tickets)})
-        desk.out.say(
-            [("Match ", ""), (created.match.id, "bold"), (f" of {created.match.game} is waiting for:", "")]
-        )
+        desk.out.say([("Match ", ""), (created.match.id, "bold"), (f" of {created.match.game} is waiting for:", "")])
         print_tickets(desk.out, created.match, created.tickets)

@@ -30,9 +30,7 @@ def command(
     held = Ticket.parse(ticket)
     with Desk(store, server or held.address, as_json) as desk:
         out = desk.out
-        with closing(
-            ReceiptsFile(desk.home.receipts(held.match_id, held.seat), held.match_id, held.seat)
-        ) as receipts:
+        with closing(ReceiptsFile(desk.home.receipts(held.match_id, held.seat), held.match_id, held.seat)) as receipts:
             seat = _join(desk, held, receipts)
             out.say(f"Seat {seat.number} of match {seat.match_id} is played by the {bot} bot.")
             if seat._match.awaited:
@@ -61,6 +59,4 @@ def _keep_log(desk: Desk, ticket: Ticket, seat: Seat) -> None:
     write_text(desk.home.log(seat.match_id), log_text(entries))
     for number, update in enumerate(seat.updates, 1):
         if number > len(entries) or entries[number - 1].hash != update.hash:
-            raise BrokenChainError(
-                number, "receipts", "The final log is not the one that this seat was shown in play."
-            )
+            raise BrokenChainError(number, "receipts", "The final log is not the one that this seat was shown in play.")

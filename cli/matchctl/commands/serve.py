@@ -11,9 +11,7 @@ from matchctl.commands.desk import Desk
 
 
 def command(
-    listen: Annotated[
-        str, typer.Option(metavar="HOST:PORT", help="Port 0 picks a free one.")
-    ] = DEFAULT_LISTEN,
+    listen: Annotated[str, typer.Option(metavar="HOST:PORT", help="Port 0 picks a free one.")] = DEFAULT_LISTEN,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
 ) -> None:
@@ -33,9 +31,7 @@ async def _serve(desk: Desk, listen: str) -> None:
             desk.out.record({"address": address, "server_key": key, "store": str(desk.store_path)})
             if not desk.out.as_json:
                 print(f"Listening on {address}", flush=True)
-                desk.out.note(
-                    f"Store: {desk.store_path}. For an organiser's token, run `matchctl token` on it."
-                )
+                desk.out.note(f"Store: {desk.store_path}. For an organiser's token, run `matchctl token` on it.")
             await stop.wait()
     finally:
         await application.close()

@@ -24,9 +24,7 @@ def command(
     ] = None,
     bots: Annotated[
         list[str] | None,
-        typer.Option(
-            "--bot", metavar=flags.BOT_NAMES, help="Once for all seats, or once for each. Default: greedy."
-        ),
+        typer.Option("--bot", metavar=flags.BOT_NAMES, help="Once for all seats, or once for each. Default: greedy."),
     ] = None,
     players: flags.Players = None,
     seats: flags.Seats = None,
@@ -60,9 +58,7 @@ def _sum_up(out: Output, played: Sequence[MatchSummary], seed: int) -> None:
     wins = Counter(seat for match in played for seat in match.result.winners)
     draws = sum(not match.result.winners for match in played)
     lengths = sorted(match.entries for match in played)
-    endings = Counter(
-        f"{match.result.condition.replace('_', ' ')} ({ending_word(match)})" for match in played
-    )
+    endings = Counter(f"{match.result.condition.replace('_', ' ')} ({ending_word(match)})" for match in played)
     out.say(f"{counted(len(played), 'match', 'matches')} of {last.game}, seed {seed}")
     rows = [
         (

@@ -43,9 +43,7 @@ class LogFile:
         if self.shortfall:
             raise bad_request(f"{self.path} {self.shortfall}. Copy or export it again.")
         if fault := self._header_fault():
-            raise MatchError(
-                Reason.REASON_FAULTY_LOG, f"{self.path}: {fault.problem} An audit will say more."
-            )
+            raise MatchError(Reason.REASON_FAULTY_LOG, f"{self.path}: {fault.problem} An audit will say more.")
         return self.entries
 
     def add_findings(self, report: AuditReport) -> None:
@@ -78,9 +76,7 @@ def read_log_file(path: Path) -> LogFile:
         first = next(values, None)
     except NotJsonError:
         if FORMAT in text[:200]:
-            raise bad_request(
-                f"{path} is cut short or damaged in its header. Copy or export it again."
-            ) from None
+            raise bad_request(f"{path} is cut short or damaged in its header. Copy or export it again.") from None
         first = None
     if not isinstance(first, dict) or first.get("format") != FORMAT:
         why = "it does not begin with a log's header" if text.strip() else "it is empty"

@@ -30,9 +30,7 @@ class ReceiptsFile:
         number = update.sight.number
         if number <= len(self._hashes):
             if update.hash != self._hashes[number - 1]:
-                raise BrokenChainError(
-                    number, "receipts", f"It is not the one that was kept in {self._path}."
-                )
+                raise BrokenChainError(number, "receipts", f"It is not the one that was kept in {self._path}.")
             return
         if self._file is None:
             write_text(self._path, self._text, private=True)

@@ -22,9 +22,7 @@ def read_text(path: Path, what: str, limit: int) -> str:
         too_big = os.fstat(file.fileno()).st_size > limit
         data = b"" if too_big else file.read(limit + 1)
     if too_big or len(data) > limit:
-        raise MatchError(
-            Reason.REASON_OVER_LIMIT, f"{path} is over the limit of {limit / 10**6:g} MB for {what}."
-        )
+        raise MatchError(Reason.REASON_OVER_LIMIT, f"{path} is over the limit of {limit / 10**6:g} MB for {what}.")
     text = _decode(data)
     if "\0" in text:
         raise bad_request(f"{path} is not {what}: it is not a text file.")

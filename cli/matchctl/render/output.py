@@ -92,9 +92,7 @@ class Output:
             from rich.progress import MofNCompleteColumn, Progress
 
             columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-            with Progress(
-                *columns, console=self._err, transient=True, redirect_stdout=self._out.is_terminal
-            ) as bar:
+            with Progress(*columns, console=self._err, transient=True, redirect_stdout=self._out.is_terminal) as bar:
                 job = bar.add_task(task, total=total)
                 yield lambda: bar.advance(job)
             return

@@ -46,6 +46,4 @@ def outcome(summary: MatchSummary) -> str:
 
 def print_tickets(out: Output, summary: MatchSummary, tickets: Sequence[str]) -> None:
     out.columns(zip(summary.players, tickets, strict=True), indent=2)
-    out.say(
-        "Give each player their own ticket, and nobody else. They take the seat with: matchctl play TICKET"
-    )
+    out.say("Give each player their own ticket, and nobody else. They take the seat with: matchctl play TICKET")

@@ -58,9 +58,7 @@ class Narrator:
                 parent = cause.opening.parent.match_id
                 yield Line(f"Fork {self.match.id} leaves {parent} here, with {dice}.", Weight.KEY)
             case "opening":
-                yield Line(
-                    f"The match opens for {listed(self.match.players)}. The server commits to its seed."
-                )
+                yield Line(f"The match opens for {listed(self.match.players)}. The server commits to its seed.")
             case "join":
                 yield Line(f"{self.scene.name(cause.seat)} joins and adds to the dice.")
             case "resignation":

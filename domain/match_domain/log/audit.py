@@ -91,14 +91,10 @@ class _Auditor:
         expected = self._run_rules(entry)
         if expected.draws != entry.draws:
             problem = "A draw is not the one that the rules and the committed seed give."
-            raise _FaultError(
-                "dice", problem, *map(_describe_draw, _first_difference(expected.draws, entry.draws))
-            )
+            raise _FaultError("dice", problem, *map(_describe_draw, _first_difference(expected.draws, entry.draws)))
         if expected.events != entry.events:
             raise _event_fault(*_first_difference(expected.events, entry.events))
-        if entry.cause.HasField("reveal") and (
-            list(entry.cause.reveal.seeds) != self._seeds or b"" in self._seeds
-        ):
+        if entry.cause.HasField("reveal") and (list(entry.cause.reveal.seeds) != self._seeds or b"" in self._seeds):
             raise _FaultError("dice", "The revealed seeds are not those that the openings committed to.")
         self._actions += entry.cause.HasField("action")
         self._events += len(entry.events)
@@ -141,9 +137,7 @@ class _Auditor:
         draws = match.draws if match else 0
         ended = match is not None and match.result is not None
         released = match is not None and match.released
-        unproven = (
-            f"{self._unproven_draws:,} draws cannot be recomputed, as the log does not reveal their seed"
-        )
+        unproven = f"{self._unproven_draws:,} draws cannot be recomputed, as the log does not reveal their seed"
         details = {
             "chain": (True, f"{report.entries:,} entries, each covering the one before"),
             "signatures": (True, "every entry is signed by the key in its opening"),
@@ -168,9 +162,7 @@ class _Auditor:
         report.verdict = Verdict.VERDICT_CLEAN if complete else Verdict.VERDICT_INCOMPLETE
 
 
-def _first_difference(
-    expected: Sequence[Message], found: Sequence[Message]
-) -> tuple[Message | None, Message | None]:
+def _first_difference(expected: Sequence[Message], found: Sequence[Message]) -> tuple[Message | None, Message | None]:
     return next(pair for pair in zip_longest(expected, found) if pair[0] != pair[1])
 
 

@@ -137,9 +137,7 @@ class Chain:
     def _check_salt(self, salt: bytes) -> None:
         # A fixed length, or bytes could move between salt and content under the same digest.
         if len(salt) != SALT_BYTES:
-            raise self._broken(
-                "chain", "Its salt has the wrong length.", f"{SALT_BYTES} bytes", f"{len(salt)}"
-            )
+            raise self._broken("chain", "Its salt has the wrong length.", f"{SALT_BYTES} bytes", f"{len(salt)}")
 
     def _check_hash(self, digests: Sequence[bytes], claimed: bytes) -> None:
         expected = self._next_hash(digests)
@@ -148,13 +146,9 @@ class Chain:
             raise self._broken("chain", problem, f"hash {expected.hex()}", f"hash {claimed[:64].hex()}")
 
     def _check_signature(self, entry_hash: bytes, signature: bytes) -> None:
-        if not is_signed(
-            self.server_key, signed_bytes(self.match_id, self.number + 1, entry_hash), signature
-        ):
+        if not is_signed(self.server_key, signed_bytes(self.match_id, self.number + 1, entry_hash), signature):
             expected = f"a signature by the key {self.server_key[:64].hex()}"
-            raise self._broken(
-                "signatures", "The server's key did not sign it.", expected, signature[:64].hex()
-            )
+            raise self._broken("signatures", "The server's key did not sign it.", expected, signature[:64].hex())
 
     def _next_hash(self, digests: Sequence[bytes]) -> bytes:
         return sha256(b"matchctl/1/chain\0" + self.hash + self.signature + b"".join(digests)).digest()

@@ -11,9 +11,7 @@ from match_domain.match.match import Match
 from match_domain.match.spec import Bot
 
 
-def play_out(
-    scribe: Scribe, log: list[Sealed], bots: Sequence[Bot], rng: Random, clock: Callable[[], int]
-) -> None:
+def play_out(scribe: Scribe, log: list[Sealed], bots: Sequence[Bot], rng: Random, clock: Callable[[], int]) -> None:
     """Join the seats that are missing and play on, adding the entries to `log`."""
     match = scribe.match
     known = {seat: Match(log[0].entry.cause.opening) for seat in match.game.seats}

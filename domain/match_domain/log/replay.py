@@ -11,9 +11,7 @@ from match_domain.match.match import Match
 
 def check_entry_number(number: int, entries: int) -> None:
     if not 1 <= number <= entries:
-        raise MatchError(
-            Reason.REASON_NO_SUCH_ENTRY, f"There is no entry {number}: the log runs from 1 to {entries}."
-        )
+        raise MatchError(Reason.REASON_NO_SUCH_ENTRY, f"There is no entry {number}: the log runs from 1 to {entries}.")
 
 
 def own_entries(entries: Sequence[Entry]) -> Sequence[Entry]:
@@ -24,9 +22,7 @@ def own_entries(entries: Sequence[Entry]) -> Sequence[Entry]:
 
 def reveal_of(entries: Sequence[Entry]) -> Reveal | None:
     """The match's own reveal. Once it has one, the whole log is released; until then none of it is."""
-    return next(
-        (entry.cause.reveal for entry in own_entries(entries) if entry.cause.HasField("reveal")), None
-    )
+    return next((entry.cause.reveal for entry in own_entries(entries) if entry.cause.HasField("reveal")), None)
 
 
 @contextmanager

@@ -35,9 +35,7 @@ def write_outcome(entry: Entry, draws: Iterable[Drawn], events: Iterable[Emitted
 class Scribe:
     """The full state of a match, with the secrets that its next entry needs. Times are in milliseconds."""
 
-    def __init__(
-        self, first_opening: Opening, seeds: Sequence[bytes], signer: Callable[[bytes], SigningKey]
-    ) -> None:
+    def __init__(self, first_opening: Opening, seeds: Sequence[bytes], signer: Callable[[bytes], SigningKey]) -> None:
         """`signer` finds the secret key for a public one. It is not called until something is written."""
         self.match = Match(first_opening)
         self.chain = Chain()
@@ -115,8 +113,6 @@ class Scribe:
         chance = SeededChance(self.match, self.seeds)
         events = decide(self.match, entry.cause, time, chance)
         write_outcome(entry, chance.draws, events)
-        entry.salt = hmac.digest(self.seeds[-1], b"matchctl/1/salt\0" + u32(entry.number), "sha256")[
-            :SALT_BYTES
-        ]
+        entry.salt = hmac.digest(self.seeds[-1], b"matchctl/1/salt\0" + u32(entry.number), "sha256")[:SALT_BYTES]
         self._latest_time = time
         return self.chain.seal(entry, key)

@@ -123,9 +123,7 @@ class Game(ABC, Generic[StateT]):
     def roll(self, purpose: str, sides: int) -> int:
         return self.chance.choose(purpose, range(1, sides + 1))
 
-    def finish(
-        self, winners: Iterable[int], condition: str, ending: Ending.ValueType = Ending.ENDING_RULES
-    ) -> None:
+    def finish(self, winners: Iterable[int], condition: str, ending: Ending.ValueType = Ending.ENDING_RULES) -> None:
         self.emit(MatchEnded(winners=sorted(winners), ending=ending, condition=condition))
 
     def finish_drawn(

@@ -70,14 +70,12 @@ class Match:
 
     @property
     def released(self) -> bool:
-        return self.era.revealed
+        return bool(self.eras) and self.era.revealed
 
     @property
     def awaited(self) -> list[int]:
         """The seats that have yet to join."""
-        return [
-            seat for seat in self.game.seats if seat not in self.era.entropy and seat not in self.resigned
-        ]
+        return [seat for seat in self.game.seats if seat not in self.era.entropy and seat not in self.resigned]
 
     @property
     def status(self) -> Status.ValueType:

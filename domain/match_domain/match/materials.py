@@ -55,9 +55,7 @@ def _card_problems(card_set: Any) -> Iterator[Problem]:
     taken: set[str] = set()
     for row, card in enumerate(card_set.cards):
         if not 1 <= len(card.name) <= MAX_CARD_NAME or card.name != card.name.strip():
-            yield Problem(
-                f"A card's name has 1 to {MAX_CARD_NAME} characters, with no space around.", row, "name"
-            )
+            yield Problem(f"A card's name has 1 to {MAX_CARD_NAME} characters, with no space around.", row, "name")
         elif card.name.casefold() in taken:
             yield Problem(f"Two cards are called {quoted(card.name)}. Rename one.", row, "name")
         taken.add(card.name.casefold())
@@ -83,8 +81,6 @@ def _ready_deck_problems(spec: GameSpec, card_set: Any) -> Iterator[Problem]:
         return
     for deck in card_set.decks:
         if not 1 <= len(deck.name) <= MAX_CARD_NAME or has_control_characters(deck.name):
-            yield Problem(
-                f"A ready deck needs a name of 1 to {MAX_CARD_NAME} characters, not {quoted(deck.name)}."
-            )
+            yield Problem(f"A ready deck needs a name of 1 to {MAX_CARD_NAME} characters, not {quoted(deck.name)}.")
         for problem in deck_problems(spec, card_set, deck):
             yield Problem(f"In the deck {quoted(deck.name)}: {problem.message}")

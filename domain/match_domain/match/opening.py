@@ -27,9 +27,7 @@ _PROBLEMS_SHOWN = 10
 def draft_opening(plan: MatchPlan) -> Opening:
     """The opening that a plan asks for, still without the server's part: id, commitment and key."""
     spec = find_game(plan.game)
-    seats = plan.seats or (
-        len(plan.players) if len(plan.players) in spec.seat_counts else spec.seat_counts[0]
-    )
+    seats = plan.seats or (len(plan.players) if len(plan.players) in spec.seat_counts else spec.seat_counts[0])
     _check_seats(spec, max(seats, len(plan.players)) if not plan.seats else seats)
     if len(plan.players) > seats:
         raise bad_request(f"{len(plan.players)} players are named for {seats} seats.")

@@ -79,9 +79,7 @@ def _check_seat(match: Match, cause: Cause) -> None:
     if cause.seat not in match.game.seats:
         raise bad_request(f"The match has no seat {cause.seat}.")
     if len(cause.command_id) > MAX_COMMAND_ID:
-        raise bad_request(
-            f"A command id has at most {MAX_COMMAND_ID} characters, not {len(cause.command_id)}."
-        )
+        raise bad_request(f"A command id has at most {MAX_COMMAND_ID} characters, not {len(cause.command_id)}.")
     if match.result is not None:
         raise MatchError(Reason.REASON_MATCH_OVER, "The match has ended.")
     if cause.seat in match.resigned:
@@ -121,9 +119,7 @@ def _check_join(match: Match, seat: int, join: Join) -> None:
         raise bad_request(f"Seats bring no deck to {match.spec.title}.")
     if match.game.began:
         raise bad_request("This fork goes on with the decks of its parent. Join without a deck.")
-    refuse_problems(
-        "deck", match.spec.decks.rule, deck_problems(match.spec, match.terms.materials, join.deck)
-    )
+    refuse_problems("deck", match.spec.decks.rule, deck_problems(match.spec, match.terms.materials, join.deck))
 
 
 def _check_action(match: Match, seat: int, request: Action) -> Message:
@@ -152,9 +148,7 @@ def _check_decision(match: Match, seat: int, answered: int) -> None:
         raise _malformed("The action must name the id of the decision that it answers.")
     if decision is None or decision.id != answered:
         now = f"The open one is {decision.id}." if decision else "It has no open one."
-        raise MatchError(
-            Reason.REASON_STALE_DECISION, f"Decision {answered} is not open for seat {seat}. {now}"
-        )
+        raise MatchError(Reason.REASON_STALE_DECISION, f"Decision {answered} is not open for seat {seat}. {now}")
 
 
 def _malformed(message: str) -> MatchError:

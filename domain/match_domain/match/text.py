@@ -19,6 +19,4 @@ def check_name(what: str, name: str) -> None:
     if not 1 <= len(name) <= MAX_NAME:
         raise bad_request(f"{what} must have 1 to {MAX_NAME} characters, and {quoted(name)} has {len(name)}.")
     if has_control_characters(name):
-        raise bad_request(
-            f"{what} cannot hold a line break or other control character, as {quoted(name)} does."
-        )
+        raise bad_request(f"{what} cannot hold a line break or other control character, as {quoted(name)} does.")

@@ -50,8 +50,6 @@ class ProtobufMapper(Mapper[str]):
             return Record(stream, version, kind.FromString(stored_event.state))
         except (DecodeError, TypeError):
             if kind is not Entry:
-                raise MatchError(
-                    Reason.REASON_DAMAGED, f"The store's record {stream} cannot be read."
-                ) from None
+                raise MatchError(Reason.REASON_DAMAGED, f"The store's record {stream} cannot be read.") from None
             # Left for the chain to catch, so that an audit still vouches for the entries before it.
             return Record(stream, version, Entry(number=version))

@@ -30,9 +30,7 @@ def prepare_file(path: Path) -> None:
     if not path.exists():
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     with closing(sqlite3.connect(path)) as connection:
-        tables = {
-            name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
-        }
+        tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
     if tables and "stored_events" not in tables:
         raise bad_request(f"{path} is another program's database. Name a matchctl store, or a new file.")
 
@@ -58,9 +56,7 @@ class IndexingRecorder(SQLiteApplicationRecorder):
             )
 
     def has_index(self) -> bool:
-        return (
-            len(self._query("SELECT 1 FROM sqlite_master WHERE name IN ('match_index', 'match_labels')")) == 2
-        )
+        return len(self._query("SELECT 1 FROM sqlite_master WHERE name IN ('match_index', 'match_labels')")) == 2
 
     def rebuild_index(self, summaries: Iterable[MatchSummary]) -> None:
         with self.datastore.transaction(commit=True) as cursor:
@@ -70,18 +66,14 @@ class IndexingRecorder(SQLiteApplicationRecorder):
 
     def match_ids(self) -> list[str]:
         """Oldest first, from the events themselves."""
-        rows = self._query(
-            "SELECT originator_id FROM stored_events WHERE originator_version = 1 ORDER BY rowid"
-        )
+        rows = self._query("SELECT originator_id FROM stored_events WHERE originator_version = 1 ORDER BY rowid")
         return [row[0].removeprefix(MATCH_STREAM) for row in rows if row[0].startswith(MATCH_STREAM)]
 
     def ids_starting(self, prefix: str, limit: int) -> list[str]:
         statement = "SELECT id FROM match_index WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
         return [row[0] for row in self._query(statement, prefix, prefix + "z", limit)]
 
-    def page(
-        self, game: str, labels: Sequence[Setting], before: int, limit: int
-    ) -> list[tuple[int, MatchSummary]]:
+    def page(self, game: str, labels: Sequence[Setting], before: int, limit: int) -> list[tuple[int, MatchSummary]]:
         # The number of entries is looked up, so that a move need not rewrite its match's row.
         statement = (
             "SELECT position, summary, (SELECT MAX(originator_version) FROM stored_events"
@@ -95,9 +87,7 @@ class IndexingRecorder(SQLiteApplicationRecorder):
             statement += " AND id IN (SELECT id FROM match_labels WHERE name = ? AND value = ?)"
             values += [label.name, label.value.casefold()]
         page = []
-        for position, stored, entries in self._query(
-            statement + " ORDER BY position DESC LIMIT ?", *values, limit
-        ):
+        for position, stored, entries in self._query(statement + " ORDER BY position DESC LIMIT ?", *values, limit):
             summary = MatchSummary.FromString(stored)
             summary.entries = entries or 0
             page.append((position, summary))

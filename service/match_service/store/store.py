@@ -138,9 +138,7 @@ class Store:
         with self._failures():
             return self._recorder.ids_starting(prefix, limit)
 
-    def page(
-        self, game: str, labels: Sequence[Setting], before: int, limit: int
-    ) -> list[tuple[int, MatchSummary]]:
+    def page(self, game: str, labels: Sequence[Setting], before: int, limit: int) -> list[tuple[int, MatchSummary]]:
         """Matches with their positions, newest first."""
         with self._failures():
             return self._recorder.page(game, labels, before, limit)

@@ -62,9 +62,7 @@ def check_secrecy(game, events, viewer):
             if not named or told.seat == viewer:
                 continue
             assert not isinstance(event, pb.CardsDrawn | pb.CardPlaced | pb.CardAdded)
-            face_up = [
-                unit.card for unit in game.state.grid.values() if unit.seat == told.seat and unit.face_up
-            ]
+            face_up = [unit.card for unit in game.state.grid.values() if unit.seat == told.seat and unit.face_up]
             # Cards discarded in a Refresh may be back in the deck by the end of the same entry.
             if not (restocked and isinstance(event, pb.HandRefreshed)):
                 assert set(named) <= {*face_up, *game.state.sides[told.seat].discards.known}

@@ -21,9 +21,7 @@ def test_rf11_rf12_rf13_reserve_cards_clash_for_one_action(attacker, defender, o
     table = clash(attacker, defender)
     assert (table.at("c3"), table.at("c4")) == (on_c3, on_c4 and card(on_c4))
     assert table.state.actions_left == 5
-    assert table.discards(1) + table.discards(2) == [
-        card(one) for one in (attacker, defender) if one != on_c4
-    ]
+    assert table.discards(1) + table.discards(2) == [card(one) for one in (attacker, defender) if one != on_c4]
 
 
 def test_rf11_both_cards_are_shown_and_the_survivor_stays_face_up():

@@ -87,9 +87,7 @@ def test_rf9_no_royal_is_added_not_even_the_seats_own_fallen_queen(royal):
     Table(hand=royal).refused(1, add(royal, "c2"), "RF9")
 
 
-@pytest.mark.parametrize(
-    "space", ["a2", "b2", "c3", "c6"], ids=["own card", "enemy card", "no mark", "enemy mark"]
-)
+@pytest.mark.parametrize("space", ["a2", "b2", "c3", "c6"], ids=["own card", "enemy card", "no mark", "enemy mark"])
 def test_rf9_only_an_own_empty_mark_takes_a_card(space):
     Table(enemy="Ks:b2", hand="5c").refused(1, add("5c", space), "RF9")
 

@@ -83,15 +83,11 @@ class RoyalFourCesScene(Scene[State]):
             case pb.SuitChosen():
                 return Line(f"{who} picks {suit_name(event.suit)}.")
             case pb.RoyalsDealt():
-                return Line(
-                    "Each takes its own four Royals, lends out four, and shuffles in the other eight."
-                )
+                return Line("Each takes its own four Royals, lends out four, and shuffles in the other eight.")
             case pb.CardPlaced():
                 shown = event.HasField("card")
                 more = f", {_card(event.card)} on {event.space}" if shown else f", {event.space}"
-                return Line(
-                    f"{who} places {_card(event.card)} on {event.space}.", thread=f"place {seat}", more=more
-                )
+                return Line(f"{who} places {_card(event.card)} on {event.space}.", thread=f"place {seat}", more=more)
             case pb.FirstPlayerDecided():
                 return Line(f"{who} wins the toss and starts.")
             case pb.CardMoved():
@@ -112,9 +108,7 @@ class RoyalFourCesScene(Scene[State]):
                 return Line(f"{who}'s {_card(event.card)} on {event.space} falls.", weight)
             case pb.ZoneLocked():
                 count = self.state.zones_locked_by(seat) + 1
-                return Line(
-                    f"{who} locks zone {_NUMERALS[event.zone]} on {event.space}: {count} of 4.", Weight.KEY
-                )
+                return Line(f"{who} locks zone {_NUMERALS[event.zone]} on {event.space}: {count} of 4.", Weight.KEY)
             case pb.ZoneReopened():
                 return Line(f"{who}'s zone {_NUMERALS[event.zone]} is open again.", Weight.KEY)
             case pb.HandRefreshed():
@@ -139,34 +133,24 @@ class RoyalFourCesScene(Scene[State]):
     def _tell_strike(self, who: str, event: Message) -> Line:
         match event:
             case pb.GridStrikeDeclared():
-                return Line(
-                    f"{who} will pay for the {rank_name(event.striker)}'s strike from the grid.", Weight.STEP
-                )
+                return Line(f"{who} will pay for the {rank_name(event.striker)}'s strike from the grid.", Weight.STEP)
             case pb.CardPledged():
                 return Line(f"{who} pledges {self._unit(event.space)} on {event.space}.", Weight.STEP)
             case pb.StrikePaid():
-                cards = listed(
-                    [_card(term.card) + (term.space and f" from {term.space}") for term in event.terms]
-                )
+                cards = listed([_card(term.card) + (term.space and f" from {term.space}") for term in event.terms])
                 total = _sum([term.value for term in event.terms])
-                return Line(
-                    f"{who} calls the {rank_name(event.striker)}'s strike with {cards} ({total}).", Weight.KEY
-                )
+                return Line(f"{who} calls the {rank_name(event.striker)}'s strike with {cards} ({total}).", Weight.KEY)
             case pb.RangeStrikeRolled():
                 remark = {MISS: ", a miss", CRITICAL: ", which cannot be countered"}.get(event.roll, "")
                 return Line(f"{who} rolls {event.roll} on the range die{remark}.")
             case pb.CounterRolled():
                 outcome = "beating" if event.stands else "which does not beat"
                 standing = self.state.strike.standing_roll
-                return Line(
-                    f"{who} counters with {_card(event.card)} and rolls {event.roll}, {outcome} {standing}."
-                )
+                return Line(f"{who} counters with {_card(event.card)} and rolls {event.roll}, {outcome} {standing}.")
             case pb.CounterDeclined():
                 return Line(f"{who} lets the {self.state.strike.standing_roll} stand.")
             case pb.StrikeSettled():
-                return (
-                    Line("The strike goes through.", Weight.STEP) if event.hits else Line("The strike fails.")
-                )
+                return Line("The strike goes through.", Weight.STEP) if event.hits else Line("The strike fails.")
             case pb.StrikeAimed():
                 return Line(f"{who} aims at {event.space}.", Weight.STEP)
             case pb.StrikeLanded():
@@ -194,9 +178,7 @@ class RoyalFourCesScene(Scene[State]):
             case pb.Add():
                 return "Add a card", f"{_card(action.card)} on {action.space}"
             case pb.StrikeFromHand():
-                total = _sum(
-                    signed_values(action.striker, [card_of(card).rank for card in reversed(action.cards)])
-                )
+                total = _sum(signed_values(action.striker, [card_of(card).rank for card in reversed(action.cards)]))
                 return "Strike", f"{rank_name(action.striker)}, paying {_cards(action.cards)} ({total})"
             case pb.StrikeFromGrid():
                 return "Strike", f"{rank_name(action.striker)}, paying from the grid"
@@ -230,9 +212,7 @@ class RoyalFourCesScene(Scene[State]):
             [self._cell(space_name(column, number), drawn) for column, drawn in enumerate(row)]
             for number, row in zip(numbers, rows, strict=True)
         ]
-        parts: list[Part] = [
-            Grid("War Grid", ascii_lowercase[: len(rows[0])], [*map(str, numbers)], cells, _LEGEND)
-        ]
+        parts: list[Part] = [Grid("War Grid", ascii_lowercase[: len(rows[0])], [*map(str, numbers)], cells, _LEGEND)]
         if state.turn:
             turn: list[tuple[str, int | str]] = [("Turn", state.turn), ("Field Actions", state.actions_left)]
             parts.append(Counters(f"{self.name(state.active)}'s turn", turn))
@@ -246,9 +226,7 @@ class RoyalFourCesScene(Scene[State]):
         unit = self.state.grid.get(space)
         cards = [self._face(unit)] if unit else []
         if zone := self.state.board.zones.get(space):
-            return Cell(
-                Ground.TAKEN if space in self.state.locked else Ground.GOAL, _NUMERALS[zone.number], cards
-            )
+            return Cell(Ground.TAKEN if space in self.state.locked else Ground.GOAL, _NUMERALS[zone.number], cards)
         return Cell({GAP: Ground.GAP, MARK: Ground.HOME}.get(drawn, Ground.PLAIN), "", cards)
 
     def _face(self, unit: Unit) -> Face:

@@ -20,9 +20,7 @@ GAME = GameSpec(
             "RF15",
             "How often a card may attack in a turn",
         ),
-        Option(
-            "lock", "permanent", ("permanent", "lifts_on_death"), "RF25", "Whether a lock outlives its card"
-        ),
+        Option("lock", "permanent", ("permanent", "lifts_on_death"), "RF25", "Whether a lock outlives its card"),
         Option("max_turns", "300", range(1, 2001), "RF28", "Turns, counted over both seats, before a draw"),
     ),
     aggregate=RoyalFourCes,

@@ -124,9 +124,7 @@ def _drawing_problems(rows: tuple[str, ...]) -> Iterator[Problem]:
                 hint = "Write . for a space, m for a mark, 1 to 4 for a zone or # for a gap."
                 yield Problem(f"{space} is {cell!r}. {hint}", index, column)
             elif cell not in PLAIN + GAP and not side_of(index, len(rows)):
-                yield Problem(
-                    f"{space} is a mark or zone on the middle row, which is neither side's.", index, column
-                )
+                yield Problem(f"{space} is a mark or zone on the middle row, which is neither side's.", index, column)
 
 
 def _layout_problems(board: Board) -> Iterator[Problem]:

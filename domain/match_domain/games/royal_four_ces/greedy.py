@@ -53,9 +53,7 @@ class _Outlook:
                 return (
                     2.0
                     if lethal
-                    and self._cheap_payment(
-                        grid_payers(self.state, self.seat, action.striker), action.striker
-                    )
+                    and self._cheap_payment(grid_payers(self.state, self.seat, action.striker), action.striker)
                     else -1.0
                 )
             case pb.Pledge():
@@ -77,9 +75,7 @@ class _Outlook:
     def _steps(self, seat: int) -> dict[str, int]:
         """How far each space is from the nearest zone that this seat has yet to lock."""
         zones = self.state.board.zones
-        targets = frozenset(
-            space for space in zones if zones[space].owner != seat and space not in self.state.locked
-        )
+        targets = frozenset(space for space in zones if zones[space].owner != seat and space not in self.state.locked)
         return _steps_to(self.state.board, targets)
 
     @cached_property
@@ -125,15 +121,11 @@ class _Outlook:
         total = 0.0
         for rank, odds in self._ranks(target).items():
             prize = _ROYAL_HP if rank in ROYALS else 1.0 + self._threat(target)
-            total += odds * (
-                prize * (attack >= rank) - risk * (rank >= attack) + max(advance, 0) * (attack > rank)
-            )
+            total += odds * (prize * (attack >= rank) - risk * (rank >= attack) + max(advance, 0) * (attack > rank))
         return total
 
     def _add(self, card: Card, space: str) -> float:
-        free = sum(
-            unit.seat == self.seat and at not in self.state.locked for at, unit in self.state.grid.items()
-        )
+        free = sum(unit.seat == self.seat and at not in self.state.locked for at, unit in self.state.grid.items())
         return (3.0 if free < 4 else 0.3) + attack_value(card) / 14 + self._threat(space) / 4
 
     def _cheap_payment(self, payers: dict[str, int], level: int) -> tuple[str, ...]:

@@ -57,9 +57,7 @@ def objection(state: State, seat: int, action: Message) -> MatchError:
         case pb.Pledge():
             return _against_pledge(state, seat, action)
         case pb.Counter():
-            too_low = illegal(
-                "RF22", f"A counter needs a card above the standing roll, {state.strike.standing_roll}."
-            )
+            too_low = illegal("RF22", f"A counter needs a card above the standing roll, {state.strike.standing_roll}.")
             return _not_held(state, seat, [action.card], "RF22") or too_low
         case pb.Aim():
             return illegal("RF20", f"{quoted(action.space)} is a gap, or is not on the grid.")
@@ -72,9 +70,7 @@ def objection(state: State, seat: int, action: Message) -> MatchError:
         case pb.Refresh() if state.refreshed:
             return illegal("RF26", "A seat may refresh only once in a turn.")
         case pb.Refresh():
-            return _not_held(state, seat, action.cards, "RF26") or illegal(
-                "RF26", "A Refresh needs at least one card."
-            )
+            return _not_held(state, seat, action.cards, "RF26") or illegal("RF26", "A Refresh needs at least one card.")
         case pb.Discard():
             return _not_held(state, seat, [action.card], "RF10") or illegal(rule, reminder)
     return illegal(rule, reminder)

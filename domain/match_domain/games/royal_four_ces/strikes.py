@@ -75,15 +75,12 @@ def strike_from_hand(game: Game[State], seat: int, action: pb.StrikeFromHand) ->
     _pay_and_roll(game, seat, action.striker, [(card_of(card), "") for card in action.cards])
 
 
-def _pay_and_roll(
-    game: Game[State], seat: int, striker: Rank.ValueType, paid: Sequence[tuple[Card, str]]
-) -> None:
+def _pay_and_roll(game: Game[State], seat: int, striker: Rank.ValueType, paid: Sequence[tuple[Card, str]]) -> None:
     """RF16, RF19: the payment is gone whatever the die shows."""
     paid = sorted(paid, reverse=True)
     values = signed_values(striker, [card.rank for card, _ in paid])
     terms = [
-        pb.Term(card=card.shown, value=value, space=space)
-        for (card, space), value in zip(paid, values, strict=True)
+        pb.Term(card=card.shown, value=value, space=space) for (card, space), value in zip(paid, values, strict=True)
     ]
     terms.sort(key=lambda term: -term.value)
     game.emit(pb.StrikePaid(seat=seat, striker=striker, terms=terms))
@@ -156,9 +153,7 @@ def spreads(board: Board, first: str, points: int) -> list[pb.Spread]:
         line = [first, *ray]
         for split in _splits(points):
             if 1 < len(split) <= len(line):
-                shares = [
-                    pb.Share(space=space, points=part) for space, part in zip(line, split, strict=False)
-                ]
+                shares = [pb.Share(space=space, points=part) for space, part in zip(line, split, strict=False)]
                 actions.append(pb.Spread(shares=shares))
     return actions
 

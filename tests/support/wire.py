@@ -1,0 +1,67 @@
+"""A client with nothing but the generated stub, as another language would have."""
+
+import os
+from contextlib import contextmanager
+from random import Random
+
+import grpc
+import pytest
+from google.rpc import error_details_pb2, status_pb2
+
+from match_api.v1 import service_pb2 as api
+from match_api.v1.log_pb2 import Action, Join
+from tests.support.processes import bearer
+
+
+class Table:
+    """A new match on a server, played through unary calls."""
+
+    def __init__(self, server, game="royal-four-ces", join=True, **plan):
+        self.stub = server.stub()
+        created = server.organiser.create_match(game, **plan)
+        self.id = created.match.id
+        self.tickets = dict(enumerate(created.tickets, 1))
+        self.rng = Random(0)
+        for seat in self.tickets if join else ():
+            self.join(seat)
+
+    def call(self, method, request, seat):
+        return getattr(self.stub, method)(request, metadata=bearer(self.tickets.get(seat)), timeout=30)
+
+    def join(self, seat):
+        return self.call("Join", api.JoinRequest(join=Join(entropy=os.urandom(16))), seat).entry
+
+    def view(self, seat=0):
+        return self.call("GetView", api.GetViewRequest(match_id=self.id), seat)
+
+    def request(self, seat, command_id=""):
+        decision = self.view(seat).decision
+        action = Action(decision=decision.id, choice=self.rng.choice(decision.actions).choice)
+        return api.SubmitRequest(command_id=command_id, action=action)
+
+    def submit(self, seat, request=None):
+        return self.call("Submit", request or self.request(seat), seat).entry
+
+    def advance(self, actions):
+        for _ in range(actions):
+            if deciding := self.view().deciding:
+                self.submit(deciding[0])
+        return self
+
+    def resign(self, seat):
+        return self.call("Resign", api.ResignRequest(), seat).entry
+
+    def news(self, seat, after=0):
+        request = api.WatchRequest(match_id=self.id, after=after, stop_at_latest=True)
+        return [response.news for response in self.call("Watch", request, seat)]
+
+
+@contextmanager
+def refused(status, reason, rule=""):
+    with pytest.raises(grpc.RpcError) as caught:
+        yield caught
+    error = caught.value
+    info = error_details_pb2.ErrorInfo()
+    status_pb2.Status.FromString(dict(error.trailing_metadata())["grpc-status-details-bin"]).details[0].Unpack(info)
+    assert (error.code().name, info.reason, info.metadata.get("rule", "")) == (status, reason, rule), error.details()
+    assert info.domain == "matchctl"
