@@ -9,8 +9,10 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from match_api.v1.audit_pb2 import AuditReport, Fault
+from match_api.v1.log_pb2 import Entry
 from match_api.v1.service_pb2 import ReadLogResponse
-from match_domain.log.audit import audit, blame
+from match_domain.log.audit import add_receipts, audit, blame
+from match_domain.log.receipts import Link, Receipts, links_of
 from match_domain.match.errors import MatchError, Reason
 from matchctl.commands.desk import Desk
 from matchctl.commands.errors import sentence
@@ -32,35 +34,56 @@ class Finding:
     key_known_from: str = ""
 
 
-def audit_each(desk: Desk, names: Sequence[str], server_key: bytes) -> Iterator[Finding]:
+@dataclass(frozen=True)
+class _Evidence:
+    """What the auditor has beside the log."""
+
+    server_key: bytes
+    own_keys: Sequence[bytes]
+    receipts: Sequence[Receipts]
+
+    def about(self, name: str) -> "_Evidence":
+        return replace(self, receipts=[one for one in self.receipts if one.match_id.startswith(name.strip().lower())])
+
+    def weigh(self, report: AuditReport, links: Sequence[Link], entries: Sequence[Entry]) -> Finding:
+        own = "this machine's own" if report.server_key in self.own_keys else ""
+        known_from = "--server-key" if self.server_key else own
+        if kept := [one for one in self.receipts if one.match_id == report.match_id]:
+            add_receipts(report, kept, links, entries, key_is_known=bool(known_from))
+            known_from = known_from or "the receipts"
+        return Finding(report, key_known_from=known_from)
+
+
+def audit_each(desk: Desk, names: Sequence[str], server_key: bytes, receipts: Sequence[Receipts]) -> Iterator[Finding]:
     """Findings in the order of the names. A log that cannot be read does not stop the rest."""
-    cores = os.cpu_count() or 1
+    evidence, cores = _Evidence(server_key, desk.home.keyring.public_keys(), receipts), os.cpu_count() or 1
     # Spawned, since gRPC does not survive a fork.
     many = len(names) >= _WORTH_A_POOL and cores > 1
     pool = ProcessPoolExecutor(cores, get_context("spawn")) if many else ThreadPoolExecutor(1)
     under_way: deque[Future[Finding]] = deque()
     try:
         for name in names:
-            under_way.append(_begin(desk, pool, name, server_key))
+            under_way.append(_begin(desk, pool, name, evidence))
             if len(under_way) > 4 * cores:
-                yield _with_key_source(desk, under_way.popleft().result(), server_key)
+                yield under_way.popleft().result()
         for future in under_way:
-            yield _with_key_source(desk, future.result(), server_key)
+            yield future.result()
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _begin(desk: Desk, pool: Executor, name: str, server_key: bytes) -> Future[Finding]:
+def _begin(desk: Desk, pool: Executor, name: str, evidence: _Evidence) -> Future[Finding]:
     done: Future[Finding] = Future()
     try:
         if path := desk.file_named(name):
-            return pool.submit(_audit_file, path, server_key)
+            return pool.submit(_audit_file, path, evidence)
         try:
-            return pool.submit(_audit_stored, name, ReadLogResponse(entries=desk.client.read_log(name)), server_key)
+            log = ReadLogResponse(entries=desk.client.read_log(name))
+            return pool.submit(_audit_stored, name, log, evidence.about(name))
         except MatchError as error:
             if error.code != Reason.REASON_NOT_RELEASED:
                 raise
-        done.set_result(_ask_server(desk, name, server_key))
+        done.set_result(_ask_server(desk, name, evidence.about(name)))
     except MatchError as error:
         if error.code in _HOPELESS:
             raise
@@ -68,43 +91,36 @@ def _begin(desk: Desk, pool: Executor, name: str, server_key: bytes) -> Future[F
     return done
 
 
-def _audit_file(path: Path, server_key: bytes) -> Finding:
+def _audit_file(path: Path, evidence: _Evidence) -> Finding:
     try:
         log = read_log_file(path)
-        report = audit(log.entries, server_key=server_key)
+        report = audit(log.entries, server_key=evidence.server_key)
+        log.add_findings(report)
+        return replace(evidence.weigh(report, links_of(log.entries), log.entries), file=str(path))
     except (MatchError, OSError) as error:
         told = sentence(error)
         return Finding(error=told if str(path) in told else f"{path}: {told}")
-    log.add_findings(report)
-    return Finding(report, file=str(path))
 
 
-def _audit_stored(name: str, log: ReadLogResponse, server_key: bytes) -> Finding:
+def _audit_stored(name: str, log: ReadLogResponse, evidence: _Evidence) -> Finding:
+    entries = list(log.entries)
     try:
-        report = audit(list(log.entries), server_key=server_key)
+        report = audit(entries, server_key=evidence.server_key)
+        if not report.HasField("fault") and not report.match_id.startswith(name.strip().lower()):
+            blame(report, Fault(entry=1, check="chain", problem=f"The log kept as {name} is that of another match."))
+        return evidence.weigh(report, links_of(entries), entries)
     except MatchError as error:
         return Finding(error=f"{name}: {error}")
-    if not report.match_id.startswith(name.strip().lower()):
-        problem = f"The log that is kept as {name} is that of another match."
-        blame(
-            report,
-            Fault(entry=report.holds_to + 1 if report.HasField("fault") else 1, check="chain", problem=problem),
-        )
-    return Finding(report)
 
 
-def _ask_server(desk: Desk, name: str, server_key: bytes) -> Finding:
+def _ask_server(desk: Desk, name: str, evidence: _Evidence) -> Finding:
+    """The server vouches for the secret parts. Key and receipts are still checked here, on the public chain."""
     report = desk.client.audit(name)
-    if server_key and report.server_key != server_key:
+    if evidence.server_key and report.server_key != evidence.server_key:
         problem = "The log is signed by another key than the known one."
-        expected, found = server_key.hex(), report.server_key.hex()
+        expected, found = evidence.server_key.hex(), report.server_key.hex()
         blame(report, Fault(entry=1, check="signatures", problem=problem, expected=expected, found=found))
-    return Finding(report, by_server=True)
-
-
-def _with_key_source(desk: Desk, finding: Finding, server_key: bytes) -> Finding:
-    if server_key:
-        return replace(finding, key_known_from="--server-key")
-    if finding.report is not None and desk.home.keyring.holds(finding.report.server_key):
-        return replace(finding, key_known_from="this machine's own")
-    return finding
+    if report.HasField("fault"):
+        evidence = replace(evidence, receipts=())
+    links = links_of(desk.client.watch(report.match_id, follow=False)) if evidence.receipts else []
+    return replace(evidence.weigh(report, links, ()), by_server=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from match_domain.log.keys import SigningKey
 from match_service.keyring import Keyring
 
 
@@ -28,11 +29,17 @@ class Home:
     def keyring(self) -> Keyring:
         return Keyring(self.path / "keys")
 
+    @property
+    def player_key(self) -> SigningKey:
+        """Each seat's key is derived from this, so that a client that starts again can go on signing."""
+        return Keyring(self.path / "keys", "player").current
+
+    @property
+    def receipts(self) -> Path:
+        return self.path / "receipts"
+
     def log(self, match_id: str) -> Path:
         return self.path / "logs" / f"{match_id}.jsonl"
 
     def logs_starting(self, prefix: str) -> list[Path]:
         return sorted(path for path in self.path.glob("logs/*.jsonl") if path.stem.startswith(prefix.lower()))
-
-    def receipts(self, match_id: str, seat: int) -> Path:
-        return self.path / "receipts" / f"{match_id}-seat{seat}.jsonl"

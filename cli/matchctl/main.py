@@ -1,5 +1,6 @@
 """The command line's entry point."""
 
+import inspect
 import io
 import os
 import sys
@@ -23,6 +24,7 @@ COMMANDS = {
     "audit": ("audit", "Review", "Check logs against their chain, dice and rules."),
     "export": ("export", "Review", "Write a match's log to a file."),
     "import": ("import_logs", "Review", "Audit log files and add them to the store."),
+    "rule": ("rule", "Settle disputes", "Record an organiser's ruling."),
     "serve": ("serve", "Run a server", "Run the gRPC service."),
     "key": ("key", "Run a server", "Print the public key that signs matches."),
     "token": ("token", "Run a server", "Issue, list or revoke organisers' tokens."),
@@ -69,11 +71,14 @@ def build_app(only: str | None = None) -> typer.Typer:
     )
     app.callback()(_root)
     for name, (module, group, summary) in COMMANDS.items():
-        register = app.command(name, short_help=summary, rich_help_panel=group)
-        if only in (None, name):
-            register(_reporting_errors(import_module(f"matchctl.commands.{module}").command))
+        command = import_module(f"matchctl.commands.{module}").command if only in (None, name) else lambda: None
+        if isinstance(command, typer.Typer):
+            for inner in command.registered_commands:
+                inner.callback = inner.callback and _reporting_errors(inspect.unwrap(inner.callback))
+            app.add_typer(command, name=name, short_help=summary, rich_help_panel=group, no_args_is_help=True)
         else:
-            register(lambda: None)
+            wrapped = _reporting_errors(command) if only in (None, name) else command
+            app.command(name, short_help=summary, rich_help_panel=group)(wrapped)
     return app
 
 

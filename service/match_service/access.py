@@ -29,11 +29,16 @@ class Caller:
     def seat_in(self, match_secrets: MatchSecrets) -> int:
         if self.ticket is None:
             return SPECTATOR
-        hashes = match_secrets.ticket_hashes
-        seat = self.ticket.seat
-        if not (1 <= seat <= len(hashes) and hmac.compare_digest(hashes[seat - 1], secret_hash(self.ticket.secret))):
-            raise MatchError(Reason.REASON_BAD_CREDENTIAL, "This ticket is not valid. Ask the organiser for yours.")
+        seat, locks = self.ticket.seat, match_secrets.tickets
+        expected = locks[seat - 1].secret_hash if 1 <= seat <= len(locks) else b""
+        if not hmac.compare_digest(expected, secret_hash(self.ticket.secret)):
+            raise MatchError(
+                Reason.REASON_BAD_CREDENTIAL, "This ticket is not valid, or was replaced. Ask the organiser for yours."
+            )
         return seat
+
+
+NOBODY = Caller()
 
 
 def no_such_match(name: str) -> MatchError:

@@ -7,11 +7,14 @@ from typing import Any
 from match_domain.match.errors import MatchError, Reason
 from match_service.access import Access, Caller
 from match_service.archive import Archive
+from match_service.judging import Judging
 from match_service.keyring import Keyring
 from match_service.live_matches import LiveMatches
 from match_service.organising import Organising
 from match_service.playing import Playing
+from match_service.presence import Presence
 from match_service.store import Store
+from match_service.timekeeper import Timekeeper
 from match_service.writer import Writer
 
 
@@ -35,9 +38,12 @@ class Application:
     def __init__(self, store: Store, keyring: Keyring) -> None:
         self._store = store
         self._writer = writer = Writer(store)
-        self._matches = matches = LiveMatches(store, writer, keyring)
+        presence = Presence(store)
+        self._matches = matches = LiveMatches(store, writer, keyring, presence)
         self.access = access = Access(store)
         self.organising = organising = Organising(store, writer, keyring, access)
+        self.timekeeper = Timekeeper(store, matches, presence)
+        judging = Judging(access, matches, organising)
         playing = Playing(access, matches)
         archive = Archive(store, writer, access, matches)
         self._routes: dict[str, tuple[Role, Callable[[Caller, Any], Any]]] = {
@@ -46,6 +52,7 @@ class Application:
             "CreateMatch": (Role.ORGANISER, organising.create_match),
             "ForkMatch": (Role.ORGANISER, organising.fork_match),
             "SimulateMatches": (Role.ORGANISER, organising.simulate_matches),
+            "Rule": (Role.ORGANISER, judging.rule),
             "ListMatches": (Role.ORGANISER, organising.list_matches),
             "Join": (Role.SEAT, playing.join),
             "GetView": (_ANYONE, playing.get_view),

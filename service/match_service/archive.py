@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 
 from match_api.v1 import service_pb2 as api
-from match_api.v1.audit_pb2 import CheckStatus, Fault, Verdict
+from match_api.v1.audit_pb2 import AuditReport, CheckStatus, Fault, Verdict
 from match_api.v1.log_pb2 import Cause, Entry, Look
 from match_api.v1.store_pb2 import MatchSecrets
 from match_domain.log.audit import audit
@@ -54,7 +54,8 @@ class Archive:
             if not (caller.organiser and request.look):
                 raise MatchError(
                     Reason.REASON_NOT_RELEASED,
-                    f"Match {match_id} has not ended, so its whole log is still secret. It opens when the match ends.",
+                    f"The log of match {match_id} is still secret. It opens to its seats once the match"
+                    " and any rewind of it have ended, and any hold is lifted.",
                 )
             entries = await self._look(match_id, entries, caller.organiser)
         for batch in in_batches(entries):
@@ -63,9 +64,8 @@ class Archive:
     async def audit_match(self, caller: Caller, request: api.AuditMatchRequest) -> api.AuditMatchResponse:
         _, entries, secrets = await self._read(caller, request.match_id)
         report = await asyncio.to_thread(audit, entries, seeds=secrets.seeds)
-        if report.HasField("fault") and _holds_live_secrets(entries):
-            problem = "The details could give a secret away, and are kept back until the log is released."
-            report.fault.CopyFrom(Fault(entry=report.fault.entry, check=report.fault.check, problem=problem))
+        if _holds_live_secrets(entries):
+            _keep_secrets(report)
         return api.AuditMatchResponse(report=report)
 
     async def import_log(self, caller: Caller, requests: AsyncIterator[api.ImportLogRequest]) -> api.ImportLogResponse:
@@ -103,6 +103,9 @@ class Archive:
         entries = await read_stored(self._store, match_id)
         secrets = await asyncio.to_thread(self._store.secrets, match_id)
         caller.seat_in(secrets)
+        if reveal_of(entries) is None and any(entry.cause.ruling.HasField("rewind") for entry in own_entries(entries)):
+            await self._matches.reveal_if_due(match_id)
+            entries = await read_stored(self._store, match_id)
         return match_id, entries, secrets
 
     async def _look(self, match_id: str, entries: list[Entry], organiser: str) -> list[Entry]:
@@ -120,6 +123,17 @@ class Archive:
         return (await read_stored(self._store, match_id))[:number]
 
 
+def _keep_secrets(report: AuditReport) -> None:
+    if report.HasField("fault"):
+        problem = "The details could give a secret away, and are kept back until the log is released."
+        report.fault.CopyFrom(Fault(entry=report.fault.entry, check=report.fault.check, problem=problem))
+    for check in report.checks:
+        # Even the number of draws or events can tell of something hidden.
+        if check.name in ("dice", "events") and check.status == CheckStatus.CHECK_STATUS_PASSED:
+            check.detail = "as the seed and the rules give them"
+
+
 def _holds_live_secrets(entries: Sequence[Entry]) -> bool:
-    """Until a seat joins there is only the public opening, after what a released parent has already shown."""
-    return reveal_of(entries) is None and len(own_entries(entries)) > 1
+    """An opening alone is public, and what comes before it is too, unless this is a rewind."""
+    own = own_entries(entries)
+    return reveal_of(entries) is None and (len(own) > 1 or bool(own[0].cause.opening.parent.rewind_of))

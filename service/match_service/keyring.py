@@ -1,4 +1,4 @@
-"""The server's signing key, in a file that only its owner can read."""
+"""A signing key, in a file that only its owner can read."""
 
 import os
 import secrets
@@ -12,8 +12,8 @@ from match_domain.match.errors import MatchError, Reason
 
 
 class Keyring:
-    def __init__(self, folder: Path) -> None:
-        self._file = folder / "server.key"
+    def __init__(self, folder: Path, name: str = "server") -> None:
+        self._file = folder / f"{name}.key"
 
     @cached_property
     def current(self) -> SigningKey:
@@ -28,11 +28,11 @@ class Keyring:
                 f"{self._file} is not a key of 64 hexadecimal digits. Restore it from a backup.",
             ) from None
 
-    def holds(self, public_key: bytes) -> bool:
-        return self._file.exists() and self.current.public == public_key
+    def public_keys(self) -> list[bytes]:
+        return [self.current.public] if "current" in vars(self) or self._file.exists() else []
 
     def signer(self, public_key: bytes) -> SigningKey:
-        if not self.holds(public_key):
+        if public_key not in self.public_keys():
             raise MatchError(
                 Reason.REASON_NOT_ALLOWED,
                 "This match is signed by a key that is not here. Use the MATCHCTL_HOME that it was created with.",

@@ -28,7 +28,7 @@ class LiveMatch:
         self.lock = asyncio.Lock()
         self.watchers: set[asyncio.Event] = set()
         self._first_opening = first.cause.opening
-        self._signer = signer
+        self.signer = signer
         self._scribe: Scribe | None = None
         self._entries: list[bytes] = []
         self._recent: deque[Sealed] = deque(maxlen=_RECENT)
@@ -42,7 +42,7 @@ class LiveMatch:
     @property
     def scribe(self) -> Scribe:
         if self._scribe is None:
-            scribe = Scribe(self._first_opening, self.secrets.seeds, self._signer)
+            scribe = Scribe(self._first_opening, self.secrets.seeds, self.signer)
             for stored in self._entries:
                 scribe.follow(Entry.FromString(stored))
             self._scribe = scribe
@@ -95,6 +95,13 @@ class LiveMatch:
             sealed = self._if_recent(number)
             match.apply_sight(sealed.sights[viewer] if sealed else sight_of(self._entry(number), viewer))
         return match
+
+    def entries(self, count: int) -> list[Entry]:
+        return [self._entry(number) for number in range(1, count + 1)]
+
+    def hash_of(self, number: int) -> bytes:
+        sealed = self._if_recent(number)
+        return (sealed.entry if sealed else self._entry(number)).hash
 
     def update(self, number: int, viewer: int) -> Update:
         sealed = self._if_recent(number) or Sealed.of(self._entry(number), len(self._first_opening.players))

@@ -2,18 +2,22 @@
 
 import asyncio
 import logging
-import time
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 
-from match_api.v1.log_pb2 import Cause
+from match_api.v1.log_pb2 import Cause, Outage
+from match_api.v1.receipts_pb2 import SignedRefusal
+from match_domain.log.receipts import SIGNED_REASONS, cause_digest, refusal_to_sign
+from match_domain.match.clocks import timestamp
 from match_domain.match.errors import MatchError, Reason
-from match_domain.match.procedure import check
-from match_service.access import no_such_match
+from match_domain.match.match import SPECTATOR
+from match_domain.match.procedure import check, due_timeout
+from match_service.access import NOBODY, Caller, no_such_match
 from match_service.keyring import Keyring
 from match_service.live_match import LiveMatch
+from match_service.presence import BLINK, Presence, now
 from match_service.store import Change, ConflictError, Store
 from match_service.writer import Writer
 
@@ -25,15 +29,18 @@ _WRITE_ATTEMPTS = 10
 logger = logging.getLogger(__name__)
 
 
-def now() -> int:
-    return time.time_ns() // 1_000_000
+# Gives what must be saved in one transaction with a cause. It is called under the match's lock.
+Rider = Callable[[LiveMatch], Sequence[Change]]
 
 
 class LiveMatches:
-    def __init__(self, store: Store, writer: Writer, keyring: Keyring, capacity: int = MATCHES_IN_MEMORY) -> None:
+    def __init__(
+        self, store: Store, writer: Writer, keyring: Keyring, presence: Presence, capacity: int = MATCHES_IN_MEMORY
+    ) -> None:
         self._store = store
         self._writer = writer
         self._keyring = keyring
+        self._presence = presence
         self._capacity = capacity
         self._matches: OrderedDict[str, LiveMatch] = OrderedDict()
         self._streams = 0
@@ -57,24 +64,50 @@ class LiveMatches:
         async with live.lock:
             await self._read_on(live)
 
-    async def record(self, live: LiveMatch, cause: Cause) -> int:
+    async def record(self, live: LiveMatch, cause: Cause, caller: Caller = NOBODY, rider: Rider | None = None) -> int:
         """Play a cause and commit it. Returns its entry's number, the first one if this is a retry."""
+        arrived = now()
         async with live.lock:
-            for _ in range(_WRITE_ATTEMPTS):
-                try:
-                    return live.recall(cause) or await self._write(live, cause)
-                except ConflictError:
-                    await self._read_on(live)
-                except MatchError as refusal:
-                    if refusal.code == Reason.REASON_UNAVAILABLE:
-                        raise
-                    # A refusal is final only if the store has nothing that this copy lacks.
-                    if not await self._read_on(live):
-                        if refusal.code == Reason.REASON_ILLEGAL_ACTION:
-                            # Worded from the seat's own knowledge, so that it cannot hold a secret.
-                            check(live.as_known_to(cause.seat), cause)
-                        raise
-        raise MatchError(Reason.REASON_UNAVAILABLE, "Other writers keep changing this match. Try again.")
+            try:
+                number = await self._persist(live, lambda: self._record(live, cause, caller, rider, arrived))
+            except MatchError as refusal:
+                if cause.HasField("action") and refusal.code in SIGNED_REASONS:
+                    refusal.signed = _signed_refusal(live, cause, refusal, arrived)
+                raise
+        await self._open_superseded(live)
+        return number
+
+    async def keep_time(self, live: LiveMatch, outage_since: int | None, until: int) -> None:
+        """Make good an outage, then record the timeout of each seat whose deadline was before `until`."""
+
+        async def keep() -> int:
+            await self._make_good(live, outage_since)
+            match = live.scribe.match
+            for seat in sorted(match.clocks.deadlines, key=match.clocks.deadlines.__getitem__):
+                if timeout := due_timeout(match, seat, until):
+                    await self._write(live, Cause(seat=seat, timeout=timeout), now())
+            return live.number
+
+        async with live.lock:
+            await self._read_on(live)
+            await self._persist(live, keep)
+        await self._open_superseded(live)
+
+    async def reveal_if_due(self, match_id: str) -> None:
+        """A superseded log opens when the match that continues it has opened."""
+        live = await self.get(match_id)
+        await self.catch_up(live)
+        match = live.as_known_to(SPECTATOR)
+        if match.released or not match.era.superseded_by:
+            return
+        await self.reveal_if_due(match.era.superseded_by)
+        if (await self.get(match.era.superseded_by)).as_known_to(SPECTATOR).released:
+
+            async def reveal() -> int:
+                return 0 if live.scribe.match.released else await self._write(live, live.scribe.reveal(), now())
+
+            async with live.lock:
+                await self._persist(live, reveal)
 
     @contextmanager
     def watching(self, live: LiveMatch) -> Iterator[asyncio.Event]:
@@ -95,25 +128,73 @@ class LiveMatches:
             self._poller.cancel()
             await asyncio.wait([self._poller])
 
-    async def _write(self, live: LiveMatch, cause: Cause) -> int:
-        scribe = live.scribe
-        number, status = scribe.match.number, scribe.match.status
+    async def _persist(self, live: LiveMatch, attempt: Callable[[], Awaitable[int]]) -> int:
+        """Try again for as long as the store turns out to have entries that this copy lacked."""
+        for _ in range(_WRITE_ATTEMPTS):
+            try:
+                return await attempt()
+            except ConflictError:
+                await self._read_on(live)
+            except MatchError as refusal:
+                if refusal.code == Reason.REASON_UNAVAILABLE or not await self._read_on(live):
+                    raise
+        raise MatchError(Reason.REASON_UNAVAILABLE, "Other writers keep changing this match. Try again.")
+
+    async def _record(self, live: LiveMatch, cause: Cause, caller: Caller, rider: Rider | None, arrived: int) -> int:
+        # Here and not before the lock, as the seat may have been given a new ticket meanwhile.
+        caller.seat_in(live.secrets)
+        if number := live.recall(cause):
+            return number
+        if live.scribe.match.clocks.deadlines:
+            await self._make_good(live, await self._presence.outage_since())
         try:
-            written = scribe.record(cause, now())
-            summary = scribe.match.summary() if scribe.match.status != status else None
-            await self._writer.commit(Change(live.id, [sealed.entry for sealed in written], summary))
+            return await self._write(live, cause, arrived, rider)
+        except MatchError as refusal:
+            if refusal.code == Reason.REASON_ILLEGAL_ACTION:
+                # Worded from the seat's own knowledge, so that it cannot hold a secret.
+                check(live.as_known_to(cause.seat), cause, timestamp(arrived))
+            raise
+
+    async def _make_good(self, live: LiveMatch, since: int | None) -> None:
+        time = now()
+        if since is not None and max(live.scribe.match.clocks.lost_since(since, time).values(), default=0) > BLINK:
+            await self._write(live, Cause(outage=Outage(since=timestamp(since))), time)
+
+    async def _write(self, live: LiveMatch, cause: Cause, time: int, rider: Rider | None = None) -> int:
+        scribe = live.scribe
+        match, number = scribe.match, scribe.match.number
+        try:
+            riders = rider(live) if rider else ()
+            written = scribe.record(cause, time)
+            plain_move = cause.HasField("action") and not match.over and not match.clocks.limit
+            change = Change(live.id, [sealed.entry for sealed in written], None if plain_move else match.summary())
+            await self._writer.commit(change, *riders)
         except BaseException:
-            if scribe.match.number != number:
+            if match.number != number:
                 live.drop_scribe()
             raise
+        live.secrets = next((one.secrets for one in riders if one.match_id == live.id and one.secrets), live.secrets)
         live.publish(written)
         return number + 1
 
     async def _read_on(self, live: LiveMatch) -> bool:
         stored = await asyncio.to_thread(self._store.entries, live.id, live.number)
+        if any(entry.cause.ruling.HasField("reseat") for entry in stored):
+            live.secrets = await asyncio.to_thread(self._store.secrets, live.id)
         if stored:
             live.take_in(stored)
         return bool(stored)
+
+    async def _open_superseded(self, live: LiveMatch) -> None:
+        match = live.scribe.match
+        while match.released and (earlier := match.era.opening.parent.rewind_of):
+            try:
+                await self.reveal_if_due(earlier)
+                match = (await self.get(earlier)).as_known_to(SPECTATOR)
+            except MatchError as error:
+                # The caller's own entry is safe, and the next read of the earlier log tries again.
+                logger.warning("Cannot yet release match %s: %s", earlier, error)
+                return
 
     def _load(self, match_id: str) -> LiveMatch:
         stored = self._store.entries(match_id)
@@ -152,3 +233,16 @@ class LiveMatches:
                 if error.code == Reason.REASON_UNAVAILABLE:
                     raise
                 logger.error("Cannot follow match %s: %s", live.id, error)
+
+
+def _signed_refusal(live: LiveMatch, cause: Cause, refusal: MatchError, arrived: int) -> SignedRefusal:
+    signed = SignedRefusal(
+        match_id=live.id,
+        arrived=timestamp(arrived),
+        cause_digest=cause_digest(cause),
+        entry=live.number,
+        entry_hash=live.hash_of(live.number),
+        reason=refusal.reason,
+    )
+    signed.signature = live.signer(live.scribe.chain.server_key).sign(refusal_to_sign(signed))
+    return signed

@@ -11,22 +11,20 @@ from match_api.v1.log_pb2 import Opening
 from match_api.v1.store_pb2 import MatchSecrets
 from match_domain.games import all_games, find_game
 from match_domain.log.chain import Sealed, encode
-from match_domain.log.dice import SEED_BYTES, u32
-from match_domain.log.keys import fingerprint
+from match_domain.log.dice import SEED_BYTES
 from match_domain.log.playout import play_out
 from match_domain.log.replay import replay
 from match_domain.log.scribe import Scribe
 from match_domain.match.bots import find_bot
 from match_domain.match.errors import MatchError, Reason, bad_request, quoted
-from match_domain.match.match import Match
 from match_domain.match.opening import MAX_LABELS, draft_opening, tidy_labels
 from match_domain.match.spec import Bot, GameSpec
 from match_service.access import Access, Caller
 from match_service.archive import read_stored, require_clean
 from match_service.keyring import Keyring
-from match_service.live_matches import now
+from match_service.presence import now
 from match_service.store import Change, ConflictError, Store
-from match_service.tickets import Ticket, check_address, secret_hash
+from match_service.tickets import check_address, new_lock, tickets_for
 from match_service.writer import Writer
 
 MAX_SIMULATIONS = 100_000
@@ -85,7 +83,7 @@ class Organising:
 
         asked = f"fork {parent_id} {request.at} {request.same_dice} {request.playout_bot}".encode()
         summary, tickets = await self._open(request.command_id, asked, request.address, write)
-        return api.ForkMatchResponse(match=summary, tickets=() if summary.released else tickets)
+        return api.ForkMatchResponse(match=summary, tickets=() if summary.HasField("result") else tickets)
 
     async def simulate_matches(
         self, caller: Caller, request: api.SimulateMatchesRequest
@@ -93,6 +91,8 @@ class Organising:
         if not 1 <= request.count <= MAX_SIMULATIONS:
             raise bad_request(f"A simulation plays 1 to {MAX_SIMULATIONS:,} matches, not {request.count:,}.")
         draft = await asyncio.to_thread(draft_opening, request.plan)
+        if draft.hold:
+            raise bad_request("A simulated match has no secrets to hold: its seed gives them all away.")
         bots = _seat_bots(find_game(draft.setup.game), request.bots, len(draft.players))
         for index in range(request.count):
             change = await asyncio.to_thread(self._simulate, draft, bots, Random(f"{request.seed}/{index}"))
@@ -124,39 +124,30 @@ class Organising:
         self, command_id: str, asked: bytes, address: str, write: Callable[[str, bytes], _Written]
     ) -> tuple[api.MatchSummary, list[str]]:
         """Store a new match. Its id follows from the command id, so the store itself stops a second copy."""
-        address = check_address(address) if address else self.address
-        named = sha256(self._store.id + command_id.encode()).hexdigest()[:16]
-        match_id = named if command_id else secrets.token_hex(8)
-        request_hash = sha256(asked).digest()
+        address = self.ticket_address(address)
+        match_id, request_hash = self.new_match_id(command_id), sha256(asked).digest()
         scribe, log = await asyncio.to_thread(write, match_id, secrets.token_bytes(SEED_BYTES))
         match = scribe.match
-        hashes = [secret_hash(ticket.secret) for ticket in self._tickets(match, address)]
-        kept = MatchSecrets(seeds=scribe.seeds, ticket_hashes=hashes, request_hash=request_hash)
+        locks = [new_lock(self._keyring.current) for _ in match.game.seats]
+        kept = MatchSecrets(seeds=scribe.seeds, tickets=locks, request_hash=request_hash)
         try:
             await self._writer.commit(Change(match_id, [sealed.entry for sealed in log], match.summary(), kept))
         except ConflictError:
-            if (await asyncio.to_thread(self._store.secrets, match_id)).request_hash != request_hash:
+            kept = await asyncio.to_thread(self._store.secrets, match_id)
+            if kept.request_hash != request_hash:
                 raise MatchError(
                     Reason.REASON_COMMAND_ID_REUSED,
                     f"The command id {quoted(command_id)} already made a different match, {match_id}.",
                 ) from None
             match = await asyncio.to_thread(replay, await read_stored(self._store, match_id))
-        return match.summary(), [str(ticket) for ticket in self._tickets(match, address)]
+        key = self._keyring.signer(match.era.opening.server_key)
+        return match.summary(), tickets_for(match_id, kept, key, address)
 
-    def _tickets(self, match: Match, address: str) -> list[Ticket]:
-        """Derived from the signing key: the store keeps only hashes, and a retry must give the same tickets."""
-        opening = match.era.opening
-        key = self._keyring.signer(opening.server_key)
-        return [
-            Ticket(
-                seat,
-                match.id,
-                key.derive(b"ticket" + opening.seed_commitment + u32(seat))[:16].hex(),
-                fingerprint(key.public),
-                address,
-            )
-            for seat in match.game.seats
-        ]
+    def new_match_id(self, command_id: str) -> str:
+        return sha256(self._store.id + command_id.encode()).hexdigest()[:16] if command_id else secrets.token_hex(8)
+
+    def ticket_address(self, asked_for: str) -> str:
+        return check_address(asked_for) if asked_for else self.address
 
 
 def _seat_bots(spec: GameSpec, names: Sequence[str], seats: int) -> list[Bot]:

@@ -52,9 +52,10 @@ async def serving(application: Application, listen: str) -> AsyncIterator[str]:
         ) from None
     application.organising.address = f"{host}:{port}"
     await status.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
-    await server.start()
     try:
-        yield f"{host}:{port}"
+        async with application.timekeeper.running():
+            await server.start()
+            yield f"{host}:{port}"
     finally:
         await status.enter_graceful_shutdown()
         await server.stop(_GRACE_SECONDS)

@@ -6,6 +6,7 @@ from google.protobuf.any_pb2 import Any as AnyMessage
 from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
 
+from match_api.v1.receipts_pb2 import SignedRefusal
 from match_domain.match.errors import MatchError, Reason
 
 DOMAIN = "matchctl"
@@ -35,6 +36,10 @@ STATUS_CODES = {
     Reason.REASON_OVER_LIMIT: StatusCode.RESOURCE_EXHAUSTED,
     Reason.REASON_UNAVAILABLE: StatusCode.UNAVAILABLE,
     Reason.REASON_DAMAGED: StatusCode.DATA_LOSS,
+    Reason.REASON_TOO_LATE: StatusCode.ABORTED,
+    Reason.REASON_MATCH_PAUSED: StatusCode.FAILED_PRECONDITION,
+    Reason.REASON_BAD_SIGNATURE: StatusCode.UNAUTHENTICATED,
+    Reason.REASON_RULING_IMPOSSIBLE: StatusCode.FAILED_PRECONDITION,
 }
 
 
@@ -46,6 +51,8 @@ def to_status(error: MatchError) -> tuple[StatusCode, str, tuple[tuple[str, byte
     metadata = {"rule": error.rule} if error.rule else {}
     info.Pack(error_details_pb2.ErrorInfo(reason=error.reason, domain=DOMAIN, metadata=metadata))
     status = status_pb2.Status(code=code.value[0], message=sentence, details=[info])
+    if error.signed is not None:
+        status.details.add().Pack(error.signed)
     return code, sentence, ((_DETAILS, status.SerializeToString()),)
 
 
@@ -57,5 +64,7 @@ def from_metadata(trailing: Iterable[tuple[str, str | bytes]]) -> MatchError | N
             info = error_details_pb2.ErrorInfo()
             if any(detail.Unpack(info) for detail in status.details) and info.domain == DOMAIN:
                 code = dict(Reason.items()).get(f"REASON_{info.reason}", Reason.REASON_UNSPECIFIED)
-                return MatchError(code, status.message, info.metadata.get("rule", ""))
+                error, signed = MatchError(code, status.message, info.metadata.get("rule", "")), SignedRefusal()
+                error.signed = signed if any(detail.Unpack(signed) for detail in status.details) else None
+                return error
     return None

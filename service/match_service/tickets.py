@@ -1,10 +1,13 @@
 """A ticket: all that a player needs to take a seat, in one string."""
 
 import re
+import secrets
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Self
 
+from match_api.v1.store_pb2 import MatchSecrets, TicketLock
+from match_domain.log.keys import SigningKey, fingerprint
 from match_domain.match.errors import MatchError, Reason, bad_request, quoted
 
 TICKET_PREFIX = "seat"
@@ -48,3 +51,20 @@ class Ticket:
                 "That is not a whole ticket. Copy it again: it starts with seat1. or seat2. and has no spaces.",
             )
         return cls(int(found[1]), found[2], found[3], found[4], found[5] or "")
+
+
+def new_lock(key: SigningKey) -> TicketLock:
+    nonce = secrets.token_bytes(16)
+    return TicketLock(nonce=nonce, secret_hash=secret_hash(_secret(key, nonce)))
+
+
+def tickets_for(match_id: str, kept: MatchSecrets, key: SigningKey, address: str) -> list[str]:
+    return [
+        str(Ticket(seat, match_id, _secret(key, lock.nonce), fingerprint(key.public), address))
+        for seat, lock in enumerate(kept.tickets, 1)
+    ]
+
+
+def _secret(key: SigningKey, nonce: bytes) -> str:
+    """Derived from the signing key, since the store keeps only hashes and a retry must give the same ticket."""
+    return key.derive(b"ticket" + nonce)[:16].hex()

@@ -11,13 +11,13 @@ class Writer:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._thread = ThreadPoolExecutor(1, "matchctl-writer")
-        self._queue: list[tuple[Change, asyncio.Future[None]]] = []
+        self._queue: list[tuple[Sequence[Change], asyncio.Future[None]]] = []
         self._draining: asyncio.Task[None] | None = None
 
-    async def commit(self, change: Change) -> None:
-        """Return once the change is on disk. If the caller is cancelled, it may still get there."""
+    async def commit(self, *changes: Change) -> None:
+        """Return once all the changes are on disk. If the caller is cancelled, they may still get there."""
         done = asyncio.get_running_loop().create_future()
-        self._queue.append((change, done))
+        self._queue.append((changes, done))
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
         await done
@@ -31,7 +31,7 @@ class Writer:
         loop = asyncio.get_running_loop()
         while self._queue:
             group, self._queue = self._queue, []
-            errors = await loop.run_in_executor(self._thread, self._save, [change for change, _ in group])
+            errors = await loop.run_in_executor(self._thread, self._save, [changes for changes, _ in group])
             for (_, done), error in zip(group, errors, strict=True):
                 if done.cancelled():
                     continue
@@ -40,12 +40,12 @@ class Writer:
                 else:
                     done.set_exception(error)
 
-    def _save(self, changes: Sequence[Change]) -> list[Exception | None]:
+    def _save(self, commits: Sequence[Sequence[Change]]) -> list[Exception | None]:
         try:
-            self._store.save(changes)
+            self._store.save([change for changes in commits for change in changes])
         except Exception as error:
-            if isinstance(error, ConflictError) and len(changes) > 1:
+            if isinstance(error, ConflictError) and len(commits) > 1:
                 # One conflict rolls back the whole group, and must not cost the other matches their moves.
-                return [self._save([change])[0] for change in changes]
-            return [error] * len(changes)
-        return [None] * len(changes)
+                return [self._save([changes])[0] for changes in commits]
+            return [error] * len(commits)
+        return [None] * len(commits)

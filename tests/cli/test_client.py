@@ -64,7 +64,7 @@ def test_seats_and_a_spectator_carry_on_when_the_server_is_killed(own_server):
 def test_a_refusal_is_an_error_with_reason_and_rule_and_the_seat_plays_on(server):
     with Client() as client:
         seats = [client.join(ticket) for ticket in server.organiser.create_match("royal-four-ces").tickets]
-        seat = seats[server.organiser.view(seats[0].match_id).deciding[0] - 1]
+        seat = seats[server.organiser.view(seats[0].match_id).asked[0].seat - 1]
         decision = next(seat.decisions())
         with pytest.raises(MatchError) as refusal:
             seat.act(pb.EndTurn())
@@ -76,7 +76,7 @@ def test_a_refusal_is_an_error_with_reason_and_rule_and_the_seat_plays_on(server
 def test_an_answer_to_a_decision_that_has_lapsed_is_no_error(server):
     with Client() as client:
         seats = [client.join(ticket) for ticket in server.organiser.create_match("royal-four-ces").tickets]
-        asked = server.organiser.view(seats[0].match_id).deciding[0]
+        asked = server.organiser.view(seats[0].match_id).asked[0].seat
         decision = next(seats[asked - 1].decisions())
         seats[2 - asked].resign()
         assert seats[asked - 1].act(decision.actions[0]) is None

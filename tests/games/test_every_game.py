@@ -159,7 +159,7 @@ def test_listed_actions_are_accepted_and_others_are_refused_without_a_trace(game
             assert 1 <= len(legal) <= 500
             assert len({(type(action), action.SerializeToString()) for action in legal}) == len(legal)
             for action in rng.sample(list(legal), min(3, len(legal))):
-                assert check(match, action_cause(match, seat, action)) == action
+                assert check(match, action_cause(match, seat, action), match.time) == action
                 probes.append(action)
             for action in [*rng.sample(probes, 4), garbled(rng.choice(legal), rng)]:
                 if action in legal:

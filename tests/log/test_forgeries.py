@@ -177,7 +177,7 @@ def early_reveal(log):
 
 def backdated(log):
     log[40].time.seconds -= 3600
-    return log[40], "times"
+    return log[40], "clocks"
 
 
 def impossible_board(log):

@@ -43,12 +43,12 @@ def test_a_view_is_typed_and_shows_each_viewer_its_own_cards_only(server):
         units = view.table.royal_four_ces.units
         assert (len(units), {unit.seat for unit in units if unit.HasField("card")}) == (24, {viewer} - {0})
         assert [bool(side.hand) for side in view.table.royal_four_ces.sides] == [viewer == 1, viewer == 2]
-        assert bool(view.decision.actions) == (viewer in view.deciding)
+        assert bool(view.decision.actions) == (viewer in table.asked())
 
 
 def test_each_kind_of_bad_action_has_its_own_status_and_changes_nothing(server):
     table = Table(server)
-    first = table.view().deciding[0]
+    first = table.asked()[0]
     answered = table.request(first)
     table.submit(first, answered)
     second, before = 3 - first, table.view(3 - first)
@@ -86,7 +86,7 @@ def test_bytes_that_are_no_message_are_a_bad_request(server):
 
 def test_joining_and_acting_at_the_wrong_time(server):
     table, playing = Table(server, join=False), Table(server)
-    action = playing.request(playing.view().deciding[0])
+    action = playing.request(playing.asked()[0])
     with refused("INVALID_ARGUMENT", "BAD_REQUEST"):
         table.call("Join", api.JoinRequest(join=Join(entropy=b"short")), 1)
     table.join(1)

@@ -14,6 +14,7 @@ from match_service.access import Caller
 from match_service.application import Application
 from match_service.keyring import Keyring
 from match_service.live_matches import LiveMatches
+from match_service.presence import Presence
 from match_service.store import Change, ConflictError, Store
 from match_service.tickets import Ticket
 from match_service.writer import Writer
@@ -125,7 +126,7 @@ def test_memory_is_bounded_and_a_watched_match_stays(home):
     store = Store(home / "matches.sqlite")
 
     async def load_all():
-        matches = LiveMatches(store, Writer(store), Keyring(home / "keys"), capacity=2)
+        matches = LiveMatches(store, Writer(store), Keyring(home / "keys"), Presence(store), capacity=2)
         watched, idle = await matches.get(ids[0]), await matches.get(ids[1])
         with matches.watching(watched):
             for match_id in ids[2:]:
@@ -169,7 +170,7 @@ def test_a_damaged_stored_log_is_not_served_and_its_audit_names_the_entry(home, 
     assert "entry 40" in matchctl("fork", match_id, "--at", 50, code=1).err
     store = Store(home / "matches.sqlite")
     with pytest.raises(MatchError, match="damaged at entry 40"):
-        asyncio.run(LiveMatches(store, Writer(store), Keyring(home / "keys")).get(match_id))
+        asyncio.run(LiveMatches(store, Writer(store), Keyring(home / "keys"), Presence(store)).get(match_id))
 
 
 def test_the_index_is_rebuilt_from_the_events(home):

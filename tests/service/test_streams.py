@@ -41,7 +41,7 @@ class PlayStream:
 def test_a_stream_resumes_after_every_entry_and_sends_the_open_decision_again(server):
     table = Table(server).advance(120)
     view = table.view()
-    seat = (view.deciding or [1])[0]
+    seat = (table.asked() or [1])[0]
     whole, decision = updates(table.news(seat)), table.view(seat).decision
     assert [update.sight.number for update in whole] == list(range(1, view.match.entries + 1))
     for after in range(len(whole) + 1):

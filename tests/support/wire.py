@@ -34,6 +34,9 @@ class Table:
     def view(self, seat=0):
         return self.call("GetView", api.GetViewRequest(match_id=self.id), seat)
 
+    def asked(self):
+        return [asked.seat for asked in self.view().asked]
+
     def request(self, seat, command_id=""):
         decision = self.view(seat).decision
         action = Action(decision=decision.id, choice=self.rng.choice(decision.actions).choice)
@@ -44,8 +47,8 @@ class Table:
 
     def advance(self, actions):
         for _ in range(actions):
-            if deciding := self.view().deciding:
-                self.submit(deciding[0])
+            if asked := self.asked():
+                self.submit(asked[0])
         return self
 
     def resign(self, seat):

@@ -3,18 +3,19 @@
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any, Self
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.v1 import service_pb2 as api
 from match_api.v1.audit_pb2 import AuditReport
 from match_api.v1.games_pb2 import Materials
-from match_api.v1.log_pb2 import Entry, Setting, Update
+from match_api.v1.log_pb2 import Entry, Ruling, Setting, Update
 from match_domain.match.errors import MatchError, bad_request
 from match_domain.match.match import SPECTATOR, Match
 from match_service.batches import in_batches
 from match_service.tickets import TICKET_PREFIX, Ticket
-from matchctl.client.seat import Seat
+from matchctl.client.seat import Habits, Seat
 from matchctl.client.transport import Patience, Transport
 from matchctl.client.witness import Witness
 
@@ -41,9 +42,21 @@ class Client:
     def close(self) -> None:
         self._opened.close()
 
-    def join(self, ticket: str, *, deck: Deck | None = None, on_update: Callable[[Update], None] | None = None) -> Seat:
-        """Take a ticket's seat, or take it up again. `on_update` is called with each update once it is checked."""
-        return self._join(Ticket.parse(ticket), lambda _: deck, on_update)
+    def join(
+        self,
+        ticket: str,
+        *,
+        deck: Deck | None = None,
+        sign: bool = True,
+        receipts: Path | None = None,
+        on_update: Callable[[Update], None] | None = None,
+    ) -> Seat:
+        """Take a ticket's seat, or take it up again.
+
+        With `sign`, every action is signed with a key that is kept in MATCHCTL_HOME. `receipts` is a folder to
+        keep the seat's receipts in. `on_update` is called with each update once it is checked.
+        """
+        return self._join(Ticket.parse(ticket), lambda _: deck, Habits(self._patience, sign, receipts, on_update))
 
     def watch(self, match_id: str, *, follow: bool = True) -> Iterator[Update]:
         """Each checked update from the first: the public ones, or a seat's if `token` is its ticket."""
@@ -53,7 +66,7 @@ class Client:
         patience = Patience(self._service, self._patience)
         while True:
             request = api.WatchRequest(
-                match_id=match_id, after=len(witness.updates), stop_at_latest=not follow, skip_tables=True
+                match_id=match_id, after=len(witness.updates), stop_at_latest=not follow, lean=True
             )
             try:
                 for response in self._stream("Watch", request):
@@ -87,6 +100,8 @@ class Client:
         labels: Mapping[str, object] | None = None,
         materials: Materials | None = None,
         private: bool = False,
+        clock: int = 0,
+        hold: bool = False,
         command_id: str = "",
     ) -> api.CreateMatchResponse:
         """Open a match. The response has its summary and one ticket a seat."""
@@ -98,6 +113,8 @@ class Client:
             labels=_settings(labels),
             materials=materials,
             private=private,
+            clock_seconds=clock,
+            hold=hold,
         )
         return self._create(plan, command_id)
 
@@ -112,6 +129,14 @@ class Client:
             address=self._service.address,
         )
         response: api.ForkMatchResponse = self._call("ForkMatch", request)
+        return response
+
+    def rule(self, match_id: str, ruling: Ruling) -> api.RuleResponse:
+        """Record a ruling, such as `Ruling(reason="Fire alarm", pause=Pause())`."""
+        request = api.RuleRequest(
+            match_id=match_id, command_id=secrets.token_hex(16), ruling=ruling, address=self._service.address
+        )
+        response: api.RuleResponse = self._call("Rule", request)
         return response
 
     def matches(self, *, game: str = "", labels: Mapping[str, object] | None = None) -> Iterator[api.MatchSummary]:
@@ -160,13 +185,11 @@ class Client:
         self._opened.callback(transport.close)
         return transport
 
-    def _join(
-        self, ticket: Ticket, deck: Callable[[Match], Deck | None], on_update: Callable[[Update], None] | None
-    ) -> Seat:
+    def _join(self, ticket: Ticket, deck: Callable[[Match], Deck | None], habits: Habits) -> Seat:
         transport = self._dial(ticket.address) if ticket.address and not self._transport else self._service
-        seat = Seat(transport, ticket, self._patience, on_update)
+        seat = Seat(transport, ticket, deck, habits)
         self._opened.callback(seat.close)
-        seat._sit_down(deck)
+        seat._sit_down()
         return seat
 
     def _create(self, plan: api.MatchPlan, command_id: str = "", address: str = "") -> api.CreateMatchResponse:

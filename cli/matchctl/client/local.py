@@ -9,11 +9,12 @@ from match_service.access import Caller
 from match_service.application import Application
 from matchctl.client.transport import Transport
 
-_OPERATOR = Caller(organiser="local organiser")
+LOCAL_ORGANISER = "local organiser"
 
 
 class Local(Transport):
-    def __init__(self, application: Application) -> None:
+    def __init__(self, application: Application, organiser: str = LOCAL_ORGANISER) -> None:
+        self._operator = Caller(organiser)
         self.application = application
         self._loop = asyncio.new_event_loop()
         self._thread = Thread(target=self._loop.run_forever, name="matchctl-local", daemon=True)
@@ -49,7 +50,7 @@ class Local(Transport):
             self._loop.close()
 
     async def _start(self, method: str, request: Any, credential: str) -> Any:
-        caller = await self.application.access.identify(credential) if credential else _OPERATOR
+        caller = await self.application.access.identify(credential) if credential else self._operator
         return self.application.call(method, caller, _pull(request) if isinstance(request, Iterator) else request)
 
 

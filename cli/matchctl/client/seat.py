@@ -1,8 +1,9 @@
-"""A seat at a match, played on one stream that reconnects by itself."""
+"""A seat at a match."""
 
 import secrets
-from collections.abc import Callable, Generator, Iterator
-from queue import SimpleQueue
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
 from random import Random
 from typing import Any, Self
 
@@ -11,48 +12,56 @@ from google.protobuf.message import Message
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.v1 import service_pb2 as api
 from match_api.v1.games_pb2 import Choice, MatchEnded
-from match_api.v1.log_pb2 import Action, Join, Update
+from match_api.v1.log_pb2 import Action, Cause, Join, Resignation, Update
+from match_api.v1.receipts_pb2 import Receipt, RefusedCause
+from match_domain.log.authorship import cause_to_sign
 from match_domain.log.chain import BrokenChainError
+from match_domain.log.keys import SigningKey
 from match_domain.match.bots import find_bot
 from match_domain.match.envelopes import wrap
 from match_domain.match.errors import MatchError, Reason
 from match_domain.match.match import Match
 from match_service.tickets import Ticket
-from matchctl.client.transport import Patience, Transport
-from matchctl.client.witness import Witness
+from matchctl.client.connection import Connection
+from matchctl.client.transport import Transport
+from matchctl.home import Home
 
-_LAPSED = (Reason.REASON_STALE_DECISION, Reason.REASON_MATCH_OVER)
+# The match moved on while the answer was on its way, which is no mistake of the caller's.
+_LAPSED = (Reason.REASON_STALE_DECISION, Reason.REASON_MATCH_OVER, Reason.REASON_TOO_LATE, Reason.REASON_MATCH_PAUSED)
+
+
+@dataclass(frozen=True)
+class Habits:
+    patience: float = 60
+    sign: bool = True
+    receipts: Path | None = None
+    on_update: Callable[[Update], None] | None = None
 
 
 class Seat:
-    """Made by `Client.join`. Every update is checked against the chain; one that fails raises BrokenChainError."""
+    """Made by `Client.join`. Every update is checked against the chain; one that fails raises BrokenChainError.
+
+    If the match is rewound, the seat follows it into the fork, and `match_id` changes.
+    """
 
     def __init__(
-        self,
-        transport: Transport,
-        ticket: Ticket,
-        patience: float,
-        on_update: Callable[[Update], None] | None,
+        self, transport: Transport, ticket: Ticket, deck: Callable[[Match], Deck | None], habits: Habits
     ) -> None:
         self.number = ticket.seat
-        self.match_id = ticket.match_id
         self._transport = transport
-        self._credential = str(ticket)
-        self._patience = Patience(transport, patience)
-        self._on_update = on_update
-        self._witness = Witness(ticket.match_id, ticket.seat, ticket.fingerprint)
-        self._decision = api.Decision()
-        self._latest = False
-        self._requests: SimpleQueue[api.PlayRequest | None] = SimpleQueue()
-        self._responses: Generator[api.PlayResponse, None, None] | None = None
-        self._pending: api.SubmitRequest | None = None
-        self._answer: api.Answer | None = None
+        self._deck = deck
+        self._habits = habits
+        self._take_up(ticket)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def match_id(self) -> str:
+        return self._ticket.match_id
 
     @property
     def view(self) -> Any:
@@ -69,145 +78,161 @@ class Seat:
 
     @property
     def updates(self) -> list[Update]:
-        """All that this seat has been shown, with the server's signatures: its receipts."""
-        return list(self._witness.updates)
+        """All that this seat has been shown, with the server's signatures."""
+        return list(self._connection.witness.updates)
 
     def decisions(self) -> Iterator[api.Decision]:
         """Wait for each decision that this seat must make, until the match ends."""
-        while not (self._latest and self.result is not None):
-            if self._is_asked():
-                yield self._decision
+        while not (self._connection.up_to_date and self.result is not None):
+            if self._connection.up_to_date and self._match.over:
+                self._follow_rewind()
+            elif self._is_asked():
+                yield self._connection.decision
             else:
-                self._receive()
+                self._connection.receive()
 
     def act(self, action: Message, text: str = "") -> int | None:
         """Answer the open decision with one of its `actions`, a Choice, or one of the game's action messages.
 
         Returns the number of the committed entry, or None if the decision lapsed before the answer arrived.
         """
-        was_asked = self._is_asked()
-        request = Action(decision=self._decision.id if was_asked else 0, choice=_as_choice(action), text=text)
-        self._pending, self._answer = api.SubmitRequest(command_id=secrets.token_hex(8), action=request), None
-        self._requests.put(api.PlayRequest(submit=self._pending))
-        try:
-            while self._answer is None and not self._witness.released:
-                self._receive()
-        finally:
-            self._pending = None
-        over = api.Refusal(reason=Reason.REASON_MATCH_OVER, message="The match has ended.")
-        answer = self._answer or api.Answer(refusal=over)
+        connection = self._connection
+        decision, was_asked = connection.decision, self._is_asked()
+        sent = Action(decision=decision.id if was_asked else 0, choice=_as_choice(action), text=text)
+        cause = self._signed(Cause(action=sent))
+        answer = connection.submit(
+            api.SubmitRequest(command_id=cause.command_id, action=sent, signature=cause.signature)
+        )
         if answer.entry:
-            self._receive_until(answer.entry)
-            self._check_logged(answer.entry, "action", request)
+            self._confirm(answer.entry, cause)
             return answer.entry
         refusal = answer.refusal
-        if was_asked and refusal.reason in _LAPSED:
-            self._decision = api.Decision() if self._decision.id == request.decision else self._decision
-            return None
-        raise MatchError(refusal.reason, refusal.message, refusal.rule)
+        error = MatchError(refusal.reason, refusal.message, refusal.rule)
+        if refusal.HasField("signed"):
+            error.signed = refusal.signed
+            self._keep(Receipt(refused=RefusedCause(sent=cause, refusal=refusal.signed)))
+        if not (was_asked and refusal.reason in _LAPSED):
+            raise error
+        if connection.decision is decision:
+            connection.decision = api.Decision()
+        return None
 
     def play(self, bot: str = "greedy") -> MatchEnded:
         """Have a built-in bot, "greedy" or "random", play this seat to the end."""
-        match, rng = self._match, Random()
-        choose = find_bot(match.spec, bot)
+        choose, rng = find_bot(self._match.spec, bot), Random()
         for _ in self.decisions():
-            self.act(choose(match.game, self.number, match.legal_actions(self.number), rng))
+            self.act(choose(self._match.game, self.number, self._match.legal_actions(self.number), rng))
         assert self.result is not None
         return self.result
 
     def resign(self) -> None:
-        self._receive_until(self._call("Resign", api.ResignRequest(command_id=secrets.token_hex(8))).entry)
+        cause = self._signed(Cause(resignation=Resignation(after=self._match.number)))
+        request = api.ResignRequest(
+            command_id=cause.command_id, resignation=cause.resignation, signature=cause.signature
+        )
+        self._confirm(self._connection.call("Resign", request).entry, cause)
 
     def close(self) -> None:
         """Hang up. The seat stays taken, and its ticket takes it up again."""
-        self._requests.put(None)
-        if self._responses is not None:
-            self._responses.close()
-        self._responses, self._latest = None, False
+        self._connection.close()
+        if self._receipts is not None:
+            self._receipts.close()
 
     @property
     def _match(self) -> Match:
-        return self._witness.match
+        return self._connection.witness.match
 
-    def _sit_down(self, deck: Callable[[Match], Deck | None]) -> None:
+    def _take_up(self, ticket: Ticket) -> None:
+        habits = self._habits
+        self._ticket = ticket
+        self._key: SigningKey | None = None
+        self._connection = Connection(self._transport, ticket, habits.patience, self._note)
+        self._receipts = None
+        if habits.receipts is not None:
+            from matchctl.files.receipts import ReceiptsFile
+
+            self._receipts = ReceiptsFile(Path(habits.receipts), ticket.match_id, ticket.seat)
+
+    def _sit_down(self) -> None:
         """Join, unless that was done before. The entropy is chosen only after the commitment has been seen."""
-        self._receive_until(1)
-        if self.result is not None or self.number not in self._match.awaited:
+        connection = self._connection
+        connection.receive_until(1)
+        match = self._match
+        if self._receipts is not None and len(self._receipts) > match.number:
+            problem = f"The server no longer has it, though {self._receipts.path} holds its signature."
+            raise BrokenChainError(match.number + 1, "receipts", problem)
+        if match.over or self.number in match.resigned:
             return
-        join = Join(entropy=secrets.token_bytes(32), deck=deck(self._match))
+        if self.number in match.awaited:
+            self._join()
+        registered = match.era.keys.get(self.number)
+        self._key = (self._key or self._own_key()) if registered else None
+        if self._key is not None and self._key.public != registered:
+            raise MatchError(
+                Reason.REASON_BAD_SIGNATURE,
+                f"Seat {self.number} was taken with a key that is not in this MATCHCTL_HOME."
+                " Play on from where it joined, or ask the organiser to reseat you.",
+            )
+
+    def _join(self) -> None:
+        self._key = self._own_key() if self._habits.sign else None
+        deck = None if self._match.game.began else self._deck(self._match)
+        join = Join(entropy=secrets.token_bytes(32), deck=deck, public_key=self._key.public if self._key else b"")
+        cause = self._signed(Cause(join=join))
+        request = api.JoinRequest(command_id=cause.command_id, join=join, signature=cause.signature)
         try:
-            entry = self._call("Join", api.JoinRequest(command_id=secrets.token_hex(8), join=join)).entry
+            self._confirm(self._connection.call("Join", request).entry, cause)
         except MatchError as error:
             if error.code not in (Reason.REASON_ALREADY_JOINED, Reason.REASON_MATCH_OVER):
                 raise
-        else:
-            self._receive_until(entry)
-            self._check_logged(entry, "join", join)
+            while self.number in self._match.awaited and not self._match.over:
+                self._connection.receive()
+
+    def _own_key(self) -> SigningKey:
+        try:
+            return SigningKey(Home.find().player_key.derive(f"seat {self.number} of {self.match_id}".encode()))
+        except OSError:
+            # With nowhere to keep a key, it lasts as long as this seat does.
+            return SigningKey(secrets.token_bytes(32))
+
+    def _follow_rewind(self) -> None:
+        before, hashes = self._match, self._connection.witness.hashes
+        self.close()
+        self._take_up(replace(self._ticket, match_id=before.era.superseded_by))
+        self._sit_down()
+        era = self._match.era
+        kept = era.first_entry - 1
+        if era.opening.parent.rewind_of != before.id or self._connection.witness.hashes[:kept] != hashes[:kept]:
+            raise BrokenChainError(
+                era.first_entry, "receipts", f"This is not a rewind of {before.id} as it was played."
+            )
 
     def _is_asked(self) -> bool:
-        decision = self._match.decisions.get(self.number)
-        return decision is not None and decision.id == self._decision.id
+        match = self._match
+        decision = match.decisions.get(self.number)
+        return decision is not None and decision.id == self._connection.decision.id and match.clocks.paused_at is None
 
-    def _check_logged(self, entry: int, kind: str, sent: Message) -> None:
-        cause = self._witness.updates[entry - 1].sight.cause
-        if cause.seat != self.number or getattr(cause, kind) != sent:
-            raise BrokenChainError(entry, "actions", f"The {kind} in the log is not the one that this seat sent.")
+    def _signed(self, cause: Cause) -> Cause:
+        cause.seat, cause.command_id = self.number, secrets.token_hex(8)
+        if self._key is not None and (message := cause_to_sign(self._match, self._connection.witness.hashes, cause)):
+            cause.signature = self._key.sign(message)
+        return cause
 
-    def _call(self, method: str, request: Message) -> Any:
-        while True:
-            try:
-                return self._transport.call(method, request, self._credential)
-            except MatchError as error:
-                self._patience.wait_out(error)
+    def _confirm(self, entry: int, sent: Cause) -> None:
+        self._connection.receive_until(entry)
+        if self._connection.witness.updates[entry - 1].sight.cause != sent:
+            problem = f"The {sent.WhichOneof('kind')} in the log is not the one that this seat sent."
+            raise BrokenChainError(entry, "authorship", problem)
 
-    def _receive_until(self, entry: int) -> None:
-        while not self._latest or len(self._witness.updates) < entry:
-            self._receive()
+    def _note(self, update: Update) -> None:
+        if self._receipts is not None:
+            self._keep(Receipt(update=update))
+        if self._habits.on_update is not None:
+            self._habits.on_update(update)
 
-    def _receive(self) -> None:
-        """Take in one message. After an outage, resume, and send the unanswered action again under its id."""
-        try:
-            self._responses = self._responses or self._connect()
-            response = next(self._responses, None)
-            if response is None:
-                raise MatchError(Reason.REASON_UNAVAILABLE, "The server ended the stream before the match ended.")
-            self._take(response)
-        except MatchError as error:
-            self.close()
-            self._patience.wait_out(error)
-        except BaseException:
-            self.close()
-            raise
-
-    def _connect(self) -> Generator[api.PlayResponse, None, None]:
-        self._requests = SimpleQueue()
-        start = api.WatchRequest(after=len(self._witness.updates), skip_tables=True)
-        self._requests.put(api.PlayRequest(start=start))
-        if self._pending is not None:
-            self._requests.put(api.PlayRequest(submit=self._pending))
-        return self._transport.stream("Play", iter(self._requests.get, None), self._credential)
-
-    def _take(self, response: api.PlayResponse) -> None:
-        command_id = self._pending.command_id if self._pending else None
-        news, answer = response.news, response.answer
-        for update in news.updates:
-            self._witness.take(update)
-            if update.sight.cause.command_id == command_id:
-                self._answer = api.Answer(entry=update.sight.number)
-            if self._on_update is not None:
-                self._on_update(update)
-        if response.HasField("news"):
-            self._latest = news.latest
-        if news.latest:
-            self._witness.check_identity()
-        if news.HasField("decision"):
-            self._decision = news.decision
-        if response.HasField("answer") and answer.command_id == command_id:
-            if answer.refusal.reason == Reason.REASON_UNAVAILABLE:
-                raise MatchError(answer.refusal.reason, answer.refusal.message)
-            self._answer = answer
-        if self._pending is None or self._answer is not None:
-            self._patience.renew()
+    def _keep(self, receipt: Receipt) -> None:
+        if self._receipts is not None:
+            self._receipts.keep(receipt)
 
 
 def _as_choice(action: Message) -> Choice:

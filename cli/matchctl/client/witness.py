@@ -24,9 +24,13 @@ class Witness:
         return self._match
 
     @property
-    def released(self) -> bool:
-        # A fork's log may hold its parent's reveal.
-        return self._chain.match_id.startswith(self._match_id) and self._match is not None and self._match.released
+    def hashes(self) -> list[bytes]:
+        return self._chain.hashes
+
+    @property
+    def over(self) -> bool:
+        # A fork's log may hold its parent's end.
+        return self._chain.match_id.startswith(self._match_id) and self._match is not None and self._match.over
 
     def take(self, update: Update) -> None:
         self._chain.accept_update(update, self._viewer)

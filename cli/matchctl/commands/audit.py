@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,6 +10,7 @@ from matchctl.auditing import Finding, audit_each
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk
 from matchctl.commands.errors import FAULT, INCOMPLETE, WRONG_CALL, worst
+from matchctl.files.receipts import read_receipts
 from matchctl.render.verdicts import print_checks, print_verdict, report_record, verdict_word
 from matchctl.scenes.parts import counted
 
@@ -25,6 +27,10 @@ def command(
     server_key: Annotated[
         str, typer.Option(metavar="KEY", help="The key that must have signed, as `matchctl key` prints it.")
     ] = "",
+    receipts: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A player's receipts, published results, or a folder of them."),
+    ] = None,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
@@ -38,18 +44,24 @@ def command(
         raise bad_request("Name the matches to audit, or choose them with --all or --label.")
     if server_key and not re.fullmatch(r"[0-9a-fA-F]{64}", server_key.strip()):
         raise bad_request(f"--server-key takes the 64 digits that `matchctl key` prints, not {quoted(server_key)}.")
+    kept = [found for path in receipts or () for found in read_receipts(path)]
     with Desk(store, server, as_json) as desk:
         names = matches or [summary.id for summary in desk.client.matches(labels=flags.label_filter(labels))]
         if not names:
             raise bad_request("There is no match to audit. `matchctl list` shows the matches and their labels.")
         tally: Counter[str] = Counter()
+        audited = set()
         with desk.out.progress("Auditing", len(names)) as advance:
-            for finding in audit_each(desk, names, bytes.fromhex(server_key.strip())):
+            for finding in audit_each(desk, names, bytes.fromhex(server_key.strip()), kept):
+                audited.add(finding.report.match_id if finding.report else "")
                 tally[_show(desk, finding, alone=len(names) == 1, named=bool(matches))] += 1
                 advance()
         if len(names) > 1:
             counts = ", ".join(f"{tally[word]:,} {word}" for word in _EXIT_CODES if tally[word])
             desk.out.say((f"{counted(len(names), 'log')}: {counts}.", "bold"))
+        if kept and "" not in audited and not audited & {one.match_id for one in kept}:
+            desk.out.error(f"The receipts were not used: they are of another match, such as {kept[0].match_id}.")
+            tally["unreadable"] += 1
     raise typer.Exit(worst({_EXIT_CODES[word] for word in tally}))
 
 

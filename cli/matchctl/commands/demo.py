@@ -24,7 +24,8 @@ from matchctl.render.output import Output
 from matchctl.render.summaries import summary_record
 from matchctl.render.terminal import print_story, print_table
 from matchctl.render.verdicts import print_checks, print_verdict, report_record
-from matchctl.scenes.story import Narrator, short_story, tell_result
+from matchctl.scenes.outcomes import tell_result
+from matchctl.scenes.story import Narrator, short_story
 
 _PLAYERS = ("Amber", "Indigo")
 _LINES_TOLD = 7

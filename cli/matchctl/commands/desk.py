@@ -16,7 +16,7 @@ from match_service.access import no_such_match
 from match_service.application import Application
 from match_service.store import Store
 from matchctl.client.client import Client
-from matchctl.client.local import Local
+from matchctl.client.local import LOCAL_ORGANISER, Local
 from matchctl.home import Home
 from matchctl.render.output import Output
 
@@ -28,6 +28,8 @@ class Desk:
         self.out = Output(as_json)
         self.home = Home.find()
         self.server = server
+        # The name that rulings and looks on a local store are recorded under.
+        self.organiser = os.environ.get("MATCHCTL_ORGANISER", "").strip() or LOCAL_ORGANISER
         self._store = store
         self._may_create = may_create
 
@@ -54,7 +56,7 @@ class Desk:
     def client(self) -> Client:
         if self.server:
             return Client(self.server, os.environ.get("MATCHCTL_TOKEN", ""))
-        return Client._over(Local(self.application()))
+        return Client._over(Local(self.application(), self.organiser))
 
     def file_named(self, name: str) -> Path | None:
         """The log file that MATCH stands for, or None if it is for the store or server to find."""
@@ -93,14 +95,12 @@ class Desk:
         except MatchError as error:
             if error.code != Reason.REASON_NOT_RELEASED:
                 raise
-        question = "This match is still being played. Its log will tell the players that you looked. Go on?"
+        question = "This log is still secret, and will tell the players that you looked. Go on?"
         if sys.stdin.isatty() and sys.stderr.isatty() and not typer.confirm(question, err=True):
             raise bad_request("Nothing was read. `matchctl replay MATCH --as spectator` leaves no trace.")
         entries = self.client.read_log(name, look=True)
         if entries[-1].cause.HasField("look"):
-            self.out.note(
-                f"The match is still being played, so entry {len(entries)} tells the players that you looked."
-            )
+            self.out.note(f"The log is still secret, so entry {len(entries)} tells the players that you looked.")
         return entries
 
 

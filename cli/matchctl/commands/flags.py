@@ -56,6 +56,11 @@ Board = Annotated[
     Path | None,
     Option("--board", metavar="FILE", help="A board in place of the house one.", rich_help_panel=_MATCH),
 ]
+Clock = Annotated[
+    int | None,
+    Option("--clock", min=1, max=_LARGEST, metavar="SECONDS", help="Time for each decision.", rich_help_panel=_MATCH),
+]
+Hold = Annotated[bool, Option("--hold", help="Keep the log closed until `rule release`.", rich_help_panel=_MATCH)]
 Private = Annotated[bool, Option("--private", help="Keep spectators out.", rich_help_panel=_MATCH)]
 
 
@@ -85,6 +90,8 @@ def match_plan(
     labels: list[str] | None,
     board: Path | None,
     private: bool,
+    clock: int | None,
+    hold: bool,
 ) -> MatchPlan:
     return MatchPlan(
         game=game,
@@ -94,4 +101,6 @@ def match_plan(
         labels=settings("--label", labels),
         materials=read_board(board, find_game(game)) if board else None,
         private=private,
+        clock_seconds=clock or 0,
+        hold=hold,
     )

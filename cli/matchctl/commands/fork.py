@@ -6,7 +6,7 @@ from match_domain.log.replay import check_entry_number
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk
 from matchctl.render.summaries import print_tickets, summary_record
-from matchctl.scenes.story import tell_result
+from matchctl.scenes.outcomes import tell_result
 
 
 def command(

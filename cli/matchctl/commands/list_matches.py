@@ -48,6 +48,9 @@ def command(
 def _row(summary: MatchSummary) -> tuple[str, ...]:
     notes = [f"{label.name}={label.value}" for label in summary.labels]
     if summary.parent_id:
-        notes.append(f"fork of {summary.parent_id[:8]} at {summary.forked_at}")
+        origin = f"rewind of {summary.rewind_of[:8]}" if summary.rewind_of else f"fork of {summary.parent_id[:8]}"
+        notes.append(f"{origin} at {summary.forked_at}")
+    if summary.held:
+        notes.append("on hold")
     players = " v ".join(summary.players) + (f"  ({', '.join(notes)})" if notes else "")
     return summary.id, summary.game, str(summary.entries), outcome(summary), players

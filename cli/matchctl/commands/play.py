@@ -1,4 +1,3 @@
-from contextlib import closing
 from typing import Annotated
 
 import typer
@@ -8,14 +7,13 @@ from match_domain.log.chain import BrokenChainError
 from match_domain.match.bots import check_bot
 from match_domain.match.errors import MatchError, Reason, bad_request
 from match_service.tickets import Ticket
-from matchctl.client.seat import Seat
+from matchctl.client.seat import Habits, Seat
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk
-from matchctl.commands.replay import how_it_stands
 from matchctl.files.log_file import log_text
-from matchctl.files.receipts import ReceiptsFile
 from matchctl.files.text import write_text
 from matchctl.render.summaries import summary_record
+from matchctl.scenes.outcomes import how_it_stands
 
 
 def command(
@@ -29,22 +27,23 @@ def command(
     check_bot(bot)
     held = Ticket.parse(ticket)
     with Desk(store, server or held.address, as_json) as desk:
-        out = desk.out
-        with closing(ReceiptsFile(desk.home.receipts(held.match_id, held.seat), held.match_id, held.seat)) as receipts:
-            seat = _join(desk, held, receipts)
-            out.say(f"Seat {seat.number} of match {seat.match_id} is played by the {bot} bot.")
-            if seat._match.awaited:
-                out.note(how_it_stands(seat._match))
-            seat.play(bot)
+        out, seat = desk.out, _join(desk, held)
+        out.say(f"Seat {seat.number} of match {seat.match_id} is played by the {bot} bot.")
+        if not seat._match.era.seated and not seat._match.over:
+            out.note(how_it_stands(seat._match))
+        seat.play(bot)
         out.record(summary_record(seat.summary) | {"seat": seat.number})
         out.say((how_it_stands(seat._match), "bold"))
-        _keep_log(desk, held, seat)
-        out.say(f"See it again with: matchctl replay {seat.match_id}")
+        if seat.summary.released:
+            _keep_log(desk, seat)
+            out.say(f"See it again with: matchctl replay {seat.match_id}")
+        else:
+            out.say("The log is on hold. Once the organiser releases it, this same command fetches it.")
 
 
-def _join(desk: Desk, ticket: Ticket, receipts: ReceiptsFile) -> Seat:
+def _join(desk: Desk, ticket: Ticket) -> Seat:
     try:
-        return desk.client._join(ticket, lambda _: None, receipts.keep)
+        return desk.client._join(ticket, lambda _: None, Habits(receipts=desk.home.receipts))
     except MatchError as error:
         if error.code == Reason.REASON_NOT_FOUND and not desk.server:
             raise bad_request(
@@ -53,8 +52,8 @@ def _join(desk: Desk, ticket: Ticket, receipts: ReceiptsFile) -> Seat:
         raise
 
 
-def _keep_log(desk: Desk, ticket: Ticket, seat: Seat) -> None:
-    responses = desk.client._service.stream("ReadLog", ReadLogRequest(), str(ticket))
+def _keep_log(desk: Desk, seat: Seat) -> None:
+    responses = desk.client._service.stream("ReadLog", ReadLogRequest(), str(seat._ticket))
     entries = [entry for response in responses for entry in response.entries]
     write_text(desk.home.log(seat.match_id), log_text(entries))
     for number, update in enumerate(seat.updates, 1):

@@ -12,8 +12,8 @@ from matchctl.commands.desk import Desk
 from matchctl.commands.viewers import read_sights
 from matchctl.render.output import Output
 from matchctl.render.terminal import print_story, print_table
-from matchctl.scenes.parts import listed
-from matchctl.scenes.story import Narrator, Told, short_story, tell_result
+from matchctl.scenes.outcomes import how_it_stands
+from matchctl.scenes.story import Narrator, Told, short_story
 
 
 def command(
@@ -54,15 +54,6 @@ def print_position(out: Output, narrator: Narrator) -> None:
         print_table(out, narrator.scene.table(), match.players)
         out.say()
         out.say((how_it_stands(match), "bold"))
-
-
-def how_it_stands(match: Match) -> str:
-    if match.result is not None:
-        return tell_result(match.spec.id, match.players, match.result)
-    if match.awaited:
-        return f"Waiting for {listed([match.players[seat - 1] for seat in match.awaited])} to join."
-    asked = [f"{match.players[seat - 1]} ({decision.question})" for seat, decision in match.decisions.items()]
-    return f"To decide: {listed(asked)}."
 
 
 def _print_title(out: Output, match: Match, viewer: int | None) -> None:

@@ -31,13 +31,15 @@ def command(
     options: flags.Options = None,
     labels: flags.Labels = None,
     board: flags.Board = None,
+    clock: flags.Clock = None,
+    hold: flags.Hold = False,
     private: flags.Private = False,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
 ) -> None:
     """Have bots play matches into the store, and sum up who won and how."""
-    plan = flags.match_plan(game, players, seats, options, labels, board, private)
+    plan = flags.match_plan(game, players, seats, options, labels, board, private, clock, hold)
     seed = secrets.randbelow(10**9) if seed is None else seed
     request = SimulateMatchesRequest(plan=plan, count=count, seed=seed, bots=bots)
     played = []
@@ -58,7 +60,7 @@ def _sum_up(out: Output, played: Sequence[MatchSummary], seed: int) -> None:
     wins = Counter(seat for match in played for seat in match.result.winners)
     draws = sum(not match.result.winners for match in played)
     lengths = sorted(match.entries for match in played)
-    endings = Counter(f"{match.result.condition.replace('_', ' ')} ({ending_word(match)})" for match in played)
+    endings = Counter(f"{match.result.condition.replace('_', ' ')} ({ending_word(match.result)})" for match in played)
     out.say(f"{counted(len(played), 'match', 'matches')} of {last.game}, seed {seed}")
     rows = [
         (

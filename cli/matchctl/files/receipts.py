@@ -1,42 +1,95 @@
-"""A seat's receipts: every update that it was sent, kept as it arrives."""
+"""Receipts on disk: a seat's updates and refusals, and the seals that published results carry."""
 
+import re
+from collections.abc import Iterator
 from io import TextIOWrapper
 from pathlib import Path
 
-from match_api.v1.log_pb2 import ReceiptsHeader, Update
+from match_api.v1.receipts_pb2 import Receipt, ReceiptsHeader, Seal
 from match_domain.log.chain import BrokenChainError
 from match_domain.log.limits import MAX_LOG_BYTES
-from match_domain.match.opening import FORMAT_VERSION
-from matchctl.files.json_stream import from_json, json_values, to_line
+from match_domain.log.receipts import Receipts
+from match_domain.match.errors import bad_request
+from match_domain.match.opening import FORMAT_VERSION, newer
+from matchctl.files.json_stream import NotJsonError, from_json, json_values, to_line
 from matchctl.files.text import read_text, write_text
 
 FORMAT = "matchctl-receipts"
+# One word that starts with a letter, so that a spreadsheet leaves it alone and any table of results can carry it.
+_SEAL = re.compile(r"seal\.([0-9a-f]{16})\.(\d{1,9})\.([0-9a-f]{64})\.([0-9a-f]{128})", re.IGNORECASE | re.ASCII)
+
+
+def seal_text(match_id: str, seal: Seal) -> str:
+    return f"seal.{match_id}.{seal.entry}.{seal.hash.hex()}.{seal.signature.hex()}"
+
+
+def read_receipts(path: Path) -> list[Receipts]:
+    """From a seat's file, from results in any layout, or from every seat's file in a folder."""
+    if path.is_dir():
+        found = [one for file in sorted(path.glob("*.jsonl")) for one in read_receipts(file)]
+    else:
+        text = read_text(path, "a file of receipts", MAX_LOG_BYTES)
+        found = [_read_seat_file(path, text)] if FORMAT in text[:400] else list(_find_seals(path, text))
+    if not found:
+        raise bad_request(f"{path} holds no receipts. `matchctl play` keeps them, and `matchctl results` prints them.")
+    return found
+
+
+def _find_seals(path: Path, text: str) -> Iterator[Receipts]:
+    for match_id, entry, entry_hash, signature in dict.fromkeys(_SEAL.findall(text)):
+        seal = Seal(entry=int(entry), hash=bytes.fromhex(entry_hash), signature=bytes.fromhex(signature))
+        yield Receipts(str(path), match_id.lower(), seals=[seal])
+
+
+def _read_seat_file(path: Path, text: str) -> Receipts:
+    values: list[object] = []
+    try:
+        values.extend(json_values(text))
+    except NotJsonError as error:
+        # A last line without its end was being written when the client died, and the rest still counts.
+        if not (error.cut_short and values):
+            raise bad_request(f"{path} is damaged on line {error.line}.") from None
+    header = from_json(values[0], ReceiptsHeader, path, "the header")
+    if header.format_version != FORMAT_VERSION:
+        raise newer(f"{path} is in a newer format, version {header.format_version}")
+    receipts = Receipts(str(path), header.match_id, header.seat)
+    for index, value in enumerate(values[1:], 1):
+        receipt = from_json(value, Receipt, path, f"receipt {index}")
+        if receipt.HasField("refused"):
+            receipts.refusals.append(receipt.refused)
+        else:
+            receipts.updates.append(receipt.update)
+    return receipts
 
 
 class ReceiptsFile:
     """Only ever grows. A server that tells a returning seat another story is caught against what is kept."""
 
-    def __init__(self, path: Path, match_id: str, seat: int) -> None:
-        self._path = path
+    def __init__(self, folder: Path, match_id: str, seat: int) -> None:
+        self.path = folder / f"{match_id}-seat{seat}.jsonl"
         self._file: TextIOWrapper | None = None
         header = ReceiptsHeader(format=FORMAT, format_version=FORMAT_VERSION, match_id=match_id, seat=seat)
-        text = read_text(path, "a receipts file", MAX_LOG_BYTES) if path.exists() else ""
-        # A line without its ending was being written when the last run died.
+        text = read_text(self.path, "a file of receipts", MAX_LOG_BYTES) if self.path.exists() else ""
         self._text = text[: text.rfind("\n") + 1] or to_line(header)
-        values = list(json_values(self._text))[1:]
-        self._hashes = [from_json(value, Update, path, "a receipt").hash for value in values]
+        self._hashes = [update.hash for update in _read_seat_file(self.path, self._text).updates]
 
-    def keep(self, update: Update) -> None:
-        number = update.sight.number
-        if number <= len(self._hashes):
-            if update.hash != self._hashes[number - 1]:
-                raise BrokenChainError(number, "receipts", f"It is not the one that was kept in {self._path}.")
+    def __len__(self) -> int:
+        return len(self._hashes)
+
+    def keep(self, receipt: Receipt) -> None:
+        number = receipt.update.sight.number
+        if 0 < number <= len(self._hashes):
+            if receipt.update.hash != self._hashes[number - 1]:
+                raise BrokenChainError(number, "receipts", f"It is not the one that was kept in {self.path}.")
             return
         if self._file is None:
-            write_text(self._path, self._text, private=True)
-            self._file = self._path.open("a", encoding="utf-8", newline="", buffering=1)
-        self._file.write(to_line(update))
+            if self._text:
+                write_text(self.path, self._text, private=True)
+            self._file, self._text = self.path.open("a", encoding="utf-8", newline="", buffering=1), ""
+        self._file.write(to_line(receipt))
+        self._hashes += [receipt.update.hash] * bool(number)
 
     def close(self) -> None:
         if self._file is not None:
             self._file.close()
+        self._file = None

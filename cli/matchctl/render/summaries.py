@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from match_api.v1.games_pb2 import Ending
+from match_api.v1.games_pb2 import Ending, MatchEnded
 from match_api.v1.service_pb2 import MatchSummary, Status
 from matchctl.render.output import Output
 
@@ -11,8 +11,8 @@ def status_word(summary: MatchSummary) -> str:
     return Status.Name(summary.status).removeprefix("STATUS_").lower()
 
 
-def ending_word(summary: MatchSummary) -> str:
-    return Ending.Name(summary.result.ending).removeprefix("ENDING_").lower()
+def ending_word(result: MatchEnded) -> str:
+    return Ending.Name(result.ending).removeprefix("ENDING_").lower()
 
 
 def summary_record(summary: MatchSummary) -> dict[str, object]:
@@ -27,21 +27,32 @@ def summary_record(summary: MatchSummary) -> dict[str, object]:
     }
     if summary.parent_id:
         record |= {"parent": summary.parent_id, "forked_at": summary.forked_at}
-    if summary.HasField("result"):
-        result = summary.result
-        record |= {
-            "winners": list(result.winners),
-            "ending": ending_word(summary),
-            "condition": result.condition,
-        }
-    return record
+    if summary.rewind_of:
+        record["rewind_of"] = summary.rewind_of
+    if summary.superseded_by:
+        record["superseded_by"] = summary.superseded_by
+    if summary.held:
+        record["held"] = True
+    if summary.HasField("overruled_result"):
+        record["overruled"] = _result_record(summary.overruled_result)
+    return record | (_result_record(summary.result) if summary.HasField("result") else {})
+
+
+def _result_record(result: MatchEnded) -> dict[str, object]:
+    return {
+        "winners": list(result.winners),
+        "drawn": list(result.drawn),
+        "voided": list(result.voided),
+        "ending": ending_word(result),
+        "condition": result.condition,
+    }
 
 
 def outcome(summary: MatchSummary) -> str:
     if not summary.HasField("result"):
         return status_word(summary)
     winners = " and ".join(summary.players[seat - 1] for seat in summary.result.winners)
-    return f"{winners} won" if winners else "drawn"
+    return f"{winners} won" if winners else "drawn" if summary.result.drawn else "no winner"
 
 
 def print_tickets(out: Output, summary: MatchSummary, tickets: Sequence[str]) -> None:

@@ -2,6 +2,7 @@
 
 from match_api.v1.audit_pb2 import AuditReport, CheckStatus, Verdict
 from matchctl.render.output import Output, Span
+from matchctl.scenes.outcomes import tell_intervention
 
 _VERDICT_STYLES = {"clean": "bold green", "faulty": "bold red", "incomplete": "bold yellow"}
 _MARKS: dict[int, Span] = {
@@ -39,6 +40,11 @@ def report_record(report: AuditReport, key_known_from: str) -> dict[str, object]
             }
             for check in report.checks
         ],
+        "signed_seats": list(report.signed_seats),
+        "interventions": [
+            {"entry": sight.number, "text": tell_intervention(report.players, sight.cause)}
+            for sight in report.interventions
+        ],
         "server_key": report.server_key.hex(),
         "key_known_from": key_known_from or None,
     }
@@ -65,6 +71,8 @@ def print_checks(out: Output, report: AuditReport, key_known_from: str) -> None:
             out.say(f"  The entries up to {report.holds_to} hold. Those after the bad one were not checked.")
     else:
         out.columns([(_MARKS[check.status], check.name, check.detail) for check in report.checks], indent=2)
+    for sight in report.interventions:
+        out.say(f"  Entry {sight.number}: {tell_intervention(report.players, sight.cause)}", hang=2)
     if key_known_from:
         out.say(f"  The server's key was compared with {key_known_from}.")
     else:

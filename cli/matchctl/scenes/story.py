@@ -1,14 +1,15 @@
 """A match in sentences, from one viewer's sights."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from google.protobuf.message import Message
 
-from match_api.v1.games_pb2 import Ending, MatchEnded, PlayBegan, SeatLeft
+from match_api.v1.games_pb2 import MatchEnded, PlayBegan, SeatLeft
 from match_api.v1.log_pb2 import Cause, Sight
 from match_domain.log.replay import applying
 from match_domain.match.match import Match, event_in
+from matchctl.scenes.outcomes import tell_intervention, tell_result
 from matchctl.scenes.parts import Line, Roll, Weight, listed
 from matchctl.scenes.scene import scene_class
 
@@ -52,21 +53,28 @@ class Narrator:
         return Told(sight, lines, rolls)
 
     def _tell_cause(self, cause: Cause) -> Iterator[Line]:
+        match, parent = self.match, cause.opening.parent
+        who = self.scene.name(cause.seat) if cause.seat else ""
         match cause.WhichOneof("kind"):
-            case "opening" if cause.opening.HasField("parent"):
-                dice = "the same dice" if cause.opening.parent.same_dice else "new dice"
-                parent = cause.opening.parent.match_id
-                yield Line(f"Fork {self.match.id} leaves {parent} here, with {dice}.", Weight.KEY)
+            case "opening" if parent.rewind_of:
+                yield Line(f"Match {parent.rewind_of} is rewound to here, and goes on as {match.id}.", Weight.KEY)
+            case "opening" if parent.match_id:
+                dice = "the same dice" if parent.same_dice else "new dice"
+                yield Line(f"Fork {match.id} leaves {parent.match_id} here, with {dice}.", Weight.KEY)
             case "opening":
-                yield Line(f"The match opens for {listed(self.match.players)}. The server commits to its seed.")
+                yield Line(f"The match opens for {listed(match.players)}. The server commits to its seed.")
             case "join":
-                yield Line(f"{self.scene.name(cause.seat)} joins and adds to the dice.")
+                yield Line(f"{who} joins.")
             case "resignation":
-                yield Line(f"{self.scene.name(cause.seat)} resigns.", Weight.KEY)
-            case "look":
-                yield Line(f"An organiser ({cause.look.organiser}) looks at the whole log.", Weight.KEY)
+                yield Line(f"{who} resigns.", Weight.KEY)
+            case "timeout" if cause.seat in match.resigned:
+                yield Line(f"{who} runs out of time for the third time in a row, and forfeits.", Weight.KEY)
+            case "timeout":
+                yield Line(f"{who} runs out of time, and the default is played.", Weight.KEY)
             case "reveal":
                 yield Line("The server reveals its seed, and the whole log is open.")
+            case "look" | "outage" | "ruling":
+                yield Line(tell_intervention(match.players, cause), Weight.KEY)
 
     def _tell_event(self, event: Message) -> Line:
         match event:
@@ -77,18 +85,6 @@ class Narrator:
             case MatchEnded():
                 return Line(tell_result(self.match.spec.id, self.match.players, event), Weight.KEY)
         return self.scene.tell(event)
-
-
-def tell_result(game: str, players: Sequence[str], result: MatchEnded) -> str:
-    if result.ending == Ending.ENDING_RESIGNATION:
-        how = "by resignation"
-    else:
-        how = scene_class(game).conditions.get(result.condition, f"({result.condition})")
-    if result.winners:
-        return f"{listed([players[seat - 1] for seat in result.winners])} wins {how}."
-    if len(result.drawn) < len(players):
-        return f"{listed([players[seat - 1] for seat in result.drawn])} draw {how}."
-    return f"The match is drawn {how}."
 
 
 def short_story(story: Iterable[Told]) -> list[Passage]:

@@ -2,25 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
-
-from google.protobuf import text_format
-from google.protobuf.message import Message
+from typing import TypeVar
 
 from match_api.v1.audit_pb2 import AuditReport, CheckStatus, Fault, Verdict
-from match_api.v1.log_pb2 import Draw, Entry, Event
+from match_api.v1.log_pb2 import Entry, Event
+from match_domain.log.authorship import check_authorship
 from match_domain.log.chain import BrokenChainError, Chain
 from match_domain.log.dice import SEED_BYTES, SeededChance, commitment
+from match_domain.log.quoting import quote, quote_draw, quote_event
+from match_domain.log.receipts import Link, Receipts, receipts_fault
+from match_domain.log.replay import replay
 from match_domain.log.scribe import write_outcome
 from match_domain.match.chance import Chance, Drawn, DrawNotRecordedError, RecordedChance
-from match_domain.match.envelopes import unwrap
 from match_domain.match.errors import MatchError, Reason
 from match_domain.match.match import Match
 from match_domain.match.procedure import decide
 
-CHECKS = ("chain", "signatures", "times", "dice", "actions", "events", "result")
+T = TypeVar("T")
+
 # The last second that a Timestamp can hold, in the year 9999.
 _END_OF_TIME = 253_402_300_799
-_MAX_QUOTE = 600
+_INTERVENTIONS = ("ruling", "look", "outage")
 
 
 class _FaultError(Exception):
@@ -33,15 +35,16 @@ def audit(entries: Sequence[Entry], *, seeds: Iterable[bytes] = (), server_key: 
 
     Raises MatchError if the log needs a newer matchctl, as that is no fault of the log.
     """
-    openings = [entry for entry in entries if entry.cause.HasField("opening")]
-    own = openings[-1] if openings else Entry()
+    openings = [entry for entry in entries if entry.cause.HasField("opening")] or [Entry()]
+    own = openings[-1]
     report = AuditReport(
         match_id=own.cause.opening.match_id,
-        game=openings[0].cause.opening.setup.game if openings else "",
+        game=openings[0].cause.opening.setup.game,
+        players=own.cause.opening.players,
         entries=len(entries),
         server_key=own.cause.opening.server_key,
     )
-    auditor = _Auditor([*seeds, *(seed for entry in entries for seed in entry.cause.reveal.seeds)])
+    auditor = _Auditor(report, [*seeds, *(seed for entry in entries for seed in entry.cause.reveal.seeds)])
     fault = None
     try:
         for entry in entries:
@@ -53,10 +56,26 @@ def audit(entries: Sequence[Entry], *, seeds: Iterable[bytes] = (), server_key: 
     except _FaultError as error:
         fault = error.fault
         fault.entry = report.holds_to + 1
-    auditor.conclude(report)
+        # The match has taken in part of the bad entry.
+        auditor.match = replay(entries[: report.holds_to]) if report.holds_to else None
+    auditor.conclude()
     if fault is not None:
         blame(report, fault)
     return report
+
+
+def add_receipts(
+    report: AuditReport, kept: Sequence[Receipts], links: Sequence[Link], entries: Sequence[Entry], key_is_known: bool
+) -> None:
+    """Hold receipts against an audited log. `entries` is empty for a log that is not yet released."""
+    detail = f"{sum(map(len, kept)):,} kept by others, from {', '.join(one.source for one in kept)}, agree with the log"
+    report.checks.add(name="receipts", status=CheckStatus.CHECK_STATUS_PASSED, detail=detail)
+    if report.HasField("fault"):
+        report.checks[-1].status, report.checks[-1].detail = _stopped_at(report.fault)
+    sound = entries[: report.holds_to]
+    for receipts in kept:
+        if fault := receipts_fault(receipts, links, sound, key_is_known=key_is_known):
+            blame(report, fault)
 
 
 def blame(report: AuditReport, fault: Fault) -> None:
@@ -67,20 +86,26 @@ def blame(report: AuditReport, fault: Fault) -> None:
     report.holds_to = fault.entry - 1
     report.verdict = Verdict.VERDICT_FAULTY
     for check in report.checks:
-        failed = check.name == fault.check
-        check.status = CheckStatus.CHECK_STATUS_FAILED if failed else CheckStatus.CHECK_STATUS_INCOMPLETE
-        check.detail = f"fails at entry {fault.entry}" if failed else f"stopped at entry {fault.entry}"
+        failed = (CheckStatus.CHECK_STATUS_FAILED, f"fails at entry {fault.entry}")
+        check.status, check.detail = failed if check.name == fault.check else _stopped_at(fault)
+
+
+def _stopped_at(fault: Fault) -> tuple[CheckStatus.ValueType, str]:
+    return CheckStatus.CHECK_STATUS_INCOMPLETE, f"stopped at entry {fault.entry}"
 
 
 class _Auditor:
-    def __init__(self, seeds: Iterable[bytes]) -> None:
+    def __init__(self, report: AuditReport, seeds: Iterable[bytes]) -> None:
+        self.match: Match | None = None
+        self._report = report
         self._by_commitment = {commitment(seed): seed for seed in seeds if len(seed) == SEED_BYTES}
         self._chain = Chain()
-        self._match: Match | None = None
         # One for each opening so far; empty where the seed is not known.
         self._seeds: list[bytes] = []
         self._latest_time = (0, 0)
-        self._actions = self._events = self._unproven_draws = 0
+        self._actions = self._events = self._timeouts = self._unproven_draws = 0
+        # For each seat that has spoken, whether it has always signed.
+        self._signed: dict[int, bool] = {}
 
     def examine(self, entry: Entry) -> None:
         try:
@@ -88,40 +113,55 @@ class _Auditor:
         except BrokenChainError as error:
             raise _FaultError(error.check, error.problem, error.expected, error.found) from None
         self._check_time(entry)
-        expected = self._run_rules(entry)
+        expected, cause = self._run_rules(entry), entry.cause
         if expected.draws != entry.draws:
             problem = "A draw is not the one that the rules and the committed seed give."
-            raise _FaultError("dice", problem, *map(_describe_draw, _first_difference(expected.draws, entry.draws)))
+            raise _FaultError("dice", problem, *map(quote_draw, _first_difference(expected.draws, entry.draws)))
         if expected.events != entry.events:
             raise _event_fault(*_first_difference(expected.events, entry.events))
-        if entry.cause.HasField("reveal") and (list(entry.cause.reveal.seeds) != self._seeds or b"" in self._seeds):
+        kind = cause.WhichOneof("kind")
+        if kind == "reveal" and (list(cause.reveal.seeds) != self._seeds or b"" in self._seeds):
             raise _FaultError("dice", "The revealed seeds are not those that the openings committed to.")
-        self._actions += entry.cause.HasField("action")
         self._events += len(entry.events)
+        self._actions += kind == "action"
+        if kind == "timeout":
+            self._timeouts += 1
+        elif cause.seat:
+            self._signed[cause.seat] = self._signed.get(cause.seat, True) and bool(cause.signature)
+        elif kind in _INTERVENTIONS:
+            self._report.interventions.add(number=entry.number, time=entry.time, cause=cause)
 
     def _check_time(self, entry: Entry) -> None:
         time = (entry.time.seconds, entry.time.nanos)
         if not (entry.HasField("time") and 0 <= time[0] <= _END_OF_TIME and 0 <= time[1] < 10**9):
-            raise _FaultError("times", "It has no valid time.")
+            raise _FaultError("clocks", "It has no valid time.")
         if time < self._latest_time:
-            raise _FaultError("times", "It is dated before the entry that it follows.")
+            raise _FaultError("clocks", "It is dated before the entry that it follows.")
         self._latest_time = time
 
     def _run_rules(self, entry: Entry) -> Entry:
         """The draws and events that the entry should hold."""
+        cause = entry.cause
         try:
-            match = self._match = self._match or Match(entry.cause.opening)
+            match = self.match = self.match or Match(cause.opening)
+            check_authorship(match, self._chain.hashes, cause)
             chance = self._chance(match, entry)
-            events = decide(match, entry.cause, entry.time, chance)
+            events = decide(match, cause, entry.time, chance)
         except DrawNotRecordedError as error:
             raise _FaultError("dice", "A draw that the rules need is missing.", str(error)) from None
         except MatchError as error:
             if error.code == Reason.REASON_NEWER_FORMAT:
                 raise
-            problem = f"The server accepted what the rules refuse: {error}"
-            raise _FaultError("actions", problem, "a refusal", _quote(entry.cause)) from None
-        if entry.cause.HasField("opening"):
-            self._seeds.append(self._by_commitment.get(entry.cause.opening.seed_commitment, b""))
+            if error.code == Reason.REASON_BAD_SIGNATURE:
+                check = "authorship"
+            elif error.code == Reason.REASON_TOO_LATE or cause.WhichOneof("kind") in ("timeout", "outage"):
+                check = "clocks"
+            else:
+                check = "actions"
+            problem = f"The server accepted what it should have refused: {error}"
+            raise _FaultError(check, problem, "a refusal", quote(cause)) from None
+        if cause.HasField("opening"):
+            self._seeds.append(self._by_commitment.get(cause.opening.seed_commitment, b""))
         expected = Entry()
         write_outcome(expected, chance.draws, events)
         return expected
@@ -132,69 +172,63 @@ class _Auditor:
         self._unproven_draws += len(entry.draws)
         return RecordedChance(Drawn(draw.purpose, draw.bound, draw.value) for draw in entry.draws)
 
-    def conclude(self, report: AuditReport) -> None:
-        match = self._match
-        draws = match.draws if match else 0
-        ended = match is not None and match.result is not None
-        released = match is not None and match.released
-        unproven = f"{self._unproven_draws:,} draws cannot be recomputed, as the log does not reveal their seed"
-        details = {
+    def conclude(self) -> None:
+        match, report = self.match, self._report
+        report.signed_seats.extend(sorted(seat for seat, always in self._signed.items() if always))
+        if match is not None:
+            report.MergeFrom(AuditReport(result=match.result, overruled_result=match.overruled_result))
+        clocked = match is not None and any(era.clocks.limit for era in match.eras)
+        in_time = f"every action came in time, and each of {self._timeouts} timeouts after its deadline"
+        checks = {
             "chain": (True, f"{report.entries:,} entries, each covering the one before"),
             "signatures": (True, "every entry is signed by the key in its opening"),
-            "times": (True, "no entry is dated before the one that it follows"),
-            "dice": (False, unproven)
-            if self._unproven_draws
-            else (True, f"{draws:,} draws recomputed from the committed seed and the seats' entropy"),
+            "authorship": (True, self._who_signed()),
+            "dice": self._dice_check(),
             "actions": (True, f"{self._actions:,} actions, each legal when it was made"),
             "events": (True, f"{self._events:,} events and their audiences, as the rules emit them"),
-            "result": (released, "follows from the play")
-            if released
-            else (
-                False,
-                "the log stops before the reveal" if ended else "the log stops before the match ends",
-            ),
+            "clocks": (True, in_time if clocked else "the match had no clock, and its times run forward"),
+            "result": self._result_check(),
         }
-        for name in CHECKS:
-            passed, detail = details[name]
+        for name, (passed, detail) in checks.items():
             status = CheckStatus.CHECK_STATUS_PASSED if passed else CheckStatus.CHECK_STATUS_INCOMPLETE
             report.checks.add(name=name, status=status, detail=detail)
-        complete = all(passed for passed, _ in details.values())
+        complete = all(passed for passed, _ in checks.values())
         report.verdict = Verdict.VERDICT_CLEAN if complete else Verdict.VERDICT_INCOMPLETE
 
+    def _who_signed(self) -> str:
+        signed = self._report.signed_seats
+        if signed and len(signed) == len(self._signed):
+            return "every seat signed all its actions with its own key"
+        if not signed:
+            return "no seat signed, so the log has only the server's word for who did what"
+        return f"seat {' and '.join(map(str, signed))} signed all its actions; for the rest there is the server's word"
 
-def _first_difference(expected: Sequence[Message], found: Sequence[Message]) -> tuple[Message | None, Message | None]:
+    def _dice_check(self) -> tuple[bool, str]:
+        if self._unproven_draws:
+            return False, f"{self._unproven_draws:,} draws cannot be recomputed, as the log does not reveal their seed"
+        return True, f"{self.match.draws if self.match else 0:,} draws recomputed from the seed and the seats' entropy"
+
+    def _result_check(self) -> tuple[bool, str]:
+        match = self.match
+        if match is None or not match.over:
+            return False, "the log stops before the match ends"
+        if not match.released:
+            return False, "the log is on hold" if match.era.held else "the log stops before the reveal"
+        if match.result is None:
+            return True, f"the match was rewound, and goes on as {match.era.superseded_by}"
+        return True, "is that of the last ruling" if match.result.condition == "ruling" else "follows from the play"
+
+
+def _first_difference(expected: Sequence[T], found: Sequence[T]) -> tuple[T | None, T | None]:
     return next(pair for pair in zip_longest(expected, found) if pair[0] != pair[1])
 
 
-def _event_fault(expected: Message | None, found: Message | None) -> _FaultError:
-    pair = [event for event in (expected, found) if isinstance(event, Event)]
+def _event_fault(expected: Event | None, found: Event | None) -> _FaultError:
+    pair = [event for event in (expected, found) if event is not None]
     if any(event.full.HasField("match_ended") for event in pair):
         check, problem = "result", "The result is not the one that the rules give."
     elif len(pair) == 2 and pair[0].full == pair[1].full:
         check, problem = "events", "An event is shown to other viewers than the rules allow."
     else:
         check, problem = "events", "An event is not the one that the rules give."
-    return _FaultError(check, problem, _describe_event(expected), _describe_event(found))
-
-
-def _describe_draw(draw: Message | None) -> str:
-    if not isinstance(draw, Draw):
-        return "no further draw"
-    return f"{draw.purpose[:60]}: value {draw.value if draw.HasField('value') else 'unset'} of {draw.bound}"
-
-
-def _describe_event(event: Message | None) -> str:
-    if not isinstance(event, Event):
-        return "no further event"
-    seats = " and ".join(f"seat {seat}" for seat in event.audience.seats[:8])
-    audience = "everyone" if event.audience.everyone else seats or "nobody"
-    others = f"; others get {_quote(unwrap(event.public))}" if event.HasField("public") else ""
-    return f"{_quote(unwrap(event.full))}, shown to {audience}{others}"
-
-
-def _quote(message: Message | None) -> str:
-    if message is None:
-        return "an empty event"
-    text = text_format.MessageToString(message, as_one_line=True)
-    text = text if len(text) <= _MAX_QUOTE else text[:_MAX_QUOTE] + "..."
-    return f"{message.DESCRIPTOR.name} {{ {text} }}"
+    return _FaultError(check, problem, quote_event(expected), quote_event(found))

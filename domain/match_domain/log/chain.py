@@ -79,7 +79,7 @@ class Chain:
 
     def __init__(self) -> None:
         self.number = 0
-        self.hash = bytes(32)
+        self.hashes: list[bytes] = []
         self.signature = bytes(64)
         self.match_id = ""
         self.server_key = b""
@@ -151,11 +151,13 @@ class Chain:
             raise self._broken("signatures", "The server's key did not sign it.", expected, signature[:64].hex())
 
     def _next_hash(self, digests: Sequence[bytes]) -> bytes:
-        return sha256(b"matchctl/1/chain\0" + self.hash + self.signature + b"".join(digests)).digest()
+        previous = self.hashes[-1] if self.hashes else bytes(32)
+        return sha256(b"matchctl/1/chain\0" + previous + self.signature + b"".join(digests)).digest()
 
     def _advance(self, entry_hash: bytes, signature: bytes) -> None:
         self.number += 1
-        self.hash, self.signature = entry_hash, signature
+        self.hashes.append(entry_hash)
+        self.signature = signature
 
     def _broken(self, check: str, problem: str, expected: str = "", found: str = "") -> BrokenChainError:
         return BrokenChainError(self.number + 1, check, problem, expected, found)

@@ -15,7 +15,7 @@ def play_out(scribe: Scribe, log: list[Sealed], bots: Sequence[Bot], rng: Random
     """Join the seats that are missing and play on, adding the entries to `log`."""
     match = scribe.match
     known = {seat: Match(log[0].entry.cause.opening) for seat in match.game.seats}
-    while match.result is None:
+    while not match.over:
         if match.awaited:
             cause = Cause(seat=match.awaited[0], join=Join(entropy=rng.randbytes(16)))
         else:

@@ -3,9 +3,8 @@
 import hmac
 from collections.abc import Callable, Iterable, Sequence
 
-from google.protobuf.timestamp_pb2 import Timestamp
-
 from match_api.v1.log_pb2 import Cause, Entry, Opening, Parent, Reveal
+from match_domain.log.authorship import check_authorship
 from match_domain.log.chain import SALT_BYTES, Chain, Sealed
 from match_domain.log.dice import SeededChance, commitment, u32
 from match_domain.log.keys import SigningKey
@@ -41,7 +40,6 @@ class Scribe:
         self.chain = Chain()
         self.seeds = list(seeds)
         self._signer = signer
-        self._latest_time = Timestamp()
 
     @classmethod
     def open(
@@ -67,35 +65,56 @@ class Scribe:
         if reveal is None:
             raise MatchError(
                 Reason.REASON_NOT_RELEASED,
-                "A fork would open the secrets of a match that is still being played. Fork it once it has ended.",
+                "A fork would open the secrets of a log that is not released."
+                " Fork it once the match has ended and any hold is lifted.",
             )
-        scribe = cls(parent[0].cause.opening, [], lambda _: key)
-        kept = [scribe.follow(entry) for entry in parent[:at]]
-        match = scribe.match
-        scribe.seeds = list(reveal.seeds[: len(match.eras)])
+        scribe, kept, draft = cls._branch(parent[:at], reveal.seeds, key)
+        draft.parent.same_dice = same_dice
+        return scribe, kept + scribe._open(draft, match_id, seed, key.public, now)
+
+    def rewound(self, kept: Sequence[Entry], match_id: str, seed: bytes, now: int) -> tuple["Scribe", list[Sealed]]:
+        """The match that continues this one after the entries kept: same players, clock, hold and key."""
+        key, era = self._signer(self.chain.server_key), self.match.era
+        scribe, log, draft = self._branch(kept, self.seeds, key)
+        draft.parent.rewind_of, draft.clock_seconds, draft.hold = self.match.id, era.opening.clock_seconds, era.held
+        return scribe, log + scribe._open(draft, match_id, seed, key.public, now)
+
+    def follow(self, entry: Entry) -> Sealed:
+        """Take in an entry that is already in the log."""
+        sealed = self.chain.accept_entry(entry, check_signature=False)
+        self.match.apply_entry(entry)
+        if entry.cause.HasField("reveal") and len(self.seeds) < len(entry.cause.reveal.seeds):
+            # A match that was simulated or imported has no secrets of its own, and can still be ruled on.
+            self.seeds = list(entry.cause.reveal.seeds)
+        return sealed
+
+    def record(self, cause: Cause, now: int) -> list[Sealed]:
+        """The entry for a cause, and the reveal if that is now due. A refusal changes nothing."""
+        check_authorship(self.match, self.chain.hashes, cause)
+        written, match = [self._write(cause, now)], self.match
+        if match.result is not None and not match.era.held and not match.released:
+            written.append(self._write(self.reveal(), now))
+        return written
+
+    def reveal(self) -> Cause:
+        return Cause(reveal=Reveal(seeds=self.seeds[: len(self.match.eras)]))
+
+    @classmethod
+    def _branch(
+        cls, kept: Sequence[Entry], seeds: Sequence[bytes], key: SigningKey
+    ) -> tuple["Scribe", list[Sealed], Opening]:
+        scribe = cls(kept[0].cause.opening, [], lambda _: key)
+        log, match = [scribe.follow(entry) for entry in kept], scribe.match
+        scribe.seeds = list(seeds[: len(match.eras)])
         before = match.era.opening
         draft = Opening(
             rules_version=match.spec.rules_version,
             players=before.players,
             labels=before.labels,
             private=before.private,
-            parent=Parent(match_id=match.id, same_dice=same_dice),
+            parent=Parent(match_id=match.id),
         )
-        return scribe, kept + scribe._open(draft, match_id, seed, key.public, now)
-
-    def follow(self, entry: Entry) -> Sealed:
-        """Take in an entry that is already in the log."""
-        sealed = self.chain.accept_entry(entry, check_signature=False)
-        self.match.apply_entry(entry)
-        self._latest_time = entry.time
-        return sealed
-
-    def record(self, cause: Cause, now: int) -> list[Sealed]:
-        """The entry for a cause, and the reveal if that ended the match. A refusal changes nothing."""
-        written = [self._write(cause, now)]
-        if self.match.result is not None and not self.match.released:
-            written.append(self._write(Cause(reveal=Reveal(seeds=self.seeds)), now))
-        return written
+        return scribe, log, draft
 
     def _open(self, draft: Opening, match_id: str, seed: bytes, server_key: bytes, now: int) -> list[Sealed]:
         cause = Cause(opening=draft)
@@ -108,11 +127,10 @@ class Scribe:
     def _write(self, cause: Cause, now: int) -> Sealed:
         key = self._signer(cause.opening.server_key or self.chain.server_key)
         entry = Entry(number=self.match.number + 1, cause=cause)
-        time, latest = entry.time, self._latest_time
+        time, latest = entry.time, self.match.time
         time.seconds, time.nanos = max((now // 1000, now % 1000 * 1_000_000), (latest.seconds, latest.nanos))
         chance = SeededChance(self.match, self.seeds)
         events = decide(self.match, entry.cause, time, chance)
         write_outcome(entry, chance.draws, events)
         entry.salt = hmac.digest(self.seeds[-1], b"matchctl/1/salt\0" + u32(entry.number), "sha256")[:SALT_BYTES]
-        self._latest_time = time
         return self.chain.seal(entry, key)

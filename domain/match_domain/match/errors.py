@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from match_api.v1 import service_pb2
+from match_api.v1.receipts_pb2 import SignedRefusal
 
 Reason = service_pb2.Reason
 
@@ -16,6 +17,8 @@ class MatchError(Exception):
         self.code = code
         self.message = message
         self.rule = rule
+        # For a refused action, the server's signed word for it.
+        self.signed: SignedRefusal | None = None
 
     @property
     def reason(self) -> str:

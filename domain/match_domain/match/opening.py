@@ -18,6 +18,7 @@ from match_domain.match.text import check_name, tidy
 FORMAT_VERSION = 1
 MAX_SEATS = 8
 MAX_LABELS = 20
+MAX_CLOCK_SECONDS = 7 * 24 * 3600
 MATCH_ID = re.compile(r"[0-9a-f]{16}")
 # Words that stand where a player's name could, as in `replay --as spectator`.
 _RESERVED_NAMES = ("spectator",)
@@ -45,9 +46,11 @@ def draft_opening(plan: MatchPlan) -> Opening:
         players=names,
         labels=tidy_labels(plan.labels),
         private=plan.private,
+        clock_seconds=plan.clock_seconds,
+        hold=plan.hold,
         setup=setup,
     )
-    _check_people(opening)
+    _check_terms(opening)
     read_setup(opening)
     return opening
 
@@ -90,7 +93,7 @@ def check_opening(opening: Opening) -> None:
         raise bad_request(f"A match id is 16 hexadecimal digits, not {quoted(opening.match_id)}.")
     if len(opening.seed_commitment) != 32 or not opening.rules_version:
         raise bad_request("An opening needs a rules version and a 32-byte commitment to its seed.")
-    _check_people(opening)
+    _check_terms(opening)
 
 
 def refuse_problems(what: str, rule: str, problems: Sequence[Problem]) -> None:
@@ -106,7 +109,9 @@ def _check_seats(spec: GameSpec, seats: int) -> None:
         raise bad_request(f"{spec.title} is played by {allowed} seats, not {seats}.")
 
 
-def _check_people(opening: Opening) -> None:
+def _check_terms(opening: Opening) -> None:
+    if opening.clock_seconds > MAX_CLOCK_SECONDS:
+        raise bad_request(f"A clock allows at most {MAX_CLOCK_SECONDS} seconds, a week, not {opening.clock_seconds}.")
     taken: set[str] = set()
     for name in opening.players:
         check_name("A player's name", name)

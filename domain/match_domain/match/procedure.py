@@ -4,63 +4,93 @@ from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from match_api.v1.games_pb2 import Ending, PlayBegan
-from match_api.v1.log_pb2 import Action, Cause, Join, Opening
+from match_api.v1.log_pb2 import Action, Cause, Join, Opening, Timeout
 from match_domain.match.chance import Chance
+from match_domain.match.clocks import milliseconds, timestamp
 from match_domain.match.decks import deck_problems
 from match_domain.match.envelopes import has_unknown_fields, unwrap
 from match_domain.match.errors import MatchError, Reason, bad_request
 from match_domain.match.game import Emitted
 from match_domain.match.match import Match
 from match_domain.match.opening import check_opening, check_rules_version, refuse_problems
+from match_domain.match.rulings import check_ruling, ruled_result
 from match_domain.match.text import check_name
 
 MAX_COMMAND_ID = 64
 MAX_TEXT = 500
 _ENTROPY_BYTES = range(16, 65)
-_SEAT_CAUSES = ("join", "action", "resignation")
+_SEAT_CAUSES = ("join", "action", "resignation", "timeout")
+_ON_TIME = ("time", Ending.ENDING_TIME)
+_BY_RESIGNATION = ("resignation", Ending.ENDING_RESIGNATION)
 
 
 def decide(match: Match, cause: Cause, time: Timestamp, chance: Chance) -> list[Emitted]:
     """Play one cause into the match, and return its events. A refusal leaves the match as it was."""
-    action = check(match, cause)
+    action = check(match, cause, time)
     game = match.game
     game.chance, game.emitted = chance, []
     match.begin(cause, time)
     if action is not None:
         game.act(cause.seat, action, cause.action.text)
+    elif cause.HasField("timeout") and cause.seat not in match.resigned:
+        game.act(cause.seat, game.default_action(cause.seat), "")
     elif cause.seat:
-        _settle_seats(match)
+        _settle_seats(match, on_time=cause.HasField("timeout"))
+    elif cause.ruling.HasField("result"):
+        game.emit(ruled_result(cause.ruling.result))
     match.end(cause, len(chance.draws))
     return game.emitted
 
 
-def check(match: Match, cause: Cause) -> Message | None:
+def check(match: Match, cause: Cause, time: Timestamp) -> Message | None:
     """Refuse a cause that cannot come next. For an action, return the game's own message."""
     kind = cause.WhichOneof("kind")
     if kind is None:
         raise bad_request("An entry needs a cause.")
     if kind in _SEAT_CAUSES:
-        _check_seat(match, cause)
-    elif cause.seat or cause.command_id:
+        _check_seat(match, cause.seat)
+    elif cause.seat:
         raise bad_request(f"No seat has a part in this {kind}.")
+    if len(cause.command_id) > MAX_COMMAND_ID:
+        raise bad_request(f"A command id has at most {MAX_COMMAND_ID} characters, not {len(cause.command_id)}.")
     match kind:
         case "action":
-            return _check_action(match, cause.seat, cause.action)
+            return _check_action(match, cause.seat, cause.action, time)
         case "opening":
             _check_opening(match, cause.opening)
         case "join":
             _check_join(match, cause.seat, cause.join)
+        case "resignation" if has_unknown_fields(cause.resignation):
+            raise bad_request("The resignation has fields that this server does not know.")
+        case "resignation" if cause.seat in match.awaited and cause.seat in match.era.entropy:
+            raise _must_join_again(cause.seat)
+        case "timeout":
+            if cause.timeout != due_timeout(match, cause.seat, milliseconds(time)):
+                raise bad_request(f"The time of seat {cause.seat} has not run out as this timeout says.")
+        case "outage":
+            since = milliseconds(cause.outage.since)
+            if since < 0 or not any(match.clocks.lost_since(since, milliseconds(time)).values()):
+                raise bad_request("No clock ran during this outage.")
+        case "ruling":
+            check_ruling(match, cause.ruling)
         case "look":
             check_name("An organiser's name", cause.look.organiser)
             if match.released:
                 raise bad_request("A released log is open, so no look at it is recorded.")
-        case "reveal" if match.result is None or match.released:
-            raise bad_request("The seeds are revealed once, after the match has ended.")
+        case "reveal" if not match.over or match.era.held or match.released:
+            raise bad_request("The seeds are revealed once, when the match is over and no hold stands.")
     return None
 
 
-def _settle_seats(match: Match) -> None:
-    """After a join or a resignation: end the match, begin play, or take out those who gave up."""
+def due_timeout(match: Match, seat: int, now: int) -> Timeout | None:
+    deadline = match.clocks.deadline(seat)
+    if deadline is None or now < deadline:
+        return None
+    return Timeout(decision=match.decisions[seat].id, deadline=timestamp(deadline))
+
+
+def _settle_seats(match: Match, *, on_time: bool) -> None:
+    """After a seat has come or gone: end the match, begin play, or take out those who gave up."""
     game = match.game
     if match.era.seated and not game.began and len(set(game.seats) - match.resigned) > 1:
         game.emit(PlayBegan())
@@ -70,20 +100,19 @@ def _settle_seats(match: Match) -> None:
             return
         remaining = game.contenders() - match.resigned
         if len(remaining) == 1:
-            game.finish(remaining, "resignation", Ending.ENDING_RESIGNATION)
+            game.finish(remaining, *(_ON_TIME if on_time else _BY_RESIGNATION))
         elif match.era.seated:
             game.withdraw(seat)
 
 
-def _check_seat(match: Match, cause: Cause) -> None:
-    if cause.seat not in match.game.seats:
-        raise bad_request(f"The match has no seat {cause.seat}.")
-    if len(cause.command_id) > MAX_COMMAND_ID:
-        raise bad_request(f"A command id has at most {MAX_COMMAND_ID} characters, not {len(cause.command_id)}.")
-    if match.result is not None:
-        raise MatchError(Reason.REASON_MATCH_OVER, "The match has ended.")
-    if cause.seat in match.resigned:
-        raise MatchError(Reason.REASON_MATCH_OVER, f"Seat {cause.seat} has resigned.", "G1")
+def _check_seat(match: Match, seat: int) -> None:
+    if seat not in match.game.seats:
+        raise bad_request(f"The match has no seat {seat}.")
+    if match.over:
+        fork = match.era.superseded_by
+        raise MatchError(Reason.REASON_MATCH_OVER, f"The match goes on as {fork}." if fork else "The match has ended.")
+    if seat in match.resigned:
+        raise MatchError(Reason.REASON_MATCH_OVER, f"Seat {seat} has left the match.", "G1")
 
 
 def _check_opening(match: Match, opening: Opening) -> None:
@@ -99,6 +128,8 @@ def _check_opening(match: Match, opening: Opening) -> None:
         raise bad_request(f"A fork's opening must name the match before it, {match.id}, as its parent.")
     if any(era.opening.match_id == opening.match_id for era in match.eras):
         raise bad_request("A fork needs a match id of its own.")
+    if opening.parent.rewind_of and (opening.parent.same_dice or opening.players != match.players):
+        raise bad_request("A rewind keeps its players, and has new dice.")
     if opening.parent.same_dice and not match.eras[match.era.dice_era].seated:
         raise bad_request(
             f"The dice were not yet fixed at entry {match.number}, as not every seat had joined."
@@ -107,7 +138,7 @@ def _check_opening(match: Match, opening: Opening) -> None:
 
 
 def _check_join(match: Match, seat: int, join: Join) -> None:
-    if seat in match.era.entropy:
+    if seat in match.era.keys:
         raise MatchError(Reason.REASON_ALREADY_JOINED, f"Seat {seat} has already joined.")
     if len(join.entropy) not in _ENTROPY_BYTES:
         raise bad_request(f"A join needs 16 to 64 random bytes of entropy, not {len(join.entropy)}.")
@@ -118,11 +149,11 @@ def _check_join(match: Match, seat: int, join: Join) -> None:
     if match.spec.decks is None:
         raise bad_request(f"Seats bring no deck to {match.spec.title}.")
     if match.game.began:
-        raise bad_request("This fork goes on with the decks of its parent. Join without a deck.")
+        raise bad_request("Play has begun, and goes on with the decks that it began with. Join without a deck.")
     refuse_problems("deck", match.spec.decks.rule, deck_problems(match.spec, match.terms.materials, join.deck))
 
 
-def _check_action(match: Match, seat: int, request: Action) -> Message:
+def _check_action(match: Match, seat: int, request: Action, time: Timestamp) -> Message:
     action = unwrap(request.choice)
     if action is None or not match.spec.owns(action) or has_unknown_fields(request):
         raise _malformed(f"The choice is not an action of {match.spec.title}. Send one of the legal actions.")
@@ -131,6 +162,16 @@ def _check_action(match: Match, seat: int, request: Action) -> Message:
     if len(request.text) > MAX_TEXT:
         raise _malformed(f"An action's text has at most {MAX_TEXT} characters, not {len(request.text)}.")
     _check_decision(match, seat, request.decision)
+    if seat not in match.era.keys:
+        raise _must_join_again(seat)
+    if match.clocks.paused_at is not None:
+        raise MatchError(Reason.REASON_MATCH_PAUSED, "An organiser has paused the match. Act again once it resumes.")
+    if late := match.clocks.limit and due_timeout(match, seat, milliseconds(time)):
+        raise MatchError(
+            Reason.REASON_TOO_LATE,
+            f"The action arrived at {time.ToJsonString()}, and was due before {late.deadline.ToJsonString()}.",
+            "G7",
+        )
     if action not in match.legal_actions(seat):
         raise match.game.objection(seat, action)
     return action
@@ -153,3 +194,7 @@ def _check_decision(match: Match, seat: int, answered: int) -> None:
 
 def _malformed(message: str) -> MatchError:
     return MatchError(Reason.REASON_MALFORMED_ACTION, message)
+
+
+def _must_join_again(seat: int) -> MatchError:
+    return MatchError(Reason.REASON_MATCH_WAITING, f"Seat {seat} has a new ticket, and must join again first.")

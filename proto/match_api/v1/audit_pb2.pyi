@@ -8,6 +8,8 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from match_api.v1 import games_pb2 as _games_pb2
+from match_api.v1 import log_pb2 as _log_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -81,6 +83,11 @@ class AuditReport(_message.Message):
     FAULT_FIELD_NUMBER: _builtins.int
     CHECKS_FIELD_NUMBER: _builtins.int
     SERVER_KEY_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    SIGNED_SEATS_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    OVERRULED_RESULT_FIELD_NUMBER: _builtins.int
+    INTERVENTIONS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """The match, as far as the log names one."""
     game: _builtins.str
@@ -101,6 +108,26 @@ class AuditReport(_message.Message):
     def checks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Check]:
         """Each check, in a fixed order."""
 
+    @_builtins.property
+    def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """One name a seat."""
+
+    @_builtins.property
+    def signed_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that joined with a key, and signed everything that the log has them do."""
+
+    @_builtins.property
+    def result(self) -> _games_pb2.MatchEnded:
+        """The result that stands, as far as the log holds."""
+
+    @_builtins.property
+    def overruled_result(self) -> _games_pb2.MatchEnded:
+        """The result of play, if a ruling has replaced it."""
+
+    @_builtins.property
+    def interventions(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Sight]:
+        """The rulings, looks and outages, as far as the log holds, each without its events."""
+
     def __init__(
         self,
         *,
@@ -112,10 +139,15 @@ class AuditReport(_message.Message):
         fault: Global___Fault | None = ...,
         checks: _abc.Iterable[Global___Check] | None = ...,
         server_key: _builtins.bytes = ...,
+        players: _abc.Iterable[_builtins.str] | None = ...,
+        signed_seats: _abc.Iterable[_builtins.int] | None = ...,
+        result: _games_pb2.MatchEnded | None = ...,
+        overruled_result: _games_pb2.MatchEnded | None = ...,
+        interventions: _abc.Iterable[_log_pb2.Sight] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "overruled_result", b"overruled_result", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks", "entries", b"entries", "fault", b"fault", "game", b"game", "holds_to", b"holds_to", "match_id", b"match_id", "server_key", b"server_key", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks", "entries", b"entries", "fault", b"fault", "game", b"game", "holds_to", b"holds_to", "interventions", b"interventions", "match_id", b"match_id", "overruled_result", b"overruled_result", "players", b"players", "result", b"result", "server_key", b"server_key", "signed_seats", b"signed_seats", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -169,7 +201,7 @@ class Check(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """"chain", "signatures", "times", "dice", "actions", "events" or "result"."""
+    """"chain", "signatures", "authorship", "dice", "actions", "events", "clocks", "result" or "receipts"."""
     status: Global___CheckStatus.ValueType
     """How it went."""
     detail: _builtins.str

@@ -33,6 +33,10 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     """The limit on turns or rounds."""
     ENDING_RESIGNATION: _Ending.ValueType  # 3
     """All seats but one resigned."""
+    ENDING_TIME: _Ending.ValueType  # 4
+    """The last seat but one ran out of time three times in a row."""
+    ENDING_RULING: _Ending.ValueType  # 5
+    """An organiser gave the result."""
 
 class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
     """How a match came to its end."""
@@ -44,6 +48,10 @@ ENDING_CAP: Ending.ValueType  # 2
 """The limit on turns or rounds."""
 ENDING_RESIGNATION: Ending.ValueType  # 3
 """All seats but one resigned."""
+ENDING_TIME: Ending.ValueType  # 4
+"""The last seat but one ran out of time three times in a row."""
+ENDING_RULING: Ending.ValueType  # 5
+"""An organiser gave the result."""
 Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
 @_typing.final
@@ -206,6 +214,7 @@ class MatchEnded(_message.Message):
     ENDING_FIELD_NUMBER: _builtins.int
     CONDITION_FIELD_NUMBER: _builtins.int
     DRAWN_FIELD_NUMBER: _builtins.int
+    VOIDED_FIELD_NUMBER: _builtins.int
     ending: Global___Ending.ValueType
     """What kind of ending it was."""
     condition: _builtins.str
@@ -218,6 +227,10 @@ class MatchEnded(_message.Message):
     def drawn(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """For a draw, the seats that share it."""
 
+    @_builtins.property
+    def voided(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats for which an organiser ruled that the match does not count. Seats in none of these lists lost."""
+
     def __init__(
         self,
         *,
@@ -225,10 +238,11 @@ class MatchEnded(_message.Message):
         ending: Global___Ending.ValueType = ...,
         condition: _builtins.str = ...,
         drawn: _abc.Iterable[_builtins.int] | None = ...,
+        voided: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["condition", b"condition", "drawn", b"drawn", "ending", b"ending", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["condition", b"condition", "drawn", b"drawn", "ending", b"ending", "voided", b"voided", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -56,40 +56,6 @@ class LogHeader(_message.Message):
 Global___LogHeader: _TypeAlias = LogHeader  # noqa: Y015
 
 @_typing.final
-class ReceiptsHeader(_message.Message):
-    """The first line of a file of receipts."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    FORMAT_FIELD_NUMBER: _builtins.int
-    FORMAT_VERSION_FIELD_NUMBER: _builtins.int
-    MATCH_ID_FIELD_NUMBER: _builtins.int
-    SEAT_FIELD_NUMBER: _builtins.int
-    format: _builtins.str
-    """Always "matchctl-receipts"."""
-    format_version: _builtins.int
-    """The version of the file format."""
-    match_id: _builtins.str
-    """The match."""
-    seat: _builtins.int
-    """The seat that the updates were sent to."""
-    def __init__(
-        self,
-        *,
-        format: _builtins.str = ...,
-        format_version: _builtins.int = ...,
-        match_id: _builtins.str = ...,
-        seat: _builtins.int = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "format_version", b"format_version", "match_id", b"match_id", "seat", b"seat"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ReceiptsHeader: _TypeAlias = ReceiptsHeader  # noqa: Y015
-
-@_typing.final
 class Entry(_message.Message):
     """One cause and all that followed from it."""
 
@@ -161,10 +127,16 @@ class Cause(_message.Message):
     RESIGNATION_FIELD_NUMBER: _builtins.int
     LOOK_FIELD_NUMBER: _builtins.int
     REVEAL_FIELD_NUMBER: _builtins.int
+    TIMEOUT_FIELD_NUMBER: _builtins.int
+    OUTAGE_FIELD_NUMBER: _builtins.int
+    RULING_FIELD_NUMBER: _builtins.int
+    SIGNATURE_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """The seat that joined, acted or resigned; otherwise 0."""
+    """The seat that joined, acted, resigned or ran out of time; otherwise 0."""
     command_id: _builtins.str
-    """Chosen by that seat's client, so that a retry is recognised."""
+    """Chosen by the seat's or the organiser's client, so that a retry is recognised."""
+    signature: _builtins.bytes
+    """The seat's Ed25519 signature of its join, action or resignation, if it registered a key."""
     @_builtins.property
     def opening(self) -> Global___Opening: ...
     @_builtins.property
@@ -177,6 +149,12 @@ class Cause(_message.Message):
     def look(self) -> Global___Look: ...
     @_builtins.property
     def reveal(self) -> Global___Reveal: ...
+    @_builtins.property
+    def timeout(self) -> Global___Timeout: ...
+    @_builtins.property
+    def outage(self) -> Global___Outage: ...
+    @_builtins.property
+    def ruling(self) -> Global___Ruling: ...
     def __init__(
         self,
         *,
@@ -188,12 +166,16 @@ class Cause(_message.Message):
         resignation: Global___Resignation | None = ...,
         look: Global___Look | None = ...,
         reveal: Global___Reveal | None = ...,
+        timeout: Global___Timeout | None = ...,
+        outage: Global___Outage | None = ...,
+        ruling: Global___Ruling | None = ...,
+        signature: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "join", b"join", "kind", b"kind", "look", b"look", "opening", b"opening", "resignation", b"resignation", "reveal", b"reveal"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "join", b"join", "kind", b"kind", "look", b"look", "opening", b"opening", "outage", b"outage", "resignation", b"resignation", "reveal", b"reveal", "ruling", b"ruling", "timeout", b"timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "command_id", b"command_id", "join", b"join", "kind", b"kind", "look", b"look", "opening", b"opening", "resignation", b"resignation", "reveal", b"reveal", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "command_id", b"command_id", "join", b"join", "kind", b"kind", "look", b"look", "opening", b"opening", "outage", b"outage", "resignation", b"resignation", "reveal", b"reveal", "ruling", b"ruling", "seat", b"seat", "signature", b"signature", "timeout", b"timeout"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opening", "join", "action", "resignation", "look", "reveal"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opening", "join", "action", "resignation", "look", "reveal", "timeout", "outage", "ruling"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -214,6 +196,8 @@ class Opening(_message.Message):
     PRIVATE_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     PARENT_FIELD_NUMBER: _builtins.int
+    CLOCK_SECONDS_FIELD_NUMBER: _builtins.int
+    HOLD_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """The match that this and the following entries belong to."""
     rules_version: _builtins.int
@@ -224,6 +208,10 @@ class Opening(_message.Message):
     """The Ed25519 public key that signs this and the following entries."""
     private: _builtins.bool
     """True if only the seats and organisers may watch."""
+    clock_seconds: _builtins.int
+    """The time allowed for each decision; 0 for no clock."""
+    hold: _builtins.bool
+    """True if the log stays closed after the match, until an organiser releases it."""
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """One name a seat."""
@@ -252,10 +240,12 @@ class Opening(_message.Message):
         private: _builtins.bool = ...,
         setup: Global___Setup | None = ...,
         parent: Global___Parent | None = ...,
+        clock_seconds: _builtins.int = ...,
+        hold: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["parent", b"parent", "setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "match_id", b"match_id", "parent", b"parent", "players", b"players", "private", b"private", "rules_version", b"rules_version", "seed_commitment", b"seed_commitment", "server_key", b"server_key", "setup", b"setup"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock_seconds", b"clock_seconds", "hold", b"hold", "labels", b"labels", "match_id", b"match_id", "parent", b"parent", "players", b"players", "private", b"private", "rules_version", b"rules_version", "seed_commitment", b"seed_commitment", "server_key", b"server_key", "setup", b"setup"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -333,19 +323,23 @@ class Parent(_message.Message):
 
     MATCH_ID_FIELD_NUMBER: _builtins.int
     SAME_DICE_FIELD_NUMBER: _builtins.int
+    REWIND_OF_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """Its id."""
     same_dice: _builtins.bool
     """True if the fork goes on with the parent's dice, which anyone who has the parent's log can foresee."""
+    rewind_of: _builtins.str
+    """For a rewind, the match that this one continues and replaces. Empty for a what-if fork."""
     def __init__(
         self,
         *,
         match_id: _builtins.str = ...,
         same_dice: _builtins.bool = ...,
+        rewind_of: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "same_dice", b"same_dice"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "rewind_of", b"rewind_of", "same_dice", b"same_dice"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -359,8 +353,11 @@ class Join(_message.Message):
 
     ENTROPY_FIELD_NUMBER: _builtins.int
     DECK_FIELD_NUMBER: _builtins.int
+    PUBLIC_KEY_FIELD_NUMBER: _builtins.int
     entropy: _builtins.bytes
     """The seat's share of the dice key: 16 to 64 random bytes."""
+    public_key: _builtins.bytes
+    """An Ed25519 public key. If set, this join and all the seat's actions must be signed with it."""
     @_builtins.property
     def deck(self) -> _deck_pb2.Deck:
         """The seat's own deck, in games that have them. Unset for a ready deck."""
@@ -370,10 +367,11 @@ class Join(_message.Message):
         *,
         entropy: _builtins.bytes = ...,
         deck: _deck_pb2.Deck | None = ...,
+        public_key: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "entropy", b"entropy"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "entropy", b"entropy", "public_key", b"public_key"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -417,6 +415,140 @@ class Resignation(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    AFTER_FIELD_NUMBER: _builtins.int
+    after: _builtins.int
+    """The latest entry that the seat had seen. Its signature covers that entry's hash."""
+    def __init__(
+        self,
+        *,
+        after: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Resignation: _TypeAlias = Resignation  # noqa: Y015
+
+@_typing.final
+class Timeout(_message.Message):
+    """A seat's time ran out. The default action is played, or at the third in a row the seat forfeits."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DECISION_FIELD_NUMBER: _builtins.int
+    DEADLINE_FIELD_NUMBER: _builtins.int
+    decision: _builtins.int
+    """The decision that went unanswered."""
+    @_builtins.property
+    def deadline(self) -> _timestamp_pb2.Timestamp:
+        """When the answer was due."""
+
+    def __init__(
+        self,
+        *,
+        decision: _builtins.int = ...,
+        deadline: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "decision", b"decision"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Timeout: _TypeAlias = Timeout  # noqa: Y015
+
+@_typing.final
+class Outage(_message.Message):
+    """No server ran for a while. That counts as a pause, which ends at this entry's time."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SINCE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def since(self) -> _timestamp_pb2.Timestamp:
+        """When a server was last known to run."""
+
+    def __init__(
+        self,
+        *,
+        since: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["since", b"since"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["since", b"since"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Outage: _TypeAlias = Outage  # noqa: Y015
+
+@_typing.final
+class Ruling(_message.Message):
+    """An organiser's act. It erases nothing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ORGANISER_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    PAUSE_FIELD_NUMBER: _builtins.int
+    RESUME_FIELD_NUMBER: _builtins.int
+    ADD_TIME_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    REWIND_FIELD_NUMBER: _builtins.int
+    RESEAT_FIELD_NUMBER: _builtins.int
+    RELEASE_FIELD_NUMBER: _builtins.int
+    organiser: _builtins.str
+    """The name on the organiser's token. The server fills it in."""
+    reason: _builtins.str
+    """Why, in at most 500 characters. Everyone who can watch the match can read it."""
+    @_builtins.property
+    def pause(self) -> Global___Pause: ...
+    @_builtins.property
+    def resume(self) -> Global___Resume: ...
+    @_builtins.property
+    def add_time(self) -> Global___AddTime: ...
+    @_builtins.property
+    def note(self) -> Global___Note: ...
+    @_builtins.property
+    def result(self) -> Global___Result: ...
+    @_builtins.property
+    def rewind(self) -> Global___Rewind: ...
+    @_builtins.property
+    def reseat(self) -> Global___Reseat: ...
+    @_builtins.property
+    def release(self) -> Global___Release: ...
+    def __init__(
+        self,
+        *,
+        organiser: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        pause: Global___Pause | None = ...,
+        resume: Global___Resume | None = ...,
+        add_time: Global___AddTime | None = ...,
+        note: Global___Note | None = ...,
+        result: Global___Result | None = ...,
+        rewind: Global___Rewind | None = ...,
+        reseat: Global___Reseat | None = ...,
+        release: Global___Release | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "kind", b"kind", "note", b"note", "pause", b"pause", "release", b"release", "reseat", b"reseat", "result", b"result", "resume", b"resume", "rewind", b"rewind"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "kind", b"kind", "note", b"note", "organiser", b"organiser", "pause", b"pause", "reason", b"reason", "release", b"release", "reseat", b"reseat", "result", b"result", "resume", b"resume", "rewind", b"rewind"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["pause", "resume", "add_time", "note", "result", "rewind", "reseat", "release"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___Ruling: _TypeAlias = Ruling  # noqa: Y015
+
+@_typing.final
+class Pause(_message.Message):
+    """Stops the clocks, and refuses actions until a resume."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
     def __init__(
         self,
     ) -> None: ...
@@ -426,7 +558,168 @@ class Resignation(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Resignation: _TypeAlias = Resignation  # noqa: Y015
+Global___Pause: _TypeAlias = Pause  # noqa: Y015
+
+@_typing.final
+class Resume(_message.Message):
+    """Ends a pause."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Resume: _TypeAlias = Resume  # noqa: Y015
+
+@_typing.final
+class AddTime(_message.Message):
+    """Extends a seat's open decision, or else its next one."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    SECONDS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat; 0 for every seat."""
+    seconds: _builtins.int
+    """1 to 86,400."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        seconds: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "seconds", b"seconds"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddTime: _TypeAlias = AddTime  # noqa: Y015
+
+@_typing.final
+class Note(_message.Message):
+    """Puts the ruling's reason on record, and changes nothing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Note: _TypeAlias = Note  # noqa: Y015
+
+@_typing.final
+class Result(_message.Message):
+    """Gives the result, before, during or after play. Seats in none of the lists lose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WINNERS_FIELD_NUMBER: _builtins.int
+    DRAWN_FIELD_NUMBER: _builtins.int
+    VOIDED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that win."""
+
+    @_builtins.property
+    def drawn(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that draw."""
+
+    @_builtins.property
+    def voided(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats for which the match does not count."""
+
+    def __init__(
+        self,
+        *,
+        winners: _abc.Iterable[_builtins.int] | None = ...,
+        drawn: _abc.Iterable[_builtins.int] | None = ...,
+        voided: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["drawn", b"drawn", "voided", b"voided", "winners", b"winners"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Result: _TypeAlias = Result  # noqa: Y015
+
+@_typing.final
+class Rewind(_message.Message):
+    """Ends an unfinished match as superseded, and continues it in a fork with new dice."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AT_FIELD_NUMBER: _builtins.int
+    FORK_ID_FIELD_NUMBER: _builtins.int
+    at: _builtins.int
+    """The last entry that stands."""
+    fork_id: _builtins.str
+    """The match that continues this one. The server fills it in."""
+    def __init__(
+        self,
+        *,
+        at: _builtins.int = ...,
+        fork_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "fork_id", b"fork_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Rewind: _TypeAlias = Rewind  # noqa: Y015
+
+@_typing.final
+class Reseat(_message.Message):
+    """Revokes a seat's ticket and key. The seat joins again with a new ticket."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Reseat: _TypeAlias = Reseat  # noqa: Y015
+
+@_typing.final
+class Release(_message.Message):
+    """Lifts the hold on a log."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Release: _TypeAlias = Release  # noqa: Y015
 
 @_typing.final
 class Look(_message.Message):

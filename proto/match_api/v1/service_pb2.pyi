@@ -12,6 +12,7 @@ from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from match_api.v1 import audit_pb2 as _audit_pb2
 from match_api.v1 import games_pb2 as _games_pb2
 from match_api.v1 import log_pb2 as _log_pb2
+from match_api.v1 import receipts_pb2 as _receipts_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -72,6 +73,14 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """UNAVAILABLE: the server or its store cannot be reached. Retry with the same command id."""
     REASON_DAMAGED: _Reason.ValueType  # 21
     """DATA_LOSS: what is stored fails its own checks."""
+    REASON_TOO_LATE: _Reason.ValueType  # 22
+    """ABORTED: the action arrived at or after its deadline."""
+    REASON_MATCH_PAUSED: _Reason.ValueType  # 23
+    """FAILED_PRECONDITION: an organiser has paused the match."""
+    REASON_BAD_SIGNATURE: _Reason.ValueType  # 24
+    """UNAUTHENTICATED: the seat registered a key, and this is not signed with it."""
+    REASON_RULING_IMPOSSIBLE: _Reason.ValueType  # 25
+    """FAILED_PRECONDITION: the ruling does not fit the match as it stands."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a request was refused. Each comment starts with the gRPC status."""
@@ -119,6 +128,14 @@ REASON_UNAVAILABLE: Reason.ValueType  # 20
 """UNAVAILABLE: the server or its store cannot be reached. Retry with the same command id."""
 REASON_DAMAGED: Reason.ValueType  # 21
 """DATA_LOSS: what is stored fails its own checks."""
+REASON_TOO_LATE: Reason.ValueType  # 22
+"""ABORTED: the action arrived at or after its deadline."""
+REASON_MATCH_PAUSED: Reason.ValueType  # 23
+"""FAILED_PRECONDITION: an organiser has paused the match."""
+REASON_BAD_SIGNATURE: Reason.ValueType  # 24
+"""UNAUTHENTICATED: the seat registered a key, and this is not signed with it."""
+REASON_RULING_IMPOSSIBLE: Reason.ValueType  # 25
+"""FAILED_PRECONDITION: the ruling does not fit the match as it stands."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 class _Status:
@@ -131,7 +148,13 @@ class _StatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Status.ValueTy
     STATUS_WAITING: _Status.ValueType  # 1
     """Not every seat has joined."""
     STATUS_LIVE: _Status.ValueType  # 2
+    """It is being played."""
     STATUS_FINISHED: _Status.ValueType  # 3
+    """It has a result."""
+    STATUS_PAUSED: _Status.ValueType  # 4
+    """An organiser has paused it."""
+    STATUS_SUPERSEDED: _Status.ValueType  # 5
+    """It was rewound, and goes on in another match."""
 
 class Status(_Status, metaclass=_StatusEnumTypeWrapper):
     """Where a match stands."""
@@ -140,7 +163,13 @@ STATUS_UNSPECIFIED: Status.ValueType  # 0
 STATUS_WAITING: Status.ValueType  # 1
 """Not every seat has joined."""
 STATUS_LIVE: Status.ValueType  # 2
+"""It is being played."""
 STATUS_FINISHED: Status.ValueType  # 3
+"""It has a result."""
+STATUS_PAUSED: Status.ValueType  # 4
+"""An organiser has paused it."""
+STATUS_SUPERSEDED: Status.ValueType  # 5
+"""It was rewound, and goes on in another match."""
 Global___Status: _TypeAlias = Status  # noqa: Y015
 
 @_typing.final
@@ -160,6 +189,13 @@ class MatchSummary(_message.Message):
     PARENT_ID_FIELD_NUMBER: _builtins.int
     FORKED_AT_FIELD_NUMBER: _builtins.int
     RELEASED_FIELD_NUMBER: _builtins.int
+    OVERRULED_RESULT_FIELD_NUMBER: _builtins.int
+    WHAT_IF_FIELD_NUMBER: _builtins.int
+    REWIND_OF_FIELD_NUMBER: _builtins.int
+    SUPERSEDED_BY_FIELD_NUMBER: _builtins.int
+    HELD_FIELD_NUMBER: _builtins.int
+    NEXT_DEADLINE_FIELD_NUMBER: _builtins.int
+    SEAL_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The match's id."""
     game: _builtins.str
@@ -174,6 +210,14 @@ class MatchSummary(_message.Message):
     """For a fork, the last entry taken from the parent."""
     released: _builtins.bool
     """Whether the whole log is open to its seats."""
+    what_if: _builtins.bool
+    """True for a fork that only explores, and for its rewinds. These count in no results."""
+    rewind_of: _builtins.str
+    """For a rewind, the match that it replaces."""
+    superseded_by: _builtins.str
+    """For a superseded match, the one that replaces it."""
+    held: _builtins.bool
+    """Whether an organiser's hold keeps the log closed."""
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """One name a seat."""
@@ -190,6 +234,18 @@ class MatchSummary(_message.Message):
     def result(self) -> _games_pb2.MatchEnded:
         """Set once it has finished."""
 
+    @_builtins.property
+    def overruled_result(self) -> _games_pb2.MatchEnded:
+        """The result of play, if a ruling has replaced it."""
+
+    @_builtins.property
+    def next_deadline(self) -> _timestamp_pb2.Timestamp:
+        """The earliest deadline, while a clock runs."""
+
+    @_builtins.property
+    def seal(self) -> _receipts_pb2.Seal:
+        """The last entry's signed hash. Set in lists."""
+
     def __init__(
         self,
         *,
@@ -204,14 +260,53 @@ class MatchSummary(_message.Message):
         parent_id: _builtins.str = ...,
         forked_at: _builtins.int = ...,
         released: _builtins.bool = ...,
+        overruled_result: _games_pb2.MatchEnded | None = ...,
+        what_if: _builtins.bool = ...,
+        rewind_of: _builtins.str = ...,
+        superseded_by: _builtins.str = ...,
+        held: _builtins.bool = ...,
+        next_deadline: _timestamp_pb2.Timestamp | None = ...,
+        seal: _receipts_pb2.Seal | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["opened", b"opened", "result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["next_deadline", b"next_deadline", "opened", b"opened", "overruled_result", b"overruled_result", "result", b"result", "seal", b"seal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "forked_at", b"forked_at", "game", b"game", "id", b"id", "labels", b"labels", "opened", b"opened", "parent_id", b"parent_id", "players", b"players", "released", b"released", "result", b"result", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "forked_at", b"forked_at", "game", b"game", "held", b"held", "id", b"id", "labels", b"labels", "next_deadline", b"next_deadline", "opened", b"opened", "overruled_result", b"overruled_result", "parent_id", b"parent_id", "players", b"players", "released", b"released", "result", b"result", "rewind_of", b"rewind_of", "seal", b"seal", "status", b"status", "superseded_by", b"superseded_by", "what_if", b"what_if"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MatchSummary: _TypeAlias = MatchSummary  # noqa: Y015
+
+@_typing.final
+class Asked(_message.Message):
+    """A seat that has an open decision."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    QUESTION_FIELD_NUMBER: _builtins.int
+    DEADLINE_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat."""
+    question: _builtins.str
+    """The game's word for what is asked."""
+    @_builtins.property
+    def deadline(self) -> _timestamp_pb2.Timestamp:
+        """An action must arrive before this. Unset without a clock, and during a pause."""
+
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        question: _builtins.str = ...,
+        deadline: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "question", b"question", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Asked: _TypeAlias = Asked  # noqa: Y015
 
 @_typing.final
 class Decision(_message.Message):
@@ -222,6 +317,7 @@ class Decision(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     QUESTION_FIELD_NUMBER: _builtins.int
     ACTIONS_FIELD_NUMBER: _builtins.int
+    DEADLINE_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The number of the entry that opened it. An action names this."""
     question: _builtins.str
@@ -230,16 +326,21 @@ class Decision(_message.Message):
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[Global___LegalAction]:
         """All that the seat may do. Exactly these are accepted."""
 
+    @_builtins.property
+    def deadline(self) -> _timestamp_pb2.Timestamp:
+        """An action must arrive before this. Unset without a clock."""
+
     def __init__(
         self,
         *,
         id: _builtins.int = ...,
         question: _builtins.str = ...,
         actions: _abc.Iterable[Global___LegalAction] | None = ...,
+        deadline: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "id", b"id", "question", b"question"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "deadline", b"deadline", "id", b"id", "question", b"question"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -252,6 +353,9 @@ class LegalAction(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CHOICE_FIELD_NUMBER: _builtins.int
+    TO_SIGN_FIELD_NUMBER: _builtins.int
+    to_sign: _builtins.bytes
+    """For a seat with a key: sign these bytes, followed by the action's text in UTF-8."""
     @_builtins.property
     def choice(self) -> _games_pb2.Choice:
         """Send this back as the action's choice."""
@@ -260,10 +364,11 @@ class LegalAction(_message.Message):
         self,
         *,
         choice: _games_pb2.Choice | None = ...,
+        to_sign: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "to_sign", b"to_sign"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -362,12 +467,18 @@ class MatchPlan(_message.Message):
     LABELS_FIELD_NUMBER: _builtins.int
     MATERIALS_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
+    CLOCK_SECONDS_FIELD_NUMBER: _builtins.int
+    HOLD_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """The game's id."""
     seats: _builtins.int
     """The number of seats. Default: the game's own, or the number of names if the game allows that."""
     private: _builtins.bool
     """True to keep spectators out."""
+    clock_seconds: _builtins.int
+    """The time allowed for each decision, up to a week; 0 for no clock."""
+    hold: _builtins.bool
+    """True to keep the log closed after the match, until it is released."""
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Players' names, in seat order. Seats without one are called "Seat N"."""
@@ -394,10 +505,12 @@ class MatchPlan(_message.Message):
         labels: _abc.Iterable[_log_pb2.Setting] | None = ...,
         materials: _games_pb2.Materials | None = ...,
         private: _builtins.bool = ...,
+        clock_seconds: _builtins.int = ...,
+        hold: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["materials", b"materials"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "labels", b"labels", "materials", b"materials", "options", b"options", "players", b"players", "private", b"private", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock_seconds", b"clock_seconds", "game", b"game", "hold", b"hold", "labels", b"labels", "materials", b"materials", "options", b"options", "players", b"players", "private", b"private", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -618,6 +731,82 @@ class ForkMatchResponse(_message.Message):
 Global___ForkMatchResponse: _TypeAlias = ForkMatchResponse  # noqa: Y015
 
 @_typing.final
+class RuleRequest(_message.Message):
+    """Asks for a ruling."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    COMMAND_ID_FIELD_NUMBER: _builtins.int
+    RULING_FIELD_NUMBER: _builtins.int
+    ADDRESS_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    """The match."""
+    command_id: _builtins.str
+    """If set, a retry returns the first result."""
+    address: _builtins.str
+    """The HOST:PORT to write into any tickets. Default: where the server listens."""
+    @_builtins.property
+    def ruling(self) -> _log_pb2.Ruling:
+        """The ruling, with its reason."""
+
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        command_id: _builtins.str = ...,
+        ruling: _log_pb2.Ruling | None = ...,
+        address: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "command_id", b"command_id", "match_id", b"match_id", "ruling", b"ruling"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RuleRequest: _TypeAlias = RuleRequest  # noqa: Y015
+
+@_typing.final
+class RuleResponse(_message.Message):
+    """A ruling was committed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
+    FORK_FIELD_NUMBER: _builtins.int
+    TICKETS_FIELD_NUMBER: _builtins.int
+    entry: _builtins.int
+    """The number of the entry that records it."""
+    @_builtins.property
+    def match(self) -> Global___MatchSummary:
+        """The match after it."""
+
+    @_builtins.property
+    def fork(self) -> Global___MatchSummary:
+        """After a rewind, the match that continues this one."""
+
+    @_builtins.property
+    def tickets(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """After a rewind, the fork's tickets. After a reseat, the one new ticket."""
+
+    def __init__(
+        self,
+        *,
+        match: Global___MatchSummary | None = ...,
+        entry: _builtins.int = ...,
+        fork: Global___MatchSummary | None = ...,
+        tickets: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["fork", b"fork", "match", b"match"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "fork", b"fork", "match", b"match", "tickets", b"tickets"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RuleResponse: _TypeAlias = RuleResponse  # noqa: Y015
+
+@_typing.final
 class SimulateMatchesRequest(_message.Message):
     """Asks for matches between bots."""
 
@@ -752,10 +941,13 @@ class JoinRequest(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     COMMAND_ID_FIELD_NUMBER: _builtins.int
     JOIN_FIELD_NUMBER: _builtins.int
+    SIGNATURE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """The match."""
     command_id: _builtins.str
     """If set, a retry returns the first result."""
+    signature: _builtins.bytes
+    """Needed if the join has a public key."""
     @_builtins.property
     def join(self) -> _log_pb2.Join:
         """The seat's entropy and deck. Choose the entropy after reading the commitment in the opening."""
@@ -766,10 +958,11 @@ class JoinRequest(_message.Message):
         match_id: _builtins.str = ...,
         command_id: _builtins.str = ...,
         join: _log_pb2.Join | None = ...,
+        signature: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["join", b"join"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["command_id", b"command_id", "join", b"join", "match_id", b"match_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["command_id", b"command_id", "join", b"join", "match_id", b"match_id", "signature", b"signature"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -828,7 +1021,7 @@ class GetViewResponse(_message.Message):
     MATCH_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
-    DECIDING_FIELD_NUMBER: _builtins.int
+    ASKED_FIELD_NUMBER: _builtins.int
     DECISION_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The caller's seat; 0 for a spectator or an organiser."""
@@ -841,7 +1034,7 @@ class GetViewResponse(_message.Message):
         """The game's state."""
 
     @_builtins.property
-    def deciding(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+    def asked(self) -> _containers.RepeatedCompositeFieldContainer[Global___Asked]:
         """The seats that have an open decision."""
 
     @_builtins.property
@@ -854,12 +1047,12 @@ class GetViewResponse(_message.Message):
         match: Global___MatchSummary | None = ...,
         seat: _builtins.int = ...,
         table: _games_pb2.Table | None = ...,
-        deciding: _abc.Iterable[_builtins.int] | None = ...,
+        asked: _abc.Iterable[Global___Asked] | None = ...,
         decision: Global___Decision | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["decision", b"decision", "match", b"match", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deciding", b"deciding", "decision", b"decision", "match", b"match", "seat", b"seat", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["asked", b"asked", "decision", b"decision", "match", b"match", "seat", b"seat", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -874,10 +1067,13 @@ class SubmitRequest(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     COMMAND_ID_FIELD_NUMBER: _builtins.int
     ACTION_FIELD_NUMBER: _builtins.int
+    SIGNATURE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """The match."""
     command_id: _builtins.str
     """If set, a retry returns the first result."""
+    signature: _builtins.bytes
+    """Needed if the seat has a key."""
     @_builtins.property
     def action(self) -> _log_pb2.Action:
         """The decision's id and one of its legal actions."""
@@ -888,10 +1084,11 @@ class SubmitRequest(_message.Message):
         match_id: _builtins.str = ...,
         command_id: _builtins.str = ...,
         action: _log_pb2.Action | None = ...,
+        signature: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "command_id", b"command_id", "match_id", b"match_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "command_id", b"command_id", "match_id", b"match_id", "signature", b"signature"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -927,19 +1124,29 @@ class ResignRequest(_message.Message):
 
     MATCH_ID_FIELD_NUMBER: _builtins.int
     COMMAND_ID_FIELD_NUMBER: _builtins.int
+    RESIGNATION_FIELD_NUMBER: _builtins.int
+    SIGNATURE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """The match."""
     command_id: _builtins.str
     """If set, a retry returns the first result."""
+    signature: _builtins.bytes
+    """Needed if the seat has a key."""
+    @_builtins.property
+    def resignation(self) -> _log_pb2.Resignation:
+        """Needed if the seat has a key."""
+
     def __init__(
         self,
         *,
         match_id: _builtins.str = ...,
         command_id: _builtins.str = ...,
+        resignation: _log_pb2.Resignation | None = ...,
+        signature: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["resignation", b"resignation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["command_id", b"command_id", "match_id", b"match_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["command_id", b"command_id", "match_id", b"match_id", "resignation", b"resignation", "signature", b"signature"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -976,26 +1183,26 @@ class WatchRequest(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     AFTER_FIELD_NUMBER: _builtins.int
     STOP_AT_LATEST_FIELD_NUMBER: _builtins.int
-    SKIP_TABLES_FIELD_NUMBER: _builtins.int
+    LEAN_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """The match."""
     after: _builtins.int
     """The last entry that the caller already has; 0 to start from the first."""
     stop_at_latest: _builtins.bool
     """True to end the stream at the latest entry, and not wait for more."""
-    skip_tables: _builtins.bool
-    """True to leave tables out, for a client that folds the events itself."""
+    lean: _builtins.bool
+    """True to leave out what a client can work out from the events: table, asked, and the bytes to sign."""
     def __init__(
         self,
         *,
         match_id: _builtins.str = ...,
         after: _builtins.int = ...,
         stop_at_latest: _builtins.bool = ...,
-        skip_tables: _builtins.bool = ...,
+        lean: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "match_id", b"match_id", "skip_tables", b"skip_tables", "stop_at_latest", b"stop_at_latest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "lean", b"lean", "match_id", b"match_id", "stop_at_latest", b"stop_at_latest"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1011,6 +1218,7 @@ class News(_message.Message):
     LATEST_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
     DECISION_FIELD_NUMBER: _builtins.int
+    ASKED_FIELD_NUMBER: _builtins.int
     latest: _builtins.bool
     """True if there is no later entry yet. Only then are the fields below set."""
     @_builtins.property
@@ -1023,7 +1231,13 @@ class News(_message.Message):
 
     @_builtins.property
     def decision(self) -> Global___Decision:
-        """The viewer's open decision. Each is sent once on a stream."""
+        """The viewer's open decision. It is sent once on a stream,
+        and again after a ruling or an outage. None is sent during a pause.
+        """
+
+    @_builtins.property
+    def asked(self) -> _containers.RepeatedCompositeFieldContainer[Global___Asked]:
+        """The seats that have an open decision."""
 
     def __init__(
         self,
@@ -1032,10 +1246,11 @@ class News(_message.Message):
         latest: _builtins.bool = ...,
         table: _games_pb2.Table | None = ...,
         decision: Global___Decision | None = ...,
+        asked: _abc.Iterable[Global___Asked] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["decision", b"decision", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["decision", b"decision", "latest", b"latest", "table", b"table", "updates", b"updates"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["asked", b"asked", "decision", b"decision", "latest", b"latest", "table", b"table", "updates", b"updates"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1166,22 +1381,28 @@ class Refusal(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
     RULE_FIELD_NUMBER: _builtins.int
+    SIGNED_FIELD_NUMBER: _builtins.int
     reason: Global___Reason.ValueType
     """A stable code."""
     message: _builtins.str
     """A sentence for people."""
     rule: _builtins.str
     """The id of the rule that it rests on, if any."""
+    @_builtins.property
+    def signed(self) -> _receipts_pb2.SignedRefusal:
+        """The server's signed word for it."""
+
     def __init__(
         self,
         *,
         reason: Global___Reason.ValueType = ...,
         message: _builtins.str = ...,
         rule: _builtins.str = ...,
+        signed: _receipts_pb2.SignedRefusal | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["signed", b"signed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "reason", b"reason", "rule", b"rule"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "reason", b"reason", "rule", b"rule", "signed", b"signed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

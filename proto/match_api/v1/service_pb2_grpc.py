@@ -29,7 +29,7 @@ class MatchServiceStub:
     """Runs matches. A caller sends "authorization: Bearer X" as metadata, where X is an organiser's token or a
     seat's ticket; a caller with neither is a spectator. With a ticket, match_id may be left empty. An
     organiser may give a unique prefix. Errors carry a google.rpc.ErrorInfo whose reason is a Reason's name
-    without "REASON_".
+    without "REASON_". A refused action also carries a SignedRefusal.
     """
 
     def __init__(self, channel):
@@ -62,6 +62,11 @@ class MatchServiceStub:
                 '/match_api.v1.MatchService/SimulateMatches',
                 request_serializer=match__api_dot_v1_dot_service__pb2.SimulateMatchesRequest.SerializeToString,
                 response_deserializer=match__api_dot_v1_dot_service__pb2.SimulateMatchesResponse.FromString,
+                _registered_method=True)
+        self.Rule = channel.unary_unary(
+                '/match_api.v1.MatchService/Rule',
+                request_serializer=match__api_dot_v1_dot_service__pb2.RuleRequest.SerializeToString,
+                response_deserializer=match__api_dot_v1_dot_service__pb2.RuleResponse.FromString,
                 _registered_method=True)
         self.ListMatches = channel.unary_unary(
                 '/match_api.v1.MatchService/ListMatches',
@@ -134,7 +139,7 @@ class MatchServiceServicer:
     """Runs matches. A caller sends "authorization: Bearer X" as metadata, where X is an organiser's token or a
     seat's ticket; a caller with neither is a spectator. With a ticket, match_id may be left empty. An
     organiser may give a unique prefix. Errors carry a google.rpc.ErrorInfo whose reason is a Reason's name
-    without "REASON_".
+    without "REASON_". A refused action also carries a SignedRefusal.
     """
 
     def ListGames(self, request, context):
@@ -167,6 +172,13 @@ class MatchServiceServicer:
 
     def SimulateMatches(self, request, context):
         """Has bots play and store whole matches, and sends each as it ends. Organisers only.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rule(self, request, context):
+        """Records a ruling. Organisers only.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -208,7 +220,7 @@ class MatchServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Watch(self, request, context):
-        """What the caller is shown of each entry after a given one, until the reveal.
+        """What the caller is shown of each entry after a given one, until the match is over.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -291,6 +303,11 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     request_deserializer=match__api_dot_v1_dot_service__pb2.SimulateMatchesRequest.FromString,
                     response_serializer=match__api_dot_v1_dot_service__pb2.SimulateMatchesResponse.SerializeToString,
             ),
+            'Rule': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rule,
+                    request_deserializer=match__api_dot_v1_dot_service__pb2.RuleRequest.FromString,
+                    response_serializer=match__api_dot_v1_dot_service__pb2.RuleResponse.SerializeToString,
+            ),
             'ListMatches': grpc.unary_unary_rpc_method_handler(
                     servicer.ListMatches,
                     request_deserializer=match__api_dot_v1_dot_service__pb2.ListMatchesRequest.FromString,
@@ -368,7 +385,7 @@ class MatchService:
     """Runs matches. A caller sends "authorization: Bearer X" as metadata, where X is an organiser's token or a
     seat's ticket; a caller with neither is a spectator. With a ticket, match_id may be left empty. An
     organiser may give a unique prefix. Errors carry a google.rpc.ErrorInfo whose reason is a Reason's name
-    without "REASON_".
+    without "REASON_". A refused action also carries a SignedRefusal.
     """
 
     @staticmethod
@@ -496,6 +513,33 @@ class MatchService:
             '/match_api.v1.MatchService/SimulateMatches',
             match__api_dot_v1_dot_service__pb2.SimulateMatchesRequest.SerializeToString,
             match__api_dot_v1_dot_service__pb2.SimulateMatchesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rule(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/match_api.v1.MatchService/Rule',
+            match__api_dot_v1_dot_service__pb2.RuleRequest.SerializeToString,
+            match__api_dot_v1_dot_service__pb2.RuleResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -30,7 +30,7 @@ class MatchServiceStub:
     """Runs matches. A caller sends "authorization: Bearer X" as metadata, where X is an organiser's token or a
     seat's ticket; a caller with neither is a spectator. With a ticket, match_id may be left empty. An
     organiser may give a unique prefix. Errors carry a google.rpc.ErrorInfo whose reason is a Reason's name
-    without "REASON_".
+    without "REASON_". A refused action also carries a SignedRefusal.
     """
 
     @_typing.overload
@@ -47,6 +47,8 @@ class MatchServiceStub:
     """Opens a new match from an entry of a released one. Organisers only."""
     SimulateMatches: _grpc.UnaryStreamMultiCallable[_service_pb2.SimulateMatchesRequest, _service_pb2.SimulateMatchesResponse]
     """Has bots play and store whole matches, and sends each as it ends. Organisers only."""
+    Rule: _grpc.UnaryUnaryMultiCallable[_service_pb2.RuleRequest, _service_pb2.RuleResponse]
+    """Records a ruling. Organisers only."""
     ListMatches: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListMatchesRequest, _service_pb2.ListMatchesResponse]
     """A page of matches, newest first. Organisers only."""
     Join: _grpc.UnaryUnaryMultiCallable[_service_pb2.JoinRequest, _service_pb2.JoinResponse]
@@ -58,7 +60,7 @@ class MatchServiceStub:
     Resign: _grpc.UnaryUnaryMultiCallable[_service_pb2.ResignRequest, _service_pb2.ResignResponse]
     """Gives up the ticket's seat."""
     Watch: _grpc.UnaryStreamMultiCallable[_service_pb2.WatchRequest, _service_pb2.WatchResponse]
-    """What the caller is shown of each entry after a given one, until the reveal."""
+    """What the caller is shown of each entry after a given one, until the match is over."""
     Play: _grpc.StreamStreamMultiCallable[_service_pb2.PlayRequest, _service_pb2.PlayResponse]
     """Watch and Submit on one stream, for a seat. A refused action does not end it."""
     ReadLog: _grpc.UnaryStreamMultiCallable[_service_pb2.ReadLogRequest, _service_pb2.ReadLogResponse]
@@ -79,7 +81,7 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """Runs matches. A caller sends "authorization: Bearer X" as metadata, where X is an organiser's token or a
     seat's ticket; a caller with neither is a spectator. With a ticket, match_id may be left empty. An
     organiser may give a unique prefix. Errors carry a google.rpc.ErrorInfo whose reason is a Reason's name
-    without "REASON_".
+    without "REASON_". A refused action also carries a SignedRefusal.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -93,6 +95,8 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """Opens a new match from an entry of a released one. Organisers only."""
     SimulateMatches: _aio.UnaryStreamMultiCallable[_service_pb2.SimulateMatchesRequest, _service_pb2.SimulateMatchesResponse]  # type: ignore[assignment]
     """Has bots play and store whole matches, and sends each as it ends. Organisers only."""
+    Rule: _aio.UnaryUnaryMultiCallable[_service_pb2.RuleRequest, _service_pb2.RuleResponse]  # type: ignore[assignment]
+    """Records a ruling. Organisers only."""
     ListMatches: _aio.UnaryUnaryMultiCallable[_service_pb2.ListMatchesRequest, _service_pb2.ListMatchesResponse]  # type: ignore[assignment]
     """A page of matches, newest first. Organisers only."""
     Join: _aio.UnaryUnaryMultiCallable[_service_pb2.JoinRequest, _service_pb2.JoinResponse]  # type: ignore[assignment]
@@ -104,7 +108,7 @@ class MatchServiceAsyncStub(MatchServiceStub):
     Resign: _aio.UnaryUnaryMultiCallable[_service_pb2.ResignRequest, _service_pb2.ResignResponse]  # type: ignore[assignment]
     """Gives up the ticket's seat."""
     Watch: _aio.UnaryStreamMultiCallable[_service_pb2.WatchRequest, _service_pb2.WatchResponse]  # type: ignore[assignment]
-    """What the caller is shown of each entry after a given one, until the reveal."""
+    """What the caller is shown of each entry after a given one, until the match is over."""
     Play: _aio.StreamStreamMultiCallable[_service_pb2.PlayRequest, _service_pb2.PlayResponse]  # type: ignore[assignment]
     """Watch and Submit on one stream, for a seat. A refused action does not end it."""
     ReadLog: _aio.UnaryStreamMultiCallable[_service_pb2.ReadLogRequest, _service_pb2.ReadLogResponse]  # type: ignore[assignment]
@@ -124,7 +128,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
     """Runs matches. A caller sends "authorization: Bearer X" as metadata, where X is an organiser's token or a
     seat's ticket; a caller with neither is a spectator. With a ticket, match_id may be left empty. An
     organiser may give a unique prefix. Errors carry a google.rpc.ErrorInfo whose reason is a Reason's name
-    without "REASON_".
+    without "REASON_". A refused action also carries a SignedRefusal.
     """
 
     @_abc_1.abstractmethod
@@ -166,6 +170,14 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_service_pb2.SimulateMatchesResponse], _abc.AsyncIterator[_service_pb2.SimulateMatchesResponse]]:
         """Has bots play and store whole matches, and sends each as it ends. Organisers only."""
+
+    @_abc_1.abstractmethod
+    def Rule(
+        self,
+        request: _service_pb2.RuleRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.RuleResponse, _abc.Awaitable[_service_pb2.RuleResponse]]:
+        """Records a ruling. Organisers only."""
 
     @_abc_1.abstractmethod
     def ListMatches(
@@ -213,7 +225,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.WatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_service_pb2.WatchResponse], _abc.AsyncIterator[_service_pb2.WatchResponse]]:
-        """What the caller is shown of each entry after a given one, until the reveal."""
+        """What the caller is shown of each entry after a given one, until the match is over."""
 
     @_abc_1.abstractmethod
     def Play(

@@ -54,32 +54,62 @@ class MatchSecrets(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SEEDS_FIELD_NUMBER: _builtins.int
-    TICKET_HASHES_FIELD_NUMBER: _builtins.int
+    TICKETS_FIELD_NUMBER: _builtins.int
     REQUEST_HASH_FIELD_NUMBER: _builtins.int
+    RESEATS_FIELD_NUMBER: _builtins.int
     request_hash: _builtins.bytes
     """The hash of the request that created the match, to tell a retry from a reused command id."""
+    reseats: _builtins.int
+    """How many times a seat has been reseated, each of which saved these secrets anew."""
     @_builtins.property
     def seeds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """One for each opening of the log, in order."""
 
     @_builtins.property
-    def ticket_hashes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
-        """The hash of each seat's secret."""
+    def tickets(self) -> _containers.RepeatedCompositeFieldContainer[Global___TicketLock]:
+        """One a seat."""
 
     def __init__(
         self,
         *,
         seeds: _abc.Iterable[_builtins.bytes] | None = ...,
-        ticket_hashes: _abc.Iterable[_builtins.bytes] | None = ...,
+        tickets: _abc.Iterable[Global___TicketLock] | None = ...,
         request_hash: _builtins.bytes = ...,
+        reseats: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_hash", b"request_hash", "seeds", b"seeds", "ticket_hashes", b"ticket_hashes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_hash", b"request_hash", "reseats", b"reseats", "seeds", b"seeds", "tickets", b"tickets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MatchSecrets: _TypeAlias = MatchSecrets  # noqa: Y015
+
+@_typing.final
+class TicketLock(_message.Message):
+    """What a seat's ticket is checked against."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NONCE_FIELD_NUMBER: _builtins.int
+    SECRET_HASH_FIELD_NUMBER: _builtins.int
+    nonce: _builtins.bytes
+    """Random. With the signing key it gives the secret again, for a retry."""
+    secret_hash: _builtins.bytes
+    """The hash of the seat's secret."""
+    def __init__(
+        self,
+        *,
+        nonce: _builtins.bytes = ...,
+        secret_hash: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["nonce", b"nonce", "secret_hash", b"secret_hash"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TicketLock: _TypeAlias = TicketLock  # noqa: Y015
 
 @_typing.final
 class TokensChanged(_message.Message):

@@ -3,22 +3,26 @@
 import os
 import sqlite3
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor
+from google.protobuf.message import DecodeError
 
-from match_api.v1.log_pb2 import Setting
+from match_api.v1.log_pb2 import Entry, Setting
 from match_api.v1.service_pb2 import MatchSummary
+from match_domain.match.clocks import milliseconds
 from match_domain.match.errors import bad_request
 from match_service.store.records import MATCH_STREAM
 
 _INDEX_TABLES = (
     "DROP TABLE IF EXISTS match_index",
     "DROP TABLE IF EXISTS match_labels",
-    "CREATE TABLE match_index (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, game TEXT, summary BLOB)",
+    "CREATE TABLE match_index (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, game TEXT,"
+    " due INTEGER, summary BLOB)",
+    "CREATE INDEX match_index_by_due ON match_index (due) WHERE due IS NOT NULL",
     "CREATE INDEX match_index_by_game ON match_index (game, position)",
     "CREATE TABLE match_labels (name TEXT, value TEXT, id TEXT, PRIMARY KEY (name, value, id)) WITHOUT ROWID",
 )
@@ -36,6 +40,10 @@ def prepare_file(path: Path) -> None:
 
 
 class IndexingRecorder(SQLiteApplicationRecorder):
+    def construct_create_table_statements(self) -> list[str]:
+        heartbeat = "CREATE TABLE IF NOT EXISTS heartbeat (id INTEGER PRIMARY KEY, time BIGINT NOT NULL)"
+        return [*super().construct_create_table_statements(), heartbeat]
+
     def _insert_events(
         self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **kwargs: Any
     ) -> Sequence[int] | None:
@@ -46,9 +54,9 @@ class IndexingRecorder(SQLiteApplicationRecorder):
     def _index(self, cursor: SQLiteCursor, summaries: Iterable[MatchSummary]) -> None:
         for summary in summaries:
             cursor.execute(
-                "INSERT INTO match_index (id, game, summary) VALUES (?, ?, ?)"
-                " ON CONFLICT (id) DO UPDATE SET summary = excluded.summary",
-                (summary.id, summary.game, summary.SerializeToString()),
+                "INSERT INTO match_index (id, game, due, summary) VALUES (?, ?, ?, ?)"
+                " ON CONFLICT (id) DO UPDATE SET due = excluded.due, summary = excluded.summary",
+                (summary.id, summary.game, milliseconds(summary.next_deadline) or None, summary.SerializeToString()),
             )
             cursor.executemany(
                 "INSERT INTO match_labels VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
@@ -74,10 +82,11 @@ class IndexingRecorder(SQLiteApplicationRecorder):
         return [row[0] for row in self._query(statement, prefix, prefix + "z", limit)]
 
     def page(self, game: str, labels: Sequence[Setting], before: int, limit: int) -> list[tuple[int, MatchSummary]]:
-        # The number of entries is looked up, so that a move need not rewrite its match's row.
+        # The last entry is looked up, so that a move need not rewrite its match's row.
         statement = (
-            "SELECT position, summary, (SELECT MAX(originator_version) FROM stored_events"
-            " WHERE originator_id = ? || id) FROM match_index WHERE position < ?"
+            "SELECT position, summary, (SELECT state FROM stored_events"
+            " WHERE originator_id = ? || id ORDER BY originator_version DESC LIMIT 1)"
+            " FROM match_index WHERE position < ?"
         )
         values: list[object] = [MATCH_STREAM, before]
         if game:
@@ -87,11 +96,26 @@ class IndexingRecorder(SQLiteApplicationRecorder):
             statement += " AND id IN (SELECT id FROM match_labels WHERE name = ? AND value = ?)"
             values += [label.name, label.value.casefold()]
         page = []
-        for position, stored, entries in self._query(statement + " ORDER BY position DESC LIMIT ?", *values, limit):
+        for position, stored, last in self._query(statement + " ORDER BY position DESC LIMIT ?", *values, limit):
             summary = MatchSummary.FromString(stored)
-            summary.entries = entries or 0
+            with suppress(DecodeError, TypeError):
+                entry = Entry.FromString(last)
+                summary.entries = summary.seal.entry = entry.number
+                summary.seal.hash, summary.seal.signature = entry.hash, entry.signature
             page.append((position, summary))
         return page
+
+    def deadlines(self) -> dict[str, int]:
+        return {row[0]: row[1] for row in self._query("SELECT id, due FROM match_index WHERE due IS NOT NULL")}
+
+    def last_heartbeat(self) -> int:
+        return int(self._query("SELECT COALESCE(MAX(time), 0) FROM heartbeat")[0][0])
+
+    def beat(self, time: int) -> None:
+        with self.datastore.transaction(commit=True) as cursor:
+            cursor.execute(
+                "INSERT INTO heartbeat VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET time = excluded.time", (time,)
+            )
 
     def changes_after(self, position: int) -> list[tuple[int, str, int]]:
         statement = "SELECT rowid, originator_id, originator_version FROM stored_events WHERE rowid > ? ORDER BY rowid"

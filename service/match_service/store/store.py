@@ -51,7 +51,7 @@ class Change:
         for entry in self.entries:
             yield Record(MATCH_STREAM + self.match_id, entry.number, entry)
         if self.secrets is not None:
-            yield Record(SECRETS_STREAM + self.match_id, 1, self.secrets)
+            yield Record(SECRETS_STREAM + self.match_id, self.secrets.reseats + 1, self.secrets)
 
 
 class _Events(Application[str]):
@@ -142,6 +142,19 @@ class Store:
         """Matches with their positions, newest first."""
         with self._failures():
             return self._recorder.page(game, labels, before, limit)
+
+    def deadlines(self) -> dict[str, int]:
+        """The next deadline of each match whose clock runs."""
+        with self._failures():
+            return self._recorder.deadlines()
+
+    def last_heartbeat(self) -> int:
+        with self._failures():
+            return self._recorder.last_heartbeat()
+
+    def beat(self, time: int) -> None:
+        with self._failures():
+            self._recorder.beat(time)
 
     def position(self) -> int:
         with self._failures():
