@@ -24,6 +24,8 @@ COMMANDS = {
     "audit": ("audit", "Review", "Check logs against their chain, dice and rules."),
     "export": ("export", "Review", "Write a match's log to a file."),
     "import": ("import_logs", "Review", "Audit log files and add them to the store."),
+    "explain": ("explain", "Settle disputes", "Show what a seat knew and could do, and the rules behind an entry."),
+    "diff": ("diff", "Settle disputes", "Show where two logs part, and how each went on."),
     "rule": ("rule", "Settle disputes", "Record an organiser's ruling."),
     "serve": ("serve", "Run a server", "Run the gRPC service."),
     "key": ("key", "Run a server", "Print the public key that signs matches."),

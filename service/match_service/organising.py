@@ -65,8 +65,7 @@ class Organising:
         def write(match_id: str, seed: bytes) -> _Written:
             return Scribe.open(draft_opening(request.plan), match_id, seed, self._keyring.current, now())
 
-        summary, tickets = await self._open(request.command_id, encode(request.plan), request.address, write)
-        return api.CreateMatchResponse(match=summary, tickets=tickets)
+        return await self._open(request.command_id, encode(request.plan), request.address, write)
 
     async def fork_match(self, caller: Caller, request: api.ForkMatchRequest) -> api.ForkMatchResponse:
         parent_id = await self._access.match_id(caller, request.match_id)
@@ -82,8 +81,8 @@ class Organising:
             return scribe, log
 
         asked = f"fork {parent_id} {request.at} {request.same_dice} {request.playout_bot}".encode()
-        summary, tickets = await self._open(request.command_id, asked, request.address, write)
-        return api.ForkMatchResponse(match=summary, tickets=() if summary.HasField("result") else tickets)
+        fork = await self._open(request.command_id, asked, request.address, write)
+        return api.ForkMatchResponse(match=fork.match, tickets=() if fork.match.HasField("result") else fork.tickets)
 
     async def simulate_matches(
         self, caller: Caller, request: api.SimulateMatchesRequest
@@ -122,7 +121,7 @@ class Organising:
 
     async def _open(
         self, command_id: str, asked: bytes, address: str, write: Callable[[str, bytes], _Written]
-    ) -> tuple[api.MatchSummary, list[str]]:
+    ) -> api.CreateMatchResponse:
         """Store a new match. Its id follows from the command id, so the store itself stops a second copy."""
         address = self.ticket_address(address)
         match_id, request_hash = self.new_match_id(command_id), sha256(asked).digest()
@@ -141,7 +140,8 @@ class Organising:
                 ) from None
             match = await asyncio.to_thread(replay, await read_stored(self._store, match_id))
         key = self._keyring.signer(match.era.opening.server_key)
-        return match.summary(), tickets_for(match_id, kept, key, address)
+        tickets = tickets_for(match_id, kept, key, address)
+        return api.CreateMatchResponse(match=match.summary(), tickets=tickets, existed=match is not scribe.match)
 
     def new_match_id(self, command_id: str) -> str:
         return sha256(self._store.id + command_id.encode()).hexdigest()[:16] if command_id else secrets.token_hex(8)

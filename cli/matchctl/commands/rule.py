@@ -3,28 +3,38 @@ from typing import Annotated
 
 import typer
 
-from match_api.v1.log_pb2 import AddTime, Cause, Note, Pause, Release, Reseat, Result, Resume, Rewind, Ruling
-from match_domain.match.errors import bad_request
+from match_api.v1.log_pb2 import AddTime, Note, Pause, Release, Reseat, Result, Resume, Rewind, Ruling
+from match_api.v1.service_pb2 import MatchSummary
+from match_domain.match.errors import MatchError, Reason, bad_request
 from match_domain.match.rulings import MAX_ADDED_SECONDS
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk
 from matchctl.commands.viewers import find_seat
 from matchctl.render.summaries import summary_record
-from matchctl.scenes.outcomes import tell_intervention, tell_result
+from matchctl.scenes.outcomes import tell_result, tell_ruling
 
 command = typer.Typer(help="Record an organiser's ruling. Each has an author and a reason, and erases nothing.")
 
 Match = Annotated[str, typer.Argument(metavar="MATCH", help="An id, or a unique prefix of one.")]
 Why = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why. The players can read it.")]
+MatchOrRound = Annotated[str, typer.Argument(metavar="[MATCH]", help="An id, or a unique prefix of one.")]
+Round = Annotated[list[str] | None, typer.Option("--label", metavar="K=V", help="Every match with this label.")]
 Seats = list[str] | None
+# Makes a ruling from the players' names.
+Draft = Callable[[Sequence[str]], Ruling]
 
 
 def _plain(name: str, summary: str, ruling: Ruling) -> None:
     @command.command(name, help=summary)
     def rule(
-        match: Match, reason: Why, as_json: flags.Json = False, store: flags.StoreFlag = "", server: flags.Server = ""
+        reason: Why,
+        match: MatchOrRound = "",
+        labels: Round = None,
+        as_json: flags.Json = False,
+        store: flags.StoreFlag = "",
+        server: flags.Server = "",
     ) -> None:
-        _rule(Desk(store, server, as_json), match, reason, lambda _: ruling)
+        _rule(Desk(store, server, as_json), match, reason, lambda _: ruling, labels)
 
 
 _plain("pause", "Stop the clocks, and refuse actions until a resume.", Ruling(pause=Pause()))
@@ -35,9 +45,10 @@ _plain("release", "Lift the hold that `new --hold` put on the log.", Ruling(rele
 
 @command.command("add-time")
 def add_time(
-    match: Match,
     reason: Why,
     seconds: Annotated[int, typer.Option(min=1, max=MAX_ADDED_SECONDS, help="How much.")],
+    match: MatchOrRound = "",
+    labels: Round = None,
     seat: Annotated[str, typer.Option(metavar="SEAT", help="A number or a name. Default: every seat.")] = "",
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
@@ -48,7 +59,9 @@ def add_time(
     def ruling(players: Sequence[str]) -> Ruling:
         return Ruling(add_time=AddTime(seat=find_seat(players, seat) if seat else 0, seconds=seconds))
 
-    _rule(Desk(store, server, as_json), match, reason, ruling)
+    if seat and labels:
+        raise bad_request("--seat names a seat of one match, so it does not go with --label.")
+    _rule(Desk(store, server, as_json), match, reason, ruling, labels)
 
 
 @command.command()
@@ -117,23 +130,41 @@ def _seats(players: Sequence[str], names: Seats) -> set[int]:
     return {find_seat(players, name) for name in names or ()}
 
 
-def _rule(desk: Desk, name: str, reason: str, draft: Callable[[Sequence[str]], Ruling]) -> None:
+def _rule(desk: Desk, name: str, reason: str, draft: Draft, labels: list[str] | None = None) -> None:
+    if bool(name) == bool(labels):
+        raise bad_request("Name one match, or choose several with --label.")
     with desk:
-        before = desk.client.view(name).match
-        cause = Cause(ruling=draft(before.players))
-        cause.ruling.reason = reason
-        ruled = desk.client.rule(before.id, cause.ruling)
+        if name:
+            _rule_on(desk, desk.client.view(name).match, reason, draft)
+            return
+        matches = [match for match in desk.client.matches(labels=flags.label_filter(labels)) if not match.what_if]
+        ruled = 0
+        for match in reversed(matches):
+            try:
+                _rule_on(desk, match, reason, draft)
+                ruled += 1
+            except MatchError as error:
+                if error.code != Reason.REASON_RULING_IMPOSSIBLE:
+                    raise
+                desk.out.note(f"Left out {match.id}: {error}")
+        if not ruled:
+            raise bad_request("There is no match with those labels that this ruling fits.")
+
+
+def _rule_on(desk: Desk, before: MatchSummary, reason: str, draft: Draft) -> None:
+    ruling = Ruling(reason=reason)
+    ruling.MergeFrom(draft(before.players))
+    ruled = desk.client.rule(before.id, ruling)
     out, match = desk.out, ruled.match
     record = summary_record(match) | {"entry": ruled.entry, "tickets": list(ruled.tickets)}
-    out.record(record | ({"fork": summary_record(ruled.fork)} if ruled.HasField("fork") else {}))
-    cause.ruling.organiser = "you"
     if ruled.HasField("fork"):
-        cause.ruling.rewind.fork_id = ruled.fork.id
-    out.say(f"Entry {ruled.entry} of {match.id}: {tell_intervention(match.players, cause)}")
-    if cause.ruling.HasField("result"):
+        ruling.rewind.fork_id, record["fork"] = ruled.fork.id, summary_record(ruled.fork)
+    out.record(record)
+    out.say(f"Entry {ruled.entry} of {match.id} {tell_ruling(match.players, ruling)}")
+    if ruling.HasField("result"):
         out.say((tell_result(match.game, match.players, match.result), "bold"))
-    elif cause.ruling.HasField("reseat"):
-        out.columns([(match.players[cause.ruling.reseat.seat - 1], ruled.tickets[0])], indent=2)
+    elif ruling.HasField("reseat"):
+        out.columns([(match.players[ruling.reseat.seat - 1], ruled.tickets[0])], indent=2)
     elif ruled.tickets:
         out.say("`matchctl play` follows by itself, with the ticket that it has. Other clients need these:")
         out.columns(zip(match.players, ruled.tickets, strict=True), indent=2)

@@ -30,11 +30,16 @@ def find_viewer(players: Sequence[str], name: str) -> int | None:
     """None for the full view."""
     if not name:
         return None
-    return SPECTATOR if _is_spectator(name) else find_seat(players, name)
+    return SPECTATOR if name.strip().lower() == "spectator" else find_seat(players, name)
 
 
-def read_sights(desk: Desk, match: str, eyes: str, at: int | None) -> tuple[list[Sight], int | None]:
-    """The log up to `at` as a viewer saw it, and that viewer. A look at a live match is the last resort."""
+def read_sights(
+    desk: Desk, match: str, eyes: str, at: int | None, *, or_the_actor: bool = False
+) -> tuple[list[Sight], int | None]:
+    """The log up to `at` as a viewer saw it, and that viewer. A look at a live match is the last resort.
+
+    With no `eyes` the view is the fullest allowed, or with `or_the_actor` that of the seat that caused the last entry.
+    """
     if desk.file_named(match):
         entries = desk.entries(match)
     else:
@@ -55,11 +60,9 @@ def read_sights(desk: Desk, match: str, eyes: str, at: int | None) -> tuple[list
     check_entry_number(len(entries) if at is None else at, len(entries))
     _warn_if_altered(desk, entries)
     viewer = find_viewer(own_entries(entries)[0].cause.opening.players, eyes)
+    if viewer is None and or_the_actor:
+        viewer = entries[:at][-1].cause.seat or None
     return sights(entries[:at], viewer), viewer
-
-
-def _is_spectator(name: str) -> bool:
-    return name.strip().lower() == "spectator"
 
 
 def _own_viewer(desk: Desk) -> int | None:

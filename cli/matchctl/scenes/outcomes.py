@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from match_api.v1.games_pb2 import Ending, MatchEnded
-from match_api.v1.log_pb2 import Cause
+from match_api.v1.log_pb2 import Cause, Ruling
 from match_domain.match.match import Match
 from matchctl.scenes.parts import counted, listed
 from matchctl.scenes.scene import scene_class
@@ -58,7 +58,11 @@ def tell_intervention(players: Sequence[str], cause: Cause) -> str:
         return f"An organiser ({cause.look.organiser}) looks at the whole log."
     if cause.HasField("outage"):
         return "No server ran for a while. That time is charged to nobody."
-    ruling = cause.ruling
+    return f"An organiser ({cause.ruling.organiser}) {tell_ruling(players, cause.ruling)}"
+
+
+def tell_ruling(players: Sequence[str], ruling: Ruling) -> str:
+    """A sentence without its subject."""
     match ruling.WhichOneof("kind"):
         case "pause":
             act = "pauses the match"
@@ -77,4 +81,4 @@ def tell_intervention(players: Sequence[str], cause: Cause) -> str:
             act = "lifts the hold on the log"
         case _:
             act = "notes"
-    return f'An organiser ({ruling.organiser}) {act}: "{ruling.reason}".'
+    return f'{act}: "{ruling.reason}".'

@@ -636,6 +636,9 @@ class CreateMatchResponse(_message.Message):
 
     MATCH_FIELD_NUMBER: _builtins.int
     TICKETS_FIELD_NUMBER: _builtins.int
+    EXISTED_FIELD_NUMBER: _builtins.int
+    existed: _builtins.bool
+    """True if an earlier request with this command id made the match."""
     @_builtins.property
     def match(self) -> Global___MatchSummary:
         """The match."""
@@ -649,10 +652,11 @@ class CreateMatchResponse(_message.Message):
         *,
         match: Global___MatchSummary | None = ...,
         tickets: _abc.Iterable[_builtins.str] | None = ...,
+        existed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "tickets", b"tickets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["existed", b"existed", "match", b"match", "tickets", b"tickets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

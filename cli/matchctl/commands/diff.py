@@ -1,0 +1,77 @@
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+from google.protobuf.message import Message
+
+from match_api.v1.log_pb2 import Sight
+from match_domain.log.replay import applying, sights
+from matchctl.commands import flags
+from matchctl.commands.desk import Desk
+from matchctl.commands.viewers import read_sights
+from matchctl.render.output import Output
+from matchctl.render.terminal import print_story
+from matchctl.scenes.outcomes import how_it_stands
+from matchctl.scenes.parts import listed
+from matchctl.scenes.story import Narrator, short_story
+
+
+def command(
+    first: flags.MatchName,
+    second: flags.MatchName,
+    eyes: Annotated[
+        str, typer.Option("--as", metavar="SEAT|spectator", help="Compare only what this seat, or the public, saw.")
+    ] = "",
+    lines: Annotated[int, typer.Option(min=0, metavar="N", help="How much of each to tell; 0 for all.")] = 20,
+    as_json: flags.Json = False,
+    store: flags.StoreFlag = "",
+    server: flags.Server = "",
+) -> None:
+    """Show where two logs part, and how each went on."""
+    with Desk(store, server, as_json) as desk:
+        (ours, our_sights), (theirs, their_sights) = (_read(desk, name, eyes) for name in (first, second))
+    pairs = list(zip(ours, theirs, strict=False))
+    shared = next((index for index, (one, other) in enumerate(pairs) if one != other), len(pairs))
+    out, same = desk.out, shared == len(ours) == len(theirs)
+    differing = _differing_fields(*pairs[shared]) if shared < len(pairs) else []
+    if same:
+        out.say(f"The logs are the same, in all {shared} entries.")
+    elif differing:
+        start = f"share entries 1 to {shared}, and part" if shared else "have nothing in common: they part"
+        out.say((f"The logs {start} at entry {shared + 1}, in its {listed(differing)}.", "bold"))
+    else:
+        out.say((f"The logs share entries 1 to {shared}, where one of them stops.", "bold"))
+    sides = (
+        [] if same else [_go_on(out, *side, shared, lines) for side in ((first, our_sights), (second, their_sights))]
+    )
+    out.record({"shared": shared, "part_at": None if same else shared + 1, "differ_in": differing, "logs": sides})
+
+
+def _read(desk: Desk, name: str, eyes: str) -> tuple[Sequence[Message], list[Sight]]:
+    """What to compare, and what to tell. Whole entries show a changed draw or signature too."""
+    if eyes:
+        seen, _ = read_sights(desk, name, eyes, None)
+        return seen, seen
+    entries = desk.entries(name)
+    return entries, sights(entries, None)
+
+
+def _differing_fields(one: Message, other: Message) -> list[str]:
+    names = [field.name for field in one.DESCRIPTOR.fields if getattr(one, field.name) != getattr(other, field.name)]
+    # These follow from any other difference.
+    return [name for name in names if name not in ("salt", "hash", "signature")] or names
+
+
+def _go_on(out: Output, name: str, seen: Sequence[Sight], shared: int, lines: int) -> dict[str, object]:
+    narrator = Narrator(seen[0])
+    passages = short_story(list(map(narrator.tell, seen))[shared:])
+    with applying(len(seen)):
+        outcome = how_it_stands(narrator.match)
+    out.say()
+    out.say((f"{name}: {len(seen)} entries", "bold cyan"))
+    print_story(out, passages[: lines or None])
+    if 0 < lines < len(passages):
+        out.say((f"{'...':>9}  {len(passages) - lines} more lines; --lines 0 tells them all.", "dim"))
+    out.say((outcome, "bold"))
+    story = [{"entry": passage.first, "text": passage.line.text} for passage in passages]
+    return {"id": narrator.match.id, "entries": len(seen), "outcome": outcome, "story": story}
