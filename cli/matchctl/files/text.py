@@ -3,6 +3,7 @@
 import codecs
 import os
 import tempfile
+import unicodedata
 from pathlib import Path
 
 from match_domain.match.errors import MatchError, Reason, bad_request
@@ -14,19 +15,45 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# How a file begins, a mark further in, and what that makes it.
+_DOCUMENTS = (
+    (_ZIP, b"opendocument.spreadsheet", "an OpenDocument spreadsheet (.ods)"),
+    (_ZIP, b"opendocument.text", "an OpenDocument text (.odt)"),
+    (_ZIP, b"xl/work", "an Excel workbook (.xlsx)"),
+    (_ZIP, b"word/document", "a Word document (.docx)"),
+    (_ZIP, b"Index/Document", "a Numbers or Pages document"),
+    (_ZIP, b"", "a zipped file, such as a workbook"),
+    (_OLD_OFFICE, b"", "an Excel or Word file (.xls, .doc)"),
+    (b"{\\rtf", b"", "a rich text document (.rtf)"),
+    (b"%PDF-", b"", "a PDF document"),
+)
+# What pasting leaves behind unseen: zero-width spaces, marks of direction and order, soft hyphens, DOS's end of file.
+_UNSEEN = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad\x1a"))
 
 
-def read_text(path: Path, what: str, limit: int) -> str:
-    """A file's text with \\n for every line ending. `what` names what the file should be, as in "a board"."""
+def read_text(path: Path, what: str, limit: int, *, save_as: str = "") -> str:
+    """A file's text with \\n for every line ending. `what` names what the file should be, as in "a board".
+
+    `save_as` is the format to ask for when the file turns out to be a workbook or another program's document.
+    """
     with path.open("rb") as file:
         too_big = os.fstat(file.fileno()).st_size > limit
-        data = b"" if too_big else file.read(limit + 1)
+        data = file.read(min(limit, 100_000) if too_big else limit + 1)
+    for start, mark, document in _DOCUMENTS if save_as else ():
+        if data.startswith(start) and mark in data:
+            raise bad_request(f"{path} is {document}. Open it, save a copy as {save_as}, and use that copy.")
     if too_big or len(data) > limit:
         raise MatchError(Reason.REASON_OVER_LIMIT, f"{path} is over the limit of {limit / 10**6:g} MB for {what}.")
     text = _decode(data)
     if "\0" in text:
         raise bad_request(f"{path} is not {what}: it is not a text file.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def clean(text: str) -> str:
+    """Text as it looks: single plain spaces, none around it, and one spelling of each accent."""
+    return unicodedata.normalize("NFC", " ".join(text.translate(_UNSEEN).split()))
 
 
 def _decode(data: bytes) -> str:

@@ -1,0 +1,56 @@
+"""Collects what is wrong with a file, so that its author hears all of it at once."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from match_domain.match.errors import MatchError, bad_request
+
+MAX_SHOWN = 100
+
+
+class Cell(NamedTuple):
+    """A piece of a file. Lines and columns count from 1; column 0 is the whole line, and line 0 the whole file."""
+
+    text: str = ""
+    line: int = 0
+    column: int = 0
+
+
+WHOLE_FILE = Cell()
+
+
+class Problems:
+    """`what` names what the file should be, as in "a board". `rule` is the rule that says what a good one is."""
+
+    def __init__(self, path: Path, what: str, rule: str = "") -> None:
+        self.path = path
+        self.what = what
+        self.rule = rule
+        self._found: set[tuple[int, int, str]] = set()
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def add(self, message: str, at: Cell = WHOLE_FILE) -> None:
+        self._found.add((at.line, at.column, message))
+
+    def fatal(self, message: str, at: Cell = WHOLE_FILE) -> MatchError:
+        """The error to raise for a problem past which nothing can be read."""
+        self.add(message, at)
+        return self._error()
+
+    def refuse(self) -> None:
+        """Raise the problems, if there are any."""
+        if self._found:
+            raise self._error()
+
+    def _error(self) -> MatchError:
+        count = len(self._found)
+        rule = f" (rule {self.rule})" if self.rule else ""
+        lines = [f"{self.path} cannot be used as {self.what}{rule}. It has {count:,} problem{'s' * (count > 1)}:"]
+        for line, column, message in sorted(self._found)[:MAX_SHOWN]:
+            place = f"line {line}, column {column}: " if column else f"line {line}: "
+            lines.append(place + message if line else message)
+        if count > MAX_SHOWN:
+            lines.append(f"The other {count - MAX_SHOWN:,} are listed once these are fixed.")
+        return bad_request("\n".join(lines))
