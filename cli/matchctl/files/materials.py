@@ -1,0 +1,39 @@
+"""Which file of its own an organiser can bring to a game."""
+
+from pathlib import Path
+
+from match_api.v1.games_pb2 import Materials
+from match_domain.match.errors import bad_request
+from match_domain.match.spec import GameSpec, MaterialsSpec
+
+
+def takes_cards(spec: GameSpec) -> bool:
+    return spec.materials is not None and spec.materials.card_text is not None
+
+
+def materials_of(spec: GameSpec, *, cards: bool) -> MaterialsSpec:
+    """The game's card set or its board, whichever is asked for, if it has that."""
+    if spec.materials is None:
+        raise bad_request(f"{spec.title} takes no board and no card set. It is always played with the same pieces.")
+    if cards and not takes_cards(spec):
+        raise bad_request(f"{spec.title} takes no card set. It takes a board, with --board FILE.")
+    if takes_cards(spec) and not cards:
+        raise bad_request(f"{spec.title} takes no board. It takes a card set, with --cards FILE.")
+    return spec.materials
+
+
+def read_materials(spec: GameSpec, board: Path | None, cards: Path | None) -> Materials | None:
+    """What --board and --cards ask for. None leaves the match with the house's."""
+    if board and cards:
+        # No game takes both, so one of these is refused.
+        materials_of(spec, cards=not takes_cards(spec))
+    # The readers are loaded late, since most commands never need them.
+    if board:
+        from matchctl.files.board_file import read_board
+
+        return read_board(board, spec)
+    if cards:
+        from matchctl.files.card_sets import read_card_set
+
+        return read_card_set(cards, spec)
+    return None
