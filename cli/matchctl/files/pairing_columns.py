@@ -1,0 +1,144 @@
+"""What each column of a pairings sheet holds, told from its heading or, failing that, its cells."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from match_domain.match.errors import quoted
+from matchctl.files.problems import Cell, Problems
+from matchctl.files.tables import Row, Table, keyword, whole_number
+
+MAX_PLAYERS = 4
+ADD_HEADER = "Put a header such as Table, Player 1, Player 2 above the pairings."
+
+_SEAT_WORDS = {
+    word: seat
+    for seat, words in enumerate(("a one first 1st", "b two second 2nd", "c three third 3rd", "d four fourth 4th"), 1)
+    for word in words.split()
+}
+_SIDES = {"white": 1, "black": 2, "home": 1, "away": 2, "visitor": 2, "guest": 2, "opponent": 2}
+_PLAYER = "(?:player|seat|p|team|name|side|competitor|participant)"
+_NUMBERED = "(?:_?(?:no|nr|num|number))?"
+_LABELS = {
+    "table": re.compile(f"(?:table|tbl|board|bo|bd|pod){_NUMBERED}"),
+    "round": re.compile(f"(?:round|rnd|rd){_NUMBERED}"),
+    "event": re.compile("(?:event|tournament)(?:_name)?"),
+}
+# These number the tables only where no column says so outright.
+_COUNTER = re.compile(f"(?:match|pairing)?{_NUMBERED}")
+# What is filled in after play, and must not make the same pairing look like a new one.
+_IGNORED = re.compile(r"v|vs|versus|(?:.*_)?(?:results?|res|scores?|winner|outcome|points|pts|signature)(?:_\w)?")
+_VERSUS_OR_RESULT = re.compile(r"(?:v|vs|versus)\.?|[\d½.,+]+ ?[-:\u2013] ?[\d½.,]+(?:-\d+)?|[-:\u2013\u2014]", re.I)
+
+
+@dataclass
+class Columns:
+    # In seat order.
+    players: list[int] = field(default_factory=list)
+    labels: dict[str, int] = field(default_factory=dict)
+    # A list by player and opponent may have each match twice, once from either side.
+    by_opponent: bool = False
+
+
+def is_heading(text: str) -> bool:
+    return _seat(text) is not None or _label(text) in _LABELS
+
+
+def is_header(row: Row) -> bool:
+    players = sum(_seat(cell.text) is not None for cell in row.cells)
+    return players > 1 and all(whole_number(cell.text) is None for cell in row.cells)
+
+
+def named_columns(table: Table, problems: Problems) -> Columns:
+    headings = table.header.cells
+    players = _player_headings(headings, problems)
+    columns = Columns([cell.column for cell in players])
+    columns.by_opponent = [keyword(cell.text) for cell in players][1:] == ["opponent"]
+    others = [cell for cell in headings if cell not in players and not _IGNORED.fullmatch(keyword(cell.text))]
+    uses = Counter(_label(cell.text) for cell in others)
+    for cell in others:
+        name, key = _label(cell.text), keyword(cell.text)
+        numbered = re.fullmatch(r"([a-z]+)_?([1-4a-d])", key)
+        if numbered and get_close_matches(numbered[1], ["player"], cutoff=0.8):
+            problems.add(f"There is no column {quoted(cell.text)}. Did you mean 'Player {numbered[2].upper()}'?", cell)
+        elif name in _LABELS and name in columns.labels:
+            problems.add(f"Column {columns.labels[name]} already gives the {name}. Remove one of the two.", cell)
+        elif _COUNTER.fullmatch(key) and "table" not in (*uses, *columns.labels) and uses[name] == 1:
+            columns.labels["table"] = cell.column
+        elif name in _LABELS or (key and uses[name] == 1):
+            # A heading that comes once for each player, such as Rating, says nothing about the match.
+            columns.labels[name] = cell.column
+    for cell in table.strays():
+        if not _only_versus(table.body, cell.column):
+            problems.add(f"{quoted(cell.text)} is in a column with no heading. Give it one, or clear it.", cell)
+    return columns
+
+
+def guessed_columns(rows: Sequence[Row], problems: Problems) -> Columns:
+    """For a sheet with no header: names side by side, perhaps after the table's number."""
+    first = rows[0]
+    stems = {re.sub(r"_?(\d|_[a-d])$", "#", keyword(cell.text)) for cell in first.cells}
+    headed = any(is_heading(cell.text) for cell in first.cells) or (len(stems) == 1 and stems.pop().endswith("#"))
+    if headed and all(whole_number(cell.text) is None for cell in first.cells):
+        raise problems.fatal(f"This header does not name two columns of players. {ADD_HEADER}", first.start)
+    used = sorted({column for row in rows for column in row.filled})
+    used = [column for column in used if not _only_versus(rows, column)]
+    numbers = [column for column in used if any(table_number(row[column].text) is not None for row in rows)]
+    names = [column for column in used if column not in numbers]
+    if numbers not in ([], used[:1]) or not 2 <= len(names) <= MAX_PLAYERS:
+        raise problems.fatal(f"There is no header, and it is not clear which columns hold players. {ADD_HEADER}")
+    for cell in (row[column] for column in numbers for row in rows if len(row.filled) > 1):
+        if table_number(cell.text) is None and not is_bye(cell.text):
+            raise problems.fatal(f"{quoted(cell.text)} is not a table's number or a known heading. {ADD_HEADER}", cell)
+    return Columns(names, {"table": numbers[0]} if numbers else {})
+
+
+def table_number(text: str) -> int | None:
+    return whole_number(re.sub(r"(?i)^(?:table|board|#) ?", "", text))
+
+
+def is_bye(text: str) -> bool:
+    """Also true of an empty cell."""
+    return keyword(text) == "bye" or not text.strip("-\u2013\u2014 ")
+
+
+def _only_versus(rows: Sequence[Row], column: int) -> bool:
+    return all(_VERSUS_OR_RESULT.fullmatch(row[column].text) for row in rows if column in row.filled)
+
+
+def _label(heading: str) -> str:
+    return next((name for name, form in _LABELS.items() if form.fullmatch(keyword(heading))), heading.lower())
+
+
+def _seat(heading: str) -> int | None:
+    """The seat that a heading names, 0 for a player's column that names none, or None for any other column."""
+    key = re.sub("(_s)?_name$", "", keyword(heading))
+    if re.fullmatch(_PLAYER, key) and key not in ("p", "seat", "side"):
+        return 0
+    if found := re.fullmatch(rf"({_PLAYER}|opponent){_NUMBERED}(?:_?(\d)|_([a-z]+))|(\w+)_(?:player|seat|team)", key):
+        word = found[3] or found[4]
+        seat = int(found[2]) if found[2] else _SEAT_WORDS.get(word) or _SIDES.get(word)
+        return seat and seat + (found[1] == "opponent")
+    return _SIDES.get(key)
+
+
+def _player_headings(headings: Sequence[Cell], problems: Problems) -> list[Cell]:
+    seats = {cell: seat for cell in headings if (seat := _seat(cell.text)) is not None}
+    seated = sorted((cell for cell in seats if seats[cell]), key=seats.__getitem__)
+    unseated = [cell for cell in seats if not seats[cell]]
+    # Of Player, Team, Player, Team, the players are meant.
+    unseated = [cell for cell in unseated if keyword(cell.text).startswith("player")] or unseated
+    if not seated:
+        players = unseated
+    else:
+        players = seated if seats[seated[0]] == 1 else unseated[:1] + seated
+        for seat, cell in enumerate(players, 1):
+            if seats[cell] not in (0, seat):
+                fault = "repeats a seat" if seats[cell] < seat else f"leaves out seat {seat}"
+                problems.add(f"{quoted(cell.text)} {fault}. Head the columns Player 1, Player 2 and so on.", cell)
+                break
+    if not 2 <= len(players) <= MAX_PLAYERS:
+        problems.add(f"A pairing has 2 to {MAX_PLAYERS} columns of players, not {len(players)}.", players[-1])
+    return players
