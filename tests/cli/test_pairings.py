@@ -28,7 +28,7 @@ def plain(pairings):
         "Table,Player 1,Player 2\n1,Ada,Zoë\n2,Cy,Di\n",
         "PLAYER B;table no.;Player A\nZoë;1,0;Ada\nDi;2,0;Cy\n",
         "Board\tBlack\tWhite\n1\tZoë\tAda\n2\tDi\tCy\n",
-        "No.,Home,,Away,Result\n1,Ada,vs,Zoë,2-1\n2,Cy,vs,Di,\n",
+        "No.,Home,,Away,Result,Notes\n1,Ada,vs,Zoë,2-1,late\n2,Cy,vs,Di,\n",
         "#,Seat 1,vs,Seat 2\nTable 1,Ada,vs,Zoë\nTable 2,Cy,vs,Di\n",
         "Table,Player,Player\n1,Ada,Zoë\n2,Cy,Di\n3,,\n",
         "Table,First player,Player 2 name\n1,Ada,Zoë\n2,Cy,Di\n",
@@ -99,6 +99,9 @@ def test_every_problem_is_reported_at_once_with_its_place(read):
     ("saved", "told"),
     [
         ("Table,Player 1,Player 2\n", "pairs no players"),
+        ("White,Black\n,Ada\n,Bo\n", "pairs no players"),
+        ("Round,White,Black\n,Ada,Bo\n1,Cy,Di\n", "line 2: This pairing has no round"),
+        ("White,Black\nO'Neil,Bo\nCy,O\u2019Neil\n", "already paired"),
         ("Ada\nBo\n", "No row has two players"),
         ("1,1,Ada,Bo\n1,2,Cy,Di\n", "not clear which columns"),
         ("Tisch,Weiss,Schwarz\n1,Ada,Bo\n", "'Tisch' is not a table's number"),

@@ -76,9 +76,11 @@ def test_every_unclosed_quote_is_reported_and_swallows_no_row(read):
 
 
 def test_numbers_are_read_as_spreadsheets_save_them_and_never_guessed():
-    assert {whole_number(text) for text in ("3", "3.0", "3,0", "3.00", "+3", "03", "'3")} == {3}
+    assert {whole_number(text) for text in ("3", "3.0", "3,0", "3.00", "+3", "03", "3,00E+00", "'3")} == {3}
     assert whole_number("\N{MINUS SIGN}2") == -2
-    assert {whole_number(text) for text in ("", "3.5", "1.000", "1,000", "three", "3 4", "9" * 5000)} == {None}
+    assert {whole_number(text) for text in ("", "3.5", "3.5E+00", "1.000", "1,000", "three", "3 4", "9" * 5000)} == {
+        None
+    }
 
 
 @pytest.mark.parametrize(

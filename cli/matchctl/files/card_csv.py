@@ -84,7 +84,7 @@ def _columns(header: Row, card_set: Any, problems: Problems) -> tuple[dict[str, 
                 problems.add("This game has no ready decks. Remove the column.", heading)
                 continue
             part = "cards" if found[1].lower() == "deck" else "sideboard"
-            first = decks.setdefault((part, keyword(found[2]) or found[2]), heading._replace(text=found[2])).column
+            first = decks.setdefault((part, found[2].casefold()), heading._replace(text=found[2])).column
         elif key in _NAME or key.replace("_", "") in ("set", "setname"):
             first = columns.setdefault("name" if key in _NAME else _SET_NAME, heading.column)
         elif column := column_named(heading, fields, problems, "Start the heading with # to have the column ignored."):

@@ -10,7 +10,7 @@ from matchctl.files.problems import WHOLE_FILE, Cell, Problems
 from matchctl.files.tables import keyword
 
 # Room for an author's own remarks, and for the text that an export adds.
-REMARKS = ("card_text", "note", "notes", "comment", "comments")
+REMARKS = ("card_text", "note", "notes", "comment", "comments", "remark", "remarks")
 
 
 @dataclass

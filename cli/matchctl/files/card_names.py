@@ -5,19 +5,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from match_api.cards.v1.deck_pb2 import Copies
-from matchctl.files.text import clean
-
-# Word processors and phones put these in place of the typed ones.
-_TYPED = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2014", "''\"\"----")
+from matchctl.files.text import folded
 
 
 class CardNames:
     def __init__(self, card_set: Any) -> None:
         self.order: dict[str, int] = {card.name: index for index, card in enumerate(card_set.cards)}
-        self._folded = {_fold(name): name for name in self.order}
+        self._folded = {folded(name): name for name in self.order}
 
     def find(self, text: str) -> str | None:
-        return text if text in self.order else self._folded.get(_fold(text))
+        return text if text in self.order else self._folded.get(folded(text))
 
     def in_order(self, lines: Iterable[Copies]) -> list[Copies]:
         """One line a card, in the set's order. A deck has no order, so the same deck always gives the same lines."""
@@ -25,7 +22,3 @@ class CardNames:
         for line in lines:
             counts[line.card] += line.count
         return [Copies(card=name, count=counts[name]) for name in sorted(counts, key=self.order.__getitem__)]
-
-
-def _fold(name: str) -> str:
-    return clean(name).translate(_TYPED).casefold()

@@ -62,7 +62,7 @@ def card_set_text(spec: GameSpec, card_set: Any, form: Format) -> str:
 
 
 def _add_card(card_set: Any, draft: CardDraft, problems: Problems) -> set[str]:
-    """Returns the paths of the fields that could not be read, as prefixes of the paths that depend on them."""
+    """Returns the paths of the fields that could not be read."""
     card, fields, unread = card_set.cards.add(), card_fields(card_set), set()
     for column, cell in draft.values.items():
         field = fields[column]
@@ -72,8 +72,7 @@ def _add_card(card_set: Any, draft: CardDraft, problems: Problems) -> set[str]:
             field.read(card, cell.text)
         except ValueError as error:
             problems.add(str(error), cell)
-            # A choice, such as the card's kind, decides what the fields beside it may be.
-            unread.add(".".join(field.path[:-1]) if field.words else field.dotted)
+            unread.add(field.dotted)
     return unread
 
 
@@ -100,10 +99,7 @@ def _add_deck(card_set: Any, draft: DeckDraft, names: CardNames, problems: Probl
 
 
 def _follows_from(problem: Problem, unread: set[str]) -> bool:
-    column = f"{problem.column}."
-    if not unread or column == "name.":
-        return False
-    return problem.column is None or any(not path or column.startswith(f"{path}.") for path in unread)
+    return any(problem.column in (None, path, path.partition(".")[0]) for path in unread)
 
 
 def _cell_meant(problem: Problem, card: CardDraft, card_set: Any) -> Cell:

@@ -17,10 +17,10 @@ from matchctl.files.tables import keyword
 from matchctl.files.text import clean
 from matchctl.files.toml_places import KeyPath, places_in
 
-_CARDS = re.compile(r"^\s*(\[\[?\s*[\"']?cards?[\"']?\s*\]|cards\s*=)", re.IGNORECASE | re.MULTILINE)
+_CARDS = re.compile(r"""\s*+(\[\[? *["']?cards?["']? *\]\]?\s*+(#|$)|cards *=)""", re.IGNORECASE)
 _PLURALS = {"card": "cards", "deck": "decks"}
 # tomllib takes time that grows with the square of a key's depth.
-_DEEP_KEY = re.compile(r"""^[^\n#=]*+(?<=.{1000})""", re.MULTILINE)
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){20}""")
 
 
 def looks_like_toml(text: str) -> bool:
@@ -74,7 +74,7 @@ def _legend(fields: Sequence[CardField]) -> Iterator[str]:
 
 def _parse(text: str, problems: Problems) -> dict[str, Any]:
     if found := _DEEP_KEY.search(text):
-        raise problems.fatal("This line is far too long for a key.", Cell("", text.count("\n", 0, found.start()) + 1))
+        raise problems.fatal("This key has far too many parts.", Cell("", text.count("\n", 0, found.start()) + 1))
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -109,7 +109,9 @@ class _Reader:
             if key == "name":
                 self.draft.name = self._cell(path, value)
             elif key == "cards":
-                self.draft.cards += [self._card(*table) for table in self._tables(path, value)]
+                tables = self._tables(path, value)
+                self._check_game({keyword(key) for _, table in tables for key in table})
+                self.draft.cards += [self._card(*table) for table in tables]
             else:
                 self.draft.decks += [self._deck(*table) for table in self._tables(path, value)]
 
@@ -133,6 +135,12 @@ class _Reader:
         if len(value) > MAX_CARDS:
             raise self._problems.fatal(f"A card set has at most {MAX_CARDS} cards, and this has {len(value):,} tables.")
         return [((*path, index), table) for index, table in enumerate(value)]
+
+    def _check_game(self, keys: set[str]) -> None:
+        """Another game's set would otherwise be faulted key by key."""
+        known = {*self._fields, *REMARKS, *(field.path[0] for field in self._fields.values())}
+        if len(keys - known) > max(2, len(keys & known)):
+            raise self._problems.fatal(f"These look like another game's cards. A card has: {', '.join(self._fields)}.")
 
     def _cell(self, path: KeyPath, value: Any) -> Cell:
         if isinstance(value, list | dict):

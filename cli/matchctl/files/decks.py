@@ -1,7 +1,6 @@
 """A player's deck as a plain list."""
 
 import re
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -121,9 +120,5 @@ def _without_title(lines: list[_Line], names: CardNames) -> list[_Line]:
     """A first line is a title only if it cannot be a mistyped card: it has no count, and all the others have."""
     first, *rest = lines
     if first.copies is None and rest and all(line.copies is not None or line.card not in names.order for line in rest):
-        return lines if _is_close(first.card, names) else rest
+        return lines if did_you_mean(first.card, names.order) else rest
     return lines
-
-
-def _is_close(text: str, names: CardNames) -> bool:
-    return bool(get_close_matches(text.casefold(), [name.casefold() for name in names.order], cutoff=0.75))

@@ -29,7 +29,8 @@ _LABELS = {
 # These number the tables only where no column says so outright.
 _COUNTER = re.compile(f"(?:match|pairing)?{_NUMBERED}")
 # What is filled in after play, and must not make the same pairing look like a new one.
-_IGNORED = re.compile(r"v|vs|versus|(?:.*_)?(?:results?|res|scores?|winner|outcome|points|pts|signature)(?:_\w)?")
+_AFTER_PLAY = "results?|res|scores?|winner|outcome|points|pts|signature|notes?|comments?|remarks?"
+_IGNORED = re.compile(rf"v|vs|versus|(?:.*_)?(?:{_AFTER_PLAY})(?:_\w)?")
 _VERSUS_OR_RESULT = re.compile(r"(?:v|vs|versus)\.?|[\d½.,+]+ ?[-:\u2013] ?[\d½.,]+(?:-\d+)?|[-:\u2013\u2014]", re.I)
 
 

@@ -20,6 +20,7 @@ from matchctl.files.pairing_columns import (
 )
 from matchctl.files.problems import Cell, Problems
 from matchctl.files.tables import Row, check_text, filled_rows, find_table, read_table_text, whole_number
+from matchctl.files.text import folded
 
 MAX_PAIRINGS = 2_000
 # Labels that part a sheet into rounds of their own. As with merged cells, an empty one means the same as above.
@@ -51,8 +52,10 @@ def read_pairings(path: Path) -> list[Pairing]:
     seated = list(_seated(title, body, columns, problems))
     if len(seated) > MAX_PAIRINGS:
         raise problems.fatal(f"The table is over the limit of {MAX_PAIRINGS:,} rows.")
-    if not seated and not problems:
-        raise problems.fatal("It pairs no players. Put each match in a row of its own, below the header.")
+    if all(pairing.bye for pairing, _ in seated) and not problems:
+        raise problems.fatal("It pairs no players. Put the players of each match side by side, below the header.")
+    if any("round" in pairing.labels for pairing, _ in seated) and "round" not in (first := seated[0][0]).labels:
+        problems.add("This pairing has no round, and later ones do. Say which it is in.", Cell("", first.line))
     if columns.by_opponent:
         seated = _without_mirrors(seated)
     _check_repeats(seated, columns, problems)
@@ -147,7 +150,7 @@ def _without_mirrors(seated: list[tuple[Pairing, list[Cell]]]) -> list[tuple[Pai
     """If every match is listed from both sides, the first listing stands."""
 
     def key(pairing: Pairing, step: int) -> tuple[str, ...]:
-        return (*_part(pairing), pairing.labels.get("table", ""), *map(str.casefold, pairing.players[::step]))
+        return (*_part(pairing), pairing.labels.get("table", ""), *map(folded, pairing.players[::step]))
 
     lines = {key(pairing, 1): pairing.line for pairing, _ in seated}
     if len(lines) < len(seated) or any(key(pairing, -1) not in lines for pairing, _ in seated):
@@ -162,7 +165,7 @@ def _check_repeats(seated: Sequence[tuple[Pairing, list[Cell]]], columns: Column
         part, labels = _part(pairing), pairing.labels
         when = f" in round {labels['round']}" if "round" in labels else ""
         for cell in cells:
-            first = players.setdefault((*part, cell.text.casefold()), cell)
+            first = players.setdefault((*part, folded(cell.text)), cell)
             if first is not cell:
                 way_out = "tell namesakes apart" + ("" if when else ", or add a Round column")
                 found = f"{quoted(cell.text)} is already paired{when}, on line {first.line}."

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from match_domain.match.errors import MatchError, bad_request
 
 MAX_SHOWN = 100
+# Past this many, the file is not worth reading on.
+_MAX_FOUND = 1_000
 
 
 class Cell(NamedTuple):
@@ -33,6 +35,8 @@ class Problems:
 
     def add(self, message: str, at: Cell = WHOLE_FILE) -> None:
         self._found.add((at.line, at.column, message))
+        if len(self._found) >= _MAX_FOUND:
+            raise self._error()
 
     def fatal(self, message: str, at: Cell = WHOLE_FILE) -> MatchError:
         """The error to raise for a problem past which nothing can be read."""
@@ -47,10 +51,11 @@ class Problems:
     def _error(self) -> MatchError:
         count = len(self._found)
         rule = f" (rule {self.rule})" if self.rule else ""
-        lines = [f"{self.path} cannot be used as {self.what}{rule}. It has {count:,} problem{'s' * (count > 1)}:"]
+        amount = f"at least {count:,}" if count >= _MAX_FOUND else count
+        lines = [f"{self.path} cannot be used as {self.what}{rule}. It has {amount} problem{'s' * (count > 1)}:"]
         for line, column, message in sorted(self._found)[:MAX_SHOWN]:
             place = f"line {line}, column {column}: " if column else f"line {line}: "
             lines.append(place + message if line else message)
         if count > MAX_SHOWN:
-            lines.append(f"The other {count - MAX_SHOWN:,} are listed once these are fixed.")
+            lines.append(f"These are the first {MAX_SHOWN}. The others are listed once these are fixed.")
         return bad_request("\n".join(lines))

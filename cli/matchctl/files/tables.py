@@ -1,8 +1,10 @@
 """The one reader and writer of tables, as spreadsheets save them and people type them."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import islice
 
 from match_domain.match.errors import quoted
@@ -20,6 +22,7 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _FAILED_FORMULA = re.compile(r"#(N/A|NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|ERROR!)|Err:\d{3}")
 # Three zeros are left out: 1.000 is a thousand in half of the world.
 _WHOLE_NUMBER = re.compile(r"'?([+-]?) ?(\d{1,18})(?:[.,](?:0{0,2}|0{4,}))?")
+_SCIENTIFIC = re.compile(r"-?\d(?:[.,]\d{1,15})?[Ee]\+0?\d")
 
 
 @dataclass(frozen=True)
@@ -103,11 +106,14 @@ def find_table(rows: Sequence[Row], is_header: Callable[[Row], bool]) -> Table |
 
 def keyword(text: str) -> str:
     """A heading or a fixed word, whatever its letter case and punctuation: "On-Play  Effect" is on_play_effect."""
-    return "_".join(re.findall(r"[^\W_]+", text.casefold()))
+    return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
 
 
 def whole_number(text: str) -> int | None:
     """3 for "3", "3.0" or "3,00". None for anything that is not plainly a whole number."""
+    if _SCIENTIFIC.fullmatch(text):
+        number = Decimal(text.replace(",", "."))
+        return int(number) if number == int(number) else None
     found = _WHOLE_NUMBER.fullmatch(text.replace("\N{MINUS SIGN}", "-"))
     return int(found[1] + found[2]) if found else None
 
