@@ -1,0 +1,103 @@
+"""The auction, and the upgrades that count down to PvP."""
+
+from functools import cache
+
+from google.protobuf.message import Message
+
+from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.games.rex.cards import D4
+from match_domain.games.rex.decks import draw
+from match_domain.games.rex.pieces import ARMOUR, WEAPON
+from match_domain.games.rex.state import State
+from match_domain.match.game import Game
+
+
+def open_auction(game: Game[State], roller: int) -> None:
+    """RX14, RX22: a d4 for the number of lots."""
+    game.emit(pb.AuctionOpened())
+    roll = game.roll("lot count", D4)
+    game.emit(pb.AuctionDieRolled(seat=roller, roll=roll))
+    for cards in draw(game, game.state.auction_deck, "lot", roll, pb.AuctionDeckRestocked()):
+        game.emit(pb.LotsDrawn(cards=cards))
+
+
+def questions(state: State) -> dict[int, str]:
+    auction = state.auction
+    if auction.buyer:
+        return {auction.buyer: "upgrade"} if len(open_slots(state, auction.buyer, auction.lot)) > 1 else {}
+    if auction.bidders and means(state, auction.bidders[0]) > auction.high_bid:
+        return {auction.bidders[0]: "bid"}
+    return {}
+
+
+def proceed(game: Game[State]) -> None:
+    """The next step that needs nobody's word. RX17: a seat that cannot outbid passes by itself."""
+    state = game.state
+    auction = state.auction
+    if auction.buyer:
+        if slots := open_slots(state, auction.buyer, auction.lot):
+            place_upgrade(game, slots[0])
+        else:
+            game.emit(pb.UpgradeDiscarded(seat=auction.buyer, card=auction.lot))
+    elif auction.bidders:
+        game.emit(pb.BidPassed(seat=auction.bidders[0], forced=True))
+    elif auction.stakes:
+        _sell(game)
+    elif auction.lot:
+        game.emit(pb.LotUnsold(card=auction.lot))
+    elif auction.waiting and any(state.mats[seat].gold for seat in state.living):
+        game.emit(pb.LotOpened(card=auction.waiting[0]))
+    else:
+        game.emit(pb.AuctionClosed(returned=auction.waiting))
+
+
+def means(state: State, seat: int) -> int:
+    """RX16: raising pays the difference, so what a seat has already bid counts."""
+    return state.mats[seat].gold + state.auction.stakes.get(seat, 0)
+
+
+def bids(state: State, seat: int) -> list[Message]:
+    return [_bid(gold) for gold in range(state.auction.high_bid + 1, means(state, seat) + 1)]
+
+
+@cache
+def _bid(gold: int) -> pb.Bid:
+    return pb.Bid(gold=gold)
+
+
+def bid(game: Game[State], seat: int, action: pb.Bid) -> None:
+    """RX15: gold is paid as it is bid."""
+    auction = game.state.auction
+    paid = action.gold - auction.stakes.get(seat, 0)
+    game.emit(pb.BidPlaced(seat=seat, card=auction.lot, gold=action.gold, paid=paid))
+
+
+def _sell(game: Game[State]) -> None:
+    auction = game.state.auction
+    buyer = auction.high_bidder
+    if game.state.rules.refund_losing_bids:
+        for seat in sorted(auction.stakes.keys() - {buyer}):
+            game.emit(pb.BidRefunded(seat=seat, gold=auction.stakes[seat]))
+    game.emit(pb.LotSold(seat=buyer, card=auction.lot, gold=auction.high_bid))
+
+
+def open_slots(state: State, seat: int, upgrade: str) -> list[pb.Slot.ValueType]:
+    """RX18: the gear that an upgrade adds to, and that is not yet complete."""
+    if seat not in state.living:
+        return []
+    card, gear = state.cards[upgrade], state.mats[seat].gear
+    return [
+        slot
+        for slot, bonus in ((WEAPON, card.attack), (ARMOUR, card.block))
+        if bonus and len(gear[slot].upgrades) < state.rules.upgrades_to_complete
+    ]
+
+
+def place_upgrade(game: Game[State], slot: pb.Slot.ValueType) -> None:
+    """RX19: the first completed card starts the countdown, and no later one moves it."""
+    state = game.state
+    seat = state.auction.buyer
+    game.emit(pb.UpgradePlaced(seat=seat, card=state.auction.lot, slot=slot))
+    if len(state.mats[seat].gear[slot].upgrades) == state.rules.upgrades_to_complete:
+        pvp_round = min(state.pvp_round, state.round + state.rules.pvp_delay + 1)
+        game.emit(pb.GearCompleted(seat=seat, slot=slot, pvp_round=pvp_round))

@@ -1,0 +1,42 @@
+"""A card set, indexed for play."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from match_api.rex.v1 import rex_pb2 as pb
+
+GEAR_KINDS = (pb.CARD_KIND_WEAPON, pb.CARD_KIND_ARMOUR)
+AUCTION_KINDS = (pb.CARD_KIND_UPGRADE, pb.CARD_KIND_SPELL, pb.CARD_KIND_CURSE)
+GEAR_LAID_OUT = 5
+D4 = 4
+D6 = 6
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    card_set: pb.CardSet
+    by_name: Mapping[str, pb.Card]
+
+    def __getitem__(self, name: str) -> pb.Card:
+        return self.by_name[name]
+
+    def deck(self, *kinds: pb.CardKind.ValueType) -> list[str]:
+        """One name for each copy, sorted."""
+        cards = self.card_set.cards
+        return sorted(card.name for card in cards if card.kind in kinds for _ in range(copies(card)))
+
+
+def copies(card: pb.Card) -> int:
+    return card.copies or 1
+
+
+def catalogue_of(card_set: pb.CardSet) -> Catalogue:
+    # Every viewer's fold of every match with this set shares one index.
+    return _catalogue(card_set.SerializeToString())
+
+
+@lru_cache(maxsize=64)
+def _catalogue(encoded: bytes) -> Catalogue:
+    card_set = pb.CardSet.FromString(encoded)
+    return Catalogue(card_set, {card.name: card for card in card_set.cards})

@@ -1,0 +1,161 @@
+"""The aggregate: who is asked what, which rule answers each action, and what happens in between."""
+
+from collections.abc import Mapping, Sequence
+
+from google.protobuf.message import Message
+
+from match_api.cards.v1.deck_pb2 import Deck
+from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.games.rex import auctions, curses, exchanges, order, spells, trades, turns
+from match_domain.games.rex.cards import catalogue_of
+from match_domain.games.rex.objections import objection
+from match_domain.games.rex.pieces import ARMOUR, WEAPON
+from match_domain.games.rex.state import HouseRules, Phase, State
+from match_domain.games.rex.view import view
+from match_domain.match.errors import MatchError
+from match_domain.match.game import Game, Terms
+
+_PASS = pb.PassUp()
+_DECLINE = pb.Decline()
+_PLACEMENTS = (pb.PlaceUpgrade(slot=WEAPON), pb.PlaceUpgrade(slot=ARMOUR))
+
+
+class Rex(Game[State]):
+    passive_actions = (pb.Decline, pb.PassUp)
+    actions_with_text = (pb.StateTerms,)
+
+    def __init__(self, terms: Terms) -> None:
+        options = terms.options
+        rules = HouseRules(
+            start_hp=int(options["start_hp"]),
+            always_interfere=options["interfere"] == "always",
+            heal_between_rounds=options["heal_between_rounds"] == "full",
+            refund_losing_bids=options["losing_bids"] == "refunded",
+            upgrades_to_complete=int(options["upgrades_to_complete"]),
+            pvp_delay=int(options["pvp_delay"]),
+            max_pve_rounds=int(options["max_pve_rounds"]),
+            max_turns=int(options["max_turns"]),
+        )
+        super().__init__(terms, State.unopened(catalogue_of(terms.materials), rules, terms.seats))
+
+    def start(self, decks: Mapping[int, Deck]) -> None:
+        order.open_draft(self)
+
+    def questions(self) -> dict[int, str]:
+        state = self.state
+        match state.phase:
+            case Phase.TURN if len(turns.choices(state)) > 1:
+                return {state.active: "turn"}
+            case Phase.SPELLS if seat := spells.next_caster(state):
+                return {seat: "spell"}
+            case Phase.AFTERMATH if seat := curses.next_curser(state):
+                return {seat: "curse"}
+            case Phase.TRADE if not trades.absentee(state):
+                return {state.trade.speaker: trades.question(state)}
+            case Phase.AUCTION:
+                return auctions.questions(state)
+            case Phase.DRAFT if state.picks:
+                seat, slot = state.picks[0]
+                return {seat: "weapon" if slot == WEAPON else "armour"}
+        return {}
+
+    def legal_actions(self, seat: int) -> Sequence[Message]:
+        state = self.state
+        match state.phase:
+            case Phase.TURN:
+                return turns.choices(state)
+            case Phase.SPELLS:
+                return [_DECLINE, *spells.casts(state, seat)]
+            case Phase.TRADE:
+                return [_DECLINE, *trades.steps(state)]
+            case Phase.AUCTION:
+                return _PLACEMENTS if state.auction.buyer else [_PASS, *auctions.bids(state, seat)]
+            case Phase.AFTERMATH:
+                return [_DECLINE, *curses.plays(state, seat)]
+        return order.picks(state)
+
+    def objection(self, seat: int, action: Message) -> MatchError:
+        return objection(self.state, seat, self.questions()[seat], action)
+
+    def default_action(self, seat: int) -> Message:
+        """G7. The clock opens no trade, which would only bring the same seat another decision."""
+        legal = self.legal_actions(seat)
+        fights = [action for action in legal if isinstance(action, pb.Fight)]
+        if fights and _PASS not in legal:
+            return self.chance.choose("default action", fights)
+        return super().default_action(seat)
+
+    def act(self, seat: int, action: Message, text: str) -> None:
+        phase = self.state.phase
+        match action:
+            case pb.Fight():
+                exchanges.fight(self, action)
+            case pb.Decline() if phase is Phase.SPELLS:
+                self.emit(pb.SpellDeclined(seat=seat))
+            case pb.Decline() if phase is Phase.TRADE:
+                self.emit(pb.TradeDeclined(seat=seat))
+            case pb.Decline():
+                self.emit(pb.BelongingsDiscarded(seat=seat))
+            case pb.PassUp() if phase is Phase.TURN:
+                self.emit(pb.TurnPassed(seat=seat))
+            case pb.PassUp():
+                self.emit(pb.BidPassed(seat=seat))
+            case pb.ProposeTrade():
+                self.emit(pb.TradeProposed(seat=seat, partner=action.partner))
+            case pb.OfferCards():
+                trades.offer_cards(self, seat, action)
+            case pb.StateTerms():
+                trades.state_terms(self, seat, action, text)
+            case pb.ConfirmTrade():
+                trades.confirm(self)
+            case pb.CastSpell():
+                spells.cast(self, seat, action)
+            case pb.Bid():
+                auctions.bid(self, seat, action)
+            case pb.PlaceUpgrade():
+                auctions.place_upgrade(self, action.slot)
+            case pb.PlayCurse():
+                curses.play(self, seat, action)
+            case pb.PickGear():
+                order.pick(self, action)
+        self._play_on()
+
+    def contenders(self) -> set[int]:
+        return set(self.state.living)
+
+    def withdraw(self, seat: int) -> None:
+        """G1: as a death with no killer, so it brings no curse and no auction."""
+        super().withdraw(seat)
+        if seat in self.state.departing:
+            self.emit(pb.BelongingsDiscarded(seat=seat))
+        self._play_on()
+
+    def _play_on(self) -> None:
+        """Until a seat has a choice. Each step reads only the state, so a resignation can come anywhere."""
+        state = self.state
+        while self.result is None and not self.questions():
+            match state.phase:
+                case Phase.SPELLS:
+                    exchanges.settle(self)
+                case Phase.AFTERMATH if state.departing:
+                    self.emit(pb.BelongingsDiscarded(seat=min(state.departing)))
+                case Phase.AFTERMATH:
+                    turns.end_turn(self)
+                case Phase.AUCTION:
+                    auctions.proceed(self)
+                case Phase.TURN:
+                    self._take_forced_turn()
+                case Phase.TRADE:
+                    self.emit(pb.TradeDeclined(seat=trades.absentee(state)))
+                case Phase.DRAFT | Phase.BETWEEN_ROUNDS:
+                    turns.begin_round(self)
+
+    def _take_forced_turn(self) -> None:
+        match turns.choices(self.state):
+            case [pb.Fight() as only]:
+                exchanges.fight(self, only)
+            case _:
+                turns.end_turn(self)
+
+    def view(self) -> pb.View:
+        return view(self.state)

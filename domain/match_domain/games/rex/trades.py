@@ -1,0 +1,91 @@
+"""RX13: offer, reply, confirm."""
+
+from functools import cache, lru_cache
+from itertools import combinations
+
+from google.protobuf.message import Message
+
+from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.games.rex.state import State
+from match_domain.match.game import Game
+
+OFFERS_A_TURN = 2
+# Everyone sees that a seat acted. So the number of steps follows the size of the hand, not of the offer.
+CARDS_A_STEP = 6
+
+_CONFIRM = pb.ConfirmTrade()
+
+
+def proposals(state: State) -> list[Message]:
+    if state.offers_made >= OFFERS_A_TURN:
+        return []
+    return [_proposal(partner) for partner in state.living if partner != state.active]
+
+
+@cache
+def _proposal(partner: int) -> pb.ProposeTrade:
+    return pb.ProposeTrade(partner=partner)
+
+
+def absentee(state: State) -> int:
+    """The party that has resigned, or 0."""
+    return next((seat for seat in (state.trade.seat, state.trade.partner) if seat not in state.living), 0)
+
+
+def question(state: State) -> str:
+    trade = state.trade
+    if trade.partner in trade.offers:
+        return "confirm"
+    return "trade_cards" if trade.steps * CARDS_A_STEP < len(state.mats[trade.speaker].hand) else "terms"
+
+
+def cards_of_step(state: State) -> tuple[str, ...]:
+    start = state.trade.steps * CARDS_A_STEP
+    return tuple(state.mats[state.trade.speaker].hand.known[start : start + CARDS_A_STEP])
+
+
+def steps(state: State) -> list[Message]:
+    match question(state):
+        case "trade_cards":
+            return _handfuls(cards_of_step(state))
+        case "terms":
+            return [_terms(gold) for gold in range(state.mats[state.trade.speaker].gold + 1)]
+    return [_CONFIRM]
+
+
+@lru_cache(maxsize=1024)
+def _handfuls(cards: tuple[str, ...]) -> list[Message]:
+    handfuls = (handful for size in range(len(cards) + 1) for handful in combinations(cards, size))
+    return [pb.OfferCards(cards=handful) for handful in dict.fromkeys(handfuls)]
+
+
+@cache
+def _terms(gold: int) -> pb.StateTerms:
+    return pb.StateTerms(gold=gold)
+
+
+def offer_cards(game: Game[State], seat: int, action: pb.OfferCards) -> None:
+    game.confide(pb.CardsOffered(seat=seat, cards=action.cards), to=[seat], public=pb.CardsOffered(seat=seat))
+
+
+def state_terms(game: Game[State], seat: int, action: pb.StateTerms, promise: str) -> None:
+    trade = game.state.trade
+    game.confide(
+        pb.TermsStated(seat=seat, gold=action.gold, cards=trade.chosen, promise=promise),
+        to=[trade.seat, trade.partner],
+        public=pb.TermsStated(seat=seat),
+    )
+
+
+def confirm(game: Game[State]) -> None:
+    """Everyone sees how much gold and how many cards move. Only the two see which."""
+    offers = game.state.trade.offers
+
+    def completed(with_cards: bool) -> pb.TradeCompleted:
+        offer, reply = (
+            pb.Transfer(seat=seat, gold=gold, count=len(cards), cards=cards if with_cards else ())
+            for seat, (gold, cards, _) in offers.items()
+        )
+        return pb.TradeCompleted(offer=offer, reply=reply)
+
+    game.confide(completed(with_cards=True), to=offers, public=completed(with_cards=False))

@@ -1,0 +1,90 @@
+"""The frame of rounds and turns."""
+
+from functools import cache
+
+from google.protobuf.message import Message
+
+from match_api.rex.v1 import rex_pb2 as pb
+from match_api.v1.games_pb2 import Ending
+from match_domain.games.rex import auctions, curses, trades
+from match_domain.games.rex.cards import D4
+from match_domain.games.rex.decks import draw
+from match_domain.games.rex.order import roll_turn_order
+from match_domain.games.rex.pieces import Fighter
+from match_domain.games.rex.state import State
+from match_domain.match.game import Game
+
+_PASS = pb.PassUp()
+
+
+def begin_round(game: Game[State]) -> None:
+    """RX19: against monsters until the countdown ends. RX12: only a monster round is followed by a rest."""
+    state = game.state
+    rested = state.rules.heal_between_rounds and not state.pvp
+    game.emit(pb.RoundBegan(round=state.round + 1, pvp=state.round + 1 >= state.pvp_round))
+    for seat in state.living:
+        if rested and state.mats[seat].hp < state.rules.start_hp:
+            game.emit(pb.HpRestored(fighter=Fighter(seat).shown, hp=state.rules.start_hp))
+    roll_turn_order(game)
+    _begin_turn(game, state.order[0])
+
+
+def _begin_turn(game: Game[State], seat: int) -> None:
+    state = game.state
+    game.emit(pb.TurnBegan(seat=seat, turn=state.turn + 1))
+    curses.bite(game, seat)
+    if not (state.pvp or seat in state.cleared or state.monsters_of(seat)):
+        _draw_monsters(game, seat)
+
+
+def _draw_monsters(game: Game[State], seat: int) -> None:
+    """RX4."""
+    state, roll = game.state, game.roll("monster count", D4)
+    game.emit(pb.MonsterDieRolled(seat=seat, roll=roll))
+    for cards in draw(game, state.monster_deck, "monster", roll, pb.MonsterDeckRestocked()):
+        monsters = [
+            pb.Monster(number=number, card=card, owner=seat, hp=state.cards[card].hp)
+            for number, card in enumerate(cards, state.monsters_drawn + 1)
+        ]
+        game.emit(pb.MonstersDrawn(seat=seat, monsters=monsters))
+
+
+def choices(state: State) -> list[Message]:
+    """RX5: its own monsters while it has any. RX11: then anyone's, or a pass. RX20: in PvP, another seat."""
+    seat = state.active
+    if seat not in state.living:
+        return []
+    fights: list[Message]
+    if state.pvp:
+        fights = [_fight(other, 0) for other in state.living if other != seat]
+    elif seat not in state.cleared:
+        fights = [_fight(0, number) for number in state.monsters_of(seat)]
+    elif state.monsters:
+        fights = [_PASS, *(_fight(0, number) for number in state.monsters)]
+    else:
+        # The last monsters left the table with a seat that resigned.
+        return []
+    return fights + trades.proposals(state)
+
+
+@cache
+def _fight(seat: int, monster: int) -> pb.Fight:
+    return pb.Fight(opponent=Fighter(seat, monster).shown)
+
+
+def end_turn(game: Game[State]) -> None:
+    """On to the limit's draw (RX23), an auction (RX14, RX22), a new lap of PvP (RX20) or the next seat."""
+    state = game.state
+    curses.lift_spent(game, state.active)
+    following = state.after(state.active)[0]
+    if state.turn >= state.rules.max_turns:
+        game.finish_drawn(state.living, "turn_limit", Ending.ENDING_CAP)
+    elif not state.pvp and all(seat in state.cleared for seat in state.living):
+        auctions.open_auction(game, next(seat for seat in state.cleared if seat in state.living))
+    elif state.pvp and state.killer:
+        roller = state.killer if state.killer in state.living else state.after(state.killer)[0]
+        auctions.open_auction(game, roller)
+    elif state.pvp and state.order.index(following) < state.order.index(state.active):
+        begin_round(game)
+    else:
+        _begin_turn(game, following)
