@@ -157,9 +157,11 @@ def _magic(words: Words, who: str, event: Message) -> Line | None:
 
 def _trade(words: Words, who: str, event: Message) -> Line | None:
     trade = words.state.trade
+    # Each of a turn's offers is a thread of its own.
+    thread = f"trade {words.state.offers_made + isinstance(event, pb.TradeProposed)}"
     match event:
         case pb.TradeProposed():
-            return Line(f"{who} asks {words.name(event.partner)} to trade.", thread="trade")
+            return Line(f"{who} asks {words.name(event.partner)} to trade.", thread=thread)
         case pb.CardsOffered():
             chosen = f"sets aside {listed(event.cards)}" if event.cards else "looks over the cards in hand"
             return Line(f"{who} {chosen}.", Weight.STEP)
@@ -168,11 +170,11 @@ def _trade(words: Words, who: str, event: Message) -> Line | None:
             said = [f"offers {goods(event.gold, event.cards)}"] if event.gold or event.cards else []
             said += [f"promises {in_quotes(event.promise)}"] if event.promise.strip() else []
             verb = "replies" if trade.offers else "names terms"
-            return _joined("trade", f"{who} {listed(said) or verb}")
+            return _joined(thread, f"{who} {listed(said) or verb}")
         case pb.TradeDeclined() if event.seat not in words.state.living:
             return Line("The trade is off.")
         case pb.TradeDeclined():
-            return _joined("trade", f"{who} {'backs out' if event.seat == trade.seat else 'declines'}")
+            return _joined(thread, f"{who} {'backs out' if event.seat == trade.seat else 'declines'}")
         case pb.TradeCompleted():
             offer, reply = (
                 f"{words.name(given.seat)} gives "
