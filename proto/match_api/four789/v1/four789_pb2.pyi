@@ -529,7 +529,7 @@ Global___Move: _TypeAlias = Move  # noqa: Y015
 
 @_typing.final
 class EndAdvance(_message.Message):
-    """Leave the units that have not moved where they are, and end the turn."""
+    """Leave the units that have not moved where they are."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -592,6 +592,7 @@ class Event(_message.Message):
     WALL_STORMED_FIELD_NUMBER: _builtins.int
     ADVANCE_BEGAN_FIELD_NUMBER: _builtins.int
     UNIT_MOVED_FIELD_NUMBER: _builtins.int
+    WALL_CHARGED_FIELD_NUMBER: _builtins.int
     OFFER_DECLINED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def turn_began(self) -> Global___TurnBegan: ...
@@ -644,6 +645,8 @@ class Event(_message.Message):
     @_builtins.property
     def unit_moved(self) -> Global___UnitMoved: ...
     @_builtins.property
+    def wall_charged(self) -> Global___WallCharged: ...
+    @_builtins.property
     def offer_declined(self) -> Global___OfferDeclined: ...
     def __init__(
         self,
@@ -673,13 +676,14 @@ class Event(_message.Message):
         wall_stormed: Global___WallStormed | None = ...,
         advance_began: Global___AdvanceBegan | None = ...,
         unit_moved: Global___UnitMoved | None = ...,
+        wall_charged: Global___WallCharged | None = ...,
         offer_declined: Global___OfferDeclined | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["advance_began", b"advance_began", "battlement_damaged", b"battlement_damaged", "battlement_reinforced", b"battlement_reinforced", "card_discarded", b"card_discarded", "cards_called", b"cards_called", "cards_dealt", b"cards_dealt", "commander_appointed", b"commander_appointed", "dealt_cards_returned", b"dealt_cards_returned", "deck_restocked", b"deck_restocked", "engagement_abandoned", b"engagement_abandoned", "engagement_began", b"engagement_began", "engagement_decided", b"engagement_decided", "engagement_declared", b"engagement_declared", "engagement_ended", b"engagement_ended", "kind", b"kind", "muster_ended", b"muster_ended", "nines_allowed", b"nines_allowed", "offer_declined", b"offer_declined", "smokescreen_fired", b"smokescreen_fired", "spy_kept", b"spy_kept", "taunt_issued", b"taunt_issued", "turn_began", b"turn_began", "unit_fell", b"unit_fell", "unit_moved", b"unit_moved", "unit_mustered", b"unit_mustered", "units_revealed", b"units_revealed", "wall_stormed", b"wall_stormed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["advance_began", b"advance_began", "battlement_damaged", b"battlement_damaged", "battlement_reinforced", b"battlement_reinforced", "card_discarded", b"card_discarded", "cards_called", b"cards_called", "cards_dealt", b"cards_dealt", "commander_appointed", b"commander_appointed", "dealt_cards_returned", b"dealt_cards_returned", "deck_restocked", b"deck_restocked", "engagement_abandoned", b"engagement_abandoned", "engagement_began", b"engagement_began", "engagement_decided", b"engagement_decided", "engagement_declared", b"engagement_declared", "engagement_ended", b"engagement_ended", "kind", b"kind", "muster_ended", b"muster_ended", "nines_allowed", b"nines_allowed", "offer_declined", b"offer_declined", "smokescreen_fired", b"smokescreen_fired", "spy_kept", b"spy_kept", "taunt_issued", b"taunt_issued", "turn_began", b"turn_began", "unit_fell", b"unit_fell", "unit_moved", b"unit_moved", "unit_mustered", b"unit_mustered", "units_revealed", b"units_revealed", "wall_charged", b"wall_charged", "wall_stormed", b"wall_stormed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advance_began", b"advance_began", "battlement_damaged", b"battlement_damaged", "battlement_reinforced", b"battlement_reinforced", "card_discarded", b"card_discarded", "cards_called", b"cards_called", "cards_dealt", b"cards_dealt", "commander_appointed", b"commander_appointed", "dealt_cards_returned", b"dealt_cards_returned", "deck_restocked", b"deck_restocked", "engagement_abandoned", b"engagement_abandoned", "engagement_began", b"engagement_began", "engagement_decided", b"engagement_decided", "engagement_declared", b"engagement_declared", "engagement_ended", b"engagement_ended", "kind", b"kind", "muster_ended", b"muster_ended", "nines_allowed", b"nines_allowed", "offer_declined", b"offer_declined", "smokescreen_fired", b"smokescreen_fired", "spy_kept", b"spy_kept", "taunt_issued", b"taunt_issued", "turn_began", b"turn_began", "unit_fell", b"unit_fell", "unit_moved", b"unit_moved", "unit_mustered", b"unit_mustered", "units_revealed", b"units_revealed", "wall_stormed", b"wall_stormed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advance_began", b"advance_began", "battlement_damaged", b"battlement_damaged", "battlement_reinforced", b"battlement_reinforced", "card_discarded", b"card_discarded", "cards_called", b"cards_called", "cards_dealt", b"cards_dealt", "commander_appointed", b"commander_appointed", "dealt_cards_returned", b"dealt_cards_returned", "deck_restocked", b"deck_restocked", "engagement_abandoned", b"engagement_abandoned", "engagement_began", b"engagement_began", "engagement_decided", b"engagement_decided", "engagement_declared", b"engagement_declared", "engagement_ended", b"engagement_ended", "kind", b"kind", "muster_ended", b"muster_ended", "nines_allowed", b"nines_allowed", "offer_declined", b"offer_declined", "smokescreen_fired", b"smokescreen_fired", "spy_kept", b"spy_kept", "taunt_issued", b"taunt_issued", "turn_began", b"turn_began", "unit_fell", b"unit_fell", "unit_moved", b"unit_moved", "unit_mustered", b"unit_mustered", "units_revealed", b"units_revealed", "wall_charged", b"wall_charged", "wall_stormed", b"wall_stormed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["turn_began", "unit_mustered", "muster_ended", "battlement_reinforced", "nines_allowed", "units_revealed", "taunt_issued", "engagement_declared", "engagement_began", "cards_called", "cards_dealt", "deck_restocked", "dealt_cards_returned", "card_discarded", "smokescreen_fired", "engagement_abandoned", "engagement_decided", "unit_fell", "battlement_damaged", "spy_kept", "commander_appointed", "engagement_ended", "wall_stormed", "advance_began", "unit_moved", "offer_declined"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["turn_began", "unit_mustered", "muster_ended", "battlement_reinforced", "nines_allowed", "units_revealed", "taunt_issued", "engagement_declared", "engagement_began", "cards_called", "cards_dealt", "deck_restocked", "dealt_cards_returned", "card_discarded", "smokescreen_fired", "engagement_abandoned", "engagement_decided", "unit_fell", "battlement_damaged", "spy_kept", "commander_appointed", "engagement_ended", "wall_stormed", "advance_began", "unit_moved", "wall_charged", "offer_declined"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -1438,6 +1442,30 @@ class UnitMoved(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___UnitMoved: _TypeAlias = UnitMoved  # noqa: Y015
+
+@_typing.final
+class WallCharged(_message.Message):
+    """The advance is over, and the units that moved into the front row hit the wall."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CELLS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def cells(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Where those stand that deal damage. Often none."""
+
+    def __init__(
+        self,
+        *,
+        cells: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cells", b"cells"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WallCharged: _TypeAlias = WallCharged  # noqa: Y015
 
 @_typing.final
 class OfferDeclined(_message.Message):

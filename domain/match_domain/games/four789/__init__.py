@@ -1,0 +1,30 @@
+"""4789. Its rules are in docs/games/4789.md."""
+
+from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.games.four789.game import Four789
+from match_domain.games.four789.greedy import greedy
+from match_domain.match.options import Option
+from match_domain.match.spec import GameSpec
+
+GAME = GameSpec(
+    id="4789",
+    title="4789",
+    seat_counts=(2,),
+    rules_version=1,
+    options=(
+        Option("depth", "3", ("3", "4", "5"), "SV2", "Rows in the field"),
+        Option("sevens_per_turn", "1", ("1", "2"), "SV8", "The Sevens' reinforcements from turn 3 on"),
+        Option(
+            "siege",
+            "front_row",
+            ("front_row", "any_range"),
+            "SV16",
+            "From where winning Royals damage the wall",
+        ),
+        Option("max_turns", "30", range(1, 201), "SV31", "Turns that the Sevens must hold out"),
+    ),
+    aggregate=Four789,
+    view=pb.View,
+    greedy=greedy,
+    package=__name__,
+)

@@ -1,0 +1,134 @@
+"""An engagement's cards: how many are due, the calls, redraws and smokescreen, and what they come to."""
+
+from google.protobuf.message import Message
+
+from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.games.four789.lanes import ANY_WAY, reached
+from match_domain.games.four789.offers import optional
+from match_domain.games.four789.state import (
+    CLUBS,
+    DIAMONDS,
+    HEARTS,
+    ROYALS,
+    SEVENS,
+    SPADES,
+    Engagement,
+    Side,
+    State,
+)
+from match_domain.match.game import Game
+from match_domain.match.playing_cards import ACE, JACK, KING, QUEEN, TEN, Card
+
+STRENGTH = {TEN: 1, JACK: 1, QUEEN: 2, KING: 3}
+MAX_CALL = 3
+REDRAWS = 3
+MAX_SPIES = 2
+HEARTS_POINTS = 2
+
+_CALLS: list[Message] = [pb.Call(count=count) for count in range(1, MAX_CALL + 1)]
+
+
+def strength(state: State, cell: str) -> int:
+    """SV12. SV13: a King next to a 10 or Jack adds a card; among several Kings, only its own suit's does."""
+    unit = state.units[cell]
+    if unit.rank > JACK:
+        return STRENGTH[unit.rank]
+    kings = {at: card for at, card in state.units.items() if card.rank == KING}
+    around = reached(cell, ANY_WAY, state.rules.depth)
+    led = any(at in around and (len(kings) == 1 or king.suit == unit.suit) for at, king in kings.items())
+    return STRENGTH[unit.rank] + led
+
+
+def spades_cards(side: Side, engagement: Engagement) -> int:
+    """SV27."""
+    return len(engagement.battlements) * side.has(SPADES)
+
+
+def cards_due(state: State, seat: int, engagement: Engagement) -> int:
+    """SV4, SV12, SV20."""
+    if seat == ROYALS:
+        own = sum(strength(state, cell) for cell in engagement.cells)
+    else:
+        own = sum(len(state.wall[lane]) for lane in engagement.battlements)
+        own += engagement.target == pb.TARGET_TAUNT
+    return own + spades_cards(state.sides[seat], engagement)
+
+
+def begin_deal(game: Game[State]) -> None:
+    state = game.state
+    engagement = state.engagements[0]
+    game.emit(
+        pb.EngagementBegan(
+            battlements=engagement.battlements,
+            fighters=[
+                pb.Fighter(cell=cell, card=state.units[cell].shown, strength=strength(state, cell))
+                for cell in engagement.cells
+            ],
+            royals_due=cards_due(state, ROYALS, engagement),
+            sevens_due=cards_due(state, SEVENS, engagement),
+        )
+    )
+
+
+def calls(state: State, seat: int) -> list[Message]:
+    """SV14: in turn, for as long as both have cards due."""
+    if state.last_caller == seat and state.sides[ROYALS + SEVENS - seat].still_due:
+        return []
+    return _CALLS[: state.sides[seat].still_due]
+
+
+def call(game: Game[State], seat: int, action: pb.Call) -> None:
+    game.emit(pb.CardsCalled(seat=seat, count=action.count))
+    _deal(game, seat, action.count, redrawn=False)
+
+
+def _deal(game: Game[State], seat: int, count: int, *, redrawn: bool) -> None:
+    """SV19."""
+    state = game.state
+    while count:
+        if not state.deck:
+            game.emit(pb.DeckRestocked() if state.discards else pb.DealtCardsReturned())
+        cards = game.chance.choose_several("card", state.deck.known, min(count, len(state.deck)))
+        game.emit(pb.CardsDealt(seat=seat, cards=[card.shown for card in cards], redrawn=redrawn))
+        count -= len(cards)
+
+
+def lowest_cards(side: Side) -> list[Card]:
+    lowest = min(side.counted).rank
+    return sorted({card for card in side.counted if card.rank == lowest})
+
+
+def redraws(state: State, seat: int) -> list[Message]:
+    """SV27. Which of two equal cards goes can matter, as either might become a spy."""
+    side = state.sides[seat]
+    if side.redraws == REDRAWS or not side.has(DIAMONDS):
+        return []
+    return optional(state, seat, pb.OFFER_REDRAW, [pb.Redraw(card=card.shown) for card in lowest_cards(side)])
+
+
+def redraw(game: Game[State], seat: int, action: pb.Redraw) -> None:
+    game.emit(pb.CardDiscarded(seat=seat, card=action.card))
+    _deal(game, seat, 1, redrawn=True)
+
+
+def possible_spies(side: Side, rank: int) -> list[Card]:
+    """SV28."""
+    return sorted(card for card in side.dealt if card.rank == rank) if len(side.spies) < MAX_SPIES else []
+
+
+def smokescreens(state: State, seat: int) -> list[Message]:
+    """SV29."""
+    ways = [
+        pb.FireSmokescreen(card=ace.shown, battlement=lane)
+        for ace in possible_spies(state.sides[seat], ACE)
+        for lane in state.engagements[0].battlements
+    ]
+    return optional(state, seat, pb.OFFER_SMOKESCREEN, ways)
+
+
+def total(side: Side, engagement: Engagement) -> pb.Total:
+    """SV27."""
+    cards = sum(card.rank for card in side.counted)
+    clubs = len(side.counted) * side.has(CLUBS)
+    hearts = HEARTS_POINTS * len(engagement.battlements) * side.has(HEARTS)
+    return pb.Total(points=cards + clubs + hearts, from_cards=cards, from_clubs=clubs, from_hearts=hearts)

@@ -1,0 +1,15 @@
+"""What a side is free to turn down."""
+
+from collections.abc import Sequence
+
+from google.protobuf.message import Message
+
+from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.games.four789.state import State
+
+_DECLINE = pb.Decline()
+
+
+def optional(state: State, seat: int, offer: pb.Offer.ValueType, ways: Sequence[Message]) -> list[Message]:
+    """The ways to take up an offer, and declining. Nothing if there is no way, or the seat has had its say."""
+    return [_DECLINE, *ways] if ways and (seat, offer) not in state.closed else []

@@ -1,0 +1,130 @@
+"""New units: the Royals' face-down muster, the Sevens' blind answer, and the reveal."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from google.protobuf.message import Message
+
+from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.games.four789.lanes import row_cells
+from match_domain.games.four789.offers import optional
+from match_domain.games.four789.state import EIGHT, HEARTS, NINE, ROYALS, SEVEN, SEVENS, State
+from match_domain.match.game import Game
+from match_domain.match.playing_cards import JACK, KING, QUEEN, SUITS, TEN, Card
+
+FIRST_TURN = {TEN: 1, JACK: 2, QUEEN: 3, KING: 4}
+LINE = 3
+# In each of turns 1 and 2.
+OPENING_REINFORCEMENTS = 2
+
+
+@cache
+def _muster(card: Card, cell: str) -> pb.Muster:
+    return pb.Muster(card=card.shown, cell=cell)
+
+
+@cache
+def _reinforce(card: Card, battlement: str) -> pb.Reinforce:
+    return pb.Reinforce(card=card.shown, battlement=battlement)
+
+
+def ready_units(state: State) -> list[Card]:
+    """SV7: the part of the Royals' supply that may appear by now. Face-down units are still in it."""
+    return [card for card in state.sides[ROYALS].supply.known if FIRST_TURN[card.rank] <= state.turn]
+
+
+def muster_cells(state: State, ready: Sequence[Card]) -> list[str]:
+    """SV7, SV27: where the next unit may go, from public facts only. G5: the line fills from lane a on."""
+    kings = sum(card.rank == KING for card in ready)
+    available = len(ready) - max(0, kings - 1)
+    depth, placed = state.rules.depth, len(state.mustered)
+    entry = [cell for cell in row_cells(depth) if cell not in state.units]
+    line = min(LINE if state.turn > 1 else 1, len(entry), available)
+    if placed < line:
+        last = max(state.mustered, default="")
+        # Leave room for the rest of the line.
+        return [cell for cell in entry[: len(entry) - (line - placed) + 1] if cell > last]
+    if placed == line < available and state.sides[ROYALS].has(HEARTS):
+        return [cell for cell in row_cells(depth - 1) if cell not in state.units]
+    return []
+
+
+def king_mustered(state: State) -> bool:
+    return any(card and card.rank == KING for card in state.mustered.values())
+
+
+def musters(state: State, seat: int) -> list[Message]:
+    ready = ready_units(state)
+    cells = muster_cells(state, ready)
+    placed, barred = state.mustered.values(), KING if king_mustered(state) else None
+    return [
+        _muster(card, cell) for cell in cells for card in ready if card.rank != barred and card not in placed
+    ]
+
+
+def last_unit_in_supply(state: State) -> bool:
+    """G4: whether everyone can tell that one unit is left. Being left with one by a hidden King is a secret."""
+    return len(ready_units(state)) == len(state.mustered) + 1
+
+
+def muster(game: Game[State], action: pb.Muster) -> None:
+    """SV6."""
+    game.confide(
+        pb.UnitMustered(cell=action.cell, card=action.card),
+        to=[ROYALS],
+        public=pb.UnitMustered(cell=action.cell),
+    )
+
+
+def reinforcements_left(state: State) -> int:
+    """SV8, SV27. SV24: a commander of Hearts counts in the turn that it is deployed."""
+    usual = OPENING_REINFORCEMENTS if state.turn <= 2 else state.rules.sevens_per_turn
+    return usual + state.sides[SEVENS].has(HEARTS) - state.reinforced
+
+
+def unmanned(state: State) -> list[str]:
+    return [lane for lane, stack in state.wall.items() if not stack and lane not in state.destroyed]
+
+
+def reinforcements(state: State, seat: int) -> list[Message]:
+    """SV3 to SV5, SV8, SV9, SV24: 7s while a battlement is unmanned, then upgrades or the commander."""
+    if not reinforcements_left(state):
+        return []
+    supply = state.sides[SEVENS].supply.known
+    sevens = [card for card in supply if card.rank == SEVEN]
+    if empty := unmanned(state):
+        return [_reinforce(card, lane) for lane in empty for card in sevens]
+    upgrades: list[Message] = []
+    for lane in state.manned:
+        present = [card.rank for card in state.wall[lane]]
+        upgrades += [
+            _reinforce(card, lane)
+            for card in supply
+            if card.rank not in present and (card.rank != NINE or state.nines_allowed)
+        ]
+    deployments = [pb.Appoint(card=card.shown) for card in sevens]
+    if upgrades:
+        return [*upgrades, *deployments]
+    return optional(state, SEVENS, pb.OFFER_COMMANDER, deployments)
+
+
+def reinforce(game: Game[State], action: pb.Reinforce) -> None:
+    game.emit(pb.BattlementReinforced(battlement=action.battlement, card=action.card))
+    check_nines(game)
+
+
+def check_nines(game: Game[State]) -> None:
+    """SV9."""
+    state = game.state
+    if state.nines_allowed:
+        return
+    standing = [stack for lane, stack in state.wall.items() if lane not in state.destroyed]
+    all_upgraded = all(any(card.rank == EIGHT for card in stack) for stack in standing)
+    if all_upgraded or sum(card.rank == EIGHT for card in state.sides[SEVENS].lost.known) == len(SUITS):
+        game.emit(pb.NinesAllowed())
+
+
+def reveal(game: Game[State]) -> None:
+    """SV6."""
+    units = [pb.Unit(cell=cell, card=card.shown) for cell, card in game.state.mustered.items() if card]
+    game.emit(pb.UnitsRevealed(units=units))
