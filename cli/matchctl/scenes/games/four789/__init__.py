@@ -1,0 +1,47 @@
+"""4789 in sentences and on the table."""
+
+from typing import ClassVar
+
+from google.protobuf.message import Message
+
+from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.games.four789.state import SEVENS, State
+from matchctl.scenes.games.four789.offers import offer
+from matchctl.scenes.games.four789.sentences import tell
+from matchctl.scenes.games.four789.table import table
+from matchctl.scenes.parts import Line, Part, Roll
+from matchctl.scenes.scene import Scene
+
+
+class Four789Scene(Scene[State]):
+    conditions: ClassVar = {
+        "kings_slain": "with three Kings slain",
+        "battlements_destroyed": "with two battlements destroyed",
+        "wall_held": "by holding the wall to the turn limit",
+    }
+
+    def tell(self, event: Message) -> Line:
+        return tell(self.state, {seat: self.name(seat) for seat in self.state.sides}, event)
+
+    def table(self) -> list[Part]:
+        return table(self.state)
+
+    def offer(self, seat: int, action: Message) -> tuple[str, str]:
+        return offer(self.state, seat, action)
+
+    def standing(self, seat: int) -> dict[str, int]:
+        state = self.state
+        if seat == SEVENS:
+            return {
+                "Units": sum(map(len, state.wall.values())),
+                "Kings or battlements taken": len(state.slain_kings),
+            }
+        return {"Units": len(state.units), "Kings or battlements taken": len(state.destroyed)}
+
+    def rolls(self, event: Message) -> list[Roll]:
+        if not isinstance(event, pb.CardsDealt):
+            return []
+        return [Roll(event.seat, "Dice card", card.rank, 3.5) for card in event.cards]
+
+
+SCENE = Four789Scene
