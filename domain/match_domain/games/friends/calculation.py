@@ -1,0 +1,93 @@
+"""Effects, strikes, abandons and totals."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
+
+from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.games.friends.cards import TARGETS, Figures
+from match_domain.games.friends.effects import changed, reached
+from match_domain.games.friends.state import Lasting, Spot, State, shown_figures
+from match_domain.match.game import Game
+
+_ENDED = pb.CalculationEnded()
+
+
+def recalculate(game: Game[State]) -> None:
+    """After whatever can change a figure or a counter. A draw or a pass cannot."""
+    _apply_and_strike(game, final=False)
+    game.emit(_ENDED)
+
+
+def calculate_finally(game: Game[State]) -> pb.RoundScored:
+    """FR13, FR14: abandons all at once, and then the leader gains its margin over the runner-up."""
+    state = game.state
+    _apply_and_strike(game, final=True)
+    game.emit(pb.FriendsAbandoned(friends=[spot.shown for spot in doomed(state.figures, state.counters)]))
+    sums = totals(state.playing, state.figures, state.abandoned)
+    leader, runner_up = sorted(sums, key=sums.__getitem__, reverse=True)[:2]
+    gain = sums[leader] - sums[runner_up]
+    scores = [pb.Total(seat=seat, prestige=prestige) for seat, prestige in sums.items()]
+    scored = pb.RoundScored(totals=scores, leader=leader if gain else 0, gain=gain)
+    game.emit(scored)
+    return scored
+
+
+def _apply_and_strike(game: Game[State], final: bool) -> None:
+    """FR9 to FR11: from the printed figures, effects newest first, then strikes down the lines in turn."""
+    state = game.state
+    game.emit(pb.CalculationBegan(seat=state.active, final=final))
+    figures = state.figures
+    for effect in state.effects:
+        game.emit(_applied(effect, tuple((spot, figures[spot]) for spot in reached(effect, figures))))
+    first = state.active
+    for striker in sorted(figures, key=lambda spot: (spot.position, spot.seat < first, spot.seat)):
+        if strike := figures[striker].strike:
+            game.emit(_struck(striker, strike, targets(striker, figures)))
+
+
+# One calculation mostly repeats the steps of the one before, so the messages are kept.
+@lru_cache(maxsize=4096)
+def _applied(effect: Lasting, before: tuple[tuple[Spot, Figures], ...]) -> pb.EffectApplied:
+    results = [shown_figures(spot, changed(figures, effect.ability)) for spot, figures in before]
+    return pb.EffectApplied(effect=effect.shown, results=results)
+
+
+@lru_cache(maxsize=4096)
+def _struck(striker: Spot, counters: int, struck: tuple[Spot, ...]) -> pb.FriendStruck:
+    return pb.FriendStruck(striker=striker.shown, counters=counters, targets=[spot.shown for spot in struck])
+
+
+def targets(striker: Spot, figures: Mapping[Spot, Figures]) -> tuple[Spot, ...]:
+    """FR11, FR12: every opposing Friend that has the highest, or the lowest, of one figure."""
+    stat, end = TARGETS[figures[striker].target]
+    opposing = {spot: friend.of(stat) for spot, friend in figures.items() if spot.seat != striker.seat}
+    wanted = end(opposing.values())
+    return tuple(sorted(spot for spot, value in opposing.items() if value == wanted))
+
+
+def doomed(figures: Mapping[Spot, Figures], counters: Mapping[Spot, int]) -> list[Spot]:
+    """FR13: those that a final calculation with these counters abandons."""
+    return sorted(spot for spot, friend in figures.items() if counters[spot] >= friend.resilience)
+
+
+def totals(seats: Iterable[int], figures: Mapping[Spot, Figures], lost: Collection[Spot]) -> dict[int, int]:
+    sums = dict.fromkeys(seats, 0)
+    for spot, friend in figures.items():
+        if spot not in lost:
+            sums[spot.seat] += friend.prestige
+    return sums
+
+
+def forecast(
+    printed: Mapping[Spot, Figures], effects: Iterable[Lasting]
+) -> tuple[dict[Spot, Figures], dict[Spot, int]]:
+    """The figures and counters that a calculation would come to, without its events."""
+    figures = dict(printed)
+    for effect in effects:
+        for spot in reached(effect, figures):
+            figures[spot] = changed(figures[spot], effect.ability)
+    counters = dict.fromkeys(figures, 0)
+    for striker, friend in figures.items():
+        for spot in targets(striker, figures) if friend.strike else ():
+            counters[spot] += friend.strike
+    return figures, counters

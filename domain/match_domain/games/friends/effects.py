@@ -1,0 +1,84 @@
+"""What on-play actions and ideas do, and the drawing that pays for them."""
+
+from collections.abc import Collection, Sequence
+
+from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.games.friends.cards import CHOSEN, ONE_OFF, Ability, Figures
+from match_domain.games.friends.state import Lasting, Spot, State
+from match_domain.match.game import Game
+
+
+def choices(state: State, source: Spot, ability: Ability | None) -> Sequence[Spot | None]:
+    """The Friends that can be chosen for an ability, or just None if it takes no choice."""
+    if ability is None or ability.whom not in CHOSEN:
+        return (None,)
+    own = ability.whom == pb.WHOM_ONE_OWN
+    # The source may be a Friend that is about to be played.
+    return sorted(spot for spot in {*state.figures, source} if (spot.seat == source.seat) == own)
+
+
+def perform(game: Game[State], source: Spot, ability: Ability, chosen: Spot | None, *, idea: bool) -> None:
+    """FR10: a lasting effect joins the list; a one-off happens now."""
+    if ability.effect not in ONE_OFF:
+        game.emit(pb.EffectListed(effect=Lasting(source, idea, ability, chosen).shown))
+        return
+    owner, *opponents = game.state.seats_from(source.seat)
+    for seat in [owner] if ability.whom == pb.WHOM_YOU else opponents:
+        if ability.effect == pb.EFFECT_DRAW:
+            draw(game, seat, ability.amount, pb.DRAW_REASON_EFFECT)
+        else:
+            _return(game, seat, ability.amount)
+
+
+def pay(game: Game[State], seat: int, cost: int) -> None:
+    """FR2. An on-play action comes first, and may have left the stack short: then the rest of it pays."""
+    if cost and game.state.sides[seat].stack:
+        draw(game, seat, cost, pb.DRAW_REASON_COST)
+
+
+def draw(game: Game[State], seat: int, wanted: int, reason: pb.DrawReason.ValueType) -> None:
+    stack = game.state.sides[seat].stack
+    cards = game.chance.choose_several("card", stack.known, min(wanted, len(stack)))
+    game.confide(
+        pb.CardsDrawn(seat=seat, count=len(cards), reason=reason, cards=cards),
+        to=[seat],
+        public=pb.CardsDrawn(seat=seat, count=len(cards), reason=reason),
+    )
+
+
+def _return(game: Game[State], seat: int, wanted: int) -> None:
+    hand = game.state.sides[seat].hand
+    cards = game.chance.choose_several("returned card", hand.known, min(wanted, len(hand)))
+    game.confide(
+        pb.CardsReturned(seat=seat, count=len(cards), cards=cards),
+        to=[seat],
+        public=pb.CardsReturned(seat=seat, count=len(cards)),
+    )
+
+
+def reached(effect: Lasting, in_play: Collection[Spot]) -> list[Spot]:
+    """FR10: only a chosen Friend is fixed, so a group takes in Friends that were played later."""
+    seat, position = effect.source
+    match effect.ability.whom:
+        case pb.WHOM_ALL_OWN:
+            return sorted(spot for spot in in_play if spot.seat == seat)
+        case pb.WHOM_ALL_OPPOSING:
+            return sorted(spot for spot in in_play if spot.seat != seat)
+        case pb.WHOM_ALL_FRIENDS:
+            return sorted(in_play)
+        case pb.WHOM_NEIGHBOURS:
+            return [spot for spot in (Spot(seat, position - 1), Spot(seat, position + 1)) if spot in in_play]
+    return [effect.chosen or effect.source]
+
+
+def changed(figures: Figures, ability: Ability) -> Figures:
+    match ability.effect:
+        case pb.EFFECT_RAISE:
+            return figures.having(ability.stat, figures.of(ability.stat) + ability.amount)
+        case pb.EFFECT_LOWER:
+            return figures.having(ability.stat, figures.of(ability.stat) - ability.amount)
+        case pb.EFFECT_SET:
+            return figures.having(ability.stat, ability.amount)
+        case pb.EFFECT_FLIP:
+            return figures._replace(prestige=figures.strike, strike=figures.prestige)
+    return figures._replace(target=ability.target)

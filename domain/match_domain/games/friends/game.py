@@ -1,0 +1,104 @@
+"""The aggregate: who is asked what, and which rule answers each action."""
+
+from collections.abc import Mapping, Sequence
+
+from google.protobuf.message import Message
+
+from match_api.cards.v1.deck_pb2 import Deck
+from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.games.friends import rounds, swaps, turns
+from match_domain.games.friends.calculation import recalculate
+from match_domain.games.friends.cards import by_name
+from match_domain.games.friends.objections import objection
+from match_domain.games.friends.state import Phase, Side, State, spot_of
+from match_domain.games.friends.view import view
+from match_domain.match.errors import MatchError
+from match_domain.match.game import Game, Terms
+
+
+class Friends(Game[State]):
+    passive_actions = (pb.Pass, pb.ConfirmSwaps)
+
+    def __init__(self, terms: Terms) -> None:
+        sides = {seat: Side() for seat in range(1, terms.seats + 1)}
+        super().__init__(
+            terms, State(by_name(terms.materials), int(terms.options["rounds"]), sides, [*sides])
+        )
+        self._card_set: pb.CardSet = terms.materials
+
+    def start(self, decks: Mapping[int, Deck]) -> None:
+        rounds.take_decks(self, decks, self._card_set.decks)
+        rounds.begin_round(self)
+        self._play_on()
+
+    def questions(self) -> dict[int, str]:
+        state = self.state
+        if state.phase is Phase.BETWEEN_ROUNDS:
+            return {seat: "swap" for seat in state.swappers if state.sides[seat].swaps_left}
+        return {state.active: "turn" if state.phase is Phase.TURNS else "choose"}
+
+    def legal_actions(self, seat: int) -> Sequence[Message]:
+        state = self.state
+        match state.phase:
+            case Phase.TURNS:
+                return turns.turn_actions(state, seat)
+            case Phase.BETWEEN_ROUNDS:
+                return swaps.swap_actions(state.sides[seat])
+            case Phase.OPENING:
+                return [pb.ChooseFriend(chosen=spot.shown) for spot in rounds.opener_choices(state) if spot]
+
+    def objection(self, seat: int, action: Message) -> MatchError:
+        return objection(self.state, seat, action)
+
+    def act(self, seat: int, action: Message, text: str) -> None:
+        match action:
+            case pb.PlayFriend():
+                turns.play_friend(self, seat, action)
+            case pb.ImplementIdea():
+                turns.implement_idea(self, seat, action)
+            case pb.DrawCard():
+                turns.draw_card(self, seat, pb.DRAW_REASON_CHOICE)
+            case pb.Pass():
+                turns.pass_turn(self, seat, forced=False)
+            case pb.ChooseFriend():
+                rounds.resolve_opener(self, spot_of(action.chosen))
+            case pb.Swap():
+                swaps.choose_swap(self, seat, action)
+            case pb.ConfirmSwaps():
+                self.emit(pb.SwapsConfirmed(seat=seat))
+        self._play_on()
+
+    def withdraw(self, seat: int) -> None:
+        super().withdraw(seat)
+        state = self.state
+        if state.phase is Phase.TURNS:
+            if seat == state.active:
+                turns.begin_next_turn(self)
+            recalculate(self)
+        elif seat == state.active:
+            rounds.call_next_opener(self)
+        self._play_on()
+
+    def view(self) -> pb.View:
+        return view(self.state, self._card_set)
+
+    def _play_on(self) -> None:
+        """Go on until a seat has a choice to make, or the match is over."""
+        state = self.state
+        while self.result is None:
+            match state.phase:
+                case Phase.TURNS if turns.all_passed(state):
+                    rounds.end_round(self)
+                case Phase.TURNS:
+                    if not turns.take_forced_turn(self):
+                        return
+                case Phase.OPENING:
+                    chosen, *others = rounds.opener_choices(state)
+                    if others:
+                        return
+                    rounds.resolve_opener(self, chosen)
+                case Phase.BETWEEN_ROUNDS:
+                    if self.questions():
+                        return
+                    swaps.make_swaps(self)
+                    rounds.begin_round(self)

@@ -1,0 +1,85 @@
+"""A bot that looks one action ahead, and treats the cards of its stack as money."""
+
+from collections.abc import Sequence
+from random import Random
+
+from google.protobuf.message import Message
+
+from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.games.friends.calculation import forecast
+from match_domain.games.friends.cards import ONE_OFF, Ability, Card
+from match_domain.games.friends.state import Lasting, Phase, Spot, State, spot_if_given
+from match_domain.match.game import Game
+
+# All in points of Prestige.
+_STACK_CARD = 1.5
+_STRIKE = 0.5
+_RESILIENCE = 0.1
+_ABILITY = 1.0
+_WHIM = 0.2
+# A Friend that would be abandoned now may yet be saved, and one that is safe now may yet be lost.
+_DOOMED_SHARE = 0.3
+
+
+def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
+    state = game.state
+    if state.phase is Phase.BETWEEN_ROUNDS:
+        return _swap(state, legal, rng)
+    return max(legal, key=lambda action: _worth(state, seat, action) + rng.random() * _WHIM)
+
+
+def _worth(state: State, seat: int, action: Message) -> float:
+    """How the seat would stand after an action, less what it pays."""
+    printed, effects = state.printed(), state.effects
+    source, cost = Spot(seat, 1), int(isinstance(action, pb.DrawCard))
+    ability = chosen = None
+    match action:
+        case pb.PlayFriend():
+            card, source = state.cards[action.card], state.next_spot(seat)
+            printed[source] = card.printed
+            ability, cost, chosen = card.on_play, card.cost, spot_if_given(action.chosen)
+        case pb.ImplementIdea():
+            source = Spot(seat, action.position)
+            ability, chosen = state.card_at(source).idea, spot_if_given(action.chosen)
+            cost = ability.cost if ability else 0
+        case pb.ChooseFriend():
+            ability, chosen = state.card_at(source).on_play, spot_if_given(action.chosen)
+    if ability and ability.effect in ONE_OFF:
+        cost -= _cards_gained(ability)
+    elif ability:
+        effects = [Lasting(source, isinstance(action, pb.ImplementIdea), ability, chosen), *effects]
+    figures, counters = forecast(printed, effects)
+    strength = dict.fromkeys(state.playing, 0.0)
+    for spot, friend in figures.items():
+        share = _DOOMED_SHARE if counters[spot] >= friend.resilience else 1
+        strength[spot.seat] += (
+            friend.prestige * share + friend.strike * _STRIKE + friend.resilience * _RESILIENCE
+        )
+    return strength.pop(seat) - max(strength.values()) - cost * _STACK_CARD
+
+
+def _cards_gained(ability: Ability) -> int:
+    """How many cards a one-off effect puts the seat's stack ahead of the others'."""
+    helps = (ability.effect == pb.EFFECT_RETURN) == (ability.whom == pb.WHOM_YOU)
+    return ability.amount if helps else -ability.amount
+
+
+def _swap(state: State, legal: Sequence[Message], rng: Random) -> Message:
+    """Trades up by a rough rating. The deck has just lost, so a card that rates alike is worth a try."""
+    swaps = [action for action in legal if isinstance(action, pb.Swap)]
+    names = sorted({name for swap in swaps for name in (swap.leaving, swap.entering)})
+    rating = {name: _rating(state.cards[name]) + rng.random() * 2 * _ABILITY for name in names}
+
+    def gain(action: Message) -> float:
+        if isinstance(action, pb.Swap):
+            return rating[action.entering] - rating[action.leaving]
+        return 2 * _ABILITY
+
+    return max(legal, key=gain)
+
+
+def _rating(card: Card) -> float:
+    prestige, strike, resilience, _ = card.printed
+    abilities = bool(card.on_play) + bool(card.idea)
+    worth = prestige + strike * _STRIKE + resilience * _RESILIENCE + abilities * _ABILITY
+    return worth - card.cost * (_STACK_CARD + _STRIKE)

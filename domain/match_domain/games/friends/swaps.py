@@ -1,0 +1,56 @@
+"""FR15: the exchange of cards with the sideboard between rounds."""
+
+from collections import Counter
+from functools import lru_cache
+
+from google.protobuf.message import Message
+
+from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.games.friends.state import Side, State
+from match_domain.match.game import Game
+
+_CONFIRM = pb.ConfirmSwaps()
+
+
+def offer_swaps(game: Game[State], leader: int, gain: int) -> None:
+    for seat in game.state.playing:
+        limit = min(gain, len(game.state.sides[seat].sideboard))
+        if limit and seat != leader:
+            game.emit(pb.SwapsOffered(seat=seat, limit=limit))
+
+
+def may_leave(side: Side) -> list[str]:
+    deck = Counter([*side.stack.known, *side.hand.known, *(card.name for card in side.line)])
+    return sorted(deck - Counter(side.leaving))
+
+
+def may_enter(side: Side) -> list[str]:
+    return sorted(Counter(side.sideboard.known) - Counter(side.entering))
+
+
+def swap_actions(side: Side) -> list[Message]:
+    entering = may_enter(side)
+    return [_CONFIRM, *(_swap(old, new) for old in may_leave(side) for new in entering if old != new)]
+
+
+@lru_cache(maxsize=4096)
+def _swap(leaving: str, entering: str) -> pb.Swap:
+    return pb.Swap(leaving=leaving, entering=entering)
+
+
+def choose_swap(game: Game[State], seat: int, action: pb.Swap) -> None:
+    game.confide(pb.SwapChosen(seat=seat, swap=action), to=[seat], public=pb.SwapChosen(seat=seat))
+    if not game.state.sides[seat].swaps_left:
+        game.emit(pb.SwapsConfirmed(seat=seat))
+
+
+def make_swaps(game: Game[State]) -> None:
+    game.emit(pb.CardsGathered())
+    for seat in game.state.swappers:
+        side = game.state.sides[seat]
+        count = len(side.leaving)
+        game.confide(
+            pb.CardsSwapped(seat=seat, count=count, leaving=side.leaving, entering=side.entering),
+            to=[seat],
+            public=pb.CardsSwapped(seat=seat, count=count),
+        )
