@@ -35,6 +35,8 @@ class FriendsScene(Scene[State]):
 
     # Only the final calculation is told in full in the short story.
     _calculating = Weight.STEP
+    # Whether an on-play action is told between the latest action and its payment.
+    _effect_first = True
 
     def tell(self, event: Message) -> Line:
         state = self.state
@@ -45,18 +47,17 @@ class FriendsScene(Scene[State]):
             case pb.FriendPlayed():
                 card = state.cards[event.card]
                 friend = f"{card.name} ({_brief(card.printed)}, cost {card.cost})"
+                self._effect_first = event.opener or card.on_play is not None
                 if event.opener:
                     return Line(f"{who} turns up {friend}.")
                 return Line(f"{who} plays {friend}.", thread=f"{_ACTION} {seat}")
             case pb.IdeaImplemented():
-                name = self._own(Spot(seat, event.position))
+                name, self._effect_first = self._own(Spot(seat, event.position)), False
                 return Line(f"{who} implements the idea of {name}.", thread=f"{_ACTION} {seat}")
             case pb.EffectListed():
                 effect = state.lasting_of(event.effect)
                 text, thread = self._effect(effect), f"{_ACTION} {effect.source.seat}"
-                return Line(
-                    f"{self._friend(effect.source)} brings {text}.", thread=thread, more=f", bringing {text}"
-                )
+                return Line(f"{self._source(effect)}: {text}.", thread=thread, more=f". Effect: {text}")
             case pb.CardsDrawn():
                 return self._tell_draw(who, event)
             case pb.CardsReturned() if event.count:
@@ -73,8 +74,9 @@ class FriendsScene(Scene[State]):
         left = f"({len(self.state.sides[event.seat].stack) - event.count} left)"
         match event.reason:
             case pb.DRAW_REASON_COST:
-                pays = f"pays by drawing {cards} {left}"
-                return Line(f"{who} {pays}.", thread=f"{_ACTION} {event.seat}", more=f". {who} {pays}")
+                pays = f"pays by drawing {cards} {left}" if event.count else "has no card left to pay with"
+                more = f". {who} {pays}" if self._effect_first else f" and {pays}"
+                return Line(f"{who} {pays}.", thread=f"{_ACTION} {event.seat}", more=more)
             case pb.DRAW_REASON_FORCED:
                 return Line(f"{who} can only draw, and takes {cards} {left}.")
             case pb.DRAW_REASON_EFFECT:
@@ -109,8 +111,8 @@ class FriendsScene(Scene[State]):
             case pb.CalculationEnded():
                 lost = doomed(state.figures, state.counters)
                 sums = self._scores(totals(state.playing, state.figures, lost).items())
-                risk = f", without {listed([self._own(spot) for spot in lost])}" if lost else ""
-                return Line(f"As it stands: {sums}{risk}.")
+                risk = f" At risk: {listed([self._among(spot) for spot in lost])}." if lost else ""
+                return Line(f"As it stands, {sums}.{risk}")
             case pb.FriendsAbandoned() if event.friends:
                 friends = [self._friend(spot_of(friend)) for friend in event.friends]
                 return Line(
@@ -129,21 +131,24 @@ class FriendsScene(Scene[State]):
             spot = spot_of(result.spot)
             before, after = (_brief(one).split() for one in (self.state.figures[spot], figures_of(result)))
             moved = [f"{old} → {new}" for old, new in zip(before, after, strict=True) if old != new]
-            name = self._own(spot) if spot.seat == effect.source.seat else self._friend(spot)
-            changes.append(f"{name} {' and '.join(moved) or 'stays as it is'}")
-        source = f"{'Idea' if effect.idea else 'On-play action'} of {self._friend(effect.source)}"
-        return f"{source}: {', '.join(changes) or 'it has no neighbour'}."
+            changes.append(f"{self._among(spot)} {' and '.join(moved) or 'stays as it is'}")
+        return f"{self._source(effect)}: {', '.join(changes) or 'it has no neighbour'}."
+
+    def _source(self, effect: Lasting) -> str:
+        return f"{'Idea' if effect.idea else 'On-play action'} of {self._friend(effect.source)}"
 
     def _struck(self, spot: Spot, counters: int) -> str:
-        name = self._friend(spot) if len(self.state.playing) > 2 else self._own(spot)
-        return f"{name} ({self.state.counters[spot] + counters} of R{self.state.figures[spot].resilience})"
+        total = self.state.counters[spot] + counters
+        return f"{self._among(spot)} ({total} against R{self.state.figures[spot].resilience})"
 
     def _scored(self, event: pb.RoundScored) -> str:
         text = f"Prestige: {self._scores((total.seat, total.prestige) for total in event.totals)}."
         if not event.leader:
             return f"{text} With the lead tied, nobody gains."
         total = self.state.sides[event.leader].lasting_prestige + event.gain
-        return f"{text} {self.name(event.leader)} gains {event.gain} Lasting Prestige, and has {total}."
+        return (
+            f"{text} {self.name(event.leader)} gains {event.gain} Lasting Prestige, for a total of {total}."
+        )
 
     def _tell_around_turns(self, who: str, event: Message) -> Line:
         state = self.state
@@ -154,7 +159,7 @@ class FriendsScene(Scene[State]):
                 return Line(f"{who} has {deck}: {listed(event.cards)}. {spare}.")
             case pb.DeckTaken():
                 spare = f"a sideboard of {event.sideboard_size}" if event.sideboard_size else "no sideboard"
-                return Line(f"{who} has a deck of nine and {spare}.")
+                return Line(f"{who} has a deck of 9 cards and {spare}.")
             case pb.RoundBegan():
                 extra = event.round > state.rounds
                 title = f"Round {event.round}" + (", to break the tie" if extra else f" of {state.rounds}")
@@ -179,7 +184,7 @@ class FriendsScene(Scene[State]):
                 pairs = [f"{old} for {new}" for old, new in zip(event.leaving, event.entering, strict=True)]
                 return Line(f"{who} swaps {_cards(event.count, pairs)}.")
             case pb.CardsSwapped():
-                return Line(f"{who} keeps the same nine cards.")
+                return Line(f"{who} keeps the same deck.")
         raise TypeError(event.DESCRIPTOR.name)
 
     def _own(self, spot: Spot) -> str:
@@ -189,6 +194,12 @@ class FriendsScene(Scene[State]):
 
     def _friend(self, spot: Spot) -> str:
         return f"{self.name(spot.seat)}'s {self._own(spot)}"
+
+    def _among(self, spot: Spot) -> str:
+        """A Friend's name, with its owner's if another line has one of that name."""
+        card = self.state.card_at(spot)
+        shared = any(card in side.line for seat, side in self.state.sides.items() if seat != spot.seat)
+        return self._friend(spot) if shared else self._own(spot)
 
     def _effect(self, effect: Lasting) -> str:
         return self._ability(effect.source, effect.ability, effect.chosen)
@@ -200,7 +211,7 @@ class FriendsScene(Scene[State]):
         return ability_text(ability, whole_line if ability.whom == pb.WHOM_ALL_OWN else "")
 
     def _scores(self, scores: Iterable[tuple[int, int]]) -> str:
-        return ", ".join(f"{self.name(seat)} {prestige}" for seat, prestige in scores)
+        return listed([f"{prestige} for {self.name(seat)}" for seat, prestige in scores])
 
     def _stacks(self) -> str:
         return listed([str(len(self.state.sides[seat].stack)) for seat in self.state.playing])
@@ -256,7 +267,9 @@ class FriendsScene(Scene[State]):
                 ("Round", f"{state.round} of {max(state.round, state.rounds)}")
             ]
             if state.active:
-                values += [("To act", self.name(state.active)), ("Passes in a row", state.passes)]
+                values.append(("To act", self.name(state.active)))
+            if state.passes:
+                values.append(("Passes in a row", state.passes))
             parts.append(Counters("Match", values))
         if state.effects:
             parts.append(CardRow("Effects, newest first", [*map(self._listed, state.effects)]))

@@ -32,7 +32,7 @@ def perform(game: Game[State], source: Spot, ability: Ability, chosen: Spot | No
 
 def pay(game: Game[State], seat: int, cost: int) -> None:
     """FR2. An on-play action comes first, and may have left the stack short: then the rest of it pays."""
-    if cost and game.state.sides[seat].stack:
+    if cost:
         draw(game, seat, cost, pb.DRAW_REASON_COST)
 
 

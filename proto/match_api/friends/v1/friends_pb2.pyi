@@ -1045,7 +1045,7 @@ class CardsDrawn(_message.Message):
     seat: _builtins.int
     """The seat."""
     count: _builtins.int
-    """How many. An effect that finds the stack empty draws 0."""
+    """How many. It is fewer than was due, even 0, if the stack ran out."""
     reason: Global___DrawReason.ValueType
     """Why."""
     @_builtins.property
