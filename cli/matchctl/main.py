@@ -18,6 +18,7 @@ COMMANDS = {
     "new": ("new", "Play", "Create a match and print its tickets."),
     "play": ("play", "Play", "Take a seat."),
     "simulate": ("simulate", "Play", "Have bots play stored matches."),
+    "cards": ("cards", "Play", "Check a card set or deck, or write out a house set."),
     "list": ("list_matches", "Review", "List matches, newest first."),
     "replay": ("replay", "Review", "Tell a match and draw its table."),
     "fork": ("fork", "Review", "Start a new match from any entry of a finished one."),

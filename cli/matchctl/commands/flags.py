@@ -11,7 +11,7 @@ from match_api.v1.service_pb2 import MatchPlan
 from match_domain.games import GAMES, find_game
 from match_domain.match.bots import BOTS
 from match_domain.match.errors import bad_request, quoted
-from matchctl.files.board_file import read_board
+from matchctl.files.materials import read_materials
 
 _WHERE, _MATCH = "Where the matches are", "The match"
 _LARGEST = 2**31 - 1
@@ -56,6 +56,10 @@ Board = Annotated[
     Path | None,
     Option("--board", metavar="FILE", help="A board in place of the house one.", rich_help_panel=_MATCH),
 ]
+Cards = Annotated[
+    Path | None,
+    Option("--cards", metavar="FILE", help="A card set in place of the house one.", rich_help_panel=_MATCH),
+]
 Clock = Annotated[
     int | None,
     Option("--clock", min=1, max=_LARGEST, metavar="SECONDS", help="Time for each decision.", rich_help_panel=_MATCH),
@@ -89,6 +93,7 @@ def match_plan(
     options: list[str] | None,
     labels: list[str] | None,
     board: Path | None,
+    cards: Path | None,
     private: bool,
     clock: int | None,
     hold: bool,
@@ -99,7 +104,7 @@ def match_plan(
         seats=seats or 0,
         options=settings("--option", options),
         labels=settings("--label", labels),
-        materials=read_board(board, find_game(game)) if board else None,
+        materials=read_materials(find_game(game), board, cards) if board or cards else None,
         private=private,
         clock_seconds=clock or 0,
         hold=hold,

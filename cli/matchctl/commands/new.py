@@ -14,6 +14,7 @@ def command(
     options: flags.Options = None,
     labels: flags.Labels = None,
     board: flags.Board = None,
+    cards: flags.Cards = None,
     clock: flags.Clock = None,
     hold: flags.Hold = False,
     private: flags.Private = False,
@@ -26,7 +27,7 @@ def command(
     server: flags.Server = "",
 ) -> None:
     """Create a match and print its id and one ticket for each seat."""
-    plan = flags.match_plan(game, players, seats, options, labels, board, private, clock, hold)
+    plan = flags.match_plan(game, players, seats, options, labels, board, cards, private, clock, hold)
     with Desk(store, server, as_json, may_create=True) as desk:
         created = desk.client._create(plan, address=address)
         desk.out.record(summary_record(created.match) | {"tickets": list(created.tickets)})

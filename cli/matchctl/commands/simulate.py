@@ -31,6 +31,7 @@ def command(
     options: flags.Options = None,
     labels: flags.Labels = None,
     board: flags.Board = None,
+    cards: flags.Cards = None,
     clock: flags.Clock = None,
     hold: flags.Hold = False,
     private: flags.Private = False,
@@ -39,7 +40,7 @@ def command(
     server: flags.Server = "",
 ) -> None:
     """Have bots play matches into the store, and sum up who won and how."""
-    plan = flags.match_plan(game, players, seats, options, labels, board, private, clock, hold)
+    plan = flags.match_plan(game, players, seats, options, labels, board, cards, private, clock, hold)
     seed = secrets.randbelow(10**9) if seed is None else seed
     request = SimulateMatchesRequest(plan=plan, count=count, seed=seed, bots=bots)
     played = []

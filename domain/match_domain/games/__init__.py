@@ -10,6 +10,9 @@ from match_domain.match.spec import GameSpec
 # A game's id, and the name of its package here and of its scene.
 GAMES = {
     "royal-four-ces": "royal_four_ces",
+    "rex": "rex",
+    "friends": "friends",
+    "4789": "four789",
 }
 
 

@@ -8,6 +8,9 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from match_api.four789.v1 import four789_pb2 as _four789_pb2
+from match_api.friends.v1 import friends_pb2 as _friends_pb2
+from match_api.rex.v1 import rex_pb2 as _rex_pb2
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as _royal_four_ces_pb2
 import builtins as _builtins
 import sys
@@ -67,6 +70,9 @@ class Fact(_message.Message):
     SEAT_LEFT_FIELD_NUMBER: _builtins.int
     MATCH_ENDED_FIELD_NUMBER: _builtins.int
     ROYAL_FOUR_CES_FIELD_NUMBER: _builtins.int
+    REX_FIELD_NUMBER: _builtins.int
+    FRIENDS_FIELD_NUMBER: _builtins.int
+    FOUR789_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def play_began(self) -> Global___PlayBegan: ...
     @_builtins.property
@@ -75,6 +81,12 @@ class Fact(_message.Message):
     def match_ended(self) -> Global___MatchEnded: ...
     @_builtins.property
     def royal_four_ces(self) -> _royal_four_ces_pb2.Event: ...
+    @_builtins.property
+    def rex(self) -> _rex_pb2.Event: ...
+    @_builtins.property
+    def friends(self) -> _friends_pb2.Event: ...
+    @_builtins.property
+    def four789(self) -> _four789_pb2.Event: ...
     def __init__(
         self,
         *,
@@ -82,12 +94,15 @@ class Fact(_message.Message):
         seat_left: Global___SeatLeft | None = ...,
         match_ended: Global___MatchEnded | None = ...,
         royal_four_ces: _royal_four_ces_pb2.Event | None = ...,
+        rex: _rex_pb2.Event | None = ...,
+        friends: _friends_pb2.Event | None = ...,
+        four789: _four789_pb2.Event | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "match_ended", b"match_ended", "play_began", b"play_began", "royal_four_ces", b"royal_four_ces", "seat_left", b"seat_left"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["four789", b"four789", "friends", b"friends", "kind", b"kind", "match_ended", b"match_ended", "play_began", b"play_began", "rex", b"rex", "royal_four_ces", b"royal_four_ces", "seat_left", b"seat_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "match_ended", b"match_ended", "play_began", b"play_began", "royal_four_ces", b"royal_four_ces", "seat_left", b"seat_left"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["four789", b"four789", "friends", b"friends", "kind", b"kind", "match_ended", b"match_ended", "play_began", b"play_began", "rex", b"rex", "royal_four_ces", b"royal_four_ces", "seat_left", b"seat_left"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["play_began", "seat_left", "match_ended", "royal_four_ces"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["play_began", "seat_left", "match_ended", "royal_four_ces", "rex", "friends", "four789"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -100,18 +115,30 @@ class Choice(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ROYAL_FOUR_CES_FIELD_NUMBER: _builtins.int
+    REX_FIELD_NUMBER: _builtins.int
+    FRIENDS_FIELD_NUMBER: _builtins.int
+    FOUR789_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def royal_four_ces(self) -> _royal_four_ces_pb2.Action: ...
+    @_builtins.property
+    def rex(self) -> _rex_pb2.Action: ...
+    @_builtins.property
+    def friends(self) -> _friends_pb2.Action: ...
+    @_builtins.property
+    def four789(self) -> _four789_pb2.Action: ...
     def __init__(
         self,
         *,
         royal_four_ces: _royal_four_ces_pb2.Action | None = ...,
+        rex: _rex_pb2.Action | None = ...,
+        friends: _friends_pb2.Action | None = ...,
+        four789: _four789_pb2.Action | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["four789", b"four789", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["four789", b"four789", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["royal_four_ces"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["royal_four_ces", "rex", "friends", "four789"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -124,18 +151,26 @@ class Materials(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ROYAL_FOUR_CES_FIELD_NUMBER: _builtins.int
+    REX_FIELD_NUMBER: _builtins.int
+    FRIENDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def royal_four_ces(self) -> _royal_four_ces_pb2.Board: ...
+    @_builtins.property
+    def rex(self) -> _rex_pb2.CardSet: ...
+    @_builtins.property
+    def friends(self) -> _friends_pb2.CardSet: ...
     def __init__(
         self,
         *,
         royal_four_ces: _royal_four_ces_pb2.Board | None = ...,
+        rex: _rex_pb2.CardSet | None = ...,
+        friends: _friends_pb2.CardSet | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["royal_four_ces"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["royal_four_ces", "rex", "friends"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -148,18 +183,30 @@ class Table(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ROYAL_FOUR_CES_FIELD_NUMBER: _builtins.int
+    REX_FIELD_NUMBER: _builtins.int
+    FRIENDS_FIELD_NUMBER: _builtins.int
+    FOUR789_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def royal_four_ces(self) -> _royal_four_ces_pb2.View: ...
+    @_builtins.property
+    def rex(self) -> _rex_pb2.View: ...
+    @_builtins.property
+    def friends(self) -> _friends_pb2.View: ...
+    @_builtins.property
+    def four789(self) -> _four789_pb2.View: ...
     def __init__(
         self,
         *,
         royal_four_ces: _royal_four_ces_pb2.View | None = ...,
+        rex: _rex_pb2.View | None = ...,
+        friends: _friends_pb2.View | None = ...,
+        four789: _four789_pb2.View | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["four789", b"four789", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["four789", b"four789", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["royal_four_ces"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["royal_four_ces", "rex", "friends", "four789"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

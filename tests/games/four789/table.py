@@ -144,9 +144,7 @@ class Table(Scenario):
         A last single card is dealt without a call, so each entry is scripted with all that it will draw.
         """
         due = {SEVENS: cards(sevens), ROYALS: cards(royals)}
-        assert {seat: len(due[seat]) for seat in due} == {
-            seat: self.state.sides[seat].still_due for seat in due
-        }
+        assert {seat: len(due[seat]) for seat in due} == {seat: self.state.sides[seat].still_due for seat in due}
         while any(due.values()):
             (seat,) = self.asked
             count = min(3, len(due[seat]))

@@ -50,9 +50,7 @@ def test_sv25_the_royals_may_do_without():
 def test_sv25_sv26_a_ten_lost_for_good_may_fill_an_empty_post_but_brings_no_change():
     vacant = Table("10h:a2 Ks:c4", PAIRS, lost="Kh").fight(unit("a2"), sevens="6c 6d", royals="2c")
     assert vacant.offered(ROYALS, pb.Appoint) == cards("10h")
-    filled = Table("10h:a2 Ks:c4", PAIRS, lost="Kh", royals="Kc").fight(
-        unit("a2"), sevens="6c 6d", royals="2c"
-    )
+    filled = Table("10h:a2 Ks:c4", PAIRS, lost="Kh", royals="Kc").fight(unit("a2"), sevens="6c 6d", royals="2c")
     assert filled.asked == {ROYALS: "advance"}
 
 

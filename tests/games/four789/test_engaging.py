@@ -145,9 +145,7 @@ def test_sv15_sv25_all_engaged_units_fall_and_a_ten_beaten_with_its_king_is_lost
 
 
 def test_sv4_sv16_winning_royals_damage_from_the_front_row_the_top_unit_of_their_own_lane():
-    table = Table("Qc:a1 Jc:c1", "7c 8c / 7d / 7h 8h").fight(
-        row(1), sevens="2c 2d 2h 2s 3c", royals="6c 6d 5c"
-    )
+    table = Table("Qc:a1 Jc:c1", "7c 8c / 7d / 7h 8h").fight(row(1), sevens="2c 2d 2h 2s 3c", royals="6c 6d 5c")
     assert list(table.state.wall.values()) == [cards("7c"), cards("7d"), cards("7h")]
     assert (table.state.sides[SEVENS].lost.known, len(table.state.units)) == (cards("8c 8h"), 2)
 
@@ -241,16 +239,12 @@ def test_sv20_the_taunt_is_optional_and_needs_three_new_tens():
 
 
 def test_sv30_the_third_slain_king_wins_before_the_next_engagement():
-    table = Table("Kh:a2 Qc:b1", FULL, lost="Kc Kd").fight(
-        unit("a2"), unit("b1"), sevens="6c 6d 6h", royals="2c 2d 2h"
-    )
+    table = Table("Kh:a2 Qc:b1", FULL, lost="Kc Kd").fight(unit("a2"), unit("b1"), sevens="6c 6d 6h", royals="2c 2d 2h")
     assert (list(table.result.winners), table.result.condition) == ([SEVENS], "kings_slain")
     assert len(table.told(pb.EngagementBegan)) == 1
 
 
-@pytest.mark.parametrize(
-    ("target", "sevens", "royals"), [(row(1), "2c 2d 2h", "6c 6d"), (unit("c3"), "6c 6d", "2c")]
-)
+@pytest.mark.parametrize(("target", "sevens", "royals"), [(row(1), "2c 2d 2h", "6c 6d"), (unit("c3"), "6c 6d", "2c")])
 def test_sv30_the_second_destroyed_battlement_wins_by_a_fight_or_unopposed(target, sevens, royals):
     table = Table("Qc:b1 Jc:c3", "x / 7d / 7h 8h").fight(target, sevens=sevens, royals=royals)
     assert (list(table.result.winners), table.result.condition) == ([ROYALS], "battlements_destroyed")

@@ -41,6 +41,4 @@ def test_every_unit_commander_spy_dice_card_and_event_is_seen_in_play():
     assert {event.engagement.target for event in events if isinstance(event, pb.EngagementDeclared)} == set(
         pb.Target.values()[1:]
     )
-    assert {event.DESCRIPTOR for event in events} >= {
-        field.message_type for field in pb.Event.DESCRIPTOR.fields
-    }
+    assert {event.DESCRIPTOR for event in events} >= {field.message_type for field in pb.Event.DESCRIPTOR.fields}

@@ -141,6 +141,4 @@ def opened(*openers, **dice):
 
 def position(*lines, rounds=3, **layout):
     decks = {seat: deck("Two") for seat in range(1, len(lines) + 1)}
-    return (
-        Table(len(lines), rounds=rounds).begin(decks, opener=["Two"] * len(lines)).arrange(*lines, **layout)
-    )
+    return Table(len(lines), rounds=rounds).begin(decks, opener=["Two"] * len(lines)).arrange(*lines, **layout)

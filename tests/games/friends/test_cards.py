@@ -20,9 +20,7 @@ def problems_of(*cards):
 def test_the_house_set_has_its_sizes_and_uses_the_whole_vocabulary():
     house = house_set()
     assert len(house.cards) >= 36
-    assert [(len(spelled_out(one.cards)), len(spelled_out(one.sideboard))) for one in house.decks] == [
-        (9, 9)
-    ] * 4
+    assert [(len(spelled_out(one.cards)), len(spelled_out(one.sideboard))) for one in house.decks] == [(9, 9)] * 4
     abilities = [ability for card in house.cards for ability in (card.on_play, card.idea)]
     for field, kind in (("effect", pb.Effect), ("stat", pb.Stat), ("whom", pb.Whom)):
         assert {getattr(ability, field) for ability in abilities} == set(kind.values())

@@ -59,9 +59,7 @@ def test_fr1_with_more_seats_all_others_oppose_and_the_margin_is_over_the_runner
 
 
 def test_fr2_a_deck_and_its_draws_are_told_to_their_owner_alone():
-    table = Table().begin(
-        {1: deck("Two Seven Jab", "Slam"), 2: deck()}, opener=["Two", "Extra"], card=["Seven", "Jab"]
-    )
+    table = Table().begin({1: deck("Two Seven Jab", "Slam"), 2: deck()}, opener=["Two", "Extra"], card=["Seven", "Jab"])
     assert table.state.sides[1].hand.known == ["Jab", "Seven"]
     for viewer in (0, 1, 2):
         sent = "".join(map(str, table.seen_by(viewer)))

@@ -18,9 +18,7 @@ def card(name, kind, **figures):
 
 
 def effect(kind, amount=0, target="unspecified", turns=0):
-    return pb.Effect(
-        kind=f"EFFECT_KIND_{kind.upper()}", amount=amount, target=f"TARGET_{target.upper()}", turns=turns
-    )
+    return pb.Effect(kind=f"EFFECT_KIND_{kind.upper()}", amount=amount, target=f"TARGET_{target.upper()}", turns=turns)
 
 
 CARDS = pb.CardSet(
@@ -75,9 +73,7 @@ class Table(Scenario):
     Monsters are numbered as listed. A seat that is given none has cleared its own.
     """
 
-    def __init__(
-        self, monsters=None, hands=None, gold=None, hp=None, pvp=False, cards=CARDS.cards, **options
-    ):
+    def __init__(self, monsters=None, hands=None, gold=None, hp=None, pvp=False, cards=CARDS.cards, **options):
         super().__init__("rex", materials=pb.CardSet(cards=cards), start_hp=20, **options)
         self.begin()
         state = self.state

@@ -115,9 +115,7 @@ class FriendsScene(Scene[State]):
                 return Line(f"As it stands, {sums}.{risk}")
             case pb.FriendsAbandoned() if event.friends:
                 friends = [self._friend(spot_of(friend)) for friend in event.friends]
-                return Line(
-                    f"{listed(friends)} {'is' if len(friends) == 1 else 'are'} abandoned.", Weight.KEY
-                )
+                return Line(f"{listed(friends)} {'is' if len(friends) == 1 else 'are'} abandoned.", Weight.KEY)
             case pb.FriendsAbandoned():
                 return Line("No Friend is abandoned.")
             case pb.RoundScored():
@@ -146,9 +144,7 @@ class FriendsScene(Scene[State]):
         if not event.leader:
             return f"{text} With the lead tied, nobody gains."
         total = self.state.sides[event.leader].lasting_prestige + event.gain
-        return (
-            f"{text} {self.name(event.leader)} gains {event.gain} Lasting Prestige, for a total of {total}."
-        )
+        return f"{text} {self.name(event.leader)} gains {event.gain} Lasting Prestige, for a total of {total}."
 
     def _tell_around_turns(self, who: str, event: Message) -> Line:
         state = self.state
@@ -172,9 +168,7 @@ class FriendsScene(Scene[State]):
             case pb.SwapsOffered():
                 return Line(f"{who} may swap up to {counted(event.limit, 'card')}.")
             case pb.SwapChosen():
-                swap = (
-                    f"{event.swap.leaving} for {event.swap.entering}" if event.HasField("swap") else "a card"
-                )
+                swap = f"{event.swap.leaving} for {event.swap.entering}" if event.HasField("swap") else "a card"
                 return Line(f"{who} will swap {swap}.", Weight.STEP)
             case pb.SwapsConfirmed():
                 return Line(f"{who} is ready for the next round.", Weight.STEP)
@@ -246,9 +240,7 @@ class FriendsScene(Scene[State]):
                     "Finish swapping",
                     f"make {counted(chosen_swaps, 'swap')}" if chosen_swaps else "keep the deck",
                 )
-        return "Pass", "and end the round" if state.passes == len(
-            state.playing
-        ) - 1 else "do nothing this turn"
+        return "Pass", "and end the round" if state.passes == len(state.playing) - 1 else "do nothing this turn"
 
     def _described(self, name: str, spot: Spot, chosen: Spot | None) -> str:
         card = self.state.cards[name]
@@ -263,9 +255,7 @@ class FriendsScene(Scene[State]):
         state = self.state
         parts: list[Part] = []
         if state.round:
-            values: list[tuple[str, int | str]] = [
-                ("Round", f"{state.round} of {max(state.round, state.rounds)}")
-            ]
+            values: list[tuple[str, int | str]] = [("Round", f"{state.round} of {max(state.round, state.rounds)}")]
             if state.active:
                 values.append(("To act", self.name(state.active)))
             if state.passes:

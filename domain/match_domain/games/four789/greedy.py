@@ -79,15 +79,12 @@ class _Outlook:
 
     def _appoint(self, card: Card) -> float:
         spied = {spy.suit for spy in self.own.spies}
-        gains = [
-            0.0 if not one or one.suit in spied else _EFFECTS[one.suit] for one in (card, self.own.commander)
-        ]
+        gains = [0.0 if not one or one.suit in spied else _EFFECTS[one.suit] for one in (card, self.own.commander)]
         return (gains[0] - gains[1]) * (1.3 if self.state.phase is Phase.REINFORCE else 1.0) - 0.2
 
     def _lead(self) -> int:
         points = {
-            seat: dealing.total(side, self.state.engagements[0]).points
-            for seat, side in self.state.sides.items()
+            seat: dealing.total(side, self.state.engagements[0]).points for seat, side in self.state.sides.items()
         }
         return 2 * points[self.seat] - sum(points.values())
 
@@ -120,8 +117,7 @@ class _Outlook:
         if not state.wall[lane]:
             return 1.0 * any(lane_of(cell) == lane for cell in state.mustered) - _EFFECTS[card.suit]
         threat = sum(
-            dealing.STRENGTH[state.units[cell].rank] / row_of(cell)
-            for cell in declaring.units_in_lane(state, lane)
+            dealing.STRENGTH[state.units[cell].rank] / row_of(cell) for cell in declaring.units_in_lane(state, lane)
         )
         return 2.0 + threat / 2 - len(state.wall[lane]) + 0.3 * (card.rank == EIGHT)
 

@@ -108,9 +108,7 @@ def seven_commanders(state: State, seat: int) -> list[Message]:
     if side.commander is None:
         return _appointments(card for card in side.supply.known if card.rank == SEVEN)
     others = [*side.lost.known, *(card for stack in state.wall.values() for card in stack)]
-    return optional(
-        state, seat, pb.OFFER_COMMANDER, _appointments(one for one in others if one.rank == SEVEN)
-    )
+    return optional(state, seat, pb.OFFER_COMMANDER, _appointments(one for one in others if one.rank == SEVEN))
 
 
 def _appointments(cards: Iterable[Card]) -> list[Message]:

@@ -142,9 +142,7 @@ def _against_battlement(state: State, action: pb.EngageUnit | pb.EngageLane) -> 
     if not cells:
         return illegal("SV11", f"Lane {lane} is empty, so its battlement can only fight a row.")
     if isinstance(action, pb.EngageUnit) and action.cell != cells[0]:
-        return illegal(
-            "SV11", f"Battlement {lane} can single out only its lane's foremost unit, on {cells[0]}."
-        )
+        return illegal("SV11", f"Battlement {lane} can single out only its lane's foremost unit, on {cells[0]}.")
     free = declaring.free_battlements(state)
     if lane not in free:
         return illegal("SV10", f"Battlement {lane} is already engaged.")

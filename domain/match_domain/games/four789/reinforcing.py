@@ -57,9 +57,7 @@ def musters(state: State, seat: int) -> list[Message]:
     ready = ready_units(state)
     cells = muster_cells(state, ready)
     placed, barred = state.mustered.values(), KING if king_mustered(state) else None
-    return [
-        _muster(card, cell) for cell in cells for card in ready if card.rank != barred and card not in placed
-    ]
+    return [_muster(card, cell) for cell in cells for card in ready if card.rank != barred and card not in placed]
 
 
 def last_unit_in_supply(state: State) -> bool:

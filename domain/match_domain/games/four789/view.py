@@ -17,9 +17,7 @@ def view(state: State) -> pb.View:
         depth=state.rules.depth,
         turn=state.turn,
         units=[pb.Unit(cell=cell, card=card.shown) for cell, card in sorted(state.units.items())],
-        mustered=[
-            pb.Unit(cell=cell, card=card.shown if card else None) for cell, card in state.mustered.items()
-        ],
+        mustered=[pb.Unit(cell=cell, card=card.shown if card else None) for cell, card in state.mustered.items()],
         engagements=[engagement.shown for engagement in state.engagements],
         held=sorted(state.held),
         moved=sorted(state.moved),

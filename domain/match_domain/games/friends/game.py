@@ -21,9 +21,7 @@ class Friends(Game[State]):
 
     def __init__(self, terms: Terms) -> None:
         sides = {seat: Side() for seat in range(1, terms.seats + 1)}
-        super().__init__(
-            terms, State(by_name(terms.materials), int(terms.options["rounds"]), sides, [*sides])
-        )
+        super().__init__(terms, State(by_name(terms.materials), int(terms.options["rounds"]), sides, [*sides]))
         self._card_set: pb.CardSet = terms.materials
 
     def start(self, decks: Mapping[int, Deck]) -> None:

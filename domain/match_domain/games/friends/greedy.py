@@ -52,9 +52,7 @@ def _worth(state: State, seat: int, action: Message) -> float:
     strength = dict.fromkeys(state.playing, 0.0)
     for spot, friend in figures.items():
         share = _DOOMED_SHARE if counters[spot] >= friend.resilience else 1
-        strength[spot.seat] += (
-            friend.prestige * share + friend.strike * _STRIKE + friend.resilience * _RESILIENCE
-        )
+        strength[spot.seat] += friend.prestige * share + friend.strike * _STRIKE + friend.resilience * _RESILIENCE
     return strength.pop(seat) - max(strength.values()) - cost * _STACK_CARD
 
 

@@ -22,13 +22,9 @@ def objection(state: State, seat: int, action: Message) -> MatchError:
         case Phase.BETWEEN_ROUNDS, _:
             return illegal("FR15", "Between rounds a seat may only swap a card or confirm its swaps.")
         case _, pb.Pass():
-            return illegal(
-                "FR5", "A seat with one of the largest stacks must play, implement an idea or draw."
-            )
+            return illegal("FR5", "A seat with one of the largest stacks must play, implement an idea or draw.")
         case _, pb.PlayFriend() | pb.DrawCard() if not may_play_or_draw(state, seat):
-            return illegal(
-                "FR5", "A seat with one of the smallest stacks may only implement an idea or pass."
-            )
+            return illegal("FR5", "A seat with one of the smallest stacks may only implement an idea or pass.")
         case _, pb.DrawCard():
             return illegal("FR5", "An empty stack has no card to draw. The seat may pass.")
         case _, pb.PlayFriend() as play:
@@ -51,9 +47,7 @@ def _against_play(state: State, seat: int, action: pb.PlayFriend) -> MatchError:
 def _against_idea(state: State, spot: Spot) -> MatchError:
     side = state.sides[spot.seat]
     if spot not in state.figures:
-        return illegal(
-            "FR8", f"An idea needs a Friend of the seat's own line: position 1 to {len(side.line)}."
-        )
+        return illegal("FR8", f"An idea needs a Friend of the seat's own line: position 1 to {len(side.line)}.")
     card = state.card_at(spot)
     if card.idea is None:
         return illegal("FR8", f"{card.name} has no idea.")

@@ -29,9 +29,7 @@ def _side(state: State, seat: int) -> pb.Side:
         sideboard_size=len(side.sideboard),
         sideboard=side.sideboard.known,
         swaps_left=side.swaps_left,
-        swaps=[
-            pb.Swap(leaving=old, entering=new) for old, new in zip(side.leaving, side.entering, strict=True)
-        ],
+        swaps=[pb.Swap(leaving=old, entering=new) for old, new in zip(side.leaving, side.entering, strict=True)],
     )
 
 

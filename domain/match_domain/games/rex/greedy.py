@@ -44,9 +44,7 @@ class _Outlook:
             case pb.ProposeTrade():
                 return _LIFE if self.peddling and self._could_sell_to(action.partner) else -_LIFE * 100
             case pb.CastSpell():
-                return (
-                    self._spell(self.state.cards[action.card].effect, fighter_of(action.target)) - _SPELL_KEPT
-                )
+                return self._spell(self.state.cards[action.card].effect, fighter_of(action.target)) - _SPELL_KEPT
             case pb.Bid():
                 return self._bid(action.gold)
             case pb.OfferCards():

@@ -48,9 +48,7 @@ def objection(state: State, seat: int, question: str, action: Message) -> MatchE
             return illegal("RX13", f"This seat can give 0 to {mat.gold} gold.")
         case "spell", pb.CastSpell(card=card):
             return _not_held(state, seat, card, pb.CARD_KIND_SPELL, "RX8") or _against_target(state, card)
-        case "curse", pb.PlayCurse(card=card) if refusal := _not_held(
-            state, seat, card, pb.CARD_KIND_CURSE, "RX21"
-        ):
+        case "curse", pb.PlayCurse(card=card) if refusal := _not_held(state, seat, card, pb.CARD_KIND_CURSE, "RX21"):
             return refusal
         case _, pb.PlayCurse():
             return illegal("RX21", "Only a seat that another has just killed can play a curse.")
@@ -71,9 +69,7 @@ def _against_fight(state: State, seat: int, opponent: pb.Fighter) -> MatchError:
     return illegal("RX5", f"No monster {opponent.monster} is alive. This seat can fight: {numbers}.")
 
 
-def _not_held(
-    state: State, seat: int, card: str, kind: pb.CardKind.ValueType, rule: str
-) -> MatchError | None:
+def _not_held(state: State, seat: int, card: str, kind: pb.CardKind.ValueType, rule: str) -> MatchError | None:
     if card not in state.mats[seat].hand.known:
         return illegal(rule, f"{quoted(card)} is not in this seat's hand.")
     if state.cards[card].kind == kind:

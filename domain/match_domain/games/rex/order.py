@@ -13,8 +13,7 @@ from match_domain.match.game import Game
 def open_draft(game: Game[State]) -> None:
     """RX2: five of each lie face up. The highest roll picks first, then clockwise."""
     weapons, armours = (
-        sorted(game.chance.choose_several("gear", game.state.cards.deck(kind), GEAR_LAID_OUT))
-        for kind in GEAR_KINDS
+        sorted(game.chance.choose_several("gear", game.state.cards.deck(kind), GEAR_LAID_OUT)) for kind in GEAR_KINDS
     )
     game.emit(pb.GearLaidOut(weapons=weapons, armours=armours))
     first = _highest(game, _throw(game, game.state.living))

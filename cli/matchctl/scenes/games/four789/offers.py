@@ -71,8 +71,7 @@ def _fight(state: State, engagement: Engagement) -> str:
 
 def _score(state: State, seat: int) -> str:
     own, enemy = (
-        dealing.total(state.sides[side], state.engagements[0]).points
-        for side in (seat, ROYALS + SEVENS - seat)
+        dealing.total(state.sides[side], state.engagements[0]).points for side in (seat, ROYALS + SEVENS - seat)
     )
     return f"{counted(own, 'point')} against {enemy}"
 
@@ -83,7 +82,5 @@ def _appointment(state: State, seat: int, action: pb.Appoint) -> tuple[str, str]
         return "Deploy the commander" if state.phase is Phase.REINFORCE else "Take a commander", with_effect(
             action.card
         )
-    posts = [
-        f" from battlement {lane}" for lane, stack in state.wall.items() if card_of(action.card) in stack
-    ]
+    posts = [f" from battlement {lane}" for lane, stack in state.wall.items() if card_of(action.card) in stack]
     return f"Replace commander {short(former)}", with_effect(action.card) + "".join(posts)

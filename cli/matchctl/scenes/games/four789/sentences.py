@@ -68,14 +68,10 @@ def _tell_fight(state: State, names: Mapping[int, str], event: Message) -> Line:
             return Line(f"{names[event.seat]} {gets}.", thread=f"redraw {event.seat}", more=f" and {gets}")
         case pb.CardsDealt():
             cards = " ".join(map(named, event.cards))
-            return Line(
-                f"{names[event.seat]} is dealt {cards}.", thread=f"deal {event.seat}", more=f", {cards}"
-            )
+            return Line(f"{names[event.seat]} is dealt {cards}.", thread=f"deal {event.seat}", more=f", {cards}")
         case pb.CardDiscarded():
             redraws = f"redraws {named(event.card)}"
-            return Line(
-                f"{names[event.seat]} {redraws}.", thread=f"redraw {event.seat}", more=f", then {redraws}"
-            )
+            return Line(f"{names[event.seat]} {redraws}.", thread=f"redraw {event.seat}", more=f", then {redraws}")
         case pb.DeckRestocked():
             # A thread of its own, so that the deal is still told in one sentence a side.
             return Line("The dice deck runs out, and is restocked from its discards.", thread="restock")

@@ -50,16 +50,12 @@ def _cell(state: State, cell: str, row: int) -> Cell:
         label, text = (short(card), _text(card)) if card else ("", "")
         return Cell(ground, cards=[Face(label, text=text, face_down=True, seat=ROYALS)])
     if unit := state.units.get(cell):
-        return Cell(
-            ground, cards=[Face(short(unit), "held" * (cell in state.held), _text(unit), seat=ROYALS)]
-        )
+        return Cell(ground, cards=[Face(short(unit), "held" * (cell in state.held), _text(unit), seat=ROYALS)])
     return Cell(ground)
 
 
 def _battlement(state: State, lane: str) -> Cell:
-    return Cell(
-        Ground.TAKEN if lane in state.destroyed else Ground.GOAL, cards=_faces(state.wall[lane], SEVENS)
-    )
+    return Cell(Ground.TAKEN if lane in state.destroyed else Ground.GOAL, cards=_faces(state.wall[lane], SEVENS))
 
 
 def _side(state: State, seat: int) -> list[Part]:

@@ -53,9 +53,7 @@ class RexScene(Scene[State]):
             case pb.AuctionDieRolled():
                 return [Roll(event.seat, "Lots drawn", event.roll, _FAIR_D4)]
             case pb.ExchangeRolled():
-                return [
-                    self._fight_die(throw.fighter, throw.roll) for throw in (event.attacker, event.defender)
-                ]
+                return [self._fight_die(throw.fighter, throw.roll) for throw in (event.attacker, event.defender)]
             case pb.StanceChanged() if event.roll:
                 return [self._fight_die(event.fighter, event.roll)]
         return []

@@ -70,9 +70,7 @@ def _belongings(words: Words, who: str, seat: int) -> Line:
         "monster": len(words.state.monsters_of(seat)),
     }
     things = [counted(count, noun) for noun, count in counts.items() if count]
-    return Line(
-        f"{who} discards {goods(mat.gold, things)}.", Weight.PLAIN if things or mat.gold else Weight.STEP
-    )
+    return Line(f"{who} discards {goods(mat.gold, things)}.", Weight.PLAIN if things or mat.gold else Weight.STEP)
 
 
 def _exchange(words: Words, who: str, event: Message) -> Line | None:
@@ -99,9 +97,7 @@ def _exchange(words: Words, who: str, event: Message) -> Line | None:
             monster_name = words.monster(event.monster, state.monsters[event.monster].card)
             return Line(f"{who} slays {monster_name} for {event.gold} gold.", thread="slain")
         case pb.MonstersCleared():
-            return _joined(
-                "slain", f"{who} {'has no monster left' if state.cleared else 'is the first to clear'}"
-            )
+            return _joined("slain", f"{who} {'has no monster left' if state.cleared else 'is the first to clear'}")
         case pb.SeatFell():
             return Line(f"{who} is killed by {words.fighter(event.killer)}.", Weight.KEY)
     return None
@@ -124,9 +120,7 @@ def _magic(words: Words, who: str, event: Message) -> Line | None:
             verb = "casts" if event.seat == state.active else "interferes, casting"
             return Line(f"{who} {verb} {event.card}{target}.", Weight.KEY)
         case pb.CursePlayed():
-            return Line(
-                f"{who} curses {words.name(event.victim)} with {words.explained(event.card)}.", Weight.KEY
-            )
+            return Line(f"{who} curses {words.name(event.victim)} with {words.explained(event.card)}.", Weight.KEY)
         case pb.CurseLifted():
             return Line(f"{who} is free of {event.card}.")
         case pb.StanceChanged():
@@ -142,9 +136,7 @@ def _magic(words: Words, who: str, event: Message) -> Line | None:
             return Line(f"{words.fighter(event.fighter)} is warded against {event.amount} damage.")
         case pb.HpLost():
             lost = state.body(fighter_of(event.fighter)).hp - event.hp
-            return Line(
-                f"{event.card} takes {lost} HP from {words.fighter(event.fighter)}, leaving {event.hp}."
-            )
+            return Line(f"{event.card} takes {lost} HP from {words.fighter(event.fighter)}, leaving {event.hp}.")
         case pb.HpRestored():
             gained = event.hp - state.body(fighter_of(event.fighter)).hp
             verb = "regains" if state.phase is Phase.SPELLS else "rests and regains"
@@ -191,14 +183,10 @@ def _auction(words: Words, who: str, event: Message) -> Line | None:
         case pb.AuctionOpened():
             return Line(f"Auction after round {state.round}", Weight.HEADING)
         case pb.AuctionDieRolled():
-            purses = ", ".join(
-                f"{words.name(seat)} {state.mats[seat].gold}" for seat in state.living_in_order()
-            )
+            purses = ", ".join(f"{words.name(seat)} {state.mats[seat].gold}" for seat in state.living_in_order())
             return Line(f"Gold: {purses}. {who} rolls {event.roll} for lots.", thread="lots")
         case pb.LotsDrawn():
-            return Line(
-                f"Up for sale: {listed(event.cards)}.", thread="lots", more=f": {listed(event.cards)}"
-            )
+            return Line(f"Up for sale: {listed(event.cards)}.", thread="lots", more=f": {listed(event.cards)}")
         case pb.AuctionDeckRestocked():
             return Line("The used auction cards are shuffled into a new deck.")
         case pb.LotOpened():
