@@ -1,9 +1,12 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from match_domain.match.errors import bad_request
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk
+from matchctl.commands.rounds import create_round
 from matchctl.render.summaries import print_tickets, summary_record
 
 
@@ -18,6 +21,12 @@ def command(
     clock: flags.Clock = None,
     hold: flags.Hold = False,
     private: flags.Private = False,
+    pairings: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", help="Create a round from a spreadsheet of pairings.")
+    ] = None,
+    tickets: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where a round's tickets go. Default: beside the pairings.")
+    ] = None,
     address: Annotated[
         str,
         typer.Option(metavar="HOST:PORT", help="Where players reach the server. It goes into the tickets."),
@@ -26,9 +35,14 @@ def command(
     store: flags.StoreFlag = "",
     server: flags.Server = "",
 ) -> None:
-    """Create a match and print its id and one ticket for each seat."""
+    """Create a match and print its id and one ticket for each seat, or with --from create a whole round."""
     plan = flags.match_plan(game, players, seats, options, labels, board, cards, private, clock, hold)
+    if (players or seats) if pairings else tickets:
+        raise bad_request("--player and --seats are for one match, and --tickets is for a round made with --from.")
     with Desk(store, server, as_json, may_create=True) as desk:
+        if pairings:
+            create_round(desk, plan, pairings, tickets or pairings.with_name(f"{pairings.stem}-tickets"), address)
+            return
         created = desk.client._create(plan, address=address)
         desk.out.record(summary_record(created.match) | {"tickets": list(created.tickets)})
         desk.out.say([("Match ", ""), (created.match.id, "bold"), (f" of {created.match.game} is waiting for:", "")])

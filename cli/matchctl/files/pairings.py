@@ -24,7 +24,7 @@ from matchctl.files.text import folded
 
 MAX_PAIRINGS = 2_000
 # Labels that part a sheet into rounds of their own. As with merged cells, an empty one means the same as above.
-_PARTS = ("event", "stage", "day", "round", "division", "section", "group", "pool")
+ROUND_LABELS = ("event", "stage", "day", "round", "division", "section", "group", "pool")
 _ROUND = re.compile(r"\bround (\d{1,4})\b", re.IGNORECASE)
 _VERSUS = re.compile(r" (?:vs\.?|v|versus) ", re.IGNORECASE)
 
@@ -103,7 +103,7 @@ def _seated(
             continue
         players = [row[column] for column in columns.players if not is_bye(row[column].text)]
         labels = above | _labels(row, columns)
-        above = {name: value for name, value in labels.items() if name in _PARTS}
+        above = {name: value for name, value in labels.items() if name in ROUND_LABELS}
         if not players:
             # A spare table, or a footnote set apart from the pairings.
             if table_number(labels.get("table", "0")) is None and row.line <= last + 1:
@@ -143,7 +143,7 @@ def _check(what: str, cell: Cell, problems: Problems) -> None:
 
 
 def _part(pairing: Pairing) -> tuple[str, ...]:
-    return tuple(pairing.labels.get(name, "").casefold() for name in _PARTS)
+    return tuple(pairing.labels.get(name, "").casefold() for name in ROUND_LABELS)
 
 
 def _without_mirrors(seated: list[tuple[Pairing, list[Cell]]]) -> list[tuple[Pairing, list[Cell]]]:
