@@ -3,7 +3,7 @@ import os
 import pytest
 
 pytest.register_assert_rewrite("tests.support", "tests.games")
-pytest_plugins = ["tests.support.processes"]
+pytest_plugins = ["tests.support.postgres", "tests.support.processes"]
 
 
 def pytest_addoption(parser):

@@ -27,6 +27,7 @@ COMMANDS = {
     "import": ("import_logs", "Review", "Audit log files and add them to the store."),
     "explain": ("explain", "Settle disputes", "Show what a seat knew and could do, and the rules behind an entry."),
     "diff": ("diff", "Settle disputes", "Show where two logs part, and how each went on."),
+    "results": ("results", "Settle disputes", "Give results and standings."),
     "rule": ("rule", "Settle disputes", "Record an organiser's ruling."),
     "serve": ("serve", "Run a server", "Run the gRPC service."),
     "key": ("key", "Run a server", "Print the public key that signs matches."),

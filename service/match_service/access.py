@@ -25,6 +25,8 @@ class Caller:
 
     organiser: str = ""
     ticket: Ticket | None = None
+    # What the limits are counted against. Empty for the operator of a local store, who has none.
+    account: str = ""
 
     def seat_in(self, match_secrets: MatchSecrets) -> int:
         if self.ticket is None:
@@ -55,12 +57,14 @@ class Access:
         self._version = 0
         self._organisers: dict[bytes, str] = {}
 
-    async def identify(self, credential: str) -> Caller:
+    async def identify(self, credential: str, origin: str = "") -> Caller:
+        """`origin` is where a remote call comes from."""
         credential = credential.strip()
         if not credential:
-            return Caller()
+            return Caller(account=origin)
+        account = origin and secret_hash(credential.lower().partition("@")[0]).hex()
         if credential.lower().startswith(TICKET_PREFIX):
-            return Caller(ticket=Ticket.parse(credential))
+            return Caller(ticket=Ticket.parse(credential), account=account)
         await self._catch_up()
         organiser = self._organisers.get(secret_hash(credential))
         if organiser is None:
@@ -68,7 +72,7 @@ class Access:
                 Reason.REASON_BAD_CREDENTIAL,
                 "This token is unknown or revoked. `matchctl token`, run where the store is, issues a new one.",
             )
-        return Caller(organiser)
+        return Caller(organiser, account=account)
 
     async def match_id(self, caller: Caller, name: str) -> str:
         """The whole id. Only organisers may give a prefix, or anyone could find every match by trying."""
@@ -81,7 +85,7 @@ class Access:
             return name
         if not caller.organiser:
             raise MatchError(Reason.REASON_NOT_FOUND, "Without a token, give all 16 digits of the match's id.")
-        if not re.fullmatch(r"[0-9a-f]+", name):
+        if not re.fullmatch(r"[0-9a-f]{1,16}", name):
             raise no_such_match(name)
         found = await asyncio.to_thread(self._store.ids_starting, name, _CANDIDATES_SHOWN + 1)
         if not found:

@@ -9,6 +9,7 @@ from match_service.access import Access, Caller
 from match_service.archive import Archive
 from match_service.judging import Judging
 from match_service.keyring import Keyring
+from match_service.limits import DEFAULT_LIMITS, Limiter, Limits
 from match_service.live_matches import LiveMatches
 from match_service.organising import Organising
 from match_service.playing import Playing
@@ -35,16 +36,17 @@ _NEEDS = {
 class Application:
     """The gRPC server and the command line's local mode both call this, with the same messages."""
 
-    def __init__(self, store: Store, keyring: Keyring) -> None:
-        self._store = store
-        self._writer = writer = Writer(store)
+    def __init__(self, store: Store, keyring: Keyring, limits: Limits = DEFAULT_LIMITS) -> None:
+        self.store = store
+        self.limiter = Limiter(limits)
+        self.writer = writer = Writer(store)
         presence = Presence(store)
-        self._matches = matches = LiveMatches(store, writer, keyring, presence)
+        self.matches = matches = LiveMatches(store, writer, keyring, presence, limits.matches)
         self.access = access = Access(store)
         self.organising = organising = Organising(store, writer, keyring, access)
         self.timekeeper = Timekeeper(store, matches, presence)
         judging = Judging(access, matches, organising)
-        playing = Playing(access, matches)
+        playing = Playing(access, matches, self.limiter)
         archive = Archive(store, writer, access, matches)
         self._routes: dict[str, tuple[Role, Callable[[Caller, Any], Any]]] = {
             "ListGames": (_ANYONE, organising.list_games),
@@ -70,6 +72,7 @@ class Application:
 
     def call(self, method: str, caller: Caller, request: Any) -> Any:
         """A coroutine, or for a streamed response an async generator. A streamed request is an async iterator."""
+        self.limiter.charge(caller)
         allowed, handler = self._routes[method]
         role = Role.ORGANISER if caller.organiser else Role.SEAT if caller.ticket else Role.SPECTATOR
         if role not in allowed:
@@ -78,6 +81,6 @@ class Application:
         return handler(caller, request)
 
     async def close(self) -> None:
-        await self._matches.close()
-        await self._writer.close()
-        self._store.close()
+        await self.matches.close()
+        await self.writer.close()
+        self.store.close()

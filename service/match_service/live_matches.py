@@ -3,9 +3,8 @@
 import asyncio
 import logging
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import islice
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractContextManager
 
 from match_api.v1.log_pb2 import Cause, Outage
 from match_api.v1.receipts_pb2 import SignedRefusal
@@ -15,15 +14,13 @@ from match_domain.match.errors import MatchError, Reason
 from match_domain.match.match import SPECTATOR
 from match_domain.match.procedure import check, due_timeout
 from match_service.access import NOBODY, Caller, no_such_match
+from match_service.follower import Follower
 from match_service.keyring import Keyring
 from match_service.live_match import LiveMatch
 from match_service.presence import BLINK, Presence, now
 from match_service.store import Change, ConflictError, Store
 from match_service.writer import Writer
 
-MATCHES_IN_MEMORY = 4096
-# SQLite cannot announce another process's writes.
-POLL_SECONDS = 0.02
 _WRITE_ATTEMPTS = 10
 
 logger = logging.getLogger(__name__)
@@ -34,18 +31,14 @@ Rider = Callable[[LiveMatch], Sequence[Change]]
 
 
 class LiveMatches:
-    def __init__(
-        self, store: Store, writer: Writer, keyring: Keyring, presence: Presence, capacity: int = MATCHES_IN_MEMORY
-    ) -> None:
+    def __init__(self, store: Store, writer: Writer, keyring: Keyring, presence: Presence, capacity: int) -> None:
         self._store = store
         self._writer = writer
         self._keyring = keyring
         self._presence = presence
         self._capacity = capacity
         self._matches: OrderedDict[str, LiveMatch] = OrderedDict()
-        self._streams = 0
-        self._position = store.position()
-        self._poller: asyncio.Task[None] | None = None
+        self._follower = Follower(store, self.catch_up)
 
     def __len__(self) -> int:
         return len(self._matches)
@@ -55,14 +48,17 @@ class LiveMatches:
         live = self._matches.get(match_id)
         if live is None:
             loaded = await asyncio.to_thread(self._load, match_id)
-            self._make_room()
+            if match_id not in self._matches:
+                self._make_room()
             live = self._matches.setdefault(match_id, loaded)
         self._matches.move_to_end(match_id)
         return live
 
-    async def catch_up(self, live: LiveMatch) -> None:
+    async def catch_up(self, live: LiveMatch, to: int | None = None) -> None:
+        """Read what the store has beyond this copy, unless the copy has reached entry `to` by now."""
         async with live.lock:
-            await self._read_on(live)
+            if to is None or live.number < to:
+                await self._read_on(live)
 
     async def record(self, live: LiveMatch, cause: Cause, caller: Caller = NOBODY, rider: Rider | None = None) -> int:
         """Play a cause and commit it. Returns its entry's number, the first one if this is a retry."""
@@ -109,24 +105,12 @@ class LiveMatches:
             async with live.lock:
                 await self._persist(live, reveal)
 
-    @contextmanager
-    def watching(self, live: LiveMatch) -> Iterator[asyncio.Event]:
+    def watching(self, live: LiveMatch) -> AbstractContextManager[asyncio.Event]:
         """An event that is set whenever the match grows. A watched match stays in memory."""
-        grown = asyncio.Event()
-        live.watchers.add(grown)
-        self._streams += 1
-        if self._poller is None or self._poller.done():
-            self._poller = asyncio.create_task(self._poll())
-        try:
-            yield grown
-        finally:
-            self._streams -= 1
-            live.watchers.discard(grown)
+        return self._follower.watching(live)
 
     async def close(self) -> None:
-        if self._poller is not None:
-            self._poller.cancel()
-            await asyncio.wait([self._poller])
+        await self._follower.close()
 
     async def _persist(self, live: LiveMatch, attempt: Callable[[], Awaitable[int]]) -> int:
         """Try again for as long as the store turns out to have entries that this copy lacked."""
@@ -205,34 +189,14 @@ class LiveMatches:
         return live
 
     def _make_room(self) -> None:
-        idle = (match_id for match_id, live in self._matches.items() if not live.watchers)
-        for match_id in list(islice(idle, max(0, len(self._matches) + 1 - self._capacity))):
-            del self._matches[match_id]
-
-    async def _poll(self) -> None:
-        while self._streams:
-            await asyncio.sleep(POLL_SECONDS)
-            try:
-                position, grown = await asyncio.to_thread(self._store.grown_since, self._position)
-                for match_id, number in grown.items():
-                    live = self._matches.get(match_id)
-                    if live is not None and live.watchers and live.number < number:
-                        await self._follow(live, number)
-                self._position = position
-            except MatchError as error:
-                logger.warning("Cannot follow the store: %s", error)
-                await asyncio.sleep(1)
-
-    async def _follow(self, live: LiveMatch, number: int) -> None:
-        async with live.lock:
-            try:
-                # Most often it was this process's own commit, published by now.
-                if live.number < number:
-                    await self._read_on(live)
-            except MatchError as error:
-                if error.code == Reason.REASON_UNAVAILABLE:
-                    raise
-                logger.error("Cannot follow match %s: %s", live.id, error)
+        if len(self._matches) >= self._capacity:
+            idle = next((match_id for match_id, live in self._matches.items() if not live.watchers), None)
+            if idle is None:
+                raise MatchError(
+                    Reason.REASON_OVER_LIMIT,
+                    f"This server is at its limit of {self._capacity:,} matches with open streams. Try again later.",
+                )
+            del self._matches[idle]
 
 
 def _signed_refusal(live: LiveMatch, cause: Cause, refusal: MatchError, arrived: int) -> SignedRefusal:

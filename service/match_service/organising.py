@@ -18,7 +18,9 @@ from match_domain.log.scribe import Scribe
 from match_domain.match.bots import find_bot
 from match_domain.match.errors import MatchError, Reason, bad_request, quoted
 from match_domain.match.opening import MAX_LABELS, draft_opening, tidy_labels
+from match_domain.match.procedure import MAX_COMMAND_ID
 from match_domain.match.spec import Bot, GameSpec
+from match_domain.match.text import check_name
 from match_service.access import Access, Caller
 from match_service.archive import read_stored, require_clean
 from match_service.keyring import Keyring
@@ -59,7 +61,8 @@ class Organising:
         return api.ListGamesResponse(games=map(describe_game, all_games()))
 
     async def get_server_key(self, caller: Caller, request: api.GetServerKeyRequest) -> api.GetServerKeyResponse:
-        return api.GetServerKeyResponse(server_key=self._keyring.current.public)
+        current = self._keyring.current.public
+        return api.GetServerKeyResponse(server_key=current, retired_keys=self._keyring.public_keys()[1:])
 
     async def create_match(self, caller: Caller, request: api.CreateMatchRequest) -> api.CreateMatchResponse:
         def write(match_id: str, seed: bytes) -> _Written:
@@ -107,6 +110,9 @@ class Organising:
         game = find_game(request.game).id if request.game else ""
         size = min(request.page_size or MAX_PAGE, MAX_PAGE)
         labels = tidy_labels(request.labels)
+        for label in labels:
+            check_name("A label's name", label.name)
+            check_name("A label's value", label.value)
         rows = await asyncio.to_thread(self._store.page, game, labels, int(token or 2**62), size + 1)
         return api.ListMatchesResponse(
             matches=[summary for _, summary in rows[:size]],
@@ -124,10 +130,12 @@ class Organising:
     ) -> api.CreateMatchResponse:
         """Store a new match. Its id follows from the command id, so the store itself stops a second copy."""
         address = self.ticket_address(address)
+        if len(command_id) > MAX_COMMAND_ID:
+            raise bad_request(f"A command id has at most {MAX_COMMAND_ID} characters, not {len(command_id)}.")
         match_id, request_hash = self.new_match_id(command_id), sha256(asked).digest()
         scribe, log = await asyncio.to_thread(write, match_id, secrets.token_bytes(SEED_BYTES))
         match = scribe.match
-        locks = [new_lock(self._keyring.current) for _ in match.game.seats]
+        locks = [new_lock(self._keyring.signer(scribe.chain.server_key)) for _ in match.game.seats]
         kept = MatchSecrets(seeds=scribe.seeds, tickets=locks, request_hash=request_hash)
         try:
             await self._writer.commit(Change(match_id, [sealed.entry for sealed in log], match.summary(), kept))
@@ -144,7 +152,11 @@ class Organising:
         return api.CreateMatchResponse(match=match.summary(), tickets=tickets, existed=match is not scribe.match)
 
     def new_match_id(self, command_id: str) -> str:
-        return sha256(self._store.id + command_id.encode()).hexdigest()[:16] if command_id else secrets.token_hex(8)
+        return (
+            sha256(self._store.identity.store_id + command_id.encode()).hexdigest()[:16]
+            if command_id
+            else secrets.token_hex(8)
+        )
 
     def ticket_address(self, asked_for: str) -> str:
         return check_address(asked_for) if asked_for else self.address

@@ -9,12 +9,14 @@ from match_domain.match.errors import MatchError, Reason, bad_request
 from match_domain.match.match import SPECTATOR
 from match_service.access import Access, Caller
 from match_service.feed import Feed
+from match_service.limits import Limiter, for_callers
 from match_service.live_match import LiveMatch
 from match_service.live_matches import LiveMatches
 
 
 class Playing:
-    def __init__(self, access: Access, matches: LiveMatches) -> None:
+    def __init__(self, access: Access, matches: LiveMatches, limits: Limiter) -> None:
+        self._limits = limits
         self._access = access
         self._matches = matches
 
@@ -105,9 +107,12 @@ class Playing:
                 raise bad_request("After start, every message of a play stream must be submit.")
             answer = api.Answer(command_id=request.submit.command_id)
             try:
+                self._limits.charge(caller)
                 answer.entry = await self._act(live, caller, seat, request.submit)
             except MatchError as error:
-                refusal = api.Refusal(reason=error.code, message=error.message, rule=error.rule, signed=error.signed)
+                refusal = api.Refusal(
+                    reason=error.code, message=for_callers(error), rule=error.rule, signed=error.signed
+                )
                 answer.refusal.CopyFrom(refusal)
             await answers.put(answer)
             woken.set()

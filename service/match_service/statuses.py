@@ -8,6 +8,7 @@ from grpc import StatusCode
 
 from match_api.v1.receipts_pb2 import SignedRefusal
 from match_domain.match.errors import MatchError, Reason
+from match_service.limits import for_callers
 
 DOMAIN = "matchctl"
 _DETAILS = "grpc-status-details-bin"
@@ -36,6 +37,8 @@ STATUS_CODES = {
     Reason.REASON_OVER_LIMIT: StatusCode.RESOURCE_EXHAUSTED,
     Reason.REASON_UNAVAILABLE: StatusCode.UNAVAILABLE,
     Reason.REASON_DAMAGED: StatusCode.DATA_LOSS,
+    Reason.REASON_TOO_FAST: StatusCode.RESOURCE_EXHAUSTED,
+    Reason.REASON_TOO_SLOW: StatusCode.RESOURCE_EXHAUSTED,
     Reason.REASON_TOO_LATE: StatusCode.ABORTED,
     Reason.REASON_MATCH_PAUSED: StatusCode.FAILED_PRECONDITION,
     Reason.REASON_BAD_SIGNATURE: StatusCode.UNAUTHENTICATED,
@@ -43,12 +46,12 @@ STATUS_CODES = {
 }
 
 
-def to_status(error: MatchError) -> tuple[StatusCode, str, tuple[tuple[str, bytes], ...]]:
+def to_status(error: MatchError, **metadata: str) -> tuple[StatusCode, str, tuple[tuple[str, bytes], ...]]:
     """The code, sentence and trailing metadata to abort a call with."""
     code = STATUS_CODES[error.code]
-    sentence = error.message.encode(errors="replace")[:_MAX_SENTENCE_BYTES].decode(errors="ignore")
+    sentence = for_callers(error).encode(errors="replace")[:_MAX_SENTENCE_BYTES].decode(errors="ignore")
     info = AnyMessage()
-    metadata = {"rule": error.rule} if error.rule else {}
+    metadata |= {"rule": error.rule} if error.rule else {}
     info.Pack(error_details_pb2.ErrorInfo(reason=error.reason, domain=DOMAIN, metadata=metadata))
     status = status_pb2.Status(code=code.value[0], message=sentence, details=[info])
     if error.signed is not None:

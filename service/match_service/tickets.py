@@ -4,6 +4,7 @@ import re
 import secrets
 from dataclasses import dataclass, field
 from hashlib import sha256
+from ipaddress import ip_address
 from typing import Self
 
 from match_api.v1.store_pb2 import MatchSecrets, TicketLock
@@ -11,7 +12,8 @@ from match_domain.log.keys import SigningKey, fingerprint
 from match_domain.match.errors import MatchError, Reason, bad_request, quoted
 
 TICKET_PREFIX = "seat"
-_ADDRESS = r"(?:[\w.-]{1,253}|\[[0-9a-f:.]{2,45}\]):\d{1,5}"
+TLS = "tls://"
+_ADDRESS = rf"(?:{TLS})?(?:[\w.-]{{1,253}}|\[[0-9a-f:.]{{2,45}}\]):\d{{1,5}}"
 _TICKET = re.compile(
     rf"{TICKET_PREFIX}(\d)\.([0-9a-f]{{16}})\.([0-9a-f]{{32}})\.([0-9a-f]{{32}})(?:@({_ADDRESS}))?", re.ASCII
 )
@@ -24,8 +26,18 @@ def secret_hash(secret: str) -> bytes:
 
 def check_address(address: str) -> str:
     if not re.fullmatch(_ADDRESS, address.lower(), re.ASCII) or int(address.rpartition(":")[2]) > 65535:
-        raise bad_request(f"{quoted(address)} is not an address. Write HOST:PORT, such as 127.0.0.1:50051.")
+        raise bad_request(
+            f"{quoted(address)} is not an address. Write HOST:PORT, such as 127.0.0.1:50051, or {TLS}HOST:PORT."
+        )
     return address.lower()
+
+
+def is_loopback(address: str) -> bool:
+    host = address.removeprefix(TLS).rpartition(":")[0].strip("[]")
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Group commit: one transaction for whatever queued during the last one."""
 
 import asyncio
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from match_service.store import Change, ConflictError, Store
@@ -13,6 +14,8 @@ class Writer:
         self._thread = ThreadPoolExecutor(1, "matchctl-writer")
         self._queue: list[tuple[Sequence[Change], asyncio.Future[None]]] = []
         self._draining: asyncio.Task[None] | None = None
+        # Told the number of entries and the seconds of each commit.
+        self.on_commit: Callable[[int, float], None] = lambda entries, seconds: None
 
     async def commit(self, *changes: Change) -> None:
         """Return once all the changes are on disk. If the caller is cancelled, they may still get there."""
@@ -41,11 +44,13 @@ class Writer:
                     done.set_exception(error)
 
     def _save(self, commits: Sequence[Sequence[Change]]) -> list[Exception | None]:
+        together, began = [change for changes in commits for change in changes], time.perf_counter()
         try:
-            self._store.save([change for changes in commits for change in changes])
+            self._store.save(together)
         except Exception as error:
             if isinstance(error, ConflictError) and len(commits) > 1:
                 # One conflict rolls back the whole group, and must not cost the other matches their moves.
                 return [self._save([changes])[0] for changes in commits]
             return [error] * len(commits)
+        self.on_commit(sum(len(change.entries) for change in together), time.perf_counter() - began)
         return [None] * len(commits)

@@ -11,11 +11,13 @@ from tests.support.wire import Table
 GAME = "royal-four-ces"
 
 
-@pytest.fixture(params=["local", "server"])
+@pytest.fixture(params=["local", "server", "postgres"])
 def where(request, monkeypatch):
     if request.param == "server":
         for name, value in request.getfixturevalue("server").env.items():
             monkeypatch.setenv(name, value)
+    if request.param == "postgres":
+        monkeypatch.setenv("MATCHCTL_STORE", request.getfixturevalue("new_database")())
     return request.param
 
 
@@ -51,7 +53,7 @@ def test_a_token_works_until_it_is_revoked(server):
     token = matchctl("token", "Second judge", env=server.env).out.strip()
     theirs = server.env | {"MATCHCTL_TOKEN": token}
     assert "Second judge" in matchctl("token", "--list", env=theirs).out
-    matchctl("token", "--revoke", "Second judge", env={"MATCHCTL_HOME": str(server.home)})
+    matchctl("token", "--revoke", "Second judge", env=server.local)
     assert "unknown or revoked" in matchctl("list", env=theirs, code=2).err
     assert "needs an organiser's token" in matchctl("list", "--server", server.address, code=2).err
 
@@ -139,6 +141,7 @@ def test_replay_stops_at_an_entry_and_shows_a_seat_only_its_own_cards(finished):
         (["list", "--server", "no port"], "Write HOST:PORT"),
     ],
 )
+@pytest.mark.parametrize("where", ["local", "server"], indirect=True)
 def test_a_wrong_call_is_told_what_would_be_right(finished, words, complaint):
     ran = matchctl(*(finished["id"] if word == "ID" else word for word in words), "--json", code=2)
     assert (ran.out, complaint.replace("to N", f"to {finished['entries']}") in ran.err) == ("", True), ran.err

@@ -331,3 +331,15 @@ def test_g8_a_sample_of_greedy_matches_ends_by_the_rules_and_not_always_one_way(
 def test_greedy_beats_random_from_either_seat(game, seat):
     bots = ["greedy", "random"] if seat == 1 else ["random", "greedy"]
     assert sum(list(replay(played(game, seed, bots)).result.winners) == [seat] for seed in range(20)) >= 14
+
+
+@pytest.mark.parametrize("game", [game for game in GAMES if 4 in find_game(game).seat_counts])
+def test_g1_seats_that_resign_before_a_fork_is_seated_neither_win_nor_draw(game):
+    parent, rng = played(game, seats=4), Random(5)
+    for at in [2, *range(len(parent) - 12, len(parent) - 1)]:
+        scribe, log = Scribe.fork(parent, at, False, "f" * 16, rng.randbytes(32), KEY, START)
+        for seat in rng.sample(range(1, 5), 2):
+            if not scribe.match.over:
+                log += scribe.record(Cause(seat=seat, resignation=Resignation()), START)
+        finish(scribe, log, rng)
+        assert not scribe.match.resigned & {*scribe.match.result.winners, *scribe.match.result.drawn}

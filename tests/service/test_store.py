@@ -1,9 +1,7 @@
-"""The store, group commit and the matches in memory, on a real SQLite file."""
+"""The store, group commit and the matches in memory, on both databases."""
 
 import asyncio
-import sqlite3
 import stat
-from contextlib import closing
 
 import pytest
 
@@ -21,12 +19,15 @@ from match_service.writer import Writer
 from matchctl import MatchError
 from tests.support.matches import played
 from tests.support.processes import matchctl, spawn
+from tests.support.stores import refusing_writes, sql
 from tests.support.wire import Table, refused
 
 
-def sql(home, statement, *values):
-    with closing(sqlite3.connect(home / "matches.sqlite")) as connection, connection:
-        return connection.execute(statement, values).fetchall()
+@pytest.fixture
+def store(new_store, monkeypatch):
+    location = new_store()
+    monkeypatch.setenv("MATCHCTL_STORE", location)
+    return location
 
 
 class CountingStore(Store):
@@ -39,11 +40,11 @@ class CountingStore(Store):
         super().save(changes)
 
 
-def test_an_entry_is_one_stored_event_under_a_fixed_topic(home):
+def test_an_entry_is_one_stored_event_under_a_fixed_topic(store):
     match = matchctl("simulate", "royal-four-ces", "--json").record
     rows = sql(
-        home,
-        "SELECT originator_version, topic FROM stored_events WHERE originator_id = ?",
+        store,
+        "SELECT originator_version, topic FROM stored_events WHERE originator_id = ? ORDER BY 1",
         f"match/{match['id']}",
     )
     assert rows == [(number, "matchctl.entry") for number in range(1, match["entries"] + 1)]
@@ -59,7 +60,7 @@ def test_the_store_and_key_are_private_and_hold_no_ticket_or_token(home):
         ]
 
 
-def test_the_environment_cannot_redirect_the_store(home):
+def test_the_environment_cannot_redirect_the_store(store):
     hijack = {
         "PERSISTENCE_MODULE": "eventsourcing.popo",
         "MATCHCTL_SQLITE_DBNAME": ":memory:",
@@ -69,8 +70,8 @@ def test_the_environment_cannot_redirect_the_store(home):
     assert matchctl("list", "--json").record["id"] == made["id"]
 
 
-def test_what_queues_during_a_commit_is_saved_together_and_a_conflict_costs_only_its_own_match(tmp_path):
-    store, entries = CountingStore(tmp_path / "store"), played("royal-four-ces")[:1]
+def test_what_queues_during_a_commit_is_saved_together_and_a_conflict_costs_only_its_own_match(store):
+    store, entries = CountingStore(store), played("royal-four-ces")[:1]
 
     async def commit(names):
         writer = Writer(store)
@@ -88,14 +89,10 @@ def test_what_queues_during_a_commit_is_saved_together_and_a_conflict_costs_only
 def test_a_move_that_cannot_be_saved_is_shown_to_nobody_and_can_be_retried(own_server):
     table = Table(own_server).advance(2)
     request, before = table.request(1, "retry me"), table.view(1)
-    sql(
-        own_server.home,
-        "CREATE TRIGGER full BEFORE INSERT ON stored_events BEGIN SELECT json('no room'); END",
-    )
-    with refused("UNAVAILABLE", "UNAVAILABLE"):
-        table.submit(1, request)
-    assert table.view(1) == before
-    sql(own_server.home, "DROP TRIGGER full")
+    with refusing_writes(own_server.store):
+        with refused("UNAVAILABLE", "UNAVAILABLE") as caught:
+            table.submit(1, request)
+        assert (table.view(1), "/" in caught.value.details()) == (before, False)
     assert (table.submit(1, request), table.submit(2)) == (6, 7)
 
 
@@ -104,16 +101,16 @@ def test_a_server_notices_what_another_process_wrote(own_server):
     watching = table.call("Watch", api.WatchRequest(match_id=table.id, after=5), 0)
     next(watching)
     request = table.request(1)
-    matchctl("export", table.id, env={"MATCHCTL_HOME": str(own_server.home)})
+    matchctl("export", table.id, env=own_server.local)
     assert next(watching).news.updates[0].sight.cause.HasField("look")
     watching.cancel()
     assert table.submit(1, request) == 7
     request = table.request(1)
-    matchctl("export", table.id, env={"MATCHCTL_HOME": str(own_server.home)})
+    matchctl("export", table.id, env=own_server.local)
     assert table.submit(1, request) == 9
 
 
-def test_processes_that_start_together_share_one_store_and_key():
+def test_processes_that_start_together_share_one_store_and_key(store):
     processes = [spawn("new", "royal-four-ces", "--json") for _ in range(3)]
     assert [(process.communicate(timeout=120)[1], process.returncode) for process in processes] == [("", 0)] * 3
     assert {report["key_known_from"] for report in matchctl("audit", "--all", "--json", code=3).records} == {
@@ -121,9 +118,9 @@ def test_processes_that_start_together_share_one_store_and_key():
     }
 
 
-def test_memory_is_bounded_and_a_watched_match_stays(home):
+def test_memory_is_bounded_and_a_watched_match_stays(home, store):
     ids = [matchctl("new", "royal-four-ces", "--json").record["id"] for _ in range(4)]
-    store = Store(home / "matches.sqlite")
+    store = Store(store)
 
     async def load_all():
         matches = LiveMatches(store, Writer(store), Keyring(home / "keys"), Presence(store), capacity=2)
@@ -138,11 +135,11 @@ def test_memory_is_bounded_and_a_watched_match_stays(home):
     asyncio.run(load_all())
 
 
-def test_a_call_that_is_cancelled_while_it_commits_leaves_the_match_sound(home):
+def test_a_call_that_is_cancelled_while_it_commits_leaves_the_match_sound(home, store):
     tickets = [Ticket.parse(one) for one in matchctl("new", "royal-four-ces", "--json").record["tickets"]]
 
     async def cancel_a_join():
-        application = Application(Store(home / "matches.sqlite"), Keyring(home / "keys"))
+        application = Application(Store(store), Keyring(home / "keys"))
         join = api.JoinRequest(command_id="j", join=Join(entropy=bytes(16)))
         await application.call("GetView", Caller(ticket=tickets[0]), api.GetViewRequest())
         joining = asyncio.create_task(application.call("Join", Caller(ticket=tickets[0]), join))
@@ -159,35 +156,38 @@ def test_a_call_that_is_cancelled_while_it_commits_leaves_the_match_sound(home):
     "damage",
     [
         "DELETE FROM stored_events",
-        "UPDATE stored_events SET state = x'ffff'",
+        "UPDATE stored_events SET state = 'nonsense'",
         "UPDATE stored_events SET state = (SELECT state FROM stored_events WHERE originator_version = 9)",
     ],
 )
-def test_a_damaged_stored_log_is_not_served_and_its_audit_names_the_entry(home, damage):
+def test_a_damaged_stored_log_is_not_served_and_its_audit_names_the_entry(home, store, damage):
     match_id = matchctl("simulate", "royal-four-ces", "--json").record["id"]
-    sql(home, f"{damage} WHERE originator_version = 40")
+    sql(store, f"{damage} WHERE originator_version = 40")
     assert matchctl("audit", match_id, "--json", code=1).record["first_bad_entry"] == 40
     assert "entry 40" in matchctl("fork", match_id, "--at", 50, code=1).err
-    store = Store(home / "matches.sqlite")
+    store = Store(store)
     with pytest.raises(MatchError, match="damaged at entry 40"):
-        asyncio.run(LiveMatches(store, Writer(store), Keyring(home / "keys"), Presence(store)).get(match_id))
+        asyncio.run(LiveMatches(store, Writer(store), Keyring(home / "keys"), Presence(store), 9).get(match_id))
 
 
-def test_the_index_is_rebuilt_from_the_events(home):
+def test_the_index_is_rebuilt_from_the_events(store):
     matchctl("simulate", "royal-four-ces", "-n", 2, "--label", "round=1")
     matchctl("new", "royal-four-ces")
     before = [matchctl("list", "--json", *flags).records for flags in ((), ("--label", "round=1"))]
-    sql(home, "DROP TABLE match_index")
+    sql(store, "DROP TABLE match_index")
     assert [matchctl("list", "--json", *flags).records for flags in ((), ("--label", "round=1"))] == before
     assert list(map(len, before)) == [3, 2]
 
 
-def test_a_newer_store_or_another_kind_of_file_is_left_alone(home, tmp_path):
-    matchctl("list")
+def test_a_newer_store_is_refused(store):
+    matchctl("token")
     newer = StoreCreated(format_version=2).SerializeToString()
-    sql(home, "UPDATE stored_events SET state = ? WHERE originator_id = 'store'", newer)
+    sql(store, "UPDATE stored_events SET state = ? WHERE originator_id = 'store'", newer)
     assert "format version 2" in matchctl("list", code=2).err
-    sql(tmp_path, "CREATE TABLE recipes (name)")
+
+
+def test_another_kind_of_file_is_left_alone(tmp_path):
+    sql(tmp_path / "matches.sqlite", "CREATE TABLE recipes (name)")
     assert "another program's database" in matchctl("token", "--store", tmp_path / "matches.sqlite", code=2).err
     (tmp_path / "notes.txt").write_text("dear diary\n" * 50)
     assert "not a database" in matchctl("token", "--store", tmp_path / "notes.txt", code=2).err

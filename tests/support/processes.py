@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 import grpc
@@ -52,22 +54,25 @@ def bearer(credential):
 
 
 class Server:
-    def __init__(self, home, *flags):
+    def __init__(self, home, *flags, store=""):
+        self.store = store
+        # For commands that work on the server's store directly, as its operator would.
+        self.local = {"MATCHCTL_HOME": str(home), "MATCHCTL_STORE": store}
         self.home = home
         self.flags = flags
         self.address = "127.0.0.1:0"
         self._channels = []
         self.start()
-        self.token = matchctl("token", "judge", env={"MATCHCTL_HOME": str(home)}).out.strip()
+        self.token = matchctl("token", "judge", env=self.local).out.strip()
         self.env = {"MATCHCTL_SERVER": self.address, "MATCHCTL_TOKEN": self.token}
         self.organiser = Client(self.address, self.token)
 
     def start(self):
         self.home.mkdir(parents=True, exist_ok=True)
         with (self.home / "server.log").open("a") as log:
-            env = {"MATCHCTL_HOME": str(self.home)}
-            self.process = spawn("serve", "--listen", self.address, "--json", *self.flags, env=env, stderr=log)
-        self.address = json.loads(self.process.stdout.readline() or pytest.fail(self.log))["address"]
+            self.process = spawn("serve", "--listen", self.address, "--json", *self.flags, env=self.local, stderr=log)
+        self.facts = json.loads(self.process.stdout.readline() or pytest.fail(self.log))
+        self.address = self.facts["address"]
 
     def kill(self):
         self.process.kill()
@@ -95,19 +100,45 @@ class Server:
             channel.close()
         if self.process.returncode is None:
             self.kill()
-        assert "Traceback" not in self.log
-
-
-@pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    """Shared by the tests that neither stop it nor count its matches."""
-    running = Server(tmp_path_factory.mktemp("server"))
-    yield running
-    running.close()
+        assert not re.search(r'Traceback|"exception"', self.log), self.log
 
 
 @pytest.fixture
-def own_server(tmp_path):
-    running = Server(tmp_path / "server")
-    yield running
-    running.close()
+def store_kind():
+    return "sqlite"
+
+
+@pytest.fixture
+def new_store(store_kind, request, tmp_path_factory):
+    """Gives the location of an empty store each time that it is called."""
+    if store_kind == "postgres":
+        return request.getfixturevalue("new_database")
+    return lambda: str(tmp_path_factory.mktemp("store") / "matches.sqlite")
+
+
+@pytest.fixture(scope="session")
+def _shared_servers():
+    servers = {}
+    yield servers
+    for running in servers.values():
+        running.close()
+
+
+@pytest.fixture
+def server(_shared_servers, store_kind, new_store, tmp_path_factory):
+    """Shared by the tests that neither stop it nor count its matches."""
+    if store_kind not in _shared_servers:
+        _shared_servers[store_kind] = Server(tmp_path_factory.mktemp("server"), store=new_store())
+    return _shared_servers[store_kind]
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Servers that are started with this share their keys, so those on one store are its replicas."""
+    with ExitStack() as running:
+        yield lambda store, *flags: running.enter_context(closing(Server(tmp_path / "server", *flags, store=store)))
+
+
+@pytest.fixture
+def own_server(start_server, new_store):
+    return start_server(new_store())

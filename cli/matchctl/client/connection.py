@@ -10,7 +10,7 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.log_pb2 import Update
 from match_domain.match.errors import MatchError, Reason
 from match_service.tickets import Ticket
-from matchctl.client.transport import Patience, Transport
+from matchctl.client.transport import PASSING, Patience, Transport
 from matchctl.client.witness import Witness
 
 
@@ -96,7 +96,7 @@ class Connection:
         if news.HasField("decision"):
             self.decision = news.decision
         if response.HasField("answer") and answer.command_id == command_id:
-            if answer.refusal.reason == Reason.REASON_UNAVAILABLE:
+            if answer.refusal.reason in PASSING:
                 raise MatchError(answer.refusal.reason, answer.refusal.message)
             self._answer = answer
         if self._pending is None or self._answer is not None:

@@ -1,6 +1,9 @@
 """The service over gRPC."""
 
+import os
+import re
 from collections.abc import Generator
+from pathlib import Path
 from typing import Any
 
 import grpc
@@ -8,7 +11,7 @@ import grpc
 from match_api.v1.service_pb2_grpc import MatchServiceStub
 from match_domain.match.errors import MatchError, Reason
 from match_service.statuses import from_metadata
-from match_service.tickets import check_address
+from match_service.tickets import TLS, check_address, is_loopback
 from matchctl.client.transport import Transport
 
 _CALL_SECONDS = 600
@@ -20,15 +23,22 @@ _OPTIONS = (
     # Or a new client would inherit another's back-off from the same address.
     ("grpc.use_local_subchannel_pool", 1),
 )
-_LOOPBACK = ("127.", "localhost:", "[::1]")
 _OUTAGES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.DEADLINE_EXCEEDED)
+# A connection that breaks in the middle of a call can come up as either of these.
+_BROKEN_OFF = (grpc.StatusCode.UNKNOWN, grpc.StatusCode.INTERNAL)
+_LOST = re.compile("stream removed|RST_STREAM|socket closed|connection reset", re.IGNORECASE)
 
 
 class Remote(Transport):
     def __init__(self, address: str) -> None:
         self.address = check_address(address.strip())
-        proxy = ("grpc.enable_http_proxy", int(not self.address.startswith(_LOOPBACK)))
-        self._channel = grpc.insecure_channel(self.address, (*_OPTIONS, proxy))
+        options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not is_loopback(self.address))))
+        if self.address.startswith(TLS):
+            authority = os.environ.get("MATCHCTL_CA")
+            trust = grpc.ssl_channel_credentials(Path(authority).read_bytes() if authority else None)
+            self._channel = grpc.secure_channel(self.address.removeprefix(TLS), trust, options)
+        else:
+            self._channel = grpc.insecure_channel(self.address, options)
         self._stub = MatchServiceStub(self._channel)
 
     def call(self, method: str, request: Any, credential: str) -> Any:
@@ -57,16 +67,21 @@ class Remote(Transport):
         refusal = from_metadata(error.trailing_metadata() or ())
         if refusal is not None:
             return refusal
-        if error.code() in _OUTAGES:
-            return MatchError(
-                Reason.REASON_UNAVAILABLE,
-                f"No server answers at {self.address}. Check the address, or start one with `matchctl serve`.",
-            )
+        if error.code() in _OUTAGES or (error.code() in _BROKEN_OFF and _LOST.search(error.details() or "")):
+            return MatchError(Reason.REASON_UNAVAILABLE, f"No server answers at {self.address}. {self._advice(error)}")
         too_big = error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
         return MatchError(
             Reason.REASON_OVER_LIMIT if too_big else Reason.REASON_UNSPECIFIED,
             f"The server at {self.address} answered {error.code().name}: {error.details()}",
         )
+
+    def _advice(self, error: Any) -> str:
+        details = (error.details() or "").lower()
+        if self.address.startswith(TLS) and re.search("handshake|certificate|verif", details):
+            return "Its TLS failed. If its certificate is from your own authority, name that file in MATCHCTL_CA."
+        if not self.address.startswith(TLS) and not self.reached and re.search("closed|reset", details):
+            return f"If it uses TLS, write {TLS}{self.address}."
+        return "Check the address, or start one with `matchctl serve`."
 
 
 def _metadata(credential: str) -> tuple[tuple[str, str], ...]:

@@ -8,6 +8,8 @@ from typing import Any
 from match_domain.match.errors import MatchError, Reason
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
+# The failures that go away by themselves.
+PASSING = (Reason.REASON_UNAVAILABLE, Reason.REASON_TOO_FAST, Reason.REASON_TOO_SLOW)
 
 
 class Transport(ABC):
@@ -45,7 +47,7 @@ class Patience:
         """Pause before another try, or raise the error if trying again is no use."""
         if self._deadline is None:
             self._deadline = time.monotonic() + self._seconds
-        if error.code != Reason.REASON_UNAVAILABLE or not self._transport.reached:
+        if error.code not in PASSING or not self._transport.reached:
             raise error
         if time.monotonic() >= self._deadline:
             raise error

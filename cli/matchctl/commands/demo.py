@@ -1,3 +1,4 @@
+import os
 import shlex
 import shutil
 import sys
@@ -15,6 +16,7 @@ from match_domain.log.audit import audit
 from match_domain.log.replay import sights
 from match_domain.match.errors import MatchError, Reason
 from match_service.server import serving
+from match_service.store import is_url
 from matchctl.client.client import Client
 from matchctl.client.local import Local
 from matchctl.commands import flags
@@ -35,7 +37,7 @@ def command(as_json: flags.Json = False, store: flags.StoreFlag = "") -> None:
     """Serve on loopback, have two bots play over gRPC, then replay, fork and audit their match."""
     desk = Desk(store, "", as_json, may_create=True)
     out = desk.out
-    with _own_server(desk) as (address, token), Client(address, token) as organiser:
+    with _own_server(desk) as (address, token, location), Client(address, token) as organiser:
         _heading(out, "1. Two bots play over gRPC")
         created = organiser.create_match(next(iter(GAMES)), players=_PLAYERS, labels={"event": "demo"})
         match_id = created.match.id
@@ -43,7 +45,7 @@ def command(as_json: flags.Json = False, store: flags.StoreFlag = "") -> None:
             list(pool.map(_play, created.tickets))
         entries = organiser.read_log(match_id)
         out.say(f"Match {match_id} was played on {address}, in {len(entries)} signed entries.", hang=1)
-        out.say(f"It is stored in {desk.store_path}")
+        out.say(f"It is stored in {location}")
         out.record(summary_record(organiser.view(match_id).match) | {"step": "play"})
 
         _heading(out, "2. Replay: how it ended")
@@ -75,18 +77,19 @@ def command(as_json: flags.Json = False, store: flags.StoreFlag = "") -> None:
         out.record(report_record(caught, "the server") | {"step": "doctored"})
     if honest.verdict != Verdict.VERDICT_CLEAN or caught.fault.entry != doctored.number:
         raise MatchError(Reason.REASON_FAULTY_LOG, "The audits did not come out as they should. Please report this.")
-    _suggest(out, match_id[:8], middle, f" --store {shlex.quote(store)}" if store else "")
+    _suggest(out, match_id[:8], middle, _store_flag(store))
 
 
 @contextmanager
-def _own_server(desk: Desk) -> Iterator[tuple[str, str]]:
+def _own_server(desk: Desk) -> Iterator[tuple[str, str, str]]:
     """A real gRPC server on a thread of this process, and a token that ends with it."""
     with closing(Local(desk.application())) as local:
         running = AsyncExitStack()
         address = local.run(running.enter_async_context(serving(local.application, "127.0.0.1:0")))
         organiser = f"demo on {address}"
         try:
-            yield address, local.call("IssueToken", IssueTokenRequest(organiser=organiser), "").token
+            token = local.call("IssueToken", IssueTokenRequest(organiser=organiser), "").token
+            yield address, token, local.application.store.location
         finally:
             local.run(running.aclose())
             local.call("RevokeTokens", RevokeTokensRequest(organiser=organiser), "")
@@ -108,6 +111,13 @@ def _heading(out: Output, text: str) -> None:
     if not text.startswith("1."):
         out.say()
     out.say((text, "bold cyan"))
+
+
+def _store_flag(store: str) -> str:
+    if not store or store == os.environ.get("MATCHCTL_STORE"):
+        return ""
+    # A URL may hold a password.
+    return " --store URL" if is_url(store) else f" --store {shlex.quote(store)}"
 
 
 def _suggest(out: Output, match: str, middle: int, where: str) -> None:

@@ -14,7 +14,8 @@ from match_domain.log.replay import own_entries
 from match_domain.match.errors import MatchError, Reason, bad_request
 from match_service.access import no_such_match
 from match_service.application import Application
-from match_service.store import Store
+from match_service.limits import DEFAULT_LIMITS, Limits
+from match_service.store import Store, is_url
 from matchctl.client.client import Client
 from matchctl.client.local import LOCAL_ORGANISER, Local
 from matchctl.home import Home
@@ -41,16 +42,16 @@ class Desk:
             self.client.close()
 
     @property
-    def store_path(self) -> Path:
-        if "://" in self._store:
-            raise bad_request("--store takes the path of a SQLite file, not a URL.")
-        return Path(self._store).expanduser() if self._store else self.home.store
+    def _has_store(self) -> bool:
+        return is_url(self._store) or Path(self._store or self.home.store).expanduser().exists()
 
-    def application(self) -> Application:
-        path = self.store_path
-        if self._store and not self._may_create and not path.exists():
-            raise bad_request(f"There is no store at {path}. Check --store and MATCHCTL_STORE.")
-        return Application(Store(path), self.home.keyring)
+    def open_store(self) -> Store:
+        if self._store and not self._may_create and not self._has_store:
+            raise bad_request(f"There is no store at {self._store}. Check --store and MATCHCTL_STORE.")
+        return Store(self._store if is_url(self._store) else Path(self._store or self.home.store).expanduser())
+
+    def application(self, limits: Limits = DEFAULT_LIMITS) -> Application:
+        return Application(self.open_store(), self.home.keyring, limits)
 
     @cached_property
     def client(self) -> Client:
@@ -77,7 +78,7 @@ class Desk:
 
     def _is_stored(self, name: str) -> bool:
         try:
-            return self.store_path.exists() and bool(self.client.view(name).match.id)
+            return self._has_store and bool(self.client.view(name).match.id)
         except MatchError as error:
             return error.code != Reason.REASON_NOT_FOUND
 

@@ -8,6 +8,7 @@ from match_api.v1.log_pb2 import Entry
 from match_domain.match.errors import MatchError, bad_request
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk, match_id_of
+from matchctl.commands.moving import export_store
 from matchctl.files.log_file import log_text, read_log_file
 from matchctl.files.text import write_text
 from matchctl.scenes.parts import counted
@@ -21,14 +22,20 @@ def command(
     ] = None,
     labels: flags.LabelFilter = None,
     everything: Annotated[bool, typer.Option("--all", help="Every released match, into a folder.")] = False,
+    whole_store: Annotated[
+        bool, typer.Option("--whole-store", help="All that the store holds, secrets included, to move it to another.")
+    ] = False,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
 ) -> None:
     """Write a match's log to a file that can be replayed and audited anywhere."""
-    if bool(match) == bool(labels or everything):
-        raise bad_request("Name one match, or choose several with --label or --all.")
+    if [bool(match), bool(labels or everything), whole_store].count(True) != 1:
+        raise bad_request("Name one match, choose several with --label or --all, or give --whole-store.")
     with Desk(store, server, as_json) as desk:
+        if whole_store:
+            export_store(desk, target)
+            return
         if not match:
             _export_several(desk, flags.label_filter(labels), target)
             return

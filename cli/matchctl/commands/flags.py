@@ -19,7 +19,13 @@ _LARGEST = 2**31 - 1
 Json = Annotated[bool, Option("--json", help="Print JSON Lines, and nothing else, on standard output.")]
 StoreFlag = Annotated[
     str,
-    Option("--store", envvar="MATCHCTL_STORE", metavar="PATH", help="The store to use.", rich_help_panel=_WHERE),
+    Option(
+        "--store",
+        envvar="MATCHCTL_STORE",
+        metavar="PATH|URL",
+        help="A SQLite file, or a postgresql:// URL.",
+        rich_help_panel=_WHERE,
+    ),
 ]
 Server = Annotated[
     str,

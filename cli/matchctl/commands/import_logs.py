@@ -8,6 +8,7 @@ from match_domain.match.errors import MatchError, Reason
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk
 from matchctl.commands.errors import exit_code, sentence, worst
+from matchctl.commands.moving import import_store, is_store_file
 from matchctl.files.log_file import read_log_file
 from matchctl.render.summaries import summary_record
 
@@ -16,7 +17,9 @@ _HOPELESS = (Reason.REASON_UNAVAILABLE, Reason.REASON_BAD_CREDENTIAL, Reason.REA
 
 
 def command(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Log files, or folders of them.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Log files, folders of them, or a whole store.")
+    ],
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
@@ -42,6 +45,9 @@ def command(
 
 
 def _import(desk: Desk, path: Path) -> None:
+    if is_store_file(path):
+        import_store(desk, path)
+        return
     log = read_log_file(path)
     # Entries that are missing from the middle are a fault of the log, and the service names the place.
     forged = log.shortfall and audit(log.entries).HasField("fault")

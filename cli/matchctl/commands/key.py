@@ -1,11 +1,35 @@
+from typing import Annotated
+
+import typer
+
+from match_api.v1.service_pb2 import GetServerKeyRequest
 from match_domain.log.keys import fingerprint
+from match_domain.match.errors import bad_request
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk
 
 
-def command(as_json: flags.Json = False, store: flags.StoreFlag = "", server: flags.Server = "") -> None:
+def command(
+    rotate: Annotated[
+        bool, typer.Option("--rotate", help="Retire the key, and sign new matches with another.")
+    ] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Print the retired keys too.")] = False,
+    as_json: flags.Json = False,
+    store: flags.StoreFlag = "",
+    server: flags.Server = "",
+) -> None:
     """Print the public key that signs matches. Publish it, so that anyone can audit with --server-key."""
+    if rotate and server:
+        raise bad_request(
+            "A key is rotated where it is kept. Run this in the server's MATCHCTL_HOME, without --server."
+        )
     with Desk(store, server, as_json) as desk:
-        key = desk.client.server_key() if server else desk.home.keyring.current.public
-        desk.out.record({"server_key": key.hex(), "fingerprint": fingerprint(key)})
-        desk.out.say(key.hex())
+        if server:
+            response = desk.client._call("GetServerKey", GetServerKeyRequest())
+            current, retired = response.server_key, response.retired_keys
+        else:
+            keyring = desk.home.keyring
+            current, retired = (keyring.rotate() if rotate else keyring.current).public, keyring.public_keys()[1:]
+        for key in [current, *retired] if everything else [current]:
+            desk.out.record({"server_key": key.hex(), "fingerprint": fingerprint(key), "retired": key != current})
+            desk.out.say(key.hex())

@@ -1,37 +1,78 @@
 import asyncio
 import logging
 import signal
-from typing import Annotated
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import Annotated, Any
 
+import grpc
 import typer
 
-from match_service.server import DEFAULT_LISTEN, serving
+from match_domain.match.errors import bad_request
+from match_service.limits import DEFAULT_LIMITS, Limits
+from match_service.monitoring import JsonLines, Metrics
+from match_service.server import DEFAULT_LISTEN, serving, tls_credentials
+from match_service.tickets import check_address, is_loopback
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk
+
+logger = logging.getLogger("match_service")
+
+
+def _limit(meaning: str, least: float = 1) -> Any:
+    return typer.Option(min=least, metavar="N", help=meaning, rich_help_panel="Limits")
 
 
 def command(
     listen: Annotated[str, typer.Option(metavar="HOST:PORT", help="Port 0 picks a free one.")] = DEFAULT_LISTEN,
+    tls_cert: Annotated[Path | None, typer.Option(metavar="FILE", help="A PEM certificate chain, for TLS.")] = None,
+    tls_key: Annotated[Path | None, typer.Option(metavar="FILE", help="Its PEM key.")] = None,
+    insecure: Annotated[bool, typer.Option("--insecure", help="Listen beyond loopback without TLS.")] = False,
+    metrics: Annotated[str, typer.Option(metavar="HOST:PORT", help="Serve /metrics and /health over HTTP.")] = "",
+    verbose: Annotated[bool, typer.Option("--verbose", help="Log every call.")] = False,
+    max_rate: Annotated[int, _limit("Requests a second for each caller.")] = DEFAULT_LIMITS.rate,
+    max_streams_each: Annotated[int, _limit("Open streams for each caller.")] = DEFAULT_LIMITS.streams_each,
+    max_streams: Annotated[int, _limit("Open streams in all.")] = DEFAULT_LIMITS.streams,
+    max_matches: Annotated[int, _limit("Matches in memory.")] = DEFAULT_LIMITS.matches,
+    max_unread: Annotated[float, _limit("Seconds that a stream may go unread.", 0.1)] = DEFAULT_LIMITS.unread_seconds,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
 ) -> None:
-    """Run the gRPC service until it is interrupted."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    asyncio.run(_serve(Desk(store, "", as_json, may_create=True), listen))
+    """Run the gRPC service until it is interrupted. It logs to standard error, as JSON Lines."""
+    if bool(tls_cert) != bool(tls_key):
+        raise bad_request("TLS needs both --tls-cert and --tls-key.")
+    if not (is_loopback(check_address(listen)) or tls_cert or insecure):
+        raise bad_request(
+            f"On {listen} without TLS, anyone on the network could read tickets and hands."
+            " Give --tls-cert and --tls-key, or --insecure behind a proxy that does TLS."
+        )
+    tls = tls_credentials(tls_cert, tls_key) if tls_cert and tls_key else None
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonLines())
+    logging.basicConfig(handlers=[handler])
+    logger.setLevel(logging.DEBUG if verbose else logging.INFO)
+    limits = Limits(max_rate, max_streams_each, max_streams, max_matches, max_unread)
+    asyncio.run(_serve(Desk(store, "", as_json, may_create=True), listen, tls, metrics, limits))
 
 
-async def _serve(desk: Desk, listen: str) -> None:
+async def _serve(desk: Desk, listen: str, tls: grpc.ServerCredentials | None, metrics_at: str, limits: Limits) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    key = desk.home.keyring.current.public.hex()
-    application = desk.application()
-    try:
-        async with serving(application, listen) as address:
-            desk.out.record({"address": address, "server_key": key, "store": str(desk.store_path)})
-            if not desk.out.as_json:
-                print(f"Listening on {address}", flush=True)
-                desk.out.note(f"Store: {desk.store_path}. For an organiser's token, run `matchctl token` on it.")
-            await stop.wait()
-    finally:
-        await application.close()
+    facts = {"server_key": desk.home.keyring.current.public.hex()}
+    if exposed := desk.home.keyring.exposed_files():
+        raise bad_request(f"Anyone on this machine can read {exposed[0]}. Run: chmod 600 {exposed[0]}")
+    async with AsyncExitStack() as running:
+        application = desk.application(limits)
+        running.push_async_callback(application.close)
+        metrics = Metrics(application)
+        if metrics_at:
+            facts["metrics"] = running.enter_context(metrics.served(metrics_at))
+        address = await running.enter_async_context(serving(application, listen, tls, metrics))
+        facts = {"address": address, "store": application.store.location} | facts
+        desk.out.record(facts)
+        if not desk.out.as_json:
+            print(f"Listening on {address}", flush=True)
+        logger.info("serving", extra={"fields": facts})
+        await stop.wait()
+        logger.info("stopping")

@@ -54,6 +54,8 @@ class Game(ABC, Generic[StateT]):
         self.seats = range(1, terms.seats + 1)
         self.rules_version = 0
         self.began = False
+        # Those who have given up, and those of them whom the game has already taken out.
+        self.resigned: set[int] = set()
         self.left: set[int] = set()
         self.result: MatchEnded | None = None
         self.chance: Chance = RecordedChance(())
@@ -124,9 +126,14 @@ class Game(ABC, Generic[StateT]):
         return self.chance.choose(purpose, range(1, sides + 1))
 
     def finish(self, winners: Iterable[int], condition: str, ending: Ending.ValueType = Ending.ENDING_RULES) -> None:
-        self.emit(MatchEnded(winners=sorted(winners), ending=ending, condition=condition))
+        # Seats that resigned before a fork was seated are taken out one by one, and play may end in between.
+        if standing := set(winners) - self.resigned:
+            self.emit(MatchEnded(winners=sorted(standing), ending=ending, condition=condition))
+        else:
+            self.finish_drawn((), condition, ending)
 
     def finish_drawn(
         self, seats: Iterable[int], condition: str, ending: Ending.ValueType = Ending.ENDING_RULES
     ) -> None:
-        self.emit(MatchEnded(drawn=sorted(seats), ending=ending, condition=condition))
+        standing = set(seats) - self.resigned or set(self.seats) - self.resigned
+        self.emit(MatchEnded(drawn=sorted(standing), ending=ending, condition=condition))

@@ -54,7 +54,7 @@ class Match:
         self.draws = 0
         self.eras: list[Era] = []
         # By their own word, or on time.
-        self.resigned: set[int] = set()
+        self.resigned = self.game.resigned
         self.overruled_result: MatchEnded | None = None
         self.decisions: dict[int, OpenDecision] = {}
         # The id of each seat's latest decision, open or not.

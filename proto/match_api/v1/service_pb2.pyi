@@ -81,6 +81,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """UNAUTHENTICATED: the seat registered a key, and this is not signed with it."""
     REASON_RULING_IMPOSSIBLE: _Reason.ValueType  # 25
     """FAILED_PRECONDITION: the ruling does not fit the match as it stands."""
+    REASON_TOO_FAST: _Reason.ValueType  # 26
+    """RESOURCE_EXHAUSTED: the caller is past its request rate. Wait a moment, and retry."""
+    REASON_TOO_SLOW: _Reason.ValueType  # 27
+    """RESOURCE_EXHAUSTED: the stream was not read for too long. Resume after the entry in the error's "after"."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a request was refused. Each comment starts with the gRPC status."""
@@ -136,6 +140,10 @@ REASON_BAD_SIGNATURE: Reason.ValueType  # 24
 """UNAUTHENTICATED: the seat registered a key, and this is not signed with it."""
 REASON_RULING_IMPOSSIBLE: Reason.ValueType  # 25
 """FAILED_PRECONDITION: the ruling does not fit the match as it stands."""
+REASON_TOO_FAST: Reason.ValueType  # 26
+"""RESOURCE_EXHAUSTED: the caller is past its request rate. Wait a moment, and retry."""
+REASON_TOO_SLOW: Reason.ValueType  # 27
+"""RESOURCE_EXHAUSTED: the stream was not read for too long. Resume after the entry in the error's "after"."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 class _Status:
@@ -581,16 +589,22 @@ class GetServerKeyResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SERVER_KEY_FIELD_NUMBER: _builtins.int
+    RETIRED_KEYS_FIELD_NUMBER: _builtins.int
     server_key: _builtins.bytes
     """An Ed25519 public key, 32 bytes."""
+    @_builtins.property
+    def retired_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """The keys that signed earlier matches, and still sign those that are running."""
+
     def __init__(
         self,
         *,
         server_key: _builtins.bytes = ...,
+        retired_keys: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["server_key", b"server_key"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["retired_keys", b"retired_keys", "server_key", b"server_key"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

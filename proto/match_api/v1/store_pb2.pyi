@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from match_api.v1 import log_pb2 as _log_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -142,3 +143,69 @@ class TokensChanged(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___TokensChanged: _TypeAlias = TokensChanged  # noqa: Y015
+
+@_typing.final
+class StorePart(_message.Message):
+    """One part of a whole store that is being moved. The first has the identity and the last the count."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    IDENTITY_FIELD_NUMBER: _builtins.int
+    TOKENS_FIELD_NUMBER: _builtins.int
+    MATCH_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    end: _builtins.int
+    """How many parts came before this one."""
+    @_builtins.property
+    def identity(self) -> Global___StoreCreated: ...
+    @_builtins.property
+    def tokens(self) -> Global___TokensChanged: ...
+    @_builtins.property
+    def match(self) -> Global___StoredMatch: ...
+    def __init__(
+        self,
+        *,
+        identity: Global___StoreCreated | None = ...,
+        tokens: Global___TokensChanged | None = ...,
+        match: Global___StoredMatch | None = ...,
+        end: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "identity", b"identity", "kind", b"kind", "match", b"match", "tokens", b"tokens"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "identity", b"identity", "kind", b"kind", "match", b"match", "tokens", b"tokens"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["identity", "tokens", "match", "end"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___StorePart: _TypeAlias = StorePart  # noqa: Y015
+
+@_typing.final
+class StoredMatch(_message.Message):
+    """A match with all that a server needs to go on with it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    SECRETS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Entry]:
+        """Its log."""
+
+    @_builtins.property
+    def secrets(self) -> Global___MatchSecrets:
+        """Unset for a match that was simulated or imported."""
+
+    def __init__(
+        self,
+        *,
+        entries: _abc.Iterable[_log_pb2.Entry] | None = ...,
+        secrets: Global___MatchSecrets | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["secrets", b"secrets"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "secrets", b"secrets"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredMatch: _TypeAlias = StoredMatch  # noqa: Y015

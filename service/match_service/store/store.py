@@ -1,41 +1,42 @@
 """Logs, secrets and tokens as streams of one eventsourcing application."""
 
 import secrets
-import sqlite3
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
-from eventsourcing.application import Application
-from eventsourcing.persistence import IntegrityError, JSONTranscoder, PersistenceError
-from eventsourcing.sqlite import SQLiteFactory
-from eventsourcing.utils import Environment, EnvType
+from eventsourcing.persistence import IntegrityError, PersistenceError
 
 from match_api.v1.log_pb2 import Entry, Setting
 from match_api.v1.service_pb2 import MatchSummary
 from match_api.v1.store_pb2 import MatchSecrets, StoreCreated, TokensChanged
 from match_domain.log.replay import replay
-from match_domain.match.errors import MatchError, Reason
+from match_domain.match.errors import MatchError, Reason, bad_request
 from match_domain.match.opening import newer
+from match_service.store.events import Events
 from match_service.store.records import (
     MATCH_STREAM,
     SECRETS_STREAM,
     STORE_STREAM,
     TOKENS_STREAM,
-    ProtobufMapper,
     Record,
 )
-from match_service.store.sqlite import IndexingRecorder, prepare_file
+from match_service.store.sqlite import SqliteEvents, open_sqlite
 
 STORE_VERSION = 1
-_OPEN_ATTEMPTS = 20
 
 
 class ConflictError(Exception):
     """Another writer got to one of these versions first. Nothing was saved."""
+
+
+class StoreError(MatchError):
+    """The store cannot be used. Where it is, and why, is for its operator and not for remote callers."""
+
+    def __init__(self, location: str, cause: str) -> None:
+        super().__init__(Reason.REASON_UNAVAILABLE, f"The store {location} cannot be used: {cause}.")
 
 
 @dataclass(frozen=True)
@@ -54,58 +55,56 @@ class Change:
             yield Record(SECRETS_STREAM + self.match_id, self.secrets.reseats + 1, self.secrets)
 
 
-class _Events(Application[str]):
-    name = "matchctl"
-
-    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
-        # The library would let the process's environment redirect the store.
-        return Environment(name, env)
-
-    def construct_mapper(self) -> ProtobufMapper:
-        return ProtobufMapper(JSONTranscoder())
-
-    def construct_recorder(self) -> IndexingRecorder:
-        recorder = IndexingRecorder(cast(SQLiteFactory, self.factory).datastore)
-        recorder.create_table()
-        return recorder
+def is_url(location: str) -> bool:
+    return "://" in location
 
 
 class Store:
-    """Every method blocks, and may be called from any thread."""
+    """At a path or a postgresql:// URL. Every method blocks, and may be called from any thread."""
 
-    def __init__(self, path: Path) -> None:
-        self.location = str(path)
-        with self._failures():
-            for attempts_left in reversed(range(_OPEN_ATTEMPTS)):
-                try:
-                    self._open(path)
-                    break
-                except (PersistenceError, sqlite3.OperationalError) as error:
-                    # SQLite does not wait for another process that is creating the same file.
-                    if "locked" not in str(error) or not attempts_left:
-                        raise
-                    time.sleep(0.05)
+    def __init__(self, location: str | Path) -> None:
+        self.location = str(location)
+        self._errors: tuple[type[Exception], ...] = SqliteEvents.errors
+        self._recover: Callable[[], None] = lambda: None
+        if not is_url(self.location):
+            with self._failures():
+                open_sqlite(Path(location), self._prepare)
+        elif self.location.startswith(("postgresql://", "postgres://")):
+            # Here, so that work on a file does not wait for the driver to load.
+            from match_service.store import postgres
 
-    def _open(self, path: Path) -> None:
-        prepare_file(path)
-        self._app = _Events(
-            {
-                "PERSISTENCE_MODULE": "eventsourcing.sqlite",
-                "SQLITE_DBNAME": path.resolve().as_uri(),
-                "ORIGINATOR_ID_TYPE": "text",
-            }
-        )
-        self._recorder = cast(IndexingRecorder, self._app.recorder)
+            parameters = postgres.parse_url(self.location)
+            self.location, self._errors = postgres.describe(parameters), postgres.PostgresEvents.errors
+            with self._failures():
+                postgres.open_postgres(parameters, self._prepare)
+        else:
+            raise bad_request("A store is the path of a SQLite file, or a URL that starts with postgresql://.")
+        self._recover = self._app.recover
+        self.poll_seconds = self._app.poll_seconds
+        self.listening = self._app.listening
+
+    def _prepare(self, events: Events) -> None:
+        self._app, self._recorder = events, events.index
         if not self._read(STORE_STREAM):
             created = StoreCreated(format_version=STORE_VERSION, store_id=secrets.token_bytes(16))
             with suppress(IntegrityError):
                 self._app.events.put([Record(STORE_STREAM, 1, created)])
-        created = self._read(STORE_STREAM)[-1]
-        if created.format_version > STORE_VERSION:
-            raise newer(f"The store {self.location} is in format version {created.format_version}")
-        self.id = created.store_id
+        self.identity: StoreCreated = self._read(STORE_STREAM)[-1]
+        if self.identity.format_version > STORE_VERSION:
+            raise newer(f"The store {self.location} is in format version {self.identity.format_version}")
         if not self._recorder.has_index():
             self._recorder.rebuild_index(map(self._summarise, self._recorder.match_ids()))
+
+    def take_identity(self, identity: StoreCreated) -> None:
+        """Become the store that is being moved here, so that its command ids keep their meaning."""
+        with self._failures():
+            self._app.events.put([Record(STORE_STREAM, len(self._read(STORE_STREAM)) + 1, identity)])
+        self.identity = identity
+
+    def match_ids(self) -> list[str]:
+        """Oldest first."""
+        with self._failures():
+            return self._recorder.match_ids()
 
     def close(self) -> None:
         self._app.close()
@@ -158,7 +157,7 @@ class Store:
 
     def position(self) -> int:
         with self._failures():
-            return self._recorder.max_notification_id() or 0
+            return self._recorder.position()
 
     def grown_since(self, position: int) -> tuple[int, dict[str, int]]:
         """The store's position now, and the last entry of each match that has grown since the given one."""
@@ -187,7 +186,11 @@ class Store:
             yield
         except IntegrityError as error:
             raise ConflictError from error
-        except (PersistenceError, sqlite3.Error, OSError) as error:
-            raise MatchError(
-                Reason.REASON_UNAVAILABLE, f"The store {self.location} cannot be used: {error}."
-            ) from error
+        except Exception as error:
+            if not isinstance(error, (PersistenceError, OSError, *self._errors)):
+                raise
+            with suppress(Exception):
+                self._recover()
+            # Later lines can quote the row that failed.
+            cause = str(error).strip().partition("\n")[0].rstrip(".")
+            raise StoreError(self.location, cause) from error

@@ -1,0 +1,40 @@
+"""The eventsourcing application, as each database completes it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import ClassVar
+
+from eventsourcing.application import Application
+from eventsourcing.persistence import JSONTranscoder
+from eventsourcing.utils import Environment, EnvType
+
+from match_service.store.index import Index
+from match_service.store.records import ProtobufMapper
+
+
+class Events(Application[str], ABC):
+    name = "matchctl"
+    index: Index
+    # The driver's own errors, where the library lets them through.
+    errors: ClassVar[tuple[type[Exception], ...]]
+    # How often to look for other processes' writes.
+    poll_seconds: ClassVar[float]
+
+    def __init_subclass__(cls) -> None:
+        """The library would rename the application after each subclass."""
+
+    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
+        # The library would let the process's environment redirect the store.
+        return Environment(name, {**(env or {}), "ORIGINATOR_ID_TYPE": "text"})
+
+    def construct_mapper(self) -> ProtobufMapper:
+        return ProtobufMapper(JSONTranscoder())
+
+    @abstractmethod
+    def listening(self, wake: Callable[[], object]) -> AbstractContextManager[object]:
+        """While this lasts, `wake` is called from another thread when another process may have written."""
+
+    @abstractmethod
+    def recover(self) -> None:
+        """Called after any failure."""

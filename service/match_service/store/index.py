@@ -1,0 +1,118 @@
+"""The projection of matches, and the other queries that both databases answer with the same SQL."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, suppress
+from typing import Any, ClassVar
+
+from google.protobuf.message import DecodeError
+
+from match_api.v1.log_pb2 import Entry, Setting
+from match_api.v1.service_pb2 import MatchSummary
+from match_domain.match.clocks import milliseconds
+from match_service.store.records import MATCH_STREAM
+
+# Runs one statement, with ? for each value.
+Execute = Callable[[str, Sequence[object]], object]
+
+HEARTBEAT_TABLE = "CREATE TABLE IF NOT EXISTS match_heartbeat (id INTEGER PRIMARY KEY, time BIGINT NOT NULL)"
+
+
+class Index(ABC):
+    """A match's row is written in the same transaction as its entries, and can be rebuilt from them."""
+
+    events_table_name: str
+    # The column that orders all events, and the types of a counting key and of bytes.
+    position_column: ClassVar[str]
+    serial_type: ClassVar[str]
+    bytes_type: ClassVar[str]
+
+    @abstractmethod
+    def query(self, statement: str, *values: object) -> list[Any]: ...
+
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[Execute]: ...
+
+    @abstractmethod
+    def has_index(self) -> bool: ...
+
+    def index(self, execute: Execute, summaries: Iterable[MatchSummary]) -> None:
+        for summary in summaries:
+            execute(
+                "INSERT INTO match_index (id, game, due, summary) VALUES (?, ?, ?, ?)"
+                " ON CONFLICT (id) DO UPDATE SET due = excluded.due, summary = excluded.summary",
+                (summary.id, summary.game, milliseconds(summary.next_deadline) or None, summary.SerializeToString()),
+            )
+            for label in summary.labels:
+                values = (label.name, label.value.casefold(), summary.id)
+                execute("INSERT INTO match_labels VALUES (?, ?, ?) ON CONFLICT DO NOTHING", values)
+
+    def rebuild_index(self, summaries: Iterable[MatchSummary]) -> None:
+        with self.writing() as execute:
+            for statement in (
+                "DROP TABLE IF EXISTS match_index",
+                "DROP TABLE IF EXISTS match_labels",
+                f"CREATE TABLE match_index (position {self.serial_type} PRIMARY KEY, id TEXT NOT NULL UNIQUE,"
+                f" game TEXT, due BIGINT, summary {self.bytes_type})",
+                "CREATE INDEX match_index_by_game ON match_index (game, position)",
+                "CREATE INDEX match_index_by_due ON match_index (due) WHERE due IS NOT NULL",
+                "CREATE TABLE match_labels (name TEXT, value TEXT, id TEXT, PRIMARY KEY (name, value, id))",
+            ):
+                execute(statement, ())
+            self.index(execute, summaries)
+
+    def match_ids(self) -> list[str]:
+        """Oldest first, from the events themselves."""
+        firsts = f"SELECT originator_id FROM {self.events_table_name} WHERE originator_version = 1"
+        streams = (row[0] for row in self.query(f"{firsts} ORDER BY {self.position_column}"))
+        return [stream.removeprefix(MATCH_STREAM) for stream in streams if stream.startswith(MATCH_STREAM)]
+
+    def ids_starting(self, prefix: str, limit: int) -> list[str]:
+        statement = "SELECT id FROM match_index WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
+        return [row[0] for row in self.query(statement, prefix, prefix + "z", limit) if row[0].startswith(prefix)]
+
+    def page(self, game: str, labels: Sequence[Setting], before: int, limit: int) -> list[tuple[int, MatchSummary]]:
+        # The last entry is looked up, so that a move need not rewrite its match's row.
+        statement = (
+            f"SELECT position, summary, (SELECT state FROM {self.events_table_name} WHERE originator_id = ? || id"
+            " ORDER BY originator_version DESC LIMIT 1) FROM match_index WHERE position < ?"
+        )
+        values: list[object] = [MATCH_STREAM, before]
+        if game:
+            statement += " AND game = ?"
+            values.append(game)
+        for label in labels:
+            statement += " AND id IN (SELECT id FROM match_labels WHERE name = ? AND value = ?)"
+            values += [label.name, label.value.casefold()]
+        page = []
+        for position, stored, last in self.query(statement + " ORDER BY position DESC LIMIT ?", *values, limit):
+            summary = MatchSummary.FromString(stored)
+            with suppress(DecodeError, TypeError):
+                entry = Entry.FromString(last)
+                summary.entries = summary.seal.entry = entry.number
+                summary.seal.hash, summary.seal.signature = entry.hash, entry.signature
+            page.append((position, summary))
+        return page
+
+    def deadlines(self) -> dict[str, int]:
+        return {row[0]: row[1] for row in self.query("SELECT id, due FROM match_index WHERE due IS NOT NULL")}
+
+    def last_heartbeat(self) -> int:
+        return int(self.query("SELECT COALESCE(MAX(time), 0) FROM match_heartbeat")[0][0])
+
+    def beat(self, time: int) -> None:
+        with self.writing() as execute:
+            execute(
+                "INSERT INTO match_heartbeat VALUES (1, ?)"
+                " ON CONFLICT (id) DO UPDATE SET time = excluded.time WHERE excluded.time > match_heartbeat.time",
+                (time,),
+            )
+
+    def position(self) -> int:
+        return int(self.query(f"SELECT COALESCE(MAX({self.position_column}), 0) FROM {self.events_table_name}")[0][0])
+
+    def changes_after(self, position: int) -> list[Any]:
+        """Rows of position, stream and version."""
+        column = self.position_column
+        columns = f"{column}, originator_id, originator_version"
+        return self.query(f"SELECT {columns} FROM {self.events_table_name} WHERE {column} > ? ORDER BY 1", position)

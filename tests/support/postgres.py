@@ -1,0 +1,114 @@
+"""A real PostgreSQL: from MATCHCTL_TEST_POSTGRES, else in Docker, else from the server's programs on this machine."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import tempfile
+from contextlib import closing, contextmanager
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+import psycopg
+import pytest
+
+HOW_TO_GET_ONE = (
+    "No PostgreSQL: set MATCHCTL_TEST_POSTGRES to the URL of one where you may create databases,"
+    " start Docker, or install the server (apt-get install postgresql)."
+)
+# Every character that a URL must escape.
+PASSWORD = "p@ss:w/rd%?#"
+
+
+def missing(why):
+    """A part that is not installed skips its tests, but not in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(why)
+
+
+def programs():
+    on_path = [Path(found).resolve().parent for found in [shutil.which("initdb")] if found]
+    folders = [*sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True), *on_path]
+    return next((folder for folder in folders if (folder / "pg_ctl").exists()), None)
+
+
+class Cluster:
+    """A server of the test's own, which it may stop and start."""
+
+    def __init__(self):
+        self.programs = programs() or missing(HOW_TO_GET_ONE)
+        self.folder = Path(tempfile.mkdtemp(prefix="matchctl-pg-"))
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if os.geteuid() == 0 else None
+        (self.folder / "password").write_text(PASSWORD)
+        for path in (self.folder, self.folder / "password") if self._user else ():
+            shutil.chown(path, self._user)
+        with closing(socket.create_server(("127.0.0.1", 0))) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"postgresql://judge:{quote(PASSWORD, safe='')}@127.0.0.1:{self.port}/postgres?sslmode=disable"
+        self._run("initdb", "-D", "data", "-U", "judge", "--pwfile=password", "-A", "scram-sha-256", "-EUTF8", "-N")
+        self.start()
+
+    def start(self):
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
+        self._run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "-w", "start")
+
+    def stop(self, mode="immediate"):
+        """By default as in a crash, with no checkpoint."""
+        self._run("pg_ctl", "-D", "data", "-m", mode, "-w", "stop")
+
+    def close(self):
+        if (self.folder / "data" / "postmaster.pid").exists():
+            self.stop()
+        shutil.rmtree(self.folder)
+
+    def _run(self, program, *words):
+        subprocess.run(
+            [self.programs / program, *words], cwd=self.folder, user=self._user, check=True, capture_output=True
+        )
+
+
+def _docker_answers():
+    import docker
+
+    try:
+        with closing(docker.from_env(timeout=3)) as client:
+            return client.ping()
+    except (docker.errors.DockerException, OSError):
+        return False
+
+
+@contextmanager
+def _any_postgres():
+    if url := os.environ.get("MATCHCTL_TEST_POSTGRES"):
+        yield url
+    elif _docker_answers():
+        from testcontainers.postgres import PostgresContainer
+
+        with PostgresContainer("postgres:17-alpine", driver=None) as container:
+            yield container.get_connection_url()
+    else:
+        with closing(Cluster()) as cluster:
+            yield cluster.url
+
+
+def execute(url, statement, *values):
+    with psycopg.connect(url, autocommit=True) as connection:
+        cursor = connection.execute(statement, values or None)
+        return cursor.fetchall() if cursor.description else []
+
+
+@pytest.fixture(scope="session")
+def new_database():
+    """Gives the URL of an empty database each time that it is called."""
+    names = []
+
+    def create():
+        names.append(f"matchctl_test_{secrets.token_hex(6)}")
+        execute(url, f"CREATE DATABASE {names[-1]}")
+        return urlsplit(url)._replace(path=f"/{names[-1]}").geturl()
+
+    with _any_postgres() as url:
+        yield create
+        for name in names if os.environ.get("MATCHCTL_TEST_POSTGRES") else ():
+            execute(url, f"DROP DATABASE {name} WITH (FORCE)")
