@@ -1,0 +1,68 @@
+"""Which attacks the Active has in this turn, and what they do."""
+
+from google.protobuf.message import Message
+
+from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.games.cosplay_battle.cards import Attack
+from match_domain.games.cosplay_battle.costs import pay, unpaid
+from match_domain.games.cosplay_battle.state import State, other
+from match_domain.games.cosplay_battle.turns import close_turn
+from match_domain.match.game import Game
+
+_BASIC = pb.BasicAttack()
+_SPECIAL = pb.SpecialAttack()
+_SIGNS = {pb.EFFECT_BOOST: 1, pb.EFFECT_WEAKEN: -1}
+
+
+def basic_attack(state: State, seat: int) -> Attack:
+    """CB15: after a 5, the opposing Active's, free. CB12: otherwise a donor's, at the donor's cost."""
+    if state.turn.attack_face == pb.DIE_FACE_ATTACK_SWAP:
+        return state.active_card(other(seat)).basic._replace(cost=())
+    side = state.sides[seat]
+    return state.cards[side.team[state.turn.donor or side.active].known].basic
+
+
+def special_attack(state: State, seat: int) -> Attack:
+    """CB14: free after a 6."""
+    special = state.active_card(seat).special
+    return special._replace(cost=()) if state.turn.attack_face == pb.DIE_FACE_POWER_ATTACK else special
+
+
+def special_is_barred(state: State, seat: int) -> bool:
+    return state.turn.attack_face == pb.DIE_FACE_ATTACK_SWAP or bool(
+        state.blocked_by(seat, pb.EFFECT_BLOCK_SPECIAL)
+    )
+
+
+def attacks(state: State, seat: int) -> list[Message]:
+    legal: list[Message] = []
+    if not unpaid(state, seat, basic_attack(state, seat).cost):
+        legal.append(_BASIC)
+    if not special_is_barred(state, seat) and not unpaid(state, seat, special_attack(state, seat).cost):
+        legal.append(_SPECIAL)
+    return legal
+
+
+def reckon(state: State, seat: int, move: Attack) -> pb.AttackMade:
+    """CB9, CB11, CB13, CB15: all that adds to an attack and all that blocks it, in one sum."""
+    target = state.sides[other(seat)]
+    effects = sum(_SIGNS.get(on.effect, 0) * on.amount for on in state.effects if on.seat == seat)
+    total = move.damage + state.turn.health_loss + effects + target.exposure - target.defense
+    return pb.AttackMade(
+        seat=seat,
+        card=move.card,
+        special=move.special,
+        printed=move.damage,
+        health_loss=state.turn.health_loss,
+        effects=effects,
+        exposure=target.exposure,
+        defense=target.defense,
+        damage=max(0, total),
+    )
+
+
+def attack(game: Game[State], seat: int, move: Attack) -> None:
+    """CB4: one attack, and the turn is over."""
+    game.emit(reckon(game.state, seat, move))
+    pay(game, seat, move.cost)
+    close_turn(game, seat)

@@ -1,0 +1,61 @@
+"""Drawing from either pile, and what becomes of a drawn Player Card."""
+
+from google.protobuf.message import Message
+
+from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.games.cosplay_battle.state import Side, State
+from match_domain.match.game import Game
+
+EITHER_PILE = (pb.DrawActionCard(), pb.DrawPlayerCard())
+_KEEP_BENCH = pb.KeepBench()
+
+
+def has_action_card_to_draw(side: Side) -> bool:
+    return bool(side.deck or side.discards)
+
+
+def draw_for_turn(game: Game[State], seat: int) -> None:
+    """CB3: the seat is asked only if both piles could give a card."""
+    side = game.state.sides[seat]
+    if has_action_card_to_draw(side):
+        if not side.player_pile:
+            draw(game, seat, 1)
+    elif side.player_pile:
+        draw_player_card(game, seat)
+    else:
+        game.emit(pb.DrawSkipped(seat=seat))
+
+
+def draw(game: Game[State], seat: int, count: int) -> None:
+    """CB20: an empty Action Deck is restocked. With no discards either, the seat draws short."""
+    side = game.state.sides[seat]
+    while count > 0 and has_action_card_to_draw(side):
+        if not side.deck:
+            game.emit(pb.DeckRestocked(seat=seat))
+        drawn = game.chance.choose_several("card", side.deck.known, min(count, len(side.deck)))
+        game.confide(
+            pb.CardsDrawn(seat=seat, count=len(drawn), cards=drawn),
+            to=[seat],
+            public=pb.CardsDrawn(seat=seat, count=len(drawn)),
+        )
+        count -= len(drawn)
+
+
+def draw_player_card(game: Game[State], seat: int) -> None:
+    """CB18: with no face-down card to replace, it goes straight back."""
+    side = game.state.sides[seat]
+    card = game.chance.choose("player card", side.player_pile.known)
+    game.confide(pb.PlayerCardDrawn(seat=seat, card=card), to=[seat], public=pb.PlayerCardDrawn(seat=seat))
+    if not side.face_down():
+        game.emit(pb.BenchKept(seat=seat))
+
+
+def drawn_hp(state: State, seat: int, number: int) -> int:
+    """CB18: the HP that the Player Card just drawn would have in a slot."""
+    assert state.turn.drawn is not None
+    return state.cards[state.turn.drawn].hp + state.sides[seat].team[number].hp_change
+
+
+def replacements(state: State, seat: int) -> list[Message]:
+    slots = [number for number in state.sides[seat].face_down() if drawn_hp(state, seat, number) > 0]
+    return [_KEEP_BENCH, *(pb.Replace(slot=number) for number in slots)]

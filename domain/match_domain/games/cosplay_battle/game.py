@@ -1,0 +1,105 @@
+"""The aggregate: who is asked what, and which rule answers each action."""
+
+from collections.abc import Mapping, Sequence
+
+from google.protobuf.message import Message
+
+from match_api.cards.v1.deck_pb2 import Deck
+from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.games.cosplay_battle import attacks, drawing, plays, rounds, turns
+from match_domain.games.cosplay_battle.cards import catalogue_of
+from match_domain.games.cosplay_battle.decks import deck_list
+from match_domain.games.cosplay_battle.objections import objection
+from match_domain.games.cosplay_battle.state import HouseRules, Phase, State
+from match_domain.games.cosplay_battle.view import view
+from match_domain.match.errors import MatchError
+from match_domain.match.game import Game, Terms
+
+_END_TURN = pb.EndTurn()
+_QUESTIONS = {
+    Phase.DRAWING: "draw",
+    Phase.REPLACING: "replace",
+    Phase.PLAYING: "turn",
+    Phase.DISCARDING: "discard",
+}
+
+
+class CosplayBattle(Game[State]):
+    passive_actions = (pb.KeepBench, pb.EndTurn)
+
+    def __init__(self, terms: Terms) -> None:
+        rules = HouseRules(
+            costs_consumed=terms.options["costs"] == "consumed",
+            best_of=int(terms.options["best_of"]),
+            max_turns=int(terms.options["max_turns"]),
+        )
+        super().__init__(terms, State(catalogue_of(terms.materials), rules))
+        self._card_set: pb.CardSet = terms.materials
+
+    def start(self, decks: Mapping[int, Deck]) -> None:
+        for seat in self.seats:
+            rounds.present_deck(self, seat, deck_list(self._card_set, seat, decks.get(seat)))
+        rounds.begin_round(self)
+
+    def questions(self) -> dict[int, str]:
+        state = self.state
+        if state.phase is Phase.BETWEEN_TURNS:
+            return dict.fromkeys(turns.choosers(state), "promote" if state.turn.number else "active")
+        return {state.turn.seat: _QUESTIONS[state.phase]}
+
+    def legal_actions(self, seat: int) -> Sequence[Message]:
+        state = self.state
+        match state.phase:
+            case Phase.PLAYING:
+                return [
+                    *attacks.attacks(state, seat),
+                    *plays.abilities(state, seat),
+                    *plays.card_uses(state, seat),
+                    *turns.switches(state, seat),
+                    _END_TURN,
+                ]
+            case Phase.DRAWING:
+                return drawing.EITHER_PILE
+            case Phase.REPLACING:
+                return drawing.replacements(state, seat)
+            case Phase.DISCARDING:
+                return [pb.Discard(card=name) for name in state.sides[seat].hand.distinct()]
+            case Phase.BETWEEN_TURNS:
+                return [pb.ChooseActive(slot=number) for number in state.sides[seat].living()]
+
+    def objection(self, seat: int, action: Message) -> MatchError:
+        return objection(self.state, seat, action)
+
+    def act(self, seat: int, action: Message, text: str) -> None:
+        match action:
+            case pb.Play():
+                plays.play(self, seat, action.card)
+            case pb.Attach():
+                self.emit(pb.CardAttached(seat=seat, card=action.card))
+            case pb.DrawActionCard():
+                drawing.draw(self, seat, 1)
+            case pb.DrawPlayerCard():
+                drawing.draw_player_card(self, seat)
+            case pb.BasicAttack():
+                attacks.attack(self, seat, attacks.basic_attack(self.state, seat))
+            case pb.SpecialAttack():
+                attacks.attack(self, seat, attacks.special_attack(self.state, seat))
+            case pb.SwapAttack():
+                plays.swap_attack(self, seat, action)
+            case pb.UseAbility():
+                plays.use_ability(self, seat)
+            case pb.Switch():
+                turns.switch(self, seat, action.slot)
+            case pb.EndTurn():
+                turns.end_without_attack(self, seat)
+            case pb.Discard():
+                turns.discard(self, seat, action.card)
+            case pb.Replace():
+                self.emit(pb.BenchReplaced(seat=seat, slot=action.slot))
+            case pb.KeepBench():
+                self.emit(pb.BenchKept(seat=seat))
+            case pb.ChooseActive():
+                turns.choose_active(self, seat, action.slot)
+
+    def view(self) -> pb.View:
+        return view(self.state)

@@ -1,0 +1,136 @@
+"""Action Cards, the die, Events and abilities."""
+
+from functools import lru_cache
+
+from google.protobuf.message import Message
+
+from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.games.cosplay_battle.cards import ATTACHABLE, POINTS, Effect, Kind
+from match_domain.games.cosplay_battle.costs import pay, unpaid
+from match_domain.games.cosplay_battle.drawing import draw
+from match_domain.games.cosplay_battle.state import State, other
+from match_domain.match.game import Game
+
+_USE_ABILITY = pb.UseAbility()
+
+
+def card_uses(state: State, seat: int) -> list[Message]:
+    side = state.sides[seat]
+    bench = tuple(side.bench())
+    return [use for name in side.hand.distinct() for use in _uses(name, state.cards[name].kind, bench)]
+
+
+@lru_cache(maxsize=4096)
+def _uses(name: str, kind: Kind, bench: tuple[int, ...]) -> list[Message]:
+    uses: list[Message] = [pb.Attach(card=name)] if kind in ATTACHABLE else []
+    if kind == pb.KIND_ATTACK_SWAP:
+        uses += [pb.SwapAttack(card=name, slot=number) for number in bench]
+    elif kind != pb.KIND_POWER_ATTACK:
+        uses.append(pb.Play(card=name))
+    return uses
+
+
+def play(game: Game[State], seat: int, name: str) -> None:
+    """CB9, CB10, CB11, CB13."""
+    card = game.state.cards[name]
+    game.emit(pb.CardPlayed(seat=seat, card=name))
+    match card.kind:
+        case pb.KIND_HEALTH_GAIN:
+            _mark_active(game, seat, POINTS)
+        case pb.KIND_DEFENSE_GAIN:
+            _change_defense(game, seat, POINTS)
+        case pb.KIND_DEFENSE_BREAK:
+            _change_defense(game, other(seat), -POINTS)
+        case pb.KIND_HEALTH_LOSS:
+            game.emit(pb.HealthLossReadied(seat=seat, total=game.state.turn.health_loss + POINTS))
+        case pb.KIND_DICE_ROLL:
+            _roll(game, seat)
+        case pb.KIND_EVENT:
+            _bring_about(game, seat, card.effect)
+
+
+def swap_attack(game: Game[State], seat: int, action: pb.SwapAttack) -> None:
+    """CB12: the donor is turned up, which also ends its chance of being replaced."""
+    game.emit(pb.CardPlayed(seat=seat, card=action.card))
+    donor = game.state.sides[seat].team[action.slot]
+    game.emit(pb.AttackBorrowed(seat=seat, slot=action.slot, card=donor.known))
+
+
+def abilities(state: State, seat: int) -> list[Message]:
+    """CB6: the Active's, once a round."""
+    side = state.sides[seat]
+    if side.team[side.active].ability_used or state.blocked_by(seat, pb.EFFECT_BLOCK_ABILITY):
+        return []
+    return [] if unpaid(state, seat, state.active_card(seat).effect.cost) else [_USE_ABILITY]
+
+
+def use_ability(game: Game[State], seat: int) -> None:
+    ability = game.state.active_card(seat).effect
+    game.emit(pb.AbilityUsed(seat=seat))
+    pay(game, seat, ability.cost)
+    _bring_about(game, seat, ability)
+
+
+def targets(owner: int, effect: Effect) -> tuple[int, ...]:
+    if effect.target == pb.TARGET_BOTH:
+        return owner, other(owner)
+    return (owner,) if effect.target == pb.TARGET_SELF else (other(owner),)
+
+
+def _roll(game: Game[State], seat: int) -> None:
+    """CB14, CB15. The faces 5 and 6 do their work when the seat comes to attack."""
+    side = game.state.sides[seat]
+    face = pb.DieFace.ValueType(game.roll("game die", 6))
+    game.emit(pb.DieRolled(seat=seat, face=face))
+    match face:
+        case pb.DIE_FACE_HEALTH_GAIN:
+            _mark_team(game, seat, POINTS)
+        case pb.DIE_FACE_HEALTH_LOSS:
+            _mark_team(game, other(seat), -POINTS)
+        case pb.DIE_FACE_DEFENSE_BREAK if side.defense:
+            _change_defense(game, seat, -POINTS)
+        case pb.DIE_FACE_DEFENSE_BREAK:
+            game.emit(pb.ActiveExposed(seat=seat, exposure=side.exposure + POINTS))
+        case pb.DIE_FACE_DEFENSE_GAIN:
+            _change_defense(game, seat, POINTS)
+
+
+def _bring_about(game: Game[State], owner: int, effect: Effect) -> None:
+    amount = effect.amount
+    for seat in targets(owner, effect):
+        match effect.word:
+            case pb.EFFECT_HEAL:
+                _mark_active(game, seat, amount)
+            case pb.EFFECT_HEAL_TEAM:
+                _mark_team(game, seat, amount)
+            case pb.EFFECT_HURT:
+                _mark_active(game, seat, -amount)
+            case pb.EFFECT_HURT_TEAM:
+                _mark_team(game, seat, -amount)
+            case pb.EFFECT_DEFEND:
+                _change_defense(game, seat, amount)
+            case pb.EFFECT_BREAK_DEFENSE:
+                _change_defense(game, seat, -amount)
+            case pb.EFFECT_DRAW:
+                draw(game, seat, amount)
+            case pb.EFFECT_DETACH:
+                attached = game.state.sides[seat].attached.known
+                lost = game.chance.choose_several("attached card", attached, min(amount, len(attached)))
+                game.emit(pb.CardsDetached(seat=seat, cards=lost))
+            case _:
+                lasting = pb.LastingEffect(
+                    owner=owner, seat=seat, source=effect.name, effect=effect.word, amount=amount
+                )
+                game.emit(pb.EffectBegan(lasting=lasting))
+
+
+def _mark_active(game: Game[State], seat: int, amount: int) -> None:
+    game.emit(pb.HpMarked(seat=seat, slots=[game.state.sides[seat].active], amount=amount))
+
+
+def _mark_team(game: Game[State], seat: int, amount: int) -> None:
+    game.emit(pb.HpMarked(seat=seat, slots=game.state.sides[seat].living(), amount=amount))
+
+
+def _change_defense(game: Game[State], seat: int, amount: int) -> None:
+    game.emit(pb.DefenseChanged(seat=seat, defense=max(0, game.state.sides[seat].defense + amount)))
