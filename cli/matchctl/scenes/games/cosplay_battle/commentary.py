@@ -1,6 +1,7 @@
 """Each event as a sentence."""
 
 from collections.abc import Callable
+from itertools import groupby
 
 from google.protobuf.message import Message
 
@@ -59,7 +60,7 @@ class Commentator:
                 self._passage += 1
                 return Line(f"{who}'s turn ends.", Weight.STEP)
             case pb.HpSettled():
-                return Line(f"HP: {'; '.join(map(self._hp_change, event.changes))}.")
+                return self._tell_hp(event)
         return self._tell_play(seat, who, event)
 
     def _tell_draw(self, who: str, event: pb.CardsDrawn) -> Line:
@@ -120,9 +121,12 @@ class Commentator:
     def _tell_attack(self, event: pb.AttackMade) -> Line:
         card, attacker = self.state.cards[event.card], self.state.active_card(event.seat)
         move = f"the special attack {card.special.name}" if event.special else card.basic.name
-        borrowed = f"{card.name}'s " * (card.name != attacker.name)
+        if self.state.turn.attack_face == pb.DIE_FACE_ATTACK_SWAP:
+            move = f"a copy of its {move}"
+        elif card.name != attacker.name:
+            move = f"{card.name}'s {move}"
         return self._opens(
-            f"{self._active(event.seat)} attacks {self._active(other(event.seat))} with {borrowed}{move}:"
+            f"{self._active(event.seat)} attacks {self._active(other(event.seat))} with {move}:"
             f" {damage_text(event)}",
             Weight.KEY,
         )
@@ -188,12 +192,19 @@ class Commentator:
     def _turned_up(self, seat: int, number: int) -> str:
         return "" if self.state.sides[seat].team[number].face_up else f", turned up in slot {number},"
 
+    def _tell_hp(self, event: pb.HpSettled) -> Line:
+        teams = [
+            f"{self.name(seat)}'s HP: {', '.join(map(self._hp_change, changes))}."
+            for seat, changes in groupby(event.changes, lambda change: change.seat)
+        ]
+        return Line(" ".join(teams))
+
     def _hp_change(self, change: pb.HpChange) -> str:
-        slot, card = self.state.sides[change.seat].team[change.slot], self._card(change.seat, change.slot)
+        slot = self.state.sides[change.seat].team[change.slot]
         if slot.card is None:
-            return f"{card} {change.amount:+}"
+            return f"slot {change.slot} {'up' if change.amount > 0 else 'down'} {abs(change.amount)}"
         before = self.state.hp(slot)
-        return f"{card} {before} → {max(0, before + change.amount)}"
+        return f"{slot.card} {before} → {max(0, before + change.amount)}"
 
     def _active(self, seat: int) -> str:
         return self._card(seat, self.state.sides[seat].active)

@@ -5,7 +5,7 @@ from google.protobuf.message import Message
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.games.cosplay_battle import attacks
 from match_domain.games.cosplay_battle.card_text import attack_text, cost_text, effect_text, rules_text
-from match_domain.games.cosplay_battle.cards import Attack
+from match_domain.games.cosplay_battle.cards import Attack, Card
 from match_domain.games.cosplay_battle.costs import unpaid
 from match_domain.games.cosplay_battle.drawing import drawn_hp
 from match_domain.games.cosplay_battle.state import State
@@ -27,8 +27,9 @@ def offer(state: State, seat: int, action: Message) -> tuple[str, str]:
         case pb.Replace():
             old, hp = _candidate(state, seat, action.slot), drawn_hp(state, seat, action.slot)
             return f"Bench {state.turn.drawn}", f"with {hp} HP, in place of {old}"
-        case pb.KeepBench():
-            return "Keep the bench", f"shuffle {state.turn.drawn} back"
+        case pb.KeepBench() if state.turn.drawn:
+            drawn = state.cards[state.turn.drawn]
+            return "Keep the bench", f"shuffle back {drawn.name} ({drawn.hp} HP): {_moves(drawn)}"
         case pb.Attach():
             return f"Attach to {state.active_card(seat).name}", _attachment(state, seat, action.card)
         case pb.Play():
@@ -52,8 +53,11 @@ def offer(state: State, seat: int, action: Message) -> tuple[str, str]:
 def _candidate(state: State, seat: int, number: int) -> str:
     slot = state.sides[seat].team[number]
     card = state.cards[slot.known]
-    moves = f"{attack_text(card.basic)}, {attack_text(card.special)}"
-    return f"{card.name} (slot {number}, {state.hp(slot)} HP): {moves}"
+    return f"{card.name} (slot {number}, {state.hp(slot)} HP): {_moves(card)}"
+
+
+def _moves(card: Card) -> str:
+    return f"{attack_text(card.basic)}, {attack_text(card.special)}"
 
 
 def _attachment(state: State, seat: int, name: str) -> str:

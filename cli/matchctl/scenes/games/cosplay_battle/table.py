@@ -78,7 +78,7 @@ def _member(state: State, side: Side, number: int) -> Face:
     elif slot.card:
         notes.append(f"HP {state.hp(slot)}")
     elif slot.hp_change:
-        notes.append(f"HP {slot.hp_change:+}")
+        notes.append(f"HP {'up' if slot.hp_change > 0 else 'down'} {abs(slot.hp_change)}")
     if slot.hp_marked:
         notes.append(f"{slot.hp_marked:+} due")
     if number == side.active:
