@@ -1,0 +1,231 @@
+// Checks a log's chain, signatures and dice as ../log-format.md specifies them. It knows no game's rules.
+// Exits with 0 if the log is verified, 1 for a fault, 2 if it cannot be read, and 3 if it has no fault but no reveal.
+import { createHash, createHmac, createPublicKey, verify } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import protobuf from "protobufjs";
+import protojson from "protobufjs/ext/protojson.js";
+
+const schema = new protobuf.Root();
+schema.resolvePath = (_, file) => fileURLToPath(new URL(`../../proto/${file}`, import.meta.url));
+schema.loadSync("match_api/v1/log.proto").resolveAll();
+const type = (name) => schema.lookupType(`match_api.v1.${name}`);
+
+// Notation and encoding
+
+const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
+const u32 = (n) => Buffer.from([n >>> 24, n >>> 16, n >>> 8, n]);
+const H = (...parts) => createHash("sha256").update(bytes(...parts)).digest();
+const tag = (name) => `matchctl/1/${name}\0`;
+const encode = (name, message) => type(name).encode(message ?? {}).finish();
+const hex = (data) => bytes(data).toString("hex");
+
+function isSigned(key, signature, ...parts) {
+  if (key.length !== 32) return false;
+  const jwk = { kty: "OKP", crv: "Ed25519", x: bytes(key).toString("base64url") };
+  return verify(null, bytes(...parts), createPublicKey({ key: jwk, format: "jwk" }), bytes(signature));
+}
+
+class Fault extends Error {}
+
+function demand(holds, complaint) {
+  if (!holds) throw new Fault(complaint);
+}
+
+// The file
+
+function* jsonValues(text) {
+  let [depth, start] = [0, 0];
+  for (const { 0: token, index } of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}]/g)) {
+    if (token === "{") depth++;
+    if (token === "}" && --depth === 0) yield text.slice(start, (start = index + 1));
+  }
+  if (text.slice(start).trim()) throw new Error("it is cut short, or is not JSON");
+}
+
+// Decoding fills in the defaults that JSON leaves out.
+const parse = (name, text) => type(name).decode(encode(name, protojson.fromJsonString(type(name), text)));
+
+function readLog(path) {
+  const data = readFileSync(path);
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[hex(data.subarray(0, 2))] ?? "utf-8";
+  const [first = "{}", ...rest] = jsonValues(new TextDecoder(encoding, { fatal: true }).decode(data));
+  const header = parse("LogHeader", first);
+  if (header.format !== "matchctl-log" || header.formatVersion !== 1) throw new Error("it is not a log of version 1");
+  if (!rest.length) throw new Error("it has no entries");
+  const entries = rest.map((text) => parse("Entry", text));
+  if (entries[0].cause?.opening?.setup?.formatVersion > 1) throw new Error("a newer matchctl wrote it");
+  return { header, entries };
+}
+
+// Sights and the chain
+
+function sight({ number, time, cause, events }, viewer) {
+  const form = ({ full, audience, public: rest }) =>
+    audience?.everyone || (viewer > 0 && audience?.seats.includes(viewer)) ? (full ?? {}) : rest;
+  return {
+    number,
+    time,
+    cause: cause.seat === 0 || cause.seat === viewer ? cause : { seat: cause.seat, [cause.kind]: {} },
+    events: events.map(form).filter(Boolean),
+  };
+}
+
+function checkChain(entry, previous, seats, { matchId, serverKey }) {
+  const { salt, hash, signature, ...body } = entry;
+  demand(salt?.length === 16 && hash && signature, "its salt, hash or signature is missing");
+  const digests = [H(tag("entry"), salt, encode("Entry", body))];
+  for (let viewer = 0; viewer <= seats; viewer++) {
+    const viewerSalt = H(tag("viewer-salt"), salt, u32(viewer)).subarray(0, 16);
+    digests.push(H(tag("sight"), viewerSalt, encode("Sight", sight(entry, viewer))));
+  }
+  const link = previous ? bytes(previous.hash, previous.signature) : Buffer.alloc(32 + 64);
+  demand(H(tag("chain"), link, ...digests).equals(hash), "its hash does not match its content and the entry before");
+  demand(
+    isSigned(serverKey, signature, tag("signature"), matchId, u32(entry.number), hash),
+    "the server's key did not sign it",
+  );
+}
+
+// Signed actions
+
+function checkAuthor({ number, cause }, entries, era) {
+  const { seat, kind, join, action, resignation } = cause;
+  if (join) {
+    demand(!era.keys.has(seat), `seat ${seat} has already joined`);
+    era.keys.set(seat, join.publicKey);
+  }
+  demand(!action || era.keys.has(seat), `seat ${seat} acts without having joined`);
+  const key = era.keys.get(seat);
+  if (!key?.length) {
+    demand(!cause.signature.length, `it is signed, but seat ${seat} has no key`);
+    return false;
+  }
+  const anchor = join ? era.number : action ? action.decision : resignation.after;
+  demand(anchor >= 1 && anchor < number, `seat ${seat}'s ${kind} names no earlier entry`);
+  const signed = [tag(kind), era.opening.matchId, u32(seat), entries[anchor - 1].hash];
+  if (join) signed.push(H(encode("Join", join)));
+  if (action) signed.push(H(encode("Choice", action.choice)), action.text);
+  demand(isSigned(key, cause.signature, ...signed), `seat ${seat}'s key did not sign this ${kind}`);
+  if (action) {
+    demand(anchor > (era.answered.get(seat) ?? 0), `seat ${seat} has already answered that decision, or a later one`);
+    era.answered.set(seat, anchor);
+  }
+  return true;
+}
+
+// Dice
+
+function diceKey({ seed, entropies }) {
+  return seed && H(tag("dice-key"), ...[seed, ...entropies].flatMap((part) => [u32(part?.length ?? 0), part ?? ""]));
+}
+
+function drawValue(key, k, bound) {
+  for (let attempt = 0; ; attempt++) {
+    const x = createHmac("sha256", key).update(bytes(tag("draw"), u32(k), u32(attempt))).digest().readUInt32BE();
+    if (x < 2 ** 32 - (2 ** 32 % bound)) return x % bound;
+  }
+}
+
+// The whole log
+
+function openEra({ number, cause: { opening } }, before, seats, seeds) {
+  const [parent, commitment] = [opening.parent, opening.seedCommitment];
+  demand(parent?.matchId === before?.opening.matchId, "its parent is not the match of the entries before it");
+  demand(opening.players.length === seats, "it changes the number of seats");
+  // A seed that does not fit is a fault of the reveal, not of the draws before it.
+  const seed = seeds.find((seed) => seed.length === 32 && H(tag("seed"), seed).equals(bytes(commitment)));
+  const dice = parent?.sameDice ? before.dice : { seed, entropies: Array(seats).fill(null) };
+  return { number, opening, seed, dice, keys: new Map(), answered: new Map() };
+}
+
+function checkEntry(entry, index, log) {
+  const { entries, eras, seats, gone } = log;
+  const { cause, time, draws, events } = entry;
+  const previous = entries[index - 1];
+  demand(entry.number === index + 1, `entry ${entry.number} stands in its place`);
+  demand(time && cause?.kind, "it has no time or no cause");
+  demand(previous || cause.opening, "a log must begin with an opening");
+  if (cause.opening) eras.push(openEra(entry, eras.at(-1), seats, log.seeds));
+  const era = eras.at(-1);
+
+  checkChain(entry, previous, seats, era.opening);
+  const instant = ({ seconds, nanos }) => BigInt(String(seconds ?? 0)) * 10n ** 9n + BigInt(nanos ?? 0);
+  demand(!previous || instant(time) >= instant(previous.time), "its time is before that of the entry before");
+
+  if (cause.join || cause.action || cause.resignation) {
+    demand(cause.seat >= 1 && cause.seat <= seats, `there is no seat ${cause.seat}`);
+    log.authors[cause.seat - 1][checkAuthor(entry, entries, era) ? "signed" : "unsigned"]++;
+  }
+  if (cause.ruling?.reseat) era.keys.delete(cause.ruling.reseat.seat);
+
+  if (cause.resignation) gone.add(cause.seat);
+  for (const { full } of events) if (full?.seatLeft) gone.add(full.seatLeft.seat);
+  const { entropies } = era.dice;
+  if (cause.join && !gone.has(cause.seat)) entropies[cause.seat - 1] ??= cause.join.entropy;
+  for (const { bound, value } of draws) {
+    demand(entropies.every((part, i) => part || gone.has(i + 1)), "it draws before every seat has joined");
+    demand(value !== null && value < bound, "a draw has no value within its bound");
+    const key = (era.dice.key ??= diceKey(era.dice));
+    const fair = key ? drawValue(key, log.draws, bound) : value;
+    demand(value === fair, `draw ${log.draws} is logged as ${value}, but the dice give ${fair}`);
+    log.draws++;
+  }
+
+  if (cause.reveal) {
+    const listed = cause.reveal.seeds.map(hex).join();
+    demand(listed === eras.map(({ seed }) => (seed ? hex(seed) : "?")).join(), "its seeds are not those committed to");
+    log.revealed = eras.length;
+  }
+}
+
+function finish(code, message) {
+  // A log's own text may be quoted in the message, and must not reach the terminal as control codes.
+  (code === 2 ? console.error : console.log)(message.replace(/[^\n -~]/g, "?"));
+  process.exit(code);
+}
+
+const [path, keyText, ...extra] = process.argv.slice(2);
+const trusted = keyText?.trim().toLowerCase();
+if (!path || path.startsWith("-") || extra.length || !/^([0-9a-f]{32}){1,2}$/.test(trusted ?? "0".repeat(32))) {
+  finish(2, "Usage: node verify.mjs LOG [KEY]\nKEY is the server's key as `matchctl key` prints it, or its fingerprint.");
+}
+
+let header, entries;
+try {
+  ({ header, entries } = readLog(path));
+} catch (error) {
+  finish(2, `Cannot read ${path}: ${error.message}`);
+}
+
+const seats = entries[0].cause?.opening?.players.length ?? 0;
+const seeds = entries.flatMap(({ cause }) => cause?.reveal?.seeds ?? []);
+const authors = Array.from({ length: seats }, () => ({ signed: 0, unsigned: 0 }));
+const log = { entries, seats, seeds, authors, eras: [], gone: new Set(), draws: 0, revealed: 0 };
+const lastOpening = entries.findLast(({ cause }) => cause?.opening);
+const isCut = entries.length < header.entries;
+const namesOf = (key) => [hex(key), hex(H(tag("fingerprint"), key).subarray(0, 16))];
+
+entries.forEach((entry, index) => {
+  try {
+    checkEntry(entry, index, log);
+    demand(index < header.entries, "the header says that the log ends before it");
+    if (entry !== lastOpening) return;
+    const { matchId, serverKey } = entry.cause.opening;
+    demand(matchId === header.matchId || isCut, "the header names another match");
+    demand(!trusted || namesOf(serverKey).includes(trusted), "it names another server key than the one given");
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    finish(1, `Fault in entry ${index + 1}: ${error.message}.`);
+  }
+});
+
+const { matchId, serverKey } = lastOpening.cause.opening;
+const report = [
+  `Match ${matchId}: ${entries.length} entries, chained and signed.`,
+  `Server key ${hex(serverKey)}${trusted ? ", as given" : ": compare it with the published one"}.`,
+  ...authors.map(({ signed, unsigned }, i) => `Seat ${i + 1} signed ${signed} of its ${signed + unsigned} entries.`),
+].join("\n");
+if (isCut) finish(3, `${report}\nNo fault so far, but the file is cut short: its header promises ${header.entries} entries.`);
+if (log.revealed < log.eras.length) finish(3, `${report}\nNo fault so far, but the dice cannot be checked without a reveal.`);
+finish(0, `${report}\nVerified, with all ${log.draws} draws.`);
