@@ -80,8 +80,14 @@ class Seat {
     const join = { entropy: randomBytes(32), publicKey };
     const signature = this.sign("join", this.opening.number, H(encode("Join", join)));
     const commandId = randomUUID(); // The same on every retry, so the seat cannot join twice.
-    await this.patiently(() => this.call("Join", { commandId, join, signature }));
-    console.log(`Joined match ${this.matchId} as seat ${this.number}.`);
+    try {
+      await this.patiently(() => this.call("Join", { commandId, join, signature }));
+      console.log(`Joined match ${this.matchId} as seat ${this.number}.`);
+    } catch (error) {
+      if (error.code === grpc.status.ALREADY_EXISTS) error.details += " To take it again, ask the organiser to reseat you.";
+      // If the match is over for this seat, there is still its end to watch, or a rewind to follow.
+      if (error.code !== grpc.status.FAILED_PRECONDITION) throw error;
+    }
   }
 
   // A decision that comes again, after a lost connection or a pause, gets the same answer under the same id.

@@ -102,7 +102,7 @@ function checkAuthor({ number, cause }, entries, era) {
     return false;
   }
   const anchor = join ? era.number : action ? action.decision : resignation.after;
-  demand(anchor >= 1 && anchor < number, `seat ${seat}'s ${kind} names no earlier entry`);
+  demand(anchor >= era.number && anchor < number, `seat ${seat}'s ${kind} names no earlier entry of this match`);
   const signed = [tag(kind), era.opening.matchId, u32(seat), entries[anchor - 1].hash];
   if (join) signed.push(H(encode("Join", join)));
   if (action) signed.push(H(encode("Choice", action.choice)), action.text);
@@ -117,7 +117,7 @@ function checkAuthor({ number, cause }, entries, era) {
 // Dice
 
 function diceKey({ seed, entropies }) {
-  return seed && H(tag("dice-key"), ...[seed, ...entropies].flatMap((part) => [u32(part?.length ?? 0), part ?? ""]));
+  return H(tag("dice-key"), ...[seed, ...entropies].flatMap((part) => [u32(part?.length ?? 0), part ?? ""]));
 }
 
 function drawValue(key, k, bound) {
@@ -127,21 +127,38 @@ function drawValue(key, k, bound) {
   }
 }
 
+function checkDice({ cause, draws }, { dice, timeouts }, log) {
+  if (cause.action) timeouts.delete(cause.seat);
+  if (cause.timeout) timeouts.set(cause.seat, (timeouts.get(cause.seat) ?? 0) + 1);
+  if (cause.resignation || timeouts.get(cause.seat) === 3) log.gone.add(cause.seat);
+  if (cause.join) dice.entropies[cause.seat - 1] ??= cause.join.entropy;
+  dice.fixed ||= dice.entropies.every((part, i) => part || log.gone.has(i + 1));
+  dice.key ??= dice.fixed && dice.seed ? diceKey(dice) : undefined;
+  for (const { bound, value } of draws) {
+    demand(dice.fixed, "it draws before every seat has joined");
+    demand(value !== null && value < bound, "a draw has no value within its bound");
+    const fair = dice.key ? drawValue(dice.key, log.draws, bound) : value;
+    demand(value === fair, `draw ${log.draws} is logged as ${value}, but the dice give ${fair}`);
+    log.draws++;
+  }
+}
+
 // The whole log
 
 function openEra({ number, cause: { opening } }, before, seats, seeds) {
   const [parent, commitment] = [opening.parent, opening.seedCommitment];
   demand(parent?.matchId === before?.opening.matchId, "its parent is not the match of the entries before it");
   demand(opening.players.length === seats, "it changes the number of seats");
+  demand(!parent?.sameDice || before.dice.fixed, "it keeps dice that were not yet fixed");
   // A seed that does not fit is a fault of the reveal, not of the draws before it.
   const seed = seeds.find((seed) => seed.length === 32 && H(tag("seed"), seed).equals(bytes(commitment)));
   const dice = parent?.sameDice ? before.dice : { seed, entropies: Array(seats).fill(null) };
-  return { number, opening, seed, dice, keys: new Map(), answered: new Map() };
+  return { number, opening, seed, dice, keys: new Map(), answered: new Map(), timeouts: new Map() };
 }
 
 function checkEntry(entry, index, log) {
   const { entries, eras, seats, gone } = log;
-  const { cause, time, draws, events } = entry;
+  const { cause, time } = entry;
   const previous = entries[index - 1];
   demand(entry.number === index + 1, `entry ${entry.number} stands in its place`);
   demand(time && cause?.kind, "it has no time or no cause");
@@ -154,23 +171,12 @@ function checkEntry(entry, index, log) {
   demand(!previous || instant(time) >= instant(previous.time), "its time is before that of the entry before");
 
   if (cause.join || cause.action || cause.resignation) {
+    demand(!gone.has(cause.seat), `seat ${cause.seat} has left the match`);
     demand(cause.seat >= 1 && cause.seat <= seats, `there is no seat ${cause.seat}`);
     log.authors[cause.seat - 1][checkAuthor(entry, entries, era) ? "signed" : "unsigned"]++;
   }
   if (cause.ruling?.reseat) era.keys.delete(cause.ruling.reseat.seat);
-
-  if (cause.resignation) gone.add(cause.seat);
-  for (const { full } of events) if (full?.seatLeft) gone.add(full.seatLeft.seat);
-  const { entropies } = era.dice;
-  if (cause.join && !gone.has(cause.seat)) entropies[cause.seat - 1] ??= cause.join.entropy;
-  for (const { bound, value } of draws) {
-    demand(entropies.every((part, i) => part || gone.has(i + 1)), "it draws before every seat has joined");
-    demand(value !== null && value < bound, "a draw has no value within its bound");
-    const key = (era.dice.key ??= diceKey(era.dice));
-    const fair = key ? drawValue(key, log.draws, bound) : value;
-    demand(value === fair, `draw ${log.draws} is logged as ${value}, but the dice give ${fair}`);
-    log.draws++;
-  }
+  checkDice(entry, era, log);
 
   if (cause.reveal) {
     const listed = cause.reveal.seeds.map(hex).join();

@@ -1,0 +1,44 @@
+"""The programs that the examples need, and short matches to run them on."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from match_domain.games import find_game
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+_HOW_TO_GET = {
+    "node": "install Node 20 or later",
+    "grpcurl": "run `micromamba create -y -p DIR -c conda-forge grpcurl` and put DIR/bin on the PATH",
+    "jq": "install it with your system's package manager",
+}
+
+
+def lacking(what, remedy):
+    """Skips on a developer's machine. In CI a skip would hide that nothing was tested."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is missing: {remedy}.")
+
+
+def need(*programs):
+    for program in programs:
+        if shutil.which(program) is None:
+            lacking(program, _HOW_TO_GET[program])
+
+
+def node(script):
+    need("node")
+    if not all((EXAMPLES / "node_modules" / package).is_dir() for package in ("protobufjs", "@grpc/grpc-js")):
+        lacking("A Node package", "run `npm ci --prefix docs/examples`")
+    return ["node", EXAMPLES / script]
+
+
+def run(*command, env=None):
+    return subprocess.run(command, env=os.environ | (env or {}), capture_output=True, text=True, timeout=120)
+
+
+def short(game):
+    """Options that end a match soon."""
+    return {option.name: "4" for option in find_game(game).options if option.name == "max_turns"}
