@@ -13,6 +13,7 @@ GAMES = {
     "rex": "rex",
     "friends": "friends",
     "4789": "four789",
+    "cosplay-battle": "cosplay_battle",
 }
 
 

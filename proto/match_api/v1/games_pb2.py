@@ -22,33 +22,34 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as match__api_dot_cosplay__battle_dot_v1_dot_cosplay__battle__pb2
 from match_api.four789.v1 import four789_pb2 as match__api_dot_four789_dot_v1_dot_four789__pb2
 from match_api.friends.v1 import friends_pb2 as match__api_dot_friends_dot_v1_dot_friends__pb2
 from match_api.rex.v1 import rex_pb2 as match__api_dot_rex_dot_v1_dot_rex__pb2
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as match__api_dot_royal__four__ces_dot_v1_dot_royal__four__ces__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18match_api/v1/games.proto\x12\x0cmatch_api.v1\x1a\"match_api/four789/v1/four789.proto\x1a\"match_api/friends/v1/friends.proto\x1a\x1amatch_api/rex/v1/rex.proto\x1a\x30match_api/royal_four_ces/v1/royal_four_ces.proto\"\xe1\x02\n\x04\x46\x61\x63t\x12-\n\nplay_began\x18\x01 \x01(\x0b\x32\x17.match_api.v1.PlayBeganH\x00\x12+\n\tseat_left\x18\x02 \x01(\x0b\x32\x16.match_api.v1.SeatLeftH\x00\x12/\n\x0bmatch_ended\x18\x03 \x01(\x0b\x32\x18.match_api.v1.MatchEndedH\x00\x12<\n\x0eroyal_four_ces\x18\n \x01(\x0b\x32\".match_api.royal_four_ces.v1.EventH\x00\x12&\n\x03rex\x18\x0b \x01(\x0b\x32\x17.match_api.rex.v1.EventH\x00\x12.\n\x07\x66riends\x18\x0c \x01(\x0b\x32\x1b.match_api.friends.v1.EventH\x00\x12.\n\x07\x66our789\x18\r \x01(\x0b\x32\x1b.match_api.four789.v1.EventH\x00\x42\x06\n\x04kind\"\xda\x01\n\x06\x43hoice\x12=\n\x0eroyal_four_ces\x18\n \x01(\x0b\x32#.match_api.royal_four_ces.v1.ActionH\x00\x12\'\n\x03rex\x18\x0b \x01(\x0b\x32\x18.match_api.rex.v1.ActionH\x00\x12/\n\x07\x66riends\x18\x0c \x01(\x0b\x32\x1c.match_api.friends.v1.ActionH\x00\x12/\n\x07\x66our789\x18\r \x01(\x0b\x32\x1c.match_api.four789.v1.ActionH\x00\x42\x06\n\x04kind\"\xad\x01\n\tMaterials\x12<\n\x0eroyal_four_ces\x18\n \x01(\x0b\x32\".match_api.royal_four_ces.v1.BoardH\x00\x12(\n\x03rex\x18\x0b \x01(\x0b\x32\x19.match_api.rex.v1.CardSetH\x00\x12\x30\n\x07\x66riends\x18\x0c \x01(\x0b\x32\x1d.match_api.friends.v1.CardSetH\x00\x42\x06\n\x04kind\"\xd1\x01\n\x05Table\x12;\n\x0eroyal_four_ces\x18\n \x01(\x0b\x32!.match_api.royal_four_ces.v1.ViewH\x00\x12%\n\x03rex\x18\x0b \x01(\x0b\x32\x16.match_api.rex.v1.ViewH\x00\x12-\n\x07\x66riends\x18\x0c \x01(\x0b\x32\x1a.match_api.friends.v1.ViewH\x00\x12-\n\x07\x66our789\x18\r \x01(\x0b\x32\x1a.match_api.four789.v1.ViewH\x00\x42\x06\n\x04kind\"\x0b\n\tPlayBegan\"\x18\n\x08SeatLeft\x12\x0c\n\x04seat\x18\x01 \x01(\r\"u\n\nMatchEnded\x12\x0f\n\x07winners\x18\x01 \x03(\r\x12$\n\x06\x65nding\x18\x02 \x01(\x0e\x32\x14.match_api.v1.Ending\x12\x11\n\tcondition\x18\x03 \x01(\t\x12\r\n\x05\x64rawn\x18\x04 \x03(\r\x12\x0e\n\x06voided\x18\x05 \x03(\r*~\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x45NDING_RULES\x10\x01\x12\x0e\n\nENDING_CAP\x10\x02\x12\x16\n\x12\x45NDING_RESIGNATION\x10\x03\x12\x0f\n\x0b\x45NDING_TIME\x10\x04\x12\x11\n\rENDING_RULING\x10\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18match_api/v1/games.proto\x12\x0cmatch_api.v1\x1a\x30match_api/cosplay_battle/v1/cosplay_battle.proto\x1a\"match_api/four789/v1/four789.proto\x1a\"match_api/friends/v1/friends.proto\x1a\x1amatch_api/rex/v1/rex.proto\x1a\x30match_api/royal_four_ces/v1/royal_four_ces.proto\"\x9f\x03\n\x04\x46\x61\x63t\x12-\n\nplay_began\x18\x01 \x01(\x0b\x32\x17.match_api.v1.PlayBeganH\x00\x12+\n\tseat_left\x18\x02 \x01(\x0b\x32\x16.match_api.v1.SeatLeftH\x00\x12/\n\x0bmatch_ended\x18\x03 \x01(\x0b\x32\x18.match_api.v1.MatchEndedH\x00\x12<\n\x0eroyal_four_ces\x18\n \x01(\x0b\x32\".match_api.royal_four_ces.v1.EventH\x00\x12&\n\x03rex\x18\x0b \x01(\x0b\x32\x17.match_api.rex.v1.EventH\x00\x12.\n\x07\x66riends\x18\x0c \x01(\x0b\x32\x1b.match_api.friends.v1.EventH\x00\x12.\n\x07\x66our789\x18\r \x01(\x0b\x32\x1b.match_api.four789.v1.EventH\x00\x12<\n\x0e\x63osplay_battle\x18\x0e \x01(\x0b\x32\".match_api.cosplay_battle.v1.EventH\x00\x42\x06\n\x04kind\"\x99\x02\n\x06\x43hoice\x12=\n\x0eroyal_four_ces\x18\n \x01(\x0b\x32#.match_api.royal_four_ces.v1.ActionH\x00\x12\'\n\x03rex\x18\x0b \x01(\x0b\x32\x18.match_api.rex.v1.ActionH\x00\x12/\n\x07\x66riends\x18\x0c \x01(\x0b\x32\x1c.match_api.friends.v1.ActionH\x00\x12/\n\x07\x66our789\x18\r \x01(\x0b\x32\x1c.match_api.four789.v1.ActionH\x00\x12=\n\x0e\x63osplay_battle\x18\x0e \x01(\x0b\x32#.match_api.cosplay_battle.v1.ActionH\x00\x42\x06\n\x04kind\"\xed\x01\n\tMaterials\x12<\n\x0eroyal_four_ces\x18\n \x01(\x0b\x32\".match_api.royal_four_ces.v1.BoardH\x00\x12(\n\x03rex\x18\x0b \x01(\x0b\x32\x19.match_api.rex.v1.CardSetH\x00\x12\x30\n\x07\x66riends\x18\x0c \x01(\x0b\x32\x1d.match_api.friends.v1.CardSetH\x00\x12>\n\x0e\x63osplay_battle\x18\x0e \x01(\x0b\x32$.match_api.cosplay_battle.v1.CardSetH\x00\x42\x06\n\x04kind\"\x8e\x02\n\x05Table\x12;\n\x0eroyal_four_ces\x18\n \x01(\x0b\x32!.match_api.royal_four_ces.v1.ViewH\x00\x12%\n\x03rex\x18\x0b \x01(\x0b\x32\x16.match_api.rex.v1.ViewH\x00\x12-\n\x07\x66riends\x18\x0c \x01(\x0b\x32\x1a.match_api.friends.v1.ViewH\x00\x12-\n\x07\x66our789\x18\r \x01(\x0b\x32\x1a.match_api.four789.v1.ViewH\x00\x12;\n\x0e\x63osplay_battle\x18\x0e \x01(\x0b\x32!.match_api.cosplay_battle.v1.ViewH\x00\x42\x06\n\x04kind\"\x0b\n\tPlayBegan\"\x18\n\x08SeatLeft\x12\x0c\n\x04seat\x18\x01 \x01(\r\"u\n\nMatchEnded\x12\x0f\n\x07winners\x18\x01 \x03(\r\x12$\n\x06\x65nding\x18\x02 \x01(\x0e\x32\x14.match_api.v1.Ending\x12\x11\n\tcondition\x18\x03 \x01(\t\x12\r\n\x05\x64rawn\x18\x04 \x03(\r\x12\x0e\n\x06voided\x18\x05 \x03(\r*~\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x45NDING_RULES\x10\x01\x12\x0e\n\nENDING_CAP\x10\x02\x12\x16\n\x12\x45NDING_RESIGNATION\x10\x03\x12\x0f\n\x0b\x45NDING_TIME\x10\x04\x12\x11\n\rENDING_RULING\x10\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'match_api.v1.games_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ENDING']._serialized_start=1315
-  _globals['_ENDING']._serialized_end=1441
-  _globals['_FACT']._serialized_start=193
-  _globals['_FACT']._serialized_end=546
-  _globals['_CHOICE']._serialized_start=549
-  _globals['_CHOICE']._serialized_end=767
-  _globals['_MATERIALS']._serialized_start=770
-  _globals['_MATERIALS']._serialized_end=943
-  _globals['_TABLE']._serialized_start=946
-  _globals['_TABLE']._serialized_end=1155
-  _globals['_PLAYBEGAN']._serialized_start=1157
-  _globals['_PLAYBEGAN']._serialized_end=1168
-  _globals['_SEATLEFT']._serialized_start=1170
-  _globals['_SEATLEFT']._serialized_end=1194
-  _globals['_MATCHENDED']._serialized_start=1196
-  _globals['_MATCHENDED']._serialized_end=1313
+  _globals['_ENDING']._serialized_start=1615
+  _globals['_ENDING']._serialized_end=1741
+  _globals['_FACT']._serialized_start=243
+  _globals['_FACT']._serialized_end=658
+  _globals['_CHOICE']._serialized_start=661
+  _globals['_CHOICE']._serialized_end=942
+  _globals['_MATERIALS']._serialized_start=945
+  _globals['_MATERIALS']._serialized_end=1182
+  _globals['_TABLE']._serialized_start=1185
+  _globals['_TABLE']._serialized_end=1455
+  _globals['_PLAYBEGAN']._serialized_start=1457
+  _globals['_PLAYBEGAN']._serialized_end=1468
+  _globals['_SEATLEFT']._serialized_start=1470
+  _globals['_SEATLEFT']._serialized_end=1494
+  _globals['_MATCHENDED']._serialized_start=1496
+  _globals['_MATCHENDED']._serialized_end=1613
 # @@protoc_insertion_point(module_scope)

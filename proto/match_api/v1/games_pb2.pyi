@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as _cosplay_battle_pb2
 from match_api.four789.v1 import four789_pb2 as _four789_pb2
 from match_api.friends.v1 import friends_pb2 as _friends_pb2
 from match_api.rex.v1 import rex_pb2 as _rex_pb2
@@ -73,6 +74,7 @@ class Fact(_message.Message):
     REX_FIELD_NUMBER: _builtins.int
     FRIENDS_FIELD_NUMBER: _builtins.int
     FOUR789_FIELD_NUMBER: _builtins.int
+    COSPLAY_BATTLE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def play_began(self) -> Global___PlayBegan: ...
     @_builtins.property
@@ -87,6 +89,8 @@ class Fact(_message.Message):
     def friends(self) -> _friends_pb2.Event: ...
     @_builtins.property
     def four789(self) -> _four789_pb2.Event: ...
+    @_builtins.property
+    def cosplay_battle(self) -> _cosplay_battle_pb2.Event: ...
     def __init__(
         self,
         *,
@@ -97,12 +101,13 @@ class Fact(_message.Message):
         rex: _rex_pb2.Event | None = ...,
         friends: _friends_pb2.Event | None = ...,
         four789: _four789_pb2.Event | None = ...,
+        cosplay_battle: _cosplay_battle_pb2.Event | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["four789", b"four789", "friends", b"friends", "kind", b"kind", "match_ended", b"match_ended", "play_began", b"play_began", "rex", b"rex", "royal_four_ces", b"royal_four_ces", "seat_left", b"seat_left"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cosplay_battle", b"cosplay_battle", "four789", b"four789", "friends", b"friends", "kind", b"kind", "match_ended", b"match_ended", "play_began", b"play_began", "rex", b"rex", "royal_four_ces", b"royal_four_ces", "seat_left", b"seat_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["four789", b"four789", "friends", b"friends", "kind", b"kind", "match_ended", b"match_ended", "play_began", b"play_began", "rex", b"rex", "royal_four_ces", b"royal_four_ces", "seat_left", b"seat_left"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cosplay_battle", b"cosplay_battle", "four789", b"four789", "friends", b"friends", "kind", b"kind", "match_ended", b"match_ended", "play_began", b"play_began", "rex", b"rex", "royal_four_ces", b"royal_four_ces", "seat_left", b"seat_left"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["play_began", "seat_left", "match_ended", "royal_four_ces", "rex", "friends", "four789"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["play_began", "seat_left", "match_ended", "royal_four_ces", "rex", "friends", "four789", "cosplay_battle"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -118,6 +123,7 @@ class Choice(_message.Message):
     REX_FIELD_NUMBER: _builtins.int
     FRIENDS_FIELD_NUMBER: _builtins.int
     FOUR789_FIELD_NUMBER: _builtins.int
+    COSPLAY_BATTLE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def royal_four_ces(self) -> _royal_four_ces_pb2.Action: ...
     @_builtins.property
@@ -126,6 +132,8 @@ class Choice(_message.Message):
     def friends(self) -> _friends_pb2.Action: ...
     @_builtins.property
     def four789(self) -> _four789_pb2.Action: ...
+    @_builtins.property
+    def cosplay_battle(self) -> _cosplay_battle_pb2.Action: ...
     def __init__(
         self,
         *,
@@ -133,12 +141,13 @@ class Choice(_message.Message):
         rex: _rex_pb2.Action | None = ...,
         friends: _friends_pb2.Action | None = ...,
         four789: _four789_pb2.Action | None = ...,
+        cosplay_battle: _cosplay_battle_pb2.Action | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["four789", b"four789", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cosplay_battle", b"cosplay_battle", "four789", b"four789", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["four789", b"four789", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cosplay_battle", b"cosplay_battle", "four789", b"four789", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["royal_four_ces", "rex", "friends", "four789"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["royal_four_ces", "rex", "friends", "four789", "cosplay_battle"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -153,24 +162,28 @@ class Materials(_message.Message):
     ROYAL_FOUR_CES_FIELD_NUMBER: _builtins.int
     REX_FIELD_NUMBER: _builtins.int
     FRIENDS_FIELD_NUMBER: _builtins.int
+    COSPLAY_BATTLE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def royal_four_ces(self) -> _royal_four_ces_pb2.Board: ...
     @_builtins.property
     def rex(self) -> _rex_pb2.CardSet: ...
     @_builtins.property
     def friends(self) -> _friends_pb2.CardSet: ...
+    @_builtins.property
+    def cosplay_battle(self) -> _cosplay_battle_pb2.CardSet: ...
     def __init__(
         self,
         *,
         royal_four_ces: _royal_four_ces_pb2.Board | None = ...,
         rex: _rex_pb2.CardSet | None = ...,
         friends: _friends_pb2.CardSet | None = ...,
+        cosplay_battle: _cosplay_battle_pb2.CardSet | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cosplay_battle", b"cosplay_battle", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cosplay_battle", b"cosplay_battle", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["royal_four_ces", "rex", "friends"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["royal_four_ces", "rex", "friends", "cosplay_battle"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -186,6 +199,7 @@ class Table(_message.Message):
     REX_FIELD_NUMBER: _builtins.int
     FRIENDS_FIELD_NUMBER: _builtins.int
     FOUR789_FIELD_NUMBER: _builtins.int
+    COSPLAY_BATTLE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def royal_four_ces(self) -> _royal_four_ces_pb2.View: ...
     @_builtins.property
@@ -194,6 +208,8 @@ class Table(_message.Message):
     def friends(self) -> _friends_pb2.View: ...
     @_builtins.property
     def four789(self) -> _four789_pb2.View: ...
+    @_builtins.property
+    def cosplay_battle(self) -> _cosplay_battle_pb2.View: ...
     def __init__(
         self,
         *,
@@ -201,12 +217,13 @@ class Table(_message.Message):
         rex: _rex_pb2.View | None = ...,
         friends: _friends_pb2.View | None = ...,
         four789: _four789_pb2.View | None = ...,
+        cosplay_battle: _cosplay_battle_pb2.View | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["four789", b"four789", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cosplay_battle", b"cosplay_battle", "four789", b"four789", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["four789", b"four789", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cosplay_battle", b"cosplay_battle", "four789", b"four789", "friends", b"friends", "kind", b"kind", "rex", b"rex", "royal_four_ces", b"royal_four_ces"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["royal_four_ces", "rex", "friends", "four789"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["royal_four_ces", "rex", "friends", "four789", "cosplay_battle"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
