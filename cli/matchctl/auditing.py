@@ -13,6 +13,7 @@ from match_api.v1.log_pb2 import Entry
 from match_api.v1.service_pb2 import ReadLogResponse
 from match_domain.log.audit import add_receipts, audit, blame
 from match_domain.log.receipts import Link, Receipts, links_of
+from match_domain.log.replay import own_entries
 from match_domain.match.errors import MatchError, Reason
 from matchctl.commands.desk import Desk
 from matchctl.commands.errors import sentence
@@ -38,25 +39,35 @@ class Finding:
 class _Evidence:
     """What the auditor has beside the log."""
 
-    server_key: bytes
+    server_keys: Sequence[bytes]
     own_keys: Sequence[bytes]
     receipts: Sequence[Receipts]
 
     def about(self, name: str) -> "_Evidence":
         return replace(self, receipts=[one for one in self.receipts if one.match_id.startswith(name.strip().lower())])
 
+    def key_for(self, signer: bytes) -> bytes:
+        """The key to insist on, if any is known. A server that has rotated its key has published several."""
+        return signer if signer in self.server_keys else next(iter(self.server_keys), b"")
+
+    def audit(self, entries: Sequence[Entry]) -> AuditReport:
+        signer = own_entries(entries)[0].cause.opening.server_key if entries else b""
+        return audit(entries, server_key=self.key_for(signer))
+
     def weigh(self, report: AuditReport, links: Sequence[Link], entries: Sequence[Entry]) -> Finding:
         own = "this machine's own" if report.server_key in self.own_keys else ""
-        known_from = "--server-key" if self.server_key else own
+        known_from = "--server-key" if self.server_keys else own
         if kept := [one for one in self.receipts if one.match_id == report.match_id]:
             add_receipts(report, kept, links, entries, key_is_known=bool(known_from))
             known_from = known_from or "the receipts"
         return Finding(report, key_known_from=known_from)
 
 
-def audit_each(desk: Desk, names: Sequence[str], server_key: bytes, receipts: Sequence[Receipts]) -> Iterator[Finding]:
+def audit_each(
+    desk: Desk, names: Sequence[str], server_keys: Sequence[bytes], receipts: Sequence[Receipts]
+) -> Iterator[Finding]:
     """Findings in the order of the names. A log that cannot be read does not stop the rest."""
-    evidence, cores = _Evidence(server_key, desk.home.keyring.public_keys(), receipts), os.cpu_count() or 1
+    evidence, cores = _Evidence(server_keys, desk.home.keyring.public_keys(), receipts), os.cpu_count() or 1
     # Spawned, since gRPC does not survive a fork.
     many = len(names) >= _WORTH_A_POOL and cores > 1
     pool = ProcessPoolExecutor(cores, get_context("spawn")) if many else ThreadPoolExecutor(1)
@@ -94,7 +105,7 @@ def _begin(desk: Desk, pool: Executor, name: str, evidence: _Evidence) -> Future
 def _audit_file(path: Path, evidence: _Evidence) -> Finding:
     try:
         log = read_log_file(path)
-        report = audit(log.entries, server_key=evidence.server_key)
+        report = evidence.audit(log.entries)
         log.add_findings(report)
         return replace(evidence.weigh(report, links_of(log.entries), log.entries), file=str(path))
     except (MatchError, OSError) as error:
@@ -105,7 +116,7 @@ def _audit_file(path: Path, evidence: _Evidence) -> Finding:
 def _audit_stored(name: str, log: ReadLogResponse, evidence: _Evidence) -> Finding:
     entries = list(log.entries)
     try:
-        report = audit(entries, server_key=evidence.server_key)
+        report = evidence.audit(entries)
         if not report.HasField("fault") and not report.match_id.startswith(name.strip().lower()):
             blame(report, Fault(entry=1, check="chain", problem=f"The log kept as {name} is that of another match."))
         return evidence.weigh(report, links_of(entries), entries)
@@ -116,9 +127,9 @@ def _audit_stored(name: str, log: ReadLogResponse, evidence: _Evidence) -> Findi
 def _ask_server(desk: Desk, name: str, evidence: _Evidence) -> Finding:
     """The server vouches for the secret parts. Key and receipts are still checked here, on the public chain."""
     report = desk.client.audit(name)
-    if evidence.server_key and report.server_key != evidence.server_key:
+    if (known := evidence.key_for(report.server_key)) and report.server_key != known:
         problem = "The log is signed by another key than the known one."
-        expected, found = evidence.server_key.hex(), report.server_key.hex()
+        expected, found = known.hex(), report.server_key.hex()
         blame(report, Fault(entry=1, check="signatures", problem=problem, expected=expected, found=found))
     if report.HasField("fault"):
         evidence = replace(evidence, receipts=())

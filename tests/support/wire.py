@@ -2,6 +2,7 @@
 
 import os
 from contextlib import contextmanager
+from copy import copy
 from random import Random
 
 import grpc
@@ -25,6 +26,12 @@ class Table:
         for seat in self.tickets if join else ():
             self.join(seat)
 
+    def through(self, server):
+        """The same match and tickets on another server."""
+        other = copy(self)
+        other.stub = server.stub()
+        return other
+
     def call(self, method, request, seat):
         return getattr(self.stub, method)(request, metadata=bearer(self.tickets.get(seat)), timeout=30)
 
@@ -35,7 +42,7 @@ class Table:
         return self.call("GetView", api.GetViewRequest(match_id=self.id), seat)
 
     def asked(self):
-        return [asked.seat for asked in self.view().asked]
+        return [asked.seat for asked in self.view(1).asked]
 
     def request(self, seat, command_id=""):
         decision = self.view(seat).decision

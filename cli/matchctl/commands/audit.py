@@ -24,9 +24,14 @@ def command(
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every match in the store.")] = False,
     labels: flags.LabelFilter = None,
-    server_key: Annotated[
-        str, typer.Option(metavar="KEY", help="The key that must have signed, as `matchctl key` prints it.")
-    ] = "",
+    server_keys: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--server-key",
+            metavar="KEY",
+            help="The key that must have signed, from `matchctl key`. Repeat it to allow several.",
+        ),
+    ] = None,
     receipts: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="A player's receipts, published results, or a folder of them."),
@@ -42,8 +47,7 @@ def command(
     """
     if bool(matches) == bool(everything or labels):
         raise bad_request("Name the matches to audit, or choose them with --all or --label.")
-    if server_key and not re.fullmatch(r"[0-9a-fA-F]{64}", server_key.strip()):
-        raise bad_request(f"--server-key takes the 64 digits that `matchctl key` prints, not {quoted(server_key)}.")
+    keys = [_read_key(text) for text in server_keys or ()]
     kept = [found for path in receipts or () for found in read_receipts(path)]
     with Desk(store, server, as_json) as desk:
         names = matches or [summary.id for summary in desk.client.matches(labels=flags.label_filter(labels))]
@@ -52,7 +56,7 @@ def command(
         tally: Counter[str] = Counter()
         audited = set()
         with desk.out.progress("Auditing", len(names)) as advance:
-            for finding in audit_each(desk, names, bytes.fromhex(server_key.strip()), kept):
+            for finding in audit_each(desk, names, keys, kept):
                 audited.add(finding.report.match_id if finding.report else "")
                 tally[_show(desk, finding, alone=len(names) == 1, named=bool(matches))] += 1
                 advance()
@@ -63,6 +67,12 @@ def command(
             desk.out.error(f"The receipts were not used: they are of another match, such as {kept[0].match_id}.")
             tally["unreadable"] += 1
     raise typer.Exit(worst({_EXIT_CODES[word] for word in tally}))
+
+
+def _read_key(text: str) -> bytes:
+    if not re.fullmatch(r"[0-9a-fA-F]{64}", text.strip()):
+        raise bad_request(f"--server-key takes the 64 digits that `matchctl key` prints, not {quoted(text)}.")
+    return bytes.fromhex(text.strip())
 
 
 def _show(desk: Desk, finding: Finding, *, alone: bool, named: bool) -> str:

@@ -46,9 +46,7 @@ TWO_POWER = {"power_attack": 2}
 TEST_CARDS = pb.CardSet(
     name="Test cards",
     cards=[
-        player(
-            "Knight", special_cost=TWO_POWER, bio="Shiny.", handle="@knight@con.example", photo="knight.jpg"
-        ),
+        player("Knight", special_cost=TWO_POWER, bio="Shiny.", handle="@knight@con.example", photo="knight.jpg"),
         player(
             "Witch",
             80,

@@ -48,8 +48,7 @@ def check_knowledge(game, known, viewer):
         assert getattr(belief, name) == getattr(truth, name)
     assert belief.turn == (truth.turn if truth.turn.seat == viewer else replace(truth.turn, drawn=None))
     assert belief.deck_lists == {
-        seat: listed if seat == viewer else listed._replace(cards=())
-        for seat, listed in truth.deck_lists.items()
+        seat: listed if seat == viewer else listed._replace(cards=()) for seat, listed in truth.deck_lists.items()
     }
     for seat, side in truth.sides.items():
         seen = belief.sides[seat]

@@ -96,9 +96,7 @@ def test_cb1_a_set_needs_a_player_card_and_its_ready_decks_must_be_legal():
 def test_the_widest_hand_that_a_deck_allows_has_at_most_500_actions():
     swaps = [pb.Card(name=f"Swap {number}", kind=pb.KIND_ATTACK_SWAP) for number in range(56)]
     brought = deck({"Solo": 4} | {card.name: 1 for card in swaps})
-    match = Scenario("cosplay-battle", materials=pb.CardSet(cards=[player("Solo"), *swaps])).begin(
-        {1: brought}
-    )
+    match = Scenario("cosplay-battle", materials=pb.CardSet(cards=[player("Solo"), *swaps])).begin({1: brought})
     match.do(1, pb.ChooseActive(slot=1))
     match.do(2, pb.ChooseActive(slot=1), coin=1)
     side = match.state.sides[1]
@@ -108,9 +106,7 @@ def test_the_widest_hand_that_a_deck_allows_has_at_most_500_actions():
 
 def test_the_manual_names_every_column_and_every_word():
     page = (Path(__file__).parents[3] / "docs/games/cosplay-battle.md").read_text(encoding="utf-8")
-    words = [
-        name.split("_", 1)[1].lower() for enum in (pb.Kind, pb.Effect, pb.Target) for name in enum.keys()[1:]
-    ]
+    words = [name.split("_", 1)[1].lower() for enum in (pb.Kind, pb.Effect, pb.Target) for name in enum.keys()[1:]]
     for field in pb.Card.DESCRIPTOR.fields:
         parts = field.message_type.fields if field.message_type else []
         words += [f"{field.name}_{part.name}" for part in parts] or [field.name]

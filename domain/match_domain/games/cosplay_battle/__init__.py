@@ -20,9 +20,7 @@ GAME = GameSpec(
     options=(
         Option("costs", "stay", ("stay", "consumed"), "CB5", "Whether attached cards outlast their use"),
         Option("best_of", "1", ("1", "3"), "CB23", "The most rounds that a match has"),
-        Option(
-            "max_turns", "200", range(1, 2001), "CB22", "Turns of a round, over both seats, before HP decide"
-        ),
+        Option("max_turns", "200", range(1, 2001), "CB22", "Turns of a round, over both seats, before HP decide"),
     ),
     aggregate=CosplayBattle,
     view=pb.View,

@@ -29,9 +29,7 @@ def special_attack(state: State, seat: int) -> Attack:
 
 
 def special_is_barred(state: State, seat: int) -> bool:
-    return state.turn.attack_face == pb.DIE_FACE_ATTACK_SWAP or bool(
-        state.blocked_by(seat, pb.EFFECT_BLOCK_SPECIAL)
-    )
+    return state.turn.attack_face == pb.DIE_FACE_ATTACK_SWAP or bool(state.blocked_by(seat, pb.EFFECT_BLOCK_SPECIAL))
 
 
 def attacks(state: State, seat: int) -> list[Message]:

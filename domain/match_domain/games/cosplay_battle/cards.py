@@ -84,9 +84,7 @@ def card_of(card: pb.Card) -> Card:
         effect = Effect(card.name, card.event.effect, card.event.amount, card.event.target)
     else:
         ability = card.ability
-        effect = Effect(
-            ability.name, ability.effect, ability.amount, ability.target, cost_of(card.ability_cost)
-        )
+        effect = Effect(ability.name, ability.effect, ability.amount, ability.target, cost_of(card.ability_cost))
     basic = Attack(card.name, False, card.basic.name, card.basic.damage, cost_of(card.basic_cost))
     special = Attack(card.name, True, card.special.name, card.special.damage, cost_of(card.special_cost))
     return Card(card.name, card.kind, card.hp, basic, special, effect, card)

@@ -113,8 +113,7 @@ class _Outlook:
     def _worth(self, effect: Effect) -> int:
         """In rough HP, for this seat."""
         return sum(
-            self._good_for(seat, effect) * (1 if seat == self.seat else -1)
-            for seat in targets(self.seat, effect)
+            self._good_for(seat, effect) * (1 if seat == self.seat else -1) for seat in targets(self.seat, effect)
         )
 
     def _good_for(self, seat: int, effect: Effect) -> int:

@@ -23,9 +23,7 @@ def objection(state: State, seat: int, action: Message) -> MatchError:
         case Phase.REPLACING if isinstance(action, pb.Replace):
             return _against_replacing(state, seat, action.slot)
         case Phase.REPLACING:
-            return illegal(
-                "CB18", "The Player Card just drawn must first replace a face-down one, or go back."
-            )
+            return illegal("CB18", "The Player Card just drawn must first replace a face-down one, or go back.")
         case Phase.DISCARDING:
             not_held = _not_held(side, action.card, "CB8") if isinstance(action, pb.Discard) else None
             return not_held or illegal("CB8", "A turn with no attack and no switch ends with a discard.")
@@ -51,9 +49,7 @@ def _against_play(state: State, seat: int, action: Message) -> MatchError:
         case pb.BasicAttack():
             return _too_dear(state, seat, basic_attack(state, seat))
         case pb.SpecialAttack() if state.turn.attack_face == pb.DIE_FACE_ATTACK_SWAP:
-            return illegal(
-                "CB15", "After a 5 on the die, the only attack is the opposing Active's basic one."
-            )
+            return illegal("CB15", "After a 5 on the die, the only attack is the opposing Active's basic one.")
         case pb.SpecialAttack():
             blocked = _blocked(state, seat, pb.EFFECT_BLOCK_SPECIAL, "special attacks")
             return blocked or _too_dear(state, seat, special_attack(state, seat))

@@ -19,9 +19,7 @@ _CONDITIONS = {
 def present_deck(game: Game[State], seat: int, cards: list[str]) -> None:
     players = sum(game.state.cards[name].kind == pb.KIND_PLAYER for name in cards)
     sizes = pb.DeckPresented(seat=seat, player_cards=players, action_cards=len(cards) - players)
-    listed = pb.DeckPresented(
-        cards=[Copies(card=name, count=count) for name, count in Counter(cards).items()]
-    )
+    listed = pb.DeckPresented(cards=[Copies(card=name, count=count) for name, count in Counter(cards).items()])
     listed.MergeFrom(sizes)
     game.confide(listed, to=[seat], public=sizes)
 

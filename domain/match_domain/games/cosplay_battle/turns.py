@@ -12,9 +12,7 @@ from match_domain.match.game import Game
 def choosers(state: State) -> list[int]:
     """The seats that have yet to name an Active. One with a single card left is not asked."""
     return [
-        seat
-        for seat, side in state.sides.items()
-        if not side.active and side.chosen is None and len(side.living()) > 1
+        seat for seat, side in state.sides.items() if not side.active and side.chosen is None and len(side.living()) > 1
     ]
 
 

@@ -126,8 +126,7 @@ class Commentator:
         elif card.name != attacker.name:
             move = f"{card.name}'s {move}"
         return self._opens(
-            f"{self._active(event.seat)} attacks {self._active(other(event.seat))} with {move}:"
-            f" {damage_text(event)}",
+            f"{self._active(event.seat)} attacks {self._active(other(event.seat))} with {move}: {damage_text(event)}",
             Weight.KEY,
         )
 
@@ -158,9 +157,7 @@ class Commentator:
                     f"{attached and f', and discards {attached}'}."
                 )
             case pb.FirstPlayerDecided():
-                return Line(
-                    f"{who} {'wins the toss' if event.by_coin else 'lost the last round'} and starts."
-                )
+                return Line(f"{who} {'wins the toss' if event.by_coin else 'lost the last round'} and starts.")
             case pb.CardDefeated():
                 fallen = TEAM_SIZE - len(state.sides[seat].living()) + 1
                 card = event.card + self._turned_up(seat, event.slot)

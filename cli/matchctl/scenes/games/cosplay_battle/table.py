@@ -21,8 +21,7 @@ def table(state: State, name: Callable[[int], str]) -> list[Part]:
     parts: list[Part] = []
     if state.round_winners and state.rules.best_of > 1:
         winners: Values = [
-            (f"{number}:", name(winner) if winner else "drawn")
-            for number, winner in enumerate(state.round_winners, 1)
+            (f"{number}:", name(winner) if winner else "drawn") for number, winner in enumerate(state.round_winners, 1)
         ]
         parts.append(Counters("Rounds", winners))
     if state.turn.number:
@@ -54,9 +53,7 @@ def _side(state: State, seat: int, side: Side) -> Iterator[Part]:
     ]
     if effects:
         yield Counters("Under", effects, seat)
-    yield CardRow(
-        "Bench", [_member(state, side, number) for number in side.team if number != side.active], seat
-    )
+    yield CardRow("Bench", [_member(state, side, number) for number in side.team if number != side.active], seat)
     if seat == state.turn.seat and state.phase is Phase.REPLACING:
         yield CardRow("Drawn", [_face(state, state.turn.drawn, face_down=True)], seat)
     if seat == state.turn.seat and state.turn.played:
@@ -82,9 +79,7 @@ def _member(state: State, side: Side, number: int) -> Face:
     if slot.hp_marked:
         notes.append(f"{slot.hp_marked:+} due")
     if number == side.active:
-        notes += [f"defense {side.defense}"] * bool(side.defense) + [f"exposed {side.exposure}"] * bool(
-            side.exposure
-        )
+        notes += [f"defense {side.defense}"] * bool(side.defense) + [f"exposed {side.exposure}"] * bool(side.exposure)
     if slot.ability_used and not slot.defeated:
         notes.append("ability used")
     return _face(state, slot.card, ", ".join(notes), not slot.face_up)
@@ -96,6 +91,4 @@ def _face(state: State, card: str | None, note: str = "", face_down: bool = Fals
 
 def _stacks(state: State, names: Iterable[str]) -> list[Face]:
     """Copies share one face, so that a long row still fits."""
-    return [
-        Face(copies(name, count), text=full_text(state.cards[name])) for name, count in Counter(names).items()
-    ]
+    return [Face(copies(name, count), text=full_text(state.cards[name])) for name, count in Counter(names).items()]

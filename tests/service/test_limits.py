@@ -1,0 +1,114 @@
+"""Past a limit, a clear refusal; and the limit of one caller costs the others nothing."""
+
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
+
+import grpc
+import pytest
+
+from match_api.v1 import service_pb2 as api
+from match_api.v1.log_pb2 import Note, Ruling
+from match_api.v1.service_pb2_grpc import MatchServiceStub
+from match_service.limits import MAX_MESSAGE_BYTES
+from matchctl import Client, MatchError
+from tests.support.processes import bearer
+from tests.support.wire import Table, refused
+
+
+@pytest.fixture
+def limited(start_server, new_store):
+    return lambda *flags: start_server(new_store(), *flags)
+
+
+@pytest.fixture
+def store_kind():
+    """No limit depends on the store."""
+    return "sqlite"
+
+
+def watch(table, seat):
+    stream = table.call("Watch", api.WatchRequest(match_id=table.id), seat)
+    next(stream)
+    return stream
+
+
+def test_a_message_or_text_that_is_too_big_is_refused(server):
+    table = Table(server).advance(2)
+    request = table.request(1, "x" * MAX_MESSAGE_BYTES)
+    with pytest.raises(grpc.RpcError) as caught:
+        table.submit(1, request)
+    assert caught.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+    request.command_id = "x" * 65
+    with refused("INVALID_ARGUMENT", "BAD_REQUEST"):
+        table.submit(1, request)
+    with pytest.raises(MatchError, match="1 to 100 characters"):
+        server.organiser.create_match("rex", players=["x" * 101])
+    with pytest.raises(MatchError, match="characters"):
+        server.organiser.rule(table.id, Ruling(reason="x" * 10_000, note=Note()))
+    assert table.view().match.entries == 5
+
+
+def test_the_rate_is_counted_for_each_credential(limited):
+    table = Table(limited("--max-rate", 2))
+    with refused("RESOURCE_EXHAUSTED", "TOO_FAST"):
+        [table.view(1) for _ in range(200)]
+    assert (table.view(2).seat, table.view().match.entries) == (2, 3)
+
+
+def test_the_client_slows_down_for_the_rate(limited):
+    def play(seat):
+        return [seat.act(decision.actions[0]) for decision in islice(seat.decisions(), 11)]
+
+    tickets = limited("--max-rate", 4).organiser.create_match("royal-four-ces").tickets
+    with Client() as client, ThreadPoolExecutor() as pool:
+        played = pool.map(play, [client.join(ticket) for ticket in tickets])
+        assert sorted(chain(*played)) == list(range(4, 26))
+
+
+def test_streams_are_limited_for_each_caller_and_in_all(limited):
+    table = Table(limited("--max-streams-each", 2, "--max-streams", 3))
+    streams = [watch(table, 1), watch(table, 1)]
+    with refused("RESOURCE_EXHAUSTED", "OVER_LIMIT") as caught:
+        watch(table, 1)
+    assert "2 streams" in caught.value.details()
+    streams.append(watch(table, 2))
+    with refused("RESOURCE_EXHAUSTED", "OVER_LIMIT") as caught:
+        watch(table, 0)
+    assert "3 streams" in caught.value.details()
+    table.resign(1)
+    assert all(list(stream) for stream in streams)
+    assert table.news(1)
+
+
+def test_a_server_full_of_watched_matches_refuses_one_more(limited):
+    server = limited("--max-matches", 1)
+    first, second = Table(server), Table(server)
+    stream = watch(first, 1)
+    with refused("RESOURCE_EXHAUSTED", "OVER_LIMIT"):
+        second.view()
+    first.resign(1)
+    assert list(stream)
+    assert second.view().match.entries == 3
+
+
+def test_a_watcher_that_stops_reading_holds_nobody_up_and_is_told_where_to_resume(limited):
+    server = limited("--max-unread", 0.3)
+    table = Table(server).advance(2)
+    # A small window, so that a few entries fill it.
+    options = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024), ("grpc.enable_http_proxy", 0)]
+    with grpc.insecure_channel(server.address, options) as channel:
+        stream = MatchServiceStub(channel).Watch(api.WatchRequest(), metadata=bearer(table.tickets[1]), timeout=60)
+        seen = [update.sight.number for update in next(stream).news.updates]
+        for _ in range(500):
+            server.organiser.rule(table.id, Ruling(reason="x" * 400, note=Note()))
+            if "TOO_SLOW" in server.log:
+                break
+            time.sleep(0.005)
+        assert table.submit(1)
+        with refused("RESOURCE_EXHAUSTED", "TOO_SLOW") as caught:
+            seen.extend(update.sight.number for response in stream for update in response.news.updates)
+    after = int(re.search(r"after entry (\d+)", caught.value.details())[1])
+    rest = [update.sight.number for news in table.news(1, after) for update in news.updates]
+    assert seen[:after] + rest == list(range(1, table.view().match.entries + 1))
