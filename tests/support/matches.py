@@ -95,3 +95,7 @@ def parts_of(message):
         if field.message_type:
             for item in value if field.is_repeated else [value]:
                 yield from parts_of(item)
+
+
+def of_kind(messages, kind):
+    return [message for message in messages if isinstance(message, kind)]

@@ -11,7 +11,7 @@ from match_domain.match.chance import Chance
 from match_domain.match.errors import MatchError
 from match_domain.match.match import Match
 from match_domain.match.procedure import decide
-from tests.support.matches import action_cause, join_cause, open_match, plan_for, snapshot
+from tests.support.matches import action_cause, join_cause, of_kind, open_match, plan_for, snapshot
 
 
 class ScriptedChance(Chance):
@@ -49,6 +49,7 @@ class Scenario:
 
     def rearranged(self):
         """Call after changing the state by hand, so that the open decisions follow it."""
+        self.game.worked_out.clear()
         self.match.begin(Cause(), Timestamp())
         self.match.end(Cause())
         return self
@@ -76,7 +77,7 @@ class Scenario:
         assert snapshot(self.match) == before
 
     def legal(self, seat, kind=object):
-        return [action for action in self.match.legal_actions(seat) if isinstance(action, kind)]
+        return of_kind(self.match.legal_actions(seat), kind)
 
     def default(self, seat):
         self.game.chance = ScriptedChance(defaultdict(deque), self._rng)

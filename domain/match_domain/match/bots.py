@@ -1,6 +1,6 @@
 """The built-in players."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 from google.protobuf.message import Message
@@ -13,6 +13,11 @@ BOTS = ("greedy", "random")
 
 def random_bot(game: object, seat: int, legal: Sequence[Message], rng: Random) -> Message:
     return rng.choice(legal)
+
+
+def best_of(legal: Sequence[Message], score: Callable[[Message], float], rng: Random, whim: float) -> Message:
+    """The action with the highest score, after adding up to `whim` to each, so that close calls go either way."""
+    return max(legal, key=lambda action: score(action) + rng.random() * whim)
 
 
 def check_bot(name: str) -> None:

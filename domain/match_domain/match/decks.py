@@ -1,6 +1,6 @@
 """What holds for a seat's deck in any game."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from match_api.cards.v1.deck_pb2 import Copies, Deck
@@ -13,6 +13,13 @@ MAX_DECK = 200
 def spelled_out(lines: Iterable[Copies]) -> list[str]:
     """One name for each copy, sorted."""
     return sorted(line.card for line in lines for _ in range(line.count))
+
+
+def deck_for(seat: int, brought: Mapping[int, Deck], ready: Sequence[Deck]) -> Deck | None:
+    """The seat's own deck, else the ready deck of its number, going round. None if the set has no ready deck."""
+    if seat in brought:
+        return brought[seat]
+    return ready[(seat - 1) % len(ready)] if ready else None
 
 
 def deck_problems(spec: GameSpec, card_set: Any, deck: Deck) -> list[Problem]:

@@ -1,8 +1,9 @@
 """The base of every game's aggregate."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import wraps
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from google.protobuf.message import Message
@@ -35,13 +36,21 @@ class GameState(Protocol):
 
 
 StateT = TypeVar("StateT", bound=GameState)
+EventT = TypeVar("EventT", bound=Message)
+
+_SHARED_EVENTS = frozenset((PlayBegan, SeatLeft, MatchEnded))
+
+
+def other(seat: int) -> int:
+    """The opponent, in a game of two."""
+    return 3 - seat
 
 
 class Game(ABC, Generic[StateT]):
     """One game in play: a state, and the rules that emit events into it.
 
-    The same class holds the full state and a viewer's. `start`, `act` and `withdraw` run on the full state
-    only; everything else must work from what one viewer was sent.
+    The same class holds the full state and a viewer's. `start`, `act`, `withdraw` and `take_forced_step` run on
+    the full state only; everything else must work from what one viewer was sent.
     """
 
     # G7: the actions that do least, in order of preference.
@@ -60,6 +69,8 @@ class Game(ABC, Generic[StateT]):
         self.result: MatchEnded | None = None
         self.chance: Chance = RecordedChance(())
         self.emitted: list[Emitted] = []
+        # See `until_next_event`.
+        self.worked_out: dict[object, Any] = {}
 
     @abstractmethod
     def start(self, decks: Mapping[int, Deck]) -> None:
@@ -85,6 +96,15 @@ class Game(ABC, Generic[StateT]):
     def view(self) -> Message:
         """This state as the game's View message."""
 
+    def take_forced_step(self) -> bool:
+        """Emit the next step that needs no seat's word, and say whether there was one. G4: by public facts only."""
+        return False
+
+    def play_on(self) -> None:
+        """Until a seat has a choice or the match is over. It follows every `start`, `act` and `withdraw`."""
+        while self.result is None and self.take_forced_step():
+            pass
+
     def contenders(self) -> set[int]:
         """The seats that can still win."""
         return set(self.seats) - self.left
@@ -103,24 +123,27 @@ class Game(ABC, Generic[StateT]):
         return self.chance.choose("default action", legal)
 
     def apply(self, event: Message) -> None:
-        if isinstance(event, MatchEnded):
-            self.result = event
-        elif isinstance(event, PlayBegan):
-            self.began = True
-        else:
-            if isinstance(event, SeatLeft):
-                self.left.add(event.seat)
+        self.worked_out.clear()
+        if type(event) not in _SHARED_EVENTS:
             self.state.apply(event)
+        elif isinstance(event, MatchEnded):
+            self.result = event
+        elif isinstance(event, SeatLeft):
+            self.left.add(event.seat)
+            self.state.apply(event)
+        else:
+            self.began = True
 
     def emit(self, event: Message) -> None:
         """Tell everyone. The event is applied at once, so later steps see it."""
         self.emitted.append(Emitted(event, None, None))
         self.apply(event)
 
-    def confide(self, event: Message, *, to: Iterable[int], public: Message | None) -> None:
-        """Tell some seats, and give everyone else the public form, if there is one."""
-        self.emitted.append(Emitted(event, tuple(sorted(to)), public))
-        self.apply(event)
+    def confide(self, public: EventT, secret: EventT, *, to: Iterable[int]) -> None:
+        """Tell everyone the public part of an event, and some seats the secret part as well."""
+        secret.MergeFrom(public)
+        self.emitted.append(Emitted(secret, tuple(sorted(to)), public))
+        self.apply(secret)
 
     def roll(self, purpose: str, sides: int) -> int:
         return self.chance.choose(purpose, range(1, sides + 1))
@@ -137,3 +160,20 @@ class Game(ABC, Generic[StateT]):
     ) -> None:
         standing = set(seats) - self.resigned or set(self.seats) - self.resigned
         self.emit(MatchEnded(drawn=sorted(standing), ending=ending, condition=condition))
+
+
+GameT = TypeVar("GameT", bound=Game[Any])
+T = TypeVar("T")
+
+
+def until_next_event(method: Callable[[GameT], T]) -> Callable[[GameT], T]:
+    """Keeps a method's result for as long as the state stands. Callers share it, so they must not change it."""
+
+    @wraps(method)
+    def kept(game: GameT) -> T:
+        if method not in game.worked_out:
+            game.worked_out[method] = method(game)
+        result: T = game.worked_out[method]
+        return result
+
+    return kept

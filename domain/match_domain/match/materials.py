@@ -1,6 +1,6 @@
 """What holds for a board or card set in any game."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ from match_domain.match.spec import GameSpec, Problem
 from match_domain.match.text import has_control_characters
 
 MessageT = TypeVar("MessageT", bound=Message)
+IndexT = TypeVar("IndexT")
 
 MAX_CARDS = 500
 MAX_READY_DECKS = 20
@@ -30,6 +31,16 @@ def house_cards(package: str, kind: type[MessageT]) -> MessageT:
 def _house_bytes(package: str, kind: type[Message]) -> bytes:
     text = files(package).joinpath("house_cards.txtpb").read_text(encoding="utf-8")
     return text_format.Parse(text, kind()).SerializeToString()
+
+
+def once_a_set(index: Callable[[MessageT], IndexT]) -> Callable[[MessageT], IndexT]:
+    """Has every fold of every match with equal card sets share one index of them, which must not be changed."""
+
+    @lru_cache(maxsize=64)
+    def cached(kind: type[MessageT], encoded: bytes) -> IndexT:
+        return index(kind.FromString(encoded))
+
+    return lambda card_set: cached(type(card_set), card_set.SerializeToString())  # type: ignore[arg-type]
 
 
 def materials_problems(spec: GameSpec, materials: Message) -> tuple[Problem, ...]:

@@ -1,6 +1,6 @@
 """Hands, decks and every other heap of cards."""
 
-from bisect import insort
+from bisect import bisect_left, insort
 from collections.abc import Iterable, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -55,8 +55,10 @@ class Pile(Generic[CardT]):
             # It could have been any of them.
             for doubtful in self.distinct():
                 self.known.remove(doubtful)
-        elif card in self.known:
-            self.known.remove(card)
+            return
+        place = bisect_left(self.known, card)
+        if place < len(self.known) and self.known[place] == card:
+            del self.known[place]
 
     def give(self, other: "Pile[CardT]", card: CardT | None) -> None:
         self.take(card)

@@ -32,8 +32,10 @@ def decide(match: Match, cause: Cause, time: Timestamp, chance: Chance) -> list[
     match.begin(cause, time)
     if action is not None:
         game.act(cause.seat, action, cause.action.text)
+        game.play_on()
     elif cause.HasField("timeout") and cause.seat not in match.resigned:
         game.act(cause.seat, game.default_action(cause.seat), "")
+        game.play_on()
     elif cause.seat:
         _settle_seats(match, on_time=cause.HasField("timeout"))
     elif cause.ruling.HasField("result"):
@@ -95,6 +97,7 @@ def _settle_seats(match: Match, *, on_time: bool) -> None:
     if match.era.seated and not game.began and len(set(game.seats) - match.resigned) > 1:
         game.emit(PlayBegan())
         game.start(match.era.decks)
+        game.play_on()
     for seat in sorted(match.resigned - game.left):
         if game.result is not None:
             return
@@ -103,6 +106,7 @@ def _settle_seats(match: Match, *, on_time: bool) -> None:
             game.finish(remaining, *(_ON_TIME if on_time else _BY_RESIGNATION))
         elif match.era.seated:
             game.withdraw(seat)
+            game.play_on()
 
 
 def _check_seat(match: Match, seat: int) -> None:

@@ -1,6 +1,7 @@
-"""Names that people give to players, labels and cards."""
+"""Names that people give to players, labels and cards, and lists of them."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from match_domain.match.errors import bad_request, quoted
 
@@ -9,6 +10,12 @@ MAX_NAME = 100
 
 def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip())
+
+
+def either(choices: Iterable[object]) -> str:
+    """As in "a, b or c"."""
+    names = [str(choice) for choice in choices]
+    return " or ".join(names) if len(names) < 3 else f"{', '.join(names[:-1])} or {names[-1]}"
 
 
 def has_control_characters(text: str) -> bool:

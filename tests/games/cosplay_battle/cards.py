@@ -21,7 +21,7 @@ def effect(word, amount, target):
 def player(name, hp=100, basic=30, special=60, ability=("heal", 20, "self"), **more):
     return pb.Card(
         name=name,
-        kind=pb.KIND_PLAYER,
+        kind=pb.CARD_KIND_PLAYER,
         hp=hp,
         basic={"name": f"{name}'s Jab", "damage": basic},
         special={"name": f"{name}'s Finale", "damage": special},
@@ -31,11 +31,11 @@ def player(name, hp=100, basic=30, special=60, ability=("heal", 20, "self"), **m
 
 
 def event(name, *what):
-    return pb.Card(name=name, kind=pb.KIND_EVENT, event=effect(*what))
+    return pb.Card(name=name, kind=pb.CARD_KIND_EVENT, event=effect(*what))
 
 
 def plain(name):
-    return pb.Card(name=name, kind="KIND_" + name.upper().replace(" ", "_"))
+    return pb.Card(name=name, kind="CARD_KIND_" + name.upper().replace(" ", "_"))
 
 
 def deck(cards, name=""):
@@ -60,7 +60,7 @@ TEST_CARDS = pb.CardSet(
         player("Robot", 120, 20, 50, ("hurt", 10, "both"), special_cost=TWO_POWER),
         player("Sprite", 10, 50, 90, ("draw", 1, "both"), special_cost={"attack_swap": 1, "health_loss": 1}),
         *map(plain, PLAIN),
-        pb.Card(name="Battery", kind=pb.KIND_POWER_ATTACK),
+        pb.Card(name="Battery", kind=pb.CARD_KIND_POWER_ATTACK),
         event("Tea", "heal", 20, "both"),
         event("Lunch", "heal_team", 10, "self"),
         event("Trip", "hurt", 20, "opponent"),

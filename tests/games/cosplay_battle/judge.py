@@ -35,7 +35,7 @@ def check_cards(game):
             actions += turn.played
         assert sorted(players + actions) == list(listed.cards)
         assert (len(players), len(actions)) == (listed.player_cards, listed.action_cards)
-        assert all(state.cards[name].kind == pb.KIND_PLAYER for name in players)
+        assert all(state.cards[name].kind == pb.CARD_KIND_PLAYER for name in players)
         assert not any(pile.unknown for pile in (side.player_pile, side.deck, side.hand))
         for number, slot in side.team.items():
             assert slot.defeated == (state.cards[slot.card].hp + slot.hp_change <= 0)

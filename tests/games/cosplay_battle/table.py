@@ -4,13 +4,10 @@ from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.games.cosplay_battle.state import Phase, Side, Slot, Turn
 from match_domain.match.pile import Pile
 from tests.games.cosplay_battle.cards import POWER, TEST_CARDS
+from tests.support.matches import of_kind
 from tests.support.scenario import Scenario
 
 BASIC, SPECIAL, ABILITY, END = pb.BasicAttack(), pb.SpecialAttack(), pb.UseAbility(), pb.EndTurn()
-
-
-def only(events, kind):
-    return [event for event in events if isinstance(event, kind)]
 
 
 class Table(Scenario):
@@ -69,7 +66,7 @@ class Table(Scenario):
         return self.plays("Dice Roll", game_die=face)
 
     def damage(self, attack=BASIC):
-        return only(self.do(self.state.turn.seat, attack), pb.AttackMade)[0].damage
+        return of_kind(self.do(self.state.turn.seat, attack), pb.AttackMade)[0].damage
 
     def passes(self):
         """End the turn with no attack, discarding if asked."""

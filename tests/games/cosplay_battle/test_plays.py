@@ -1,6 +1,7 @@
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from tests.games.cosplay_battle.cards import BREAK, DICE, HEAL, LOSS, POWER, SHIELD, SWAP
-from tests.games.cosplay_battle.table import ABILITY, BASIC, SPECIAL, Table, only
+from tests.games.cosplay_battle.table import ABILITY, BASIC, SPECIAL, Table
+from tests.support.matches import of_kind
 
 
 def shielded(count, hand=()):
@@ -184,7 +185,7 @@ def test_cb14_a_2_hurts_all_living_opposing_cards_and_reveals_one_that_it_defeat
     table = Table([DICE], enemy="Knight Witch Sprite Robot").set_hp(2, 100, 0)
     assert list(table.rolls(2)[-1].slots) == [1, 3, 4]
     table.passes()
-    assert only(table.seen_by(0), pb.CardDefeated) == [pb.CardDefeated(seat=2, slot=3, card="Sprite")]
+    assert of_kind(table.seen_by(0), pb.CardDefeated) == [pb.CardDefeated(seat=2, slot=3, card="Sprite")]
     assert (table.hp(2), table.enemy.face_down(), table.asked) == ([90, 0, 0, 110], [4], {2: "turn"})
 
 

@@ -5,7 +5,8 @@ from match_api.v1.games_pb2 import Ending, MatchEnded
 from match_domain.match.pile import Pile
 from matchctl.scenes.scene import scene_class
 from tests.games.cosplay_battle.cards import HEAL, POWER
-from tests.games.cosplay_battle.table import ABILITY, BASIC, Table, only
+from tests.games.cosplay_battle.table import ABILITY, BASIC, Table
+from tests.support.matches import of_kind
 
 
 def won(seat, condition, ending=Ending.ENDING_RULES):
@@ -30,7 +31,7 @@ def end_round(table, winner):
 
 def open_round(table, **dice):
     table.do(1, pb.ChooseActive(slot=1))
-    return only(table.do(2, pb.ChooseActive(slot=1), **dice), pb.FirstPlayerDecided)[0]
+    return of_kind(table.do(2, pb.ChooseActive(slot=1), **dice), pb.FirstPlayerDecided)[0]
 
 
 def test_cb21_the_fourth_defeat_wins_the_round():
@@ -60,8 +61,8 @@ def test_cb22_when_a_seat_has_run_out_all_are_revealed_and_living_hp_decides(own
     table.enemy.deck = Pile()
     events = table.do(1, BASIC)
     assert pb.CardsRanOut(seat=2) in events
-    assert [(one.seat, one.slot) for one in only(events, pb.CardRevealed)] == [(1, 3), (1, 4), (2, 2), (2, 3)]
-    assert (list(only(events, pb.RoundEnded)[0].living_hp), table.result) == ([own_hp + 220, 290], result)
+    assert [(one.seat, one.slot) for one in of_kind(events, pb.CardRevealed)] == [(1, 3), (1, 4), (2, 2), (2, 3)]
+    assert (list(of_kind(events, pb.RoundEnded)[0].living_hp), table.result) == ([own_hp + 220, 290], result)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +85,7 @@ def test_cb22_a_seat_that_attaches_its_last_card_runs_out_and_the_story_says_so(
     events = table.passes()
     assert table.result == won(1, "ran_out")
     scene = scene_class("cosplay-battle")(table.match)
-    assert [scene.tell(event).text for event in only(events, pb.CardsRanOut | pb.RoundEnded)] == [
+    assert [scene.tell(event).text for event in of_kind(events, pb.CardsRanOut | pb.RoundEnded)] == [
         "Amber has no card left to draw, recycle or play.",
         "Living HP: Amber 400, Indigo 370. Amber takes the round.",
     ]

@@ -6,7 +6,8 @@ from match_domain.games.cosplay_battle import GAME
 from match_domain.match.decks import spelled_out
 from match_domain.match.errors import MatchError
 from tests.games.cosplay_battle.cards import HEAL, POWER, TEST_CARDS, deck, player
-from tests.games.cosplay_battle.table import END, only
+from tests.games.cosplay_battle.table import END
+from tests.support.matches import of_kind
 from tests.support.scenario import Scenario
 
 FORTY = deck({"Knight": 2, "Witch": 1, "Robot": 1, "Sprite": 1, POWER: 20, HEAL: 15})
@@ -41,7 +42,7 @@ def test_cb1_there_is_no_sideboard():
 def test_cb1_each_seat_plays_its_own_secret_deck_with_any_number_of_copies():
     match = begun(deck({"Knight": 4, POWER: 56}), deck({"Witch": 10, HEAL: 30}))
     assert [side.hand.known for side in match.state.sides.values()] == [[POWER] * 7, [HEAL] * 7]
-    own, enemy = only(match.seen_by(1), pb.DeckPresented)
+    own, enemy = of_kind(match.seen_by(1), pb.DeckPresented)
     assert spelled_out(own.cards) == ["Knight"] * 4 + [POWER] * 56
     assert enemy == pb.DeckPresented(seat=2, player_cards=10, action_cards=30)
 
@@ -77,7 +78,7 @@ def test_cb2_forty_cards_with_five_players_leave_bench_4_pile_1_hand_7_deck_28()
 
 def test_cb2_only_its_owner_sees_a_team():
     match = begun(player_card=["Witch", "Knight", "Sprite", "Robot"])
-    assert only(match.seen_by(1), pb.TeamDealt) == [
+    assert of_kind(match.seen_by(1), pb.TeamDealt) == [
         pb.TeamDealt(seat=1, cards=["Witch", "Knight", "Sprite", "Robot"]),
         pb.TeamDealt(seat=2),
     ]

@@ -1,7 +1,8 @@
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.match.pile import Pile
 from tests.games.cosplay_battle.cards import DICE, HEAL, LOSS, POWER, SHIELD, SWAP
-from tests.games.cosplay_battle.table import ABILITY, BASIC, END, SPECIAL, Table, only
+from tests.games.cosplay_battle.table import ABILITY, BASIC, END, SPECIAL, Table
+from tests.support.matches import of_kind
 
 
 def test_cb3_a_turn_starts_with_one_card_from_either_pile():
@@ -103,7 +104,7 @@ def test_cb7_hp_is_netted_at_the_end_of_the_turn_before_defeats_are_checked():
     table.plays("Heatwave")
     assert (table.hp(1)[0], table.own.active) == (10, 1)
     table.plays(HEAL)
-    assert not only(table.passes(), pb.CardDefeated)
+    assert not of_kind(table.passes(), pb.CardDefeated)
     assert table.hp(1) == [10, 70, 110, 90]
 
 

@@ -4,15 +4,12 @@ from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.games.four789.lanes import LANES
 from match_domain.games.four789.state import ROYALS, SEVENS, Phase
 from match_domain.match.pile import Pile
-from match_domain.match.playing_cards import RANKS, SUITS, Card, card_of
+from match_domain.match.playing_cards import card_of
+from tests.support.matches import of_kind
+from tests.support.playing_cards import card
 from tests.support.scenario import Scenario
 
-RANK_OF = dict(zip(["A", *"23456789", "10", *"JQK"], RANKS, strict=True))
 LONE_SEVENS = "7c / 7d / 7h"
-
-
-def card(text):
-    return Card(RANK_OF[text[:-1]], SUITS["cdhs".index(text[-1])])
 
 
 def cards(text):
@@ -109,7 +106,7 @@ class Table(Scenario):
         return events
 
     def told(self, kind):
-        return [event for event in self.events if isinstance(event, kind)]
+        return of_kind(self.events, kind)
 
     def supply(self, seat):
         return self.state.sides[seat].supply

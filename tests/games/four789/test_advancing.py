@@ -2,7 +2,8 @@ import pytest
 
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.games.four789.state import ROYALS, SEVENS, Phase
-from tests.games.four789.table import Table, card, cards, move, unit
+from tests.games.four789.table import Table, cards, move, unit
+from tests.support.playing_cards import card
 
 PAIRS = "7c 8c / 7d 8d / 7h 8h"
 

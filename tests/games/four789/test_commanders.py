@@ -2,7 +2,8 @@ import pytest
 
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.games.four789.state import ROYALS, SEVENS
-from tests.games.four789.table import Table, appoint, card, cards, lane, move, redraw, row, smokescreen, unit
+from tests.games.four789.table import Table, appoint, cards, lane, move, redraw, row, smokescreen, unit
+from tests.support.playing_cards import card
 
 PAIRS = "7c 8c / 7d 8d / 7h 8h"
 

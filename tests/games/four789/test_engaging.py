@@ -9,7 +9,8 @@ from match_api.v1.games_pb2 import Ending
 from match_domain.games.four789 import dealing
 from match_domain.games.four789.state import ROYALS, SEVENS, Phase
 from match_domain.match.pile import Pile
-from tests.games.four789.table import Table, appoint, card, cards, lane, muster, row, unit
+from tests.games.four789.table import Table, appoint, cards, lane, muster, row, unit
+from tests.support.playing_cards import card
 from tests.support.scenario import ScriptedChance
 
 PAIRS = "7c 8c / 7d 8d / 7h 8h"

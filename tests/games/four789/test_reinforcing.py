@@ -2,7 +2,8 @@ import pytest
 
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.games.four789.state import ROYALS, SEVENS, Phase
-from tests.games.four789.table import Table, appoint, card, cards, muster, reinforce, unit
+from tests.games.four789.table import Table, appoint, cards, muster, reinforce, unit
+from tests.support.playing_cards import card
 from tests.support.scenario import Scenario
 
 QUEENS_AND_JACKS = "Jc Jd Jh Js Qc Qd Qh Qs"

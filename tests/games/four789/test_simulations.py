@@ -17,6 +17,7 @@ def events_of(seed):
     while game.result is None:
         (seat,) = game.questions()
         game.act(seat, bot(game, seat, game.legal_actions(seat), rng), "")
+        game.play_on()
     check_cards(game)
     return [event.full for event in game.emitted]
 

@@ -4,9 +4,10 @@ from match_api.cards.v1.deck_pb2 import Copies, Deck
 from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.games.friends.state import Phase, Side, Spot, spot_of
 from match_domain.match.pile import Pile
+from tests.support.matches import of_kind
 from tests.support.scenario import Scenario
 
-PASS, DRAW, CONFIRM = pb.Pass(), pb.DrawCard(), pb.ConfirmSwaps()
+PASS, DRAW, CONFIRM = pb.PassTurn(), pb.DrawCard(), pb.ConfirmSwaps()
 
 
 def friend(name, cost=0, p=1, s=0, r=1, target="highest_prestige", **abilities):
@@ -81,12 +82,8 @@ def swap(leaving, entering):
     return pb.Swap(leaving=leaving, entering=entering)
 
 
-def only(kind, events):
-    return [event for event in events if isinstance(event, kind)]
-
-
 def strikers(events):
-    return [spot_of(event.striker) for event in only(pb.FriendStruck, events)]
+    return [spot_of(event.striker) for event in of_kind(events, pb.FriendStruck)]
 
 
 class Table(Scenario):
@@ -115,7 +112,7 @@ class Table(Scenario):
         """Have every seat pass until the round is scored, and return the last entry's events."""
         while True:
             events = self.do(self.state.active, PASS)
-            if only(pb.RoundScored, events):
+            if of_kind(events, pb.RoundScored):
                 return events
 
     def arrange(self, *lines, stacks=(), hand="Extra", sideboard="Two Three Four Seven Jab"):

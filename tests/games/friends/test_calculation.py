@@ -1,7 +1,8 @@
 import pytest
 
 from match_api.friends.v1 import friends_pb2 as pb
-from tests.games.friends.table import PASS, at, idea, only, play, position, strikers
+from tests.games.friends.table import PASS, at, idea, play, position, strikers
+from tests.support.matches import of_kind
 
 
 def test_fr9_fr11_strike_2_at_the_highest_of_4_4_1_leaves_2_2_0_after_any_number_of_calculations():
@@ -133,22 +134,22 @@ def test_fr12_no_figure_falls_below_0():
 @pytest.mark.parametrize(("striker", "abandoned"), [("Slam", [at(2, 1)]), ("Punch", [])])
 def test_fr13_resilience_3_is_abandoned_with_3_counters_and_stays_with_2(striker, abandoned):
     events = position(striker, "Four").pass_out()
-    assert only(pb.FriendsAbandoned, events) == [pb.FriendsAbandoned(friends=abandoned)]
-    assert only(pb.RoundScored, events)[0].totals[1].prestige == (0 if abandoned else 4)
+    assert of_kind(events, pb.FriendsAbandoned) == [pb.FriendsAbandoned(friends=abandoned)]
+    assert of_kind(events, pb.RoundScored)[0].totals[1].prestige == (0 if abandoned else 4)
 
 
 def test_fr13_two_friends_can_abandon_each_other():
     events = position("Punch", "Punch").pass_out()
-    assert only(pb.FriendsAbandoned, events) == [pb.FriendsAbandoned(friends=[at(1, 1), at(2, 1)])]
+    assert of_kind(events, pb.FriendsAbandoned) == [pb.FriendsAbandoned(friends=[at(1, 1), at(2, 1)])]
 
 
 def test_fr13_until_the_end_a_beaten_friend_strikes_and_is_a_target():
     table = position("Slam", "Punch", hand="Jab")
-    assert not only(pb.FriendsAbandoned, table.do(1, play("Jab")))
+    assert not of_kind(table.do(1, play("Jab")), pb.FriendsAbandoned)
     assert (table.counters(1), table.counters(2)) == ([2, 2], [4])
 
 
 def test_fr13_a_friend_with_no_resilience_left_is_abandoned_without_a_counter():
     table = position("Cynic", "Four Extra")
     table.do(1, idea(1))
-    assert list(only(pb.FriendsAbandoned, table.pass_out())[0].friends) == [at(1, 1), at(2, 2)]
+    assert list(of_kind(table.pass_out(), pb.FriendsAbandoned)[0].friends) == [at(1, 1), at(2, 2)]

@@ -9,8 +9,8 @@ from match_domain.log.replay import replay
 from match_domain.match.decks import spelled_out
 from match_domain.match.match import event_in
 from match_domain.match.materials import materials_problems
-from tests.games.friends.table import TEST_CARDS, does, friend, only, position
-from tests.support.matches import played
+from tests.games.friends.table import TEST_CARDS, does, friend, position
+from tests.support.matches import of_kind, played
 
 
 def problems_of(*cards):
@@ -60,7 +60,7 @@ def test_g2_a_set_that_keeps_refilling_the_stacks_still_ends(cost):
 def test_the_longest_list_of_actions_is_within_the_limit():
     table = position("Damper " * 8, *["Extra " * 9] * 3, stacks=(1, 0, 0, 0), hand="Rival")
     assert len(table.legal(1)) == 9 * 27 + 1
-    assert only(pb.DrawCard, table.legal(1))
+    assert of_kind(table.legal(1), pb.DrawCard)
 
 
 @pytest.mark.parametrize(

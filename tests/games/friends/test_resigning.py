@@ -7,8 +7,8 @@ from match_api.v1.log_pb2 import Cause, Join, Resignation
 from match_domain.log.replay import sights
 from matchctl.scenes.story import Narrator
 from tests.games.friends import judge
-from tests.games.friends.table import CONFIRM, PASS, TEST_CARDS, at, idea, only, opened, position, swap
-from tests.support.matches import START, action_cause, open_match, plan_for
+from tests.games.friends.table import CONFIRM, PASS, TEST_CARDS, at, idea, opened, position, swap
+from tests.support.matches import START, action_cause, of_kind, open_match, plan_for
 
 
 def test_g1_a_seat_that_resigns_on_its_turn_hands_it_on_and_its_friends_stop_striking():
@@ -37,8 +37,8 @@ def test_g1_passes_are_counted_anew_since_the_table_has_changed():
     table.do(1, PASS)
     table.do(2, PASS)
     table.resign(3)
-    assert not only(pb.RoundScored, table.do(1, PASS))
-    assert only(pb.RoundScored, table.do(2, PASS))
+    assert not of_kind(table.do(1, PASS), pb.RoundScored)
+    assert of_kind(table.do(2, PASS), pb.RoundScored)
 
 
 def test_g1_setup_goes_on_without_the_seat_that_was_to_choose():
@@ -59,8 +59,8 @@ def test_g1_the_next_round_does_not_wait_for_its_swaps():
     table.do(2, CONFIRM)
     table.do(3, swap("Four", "Jab"))
     events = table.resign(3)
-    assert [event.seat for event in only(pb.CardsSwapped, events)] == [2]
-    assert [event.seat for event in only(pb.FriendPlayed, events)] == [1, 2]
+    assert [event.seat for event in of_kind(events, pb.CardsSwapped)] == [2]
+    assert [event.seat for event in of_kind(events, pb.FriendPlayed)] == [1, 2]
 
 
 def test_g1_its_lasting_prestige_cannot_win():

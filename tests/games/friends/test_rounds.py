@@ -4,7 +4,8 @@ from match_api.friends.v1 import friends_pb2 as pb
 from match_api.v1.games_pb2 import Ending
 from match_domain.match.errors import MatchError
 from tests.games.friends.judge import deck_of
-from tests.games.friends.table import CONFIRM, PASS, Table, only, position, swap
+from tests.games.friends.table import CONFIRM, PASS, Table, position, swap
+from tests.support.matches import of_kind
 
 
 def scored(*lines, **layout):
@@ -24,7 +25,7 @@ def play_rounds(table, *rounds):
 def test_fr14_totals_of_7_and_4_give_3_and_0():
     table = position("Seven", "Four")
     totals = [pb.Total(seat=1, prestige=7), pb.Total(seat=2, prestige=4)]
-    assert only(pb.RoundScored, table.pass_out()) == [pb.RoundScored(totals=totals, leader=1, gain=3)]
+    assert of_kind(table.pass_out(), pb.RoundScored) == [pb.RoundScored(totals=totals, leader=1, gain=3)]
     assert table.scores() == [3, 0]
 
 
@@ -32,7 +33,7 @@ def test_fr14_totals_of_7_and_4_give_3_and_0():
 def test_fr14_fr15_a_tie_gives_nothing_and_allows_no_swap(lines):
     table = scored(*lines, hand="Two Two Two")
     assert (any(table.scores()), table.state.round) == (False, 2)
-    assert not only(pb.SwapsOffered, table.seen_by(0))
+    assert not of_kind(table.seen_by(0), pb.SwapsOffered)
 
 
 def test_fr15_after_7_to_4_the_loser_may_swap_3_not_4_and_the_winner_none():
@@ -55,7 +56,7 @@ def test_fr15_a_swap_is_of_a_card_in_the_deck_for_another_in_the_sideboard():
 
 
 def test_fr15_the_sideboard_limits_the_swaps():
-    assert only(pb.SwapsOffered, scored("Seven", "Four", sideboard="Two").seen_by(0))[0].limit == 1
+    assert of_kind(scored("Seven", "Four", sideboard="Two").seen_by(0), pb.SwapsOffered)[0].limit == 1
     assert scored("Seven", "Four", sideboard="", hand="Two Two").state.round == 2
 
 
@@ -67,7 +68,7 @@ def test_fr15_g6_swaps_are_made_when_the_last_seat_confirms_and_others_see_how_m
     table.do(2, CONFIRM)
     assert (table.asked, sorted(deck_of(table.state.sides[2]))) == ({3: "swap"}, ["Extra", "Four"])
     table.do(3, CONFIRM, opener=["Seven", "Jab", "Four"])
-    assert only(pb.CardsSwapped, table.seen_by(1)) == [
+    assert of_kind(table.seen_by(1), pb.CardsSwapped) == [
         pb.CardsSwapped(seat=2, count=1),
         pb.CardsSwapped(seat=3),
     ]

@@ -6,8 +6,8 @@ from match_domain.games.friends.cards import house_set
 from match_domain.match.decks import spelled_out
 from match_domain.match.errors import MatchError
 from tests.games.friends.judge import deck_of
-from tests.games.friends.table import DRAW, Table, at, deck, friend, only, opened, position
-from tests.support.matches import join_cause
+from tests.games.friends.table import DRAW, Table, at, deck, friend, opened, position
+from tests.support.matches import join_cause, of_kind
 from tests.support.scenario import Scenario
 
 
@@ -81,7 +81,7 @@ def test_fr3_a_coin_decides_among_the_largest_stacks(winner):
 
 def test_fr3_all_openers_are_up_before_each_acts_and_is_paid_for():
     table = opened("Rival", "Spender")
-    story = only(pb.FriendPlayed | pb.EffectListed | pb.CardsDrawn, table.seen_by(0))
+    story = of_kind(table.seen_by(0), pb.FriendPlayed | pb.EffectListed | pb.CardsDrawn)
     assert story == [
         pb.FriendPlayed(seat=1, card="Rival", opener=True),
         pb.FriendPlayed(seat=2, card="Spender", opener=True),

@@ -1,8 +1,9 @@
 from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.games.friends.state import Phase
-from tests.games.friends.table import CONFIRM, DRAW, PASS, at, idea, only, play, position
+from tests.games.friends.table import CONFIRM, DRAW, PASS, at, idea, play, position
+from tests.support.matches import of_kind
 
-ALL_FOUR = {pb.PlayFriend, pb.ImplementIdea, pb.DrawCard, pb.Pass}
+ALL_FOUR = {pb.PlayFriend, pb.ImplementIdea, pb.DrawCard, pb.PassTurn}
 
 
 def test_fr4_one_action_a_turn_in_seat_order_and_a_draw_is_one_card():
@@ -19,8 +20,8 @@ def test_fr4_one_action_a_turn_in_seat_order_and_a_draw_is_one_card():
 def test_fr4_a_seat_that_can_only_pass_or_only_draw_is_not_asked():
     table = position("Extra", "Extra", stacks=(6, 2))
     events = table.do(1, play("Extra"))
-    assert only(pb.Passed, events) == [pb.Passed(seat=2, forced=True)] * 2
-    assert [(one.seat, one.reason) for one in only(pb.CardsDrawn, events)] == [(1, pb.DRAW_REASON_FORCED)]
+    assert of_kind(events, pb.Passed) == [pb.Passed(seat=2, forced=True)] * 2
+    assert [(one.seat, one.reason) for one in of_kind(events, pb.CardsDrawn)] == [(1, pb.DRAW_REASON_FORCED)]
     assert table.asked == {1: "turn"}
 
 
@@ -32,10 +33,10 @@ def test_g4_a_seat_is_asked_even_if_it_can_afford_nothing_in_its_hand():
 
 def test_fr5_with_stacks_of_6_and_5_the_first_cannot_pass_and_the_second_cannot_play_or_draw():
     table = position("Muse", "Muse", stacks=(6, 5))
-    assert table.kinds(1) == ALL_FOUR - {pb.Pass}
+    assert table.kinds(1) == ALL_FOUR - {pb.PassTurn}
     table.refused(1, PASS, "FR5")
     table.do(1, idea(1))
-    assert table.kinds(2) == {pb.ImplementIdea, pb.Pass}
+    assert table.kinds(2) == {pb.ImplementIdea, pb.PassTurn}
     table.refused(2, play("Extra"), "FR5")
     table.refused(2, DRAW, "FR5")
 
@@ -50,8 +51,8 @@ def test_fr5_fr7_with_empty_stacks_two_passes_end_the_round():
     table = position("Extra", "Extra")
     assert table.legal(1) == [play("Extra"), PASS]
     table.refused(1, DRAW, "FR5")
-    assert not only(pb.RoundScored, table.do(1, PASS))
-    assert only(pb.RoundScored, table.do(2, PASS))
+    assert not of_kind(table.do(1, PASS), pb.RoundScored)
+    assert of_kind(table.do(2, PASS), pb.RoundScored)
 
 
 def test_fr5_of_stacks_6_5_and_4_the_middle_one_has_all_four_actions():
@@ -78,7 +79,7 @@ def test_fr6_a_new_friend_joins_the_end_of_the_line():
 
 def test_fr6_the_cost_is_checked_before_the_on_play_action_and_paid_after_it():
     table = position("Extra", "Extra", stacks=(2, 2), hand="Spender")
-    draws = only(pb.CardsDrawn, table.do(1, play("Spender")))
+    draws = of_kind(table.do(1, play("Spender")), pb.CardsDrawn)
     assert [(one.reason, one.count) for one in draws] == [
         (pb.DRAW_REASON_EFFECT, 1),
         (pb.DRAW_REASON_COST, 1),
@@ -87,7 +88,7 @@ def test_fr6_the_cost_is_checked_before_the_on_play_action_and_paid_after_it():
 
 def test_fr6_a_payment_that_finds_the_stack_emptied_is_still_recorded():
     table = position("Extra", "Extra", stacks=(1, 1), hand="Squanderer")
-    draws = only(pb.CardsDrawn, table.do(1, play("Squanderer")))
+    draws = of_kind(table.do(1, play("Squanderer")), pb.CardsDrawn)
     assert draws[-1] == pb.CardsDrawn(seat=1, count=0, reason=pb.DRAW_REASON_COST)
 
 
@@ -97,7 +98,7 @@ def test_fr7_after_pass_idea_pass_the_round_goes_on():
     table.do(2, idea(1))
     table.do(1, PASS)
     assert (table.state.phase, table.state.round, table.asked) == (Phase.TURNS, 1, {2: "turn"})
-    assert only(pb.RoundScored, table.do(2, PASS))
+    assert of_kind(table.do(2, PASS), pb.RoundScored)
 
 
 def test_fr7_a_draw_or_a_friend_starts_the_count_again():
@@ -105,7 +106,7 @@ def test_fr7_a_draw_or_a_friend_starts_the_count_again():
         table = position("Muse", "Extra", stacks=stacks, hand="Extra Extra")
         table.do(1, PASS)
         table.do(2, action)
-        assert not only(pb.RoundScored, table.do(1, PASS))
+        assert not of_kind(table.do(1, PASS), pb.RoundScored)
 
 
 def test_fr8_an_idea_is_paid_for_and_belongs_to_an_own_friend_in_play():
@@ -134,7 +135,7 @@ def test_fr8_cards_go_back_to_the_stack_at_random_once_the_idea_is_paid_for():
         ["Extra", "Seven"],
         ["Four"],
     )
-    assert only(pb.CardsReturned, table.seen_by(2)) == [pb.CardsReturned(seat=1, count=2)]
+    assert of_kind(table.seen_by(2), pb.CardsReturned) == [pb.CardsReturned(seat=1, count=2)]
     table.do(2, PASS)
     table.refused(1, idea(1), "FR8")
 

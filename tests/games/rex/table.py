@@ -63,10 +63,6 @@ def cast(name, target):
     return pb.CastSpell(card=name, target=target)
 
 
-def of_kind(events, kind):
-    return [event for event in events if isinstance(event, kind)]
-
-
 class Table(Scenario):
     """A's turn in round 1, in the order A, B, C, D. Each has 20 HP, attack 4 and block 2.
 

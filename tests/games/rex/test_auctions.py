@@ -4,7 +4,8 @@ from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.games.rex.exchanges import attack_of, block_of
 from match_domain.games.rex.pieces import ARMOUR, WEAPON, Fighter
 from match_domain.match.pile import Pile
-from tests.games.rex.table import ATTACK, MISSES, PASS, SEATS, A, B, C, D, Table, auction, of_kind
+from tests.games.rex.table import ATTACK, MISSES, PASS, SEATS, A, B, C, D, Table, auction
+from tests.support.matches import of_kind
 
 RICH = dict.fromkeys(SEATS, 5)
 

@@ -67,7 +67,7 @@ def test_rx24_every_problem_of_a_card_is_placed(wrong, columns):
 
 def test_rx24_a_problem_says_what_would_be_right():
     (found,) = problems(card("Zap", "spell", effect=effect("damage", 2)))
-    assert found.message == "'Zap': a spell with the effect damage needs the target foe, rival or monster."
+    assert found.message == "'Zap': effect.target on a spell with the effect damage must be foe, rival or monster."
 
 
 def test_rx24_a_set_that_could_not_finish_a_game_is_refused():

@@ -6,22 +6,8 @@ import pytest
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.games.rex.state import Phase
 from match_domain.match.pile import Pile
-from tests.games.rex.table import (
-    ATTACK,
-    BITES,
-    BLOCK,
-    MISS,
-    MISSES,
-    PASS,
-    A,
-    B,
-    C,
-    D,
-    Table,
-    monster,
-    of_kind,
-    seat,
-)
+from tests.games.rex.table import ATTACK, BITES, BLOCK, MISS, MISSES, PASS, A, B, C, D, Table, monster, seat
+from tests.support.matches import of_kind
 
 
 def test_rx5_a_turn_is_one_exchange_and_wounds_stay():

@@ -4,21 +4,8 @@ from match_api.rex.v1 import rex_pb2 as pb
 from match_api.v1.games_pb2 import Ending
 from match_domain.games.rex.exchanges import attack_of, block_of
 from match_domain.games.rex.pieces import WEAPON, Fighter
-from tests.games.rex.table import (
-    ATTACK,
-    BLOCK,
-    DECLINE,
-    MISS,
-    PASS,
-    A,
-    B,
-    C,
-    D,
-    Table,
-    cast,
-    of_kind,
-    seat,
-)
+from tests.games.rex.table import ATTACK, BLOCK, DECLINE, MISS, PASS, A, B, C, D, Table, cast, seat
+from tests.support.matches import of_kind
 
 
 def curse(name):

@@ -7,21 +7,8 @@ from match_api.rex.v1 import rex_pb2 as pb
 from match_api.v1.games_pb2 import Ending
 from match_domain.games.rex.greedy import greedy
 from tests.games.rex.judge import check_cards
-from tests.games.rex.table import (
-    ATTACK,
-    BITES,
-    CARDS,
-    DECLINE,
-    MISS,
-    PASS,
-    A,
-    B,
-    C,
-    D,
-    Table,
-    auction,
-    of_kind,
-)
+from tests.games.rex.table import ATTACK, BITES, CARDS, DECLINE, MISS, PASS, A, B, C, D, Table, auction
+from tests.support.matches import of_kind
 from tests.support.scenario import Scenario
 
 

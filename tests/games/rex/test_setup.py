@@ -1,7 +1,8 @@
 import pytest
 
 from match_api.rex.v1 import rex_pb2 as pb
-from tests.games.rex.table import ATTACK, CARDS, MISS, SEATS, A, B, C, D, Table, of_kind
+from tests.games.rex.table import ATTACK, CARDS, MISS, SEATS, A, B, C, D, Table
+from tests.support.matches import of_kind
 from tests.support.scenario import Scenario
 
 

@@ -1,23 +1,8 @@
 import pytest
 
 from match_api.rex.v1 import rex_pb2 as pb
-from tests.games.rex.table import (
-    ATTACK,
-    BITES,
-    BLOCK,
-    DECLINE,
-    MISS,
-    MISSES,
-    A,
-    B,
-    C,
-    D,
-    Table,
-    cast,
-    monster,
-    of_kind,
-    seat,
-)
+from tests.games.rex.table import ATTACK, BITES, BLOCK, DECLINE, MISS, MISSES, A, B, C, D, Table, cast, monster, seat
+from tests.support.matches import of_kind
 
 
 def test_rx8_spells_come_after_the_dice_and_before_the_damage():

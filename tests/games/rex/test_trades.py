@@ -1,7 +1,8 @@
 import pytest
 
 from match_api.rex.v1 import rex_pb2 as pb
-from tests.games.rex.table import ATTACK, CONFIRM, DECLINE, MISS, MISSES, A, B, C, D, Table, of_kind, seat
+from tests.games.rex.table import ATTACK, CONFIRM, DECLINE, MISS, MISSES, A, B, C, D, Table, seat
+from tests.support.matches import of_kind
 
 
 def propose(partner):

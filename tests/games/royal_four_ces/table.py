@@ -3,15 +3,11 @@
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_domain.games.royal_four_ces.state import ROYALS, Phase, Unit
 from match_domain.match.pile import Pile
-from match_domain.match.playing_cards import RANKS, SUITS, Card
+from match_domain.match.playing_cards import SUITS
+from tests.support.playing_cards import RANK_OF, card
 from tests.support.scenario import Scenario
 
 CLUBS, DIAMONDS, HEARTS, SPADES = SUITS
-RANK_OF = dict(zip(["A", *"23456789", "10", *"JQK"], RANKS, strict=True))
-
-
-def card(text):
-    return Card(RANK_OF[text[:-1]], SUITS["cdhs".index(text[-1])])
 
 
 def cards(text):

@@ -1,7 +1,8 @@
 import pytest
 
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
-from tests.games.royal_four_ces.table import Table, card, cards, move
+from tests.games.royal_four_ces.table import Table, cards, move
+from tests.support.playing_cards import card
 
 
 def clash(attacker, defender, **options):

@@ -6,7 +6,8 @@ from match_domain.games.royal_four_ces.state import ROYALS
 from match_domain.match.errors import MatchError
 from match_domain.match.playing_cards import PACK
 from tests.games.royal_four_ces.judge import NARROW_BOARD
-from tests.games.royal_four_ces.table import HEARTS, SPADES, card, cards
+from tests.games.royal_four_ces.table import HEARTS, SPADES, cards
+from tests.support.playing_cards import card
 from tests.support.scenario import Scenario
 
 

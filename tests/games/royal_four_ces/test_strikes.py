@@ -6,7 +6,8 @@ import pytest
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_domain.games.royal_four_ces.payments import makes, signed_values
 from match_domain.match.playing_cards import KING, QUEEN
-from tests.games.royal_four_ces.table import Table, card, cards, counter, move, spread, strike
+from tests.games.royal_four_ces.table import Table, cards, counter, move, spread, strike
+from tests.support.playing_cards import card
 
 COURT = "10h:a2 Jh:b2 Qh:c2 Kh:d2"
 

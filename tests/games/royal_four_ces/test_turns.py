@@ -5,7 +5,8 @@ import pytest
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_api.v1.games_pb2 import Ending, MatchEnded
 from match_domain.match.pile import Pile
-from tests.games.royal_four_ces.table import Table, add, card, cards, move, shown, strike
+from tests.games.royal_four_ces.table import Table, add, cards, move, shown, strike
+from tests.support.playing_cards import card
 
 
 def walk(table, path):

@@ -1,6 +1,6 @@
 """Friends in sentences and on the table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import ClassVar
 
 from google.protobuf.message import Message
@@ -12,6 +12,7 @@ from match_domain.games.friends.cards import TARGETS, Ability, Figures
 from match_domain.games.friends.state import Lasting, Phase, Spot, State, figures_of, spot_if_given, spot_of
 from matchctl.scenes.parts import CardRow, Counters, Face, Line, Part, Roll, Weight, counted, listed
 from matchctl.scenes.scene import Scene
+from matchctl.scenes.wording import Values, actor, card_backs, cards_or_count
 
 # What an action comes to, its effect and its payment are told in one sentence.
 _ACTION = "action"
@@ -21,10 +22,6 @@ def _brief(figures: Figures) -> str:
     stat, end = TARGETS[figures.target]
     target = ("↑" if end is max else "↓") + STAT_NAMES[stat][0]
     return f"P{figures.prestige} S{figures.strike} R{figures.resilience} {target}"
-
-
-def _cards(count: int, names: Sequence[str]) -> str:
-    return listed(names) or ("a card" if count == 1 else f"{count} cards")
 
 
 class FriendsScene(Scene[State]):
@@ -40,7 +37,7 @@ class FriendsScene(Scene[State]):
 
     def tell(self, event: Message) -> Line:
         state = self.state
-        who = self.name(seat) if (seat := getattr(event, "seat", 0)) else ""
+        seat, who = actor(event, self.name)
         match event:
             case pb.TurnBegan():
                 return Line(f"It is {who}'s turn, with stacks of {self._stacks()}.", Weight.STEP)
@@ -61,7 +58,7 @@ class FriendsScene(Scene[State]):
             case pb.CardsDrawn():
                 return self._tell_draw(who, event)
             case pb.CardsReturned() if event.count:
-                cards = _cards(event.count, event.cards)
+                cards = cards_or_count(event.cards, event.count)
                 return self._tell_one_off(seat, f"shuffles {cards} from the hand back into the stack")
             case pb.CardsReturned():
                 return self._tell_one_off(seat, "has no card in hand to return")
@@ -70,7 +67,7 @@ class FriendsScene(Scene[State]):
         return self._tell_calculation(who, event) or self._tell_around_turns(who, event)
 
     def _tell_draw(self, who: str, event: pb.CardsDrawn) -> Line:
-        cards = _cards(event.count, event.cards)
+        cards = cards_or_count(event.cards, event.count)
         left = f"({len(self.state.sides[event.seat].stack) - event.count} left)"
         match event.reason:
             case pb.DRAW_REASON_COST:
@@ -176,7 +173,7 @@ class FriendsScene(Scene[State]):
                 return Line("All cards go back into their stacks.", Weight.STEP)
             case pb.CardsSwapped() if event.count:
                 pairs = [f"{old} for {new}" for old, new in zip(event.leaving, event.entering, strict=True)]
-                return Line(f"{who} swaps {_cards(event.count, pairs)}.")
+                return Line(f"{who} swaps {cards_or_count(pairs, event.count)}.")
             case pb.CardsSwapped():
                 return Line(f"{who} keeps the same deck.")
         raise TypeError(event.DESCRIPTOR.name)
@@ -255,7 +252,7 @@ class FriendsScene(Scene[State]):
         state = self.state
         parts: list[Part] = []
         if state.round:
-            values: list[tuple[str, int | str]] = [("Round", f"{state.round} of {max(state.round, state.rounds)}")]
+            values: Values = [("Round", f"{state.round} of {max(state.round, state.rounds)}")]
             if state.active:
                 values.append(("To act", self.name(state.active)))
             if state.passes:
@@ -273,11 +270,11 @@ class FriendsScene(Scene[State]):
 
     def _side(self, seat: int) -> list[Part]:
         state, side = self.state, self.state.sides[seat]
-        counts: list[tuple[str, int | str]] = [("Lasting Prestige", side.lasting_prestige)]
+        counts: Values = [("Lasting Prestige", side.lasting_prestige)]
         if seat not in state.playing:
             return [Counters("Resigned", counts, seat)]
         counts += [("Prestige", self._prestige(seat)), ("Stack", len(side.stack))]
-        hand = [*map(self._held, side.hand.known), *[Face(face_down=True)] * side.hand.unknown]
+        hand = [*map(self._held, side.hand.known), *card_backs(side.hand)]
         parts: list[Part] = [
             Counters("Standing", counts + [("Swaps left", side.swaps_left)] * bool(side.swaps_left), seat),
             CardRow("Line", [self._in_line(spot) for spot in state.figures if spot.seat == seat], seat),

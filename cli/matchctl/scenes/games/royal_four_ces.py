@@ -13,7 +13,7 @@ from match_domain.games.royal_four_ces.payments import signed_values
 from match_domain.games.royal_four_ces.state import ROYALS, Side, State, Unit
 from match_domain.games.royal_four_ces.strikes import CRITICAL, MISS
 from match_domain.games.royal_four_ces.view import STRIKE_PHASES
-from match_domain.match.playing_cards import card_if_shown, card_of, rank_name, suit_name
+from match_domain.match.playing_cards import card_of, rank_name, suit_name
 from matchctl.scenes.parts import (
     CardRow,
     Cell,
@@ -30,6 +30,7 @@ from matchctl.scenes.parts import (
     short,
 )
 from matchctl.scenes.scene import Scene
+from matchctl.scenes.wording import Values, actor, card_backs, card_name, cards_or_count
 
 _NUMERALS = {1: "I", 2: "II", 3: "III", 4: "IV"}
 _LEGEND = (
@@ -40,13 +41,8 @@ _LEGEND = (
 )
 
 
-def _card(message: PlayingCard) -> str:
-    card = card_if_shown(message)
-    return short(card) if card else "a card"
-
-
 def _cards(messages: Iterable[PlayingCard]) -> str:
-    return listed([_card(message) for message in messages])
+    return listed([card_name(message) for message in messages])
 
 
 def _shares(shares: Iterable[pb.Share]) -> str:
@@ -68,12 +64,12 @@ class RoyalFourCesScene(Scene[State]):
     _walk = (0, "")
 
     def tell(self, event: Message) -> Line:
-        who = self.name(seat) if (seat := getattr(event, "seat", 0)) else ""
+        seat, who = actor(event, self.name)
         match event:
             case pb.TurnBegan():
                 return Line(f"Turn {event.turn}: {who}", Weight.HEADING)
             case pb.CardsDrawn():
-                drawn = _cards(event.cards) or ("a card" if event.count == 1 else f"{event.count} cards")
+                drawn = cards_or_count([*map(card_name, event.cards)], event.count)
                 return Line(f"{who} draws {drawn}.", thread=f"draw {seat}")
             case pb.FieldDieRolled():
                 rolls = f"rolls {counted(event.roll, 'Field Action')}"
@@ -86,14 +82,16 @@ class RoyalFourCesScene(Scene[State]):
                 return Line("Each takes its own four Royals, lends out four, and shuffles in the other eight.")
             case pb.CardPlaced():
                 shown = event.HasField("card")
-                more = f", {_card(event.card)} on {event.space}" if shown else f", {event.space}"
-                return Line(f"{who} places {_card(event.card)} on {event.space}.", thread=f"place {seat}", more=more)
+                more = f", {card_name(event.card)} on {event.space}" if shown else f", {event.space}"
+                return Line(
+                    f"{who} places {card_name(event.card)} on {event.space}.", thread=f"place {seat}", more=more
+                )
             case pb.FirstPlayerDecided():
                 return Line(f"{who} wins the toss and starts.")
             case pb.CardMoved():
                 return self._tell_move(who, event)
             case pb.CardAdded():
-                return Line(f"{who} adds {_card(event.card)} on {event.space}.")
+                return Line(f"{who} adds {card_name(event.card)} on {event.space}.")
             case pb.FieldClash():
                 attacker, defender = event.attacker, event.defender
                 return Line(
@@ -102,10 +100,10 @@ class RoyalFourCesScene(Scene[State]):
                     Weight.KEY,
                 )
             case pb.CardWounded():
-                return Line(f"{who}'s {_card(event.card)} on {event.space} is down to {event.hp} HP.")
+                return Line(f"{who}'s {card_name(event.card)} on {event.space} is down to {event.hp} HP.")
             case pb.CardFell():
                 weight = Weight.KEY if event.card.rank in ROYALS else Weight.PLAIN
-                return Line(f"{who}'s {_card(event.card)} on {event.space} falls.", weight)
+                return Line(f"{who}'s {card_name(event.card)} on {event.space} falls.", weight)
             case pb.ZoneLocked():
                 count = self.state.zones_locked_by(seat) + 1
                 return Line(f"{who} locks zone {_NUMERALS[event.zone]} on {event.space}: {count} of 4.", Weight.KEY)
@@ -118,7 +116,7 @@ class RoyalFourCesScene(Scene[State]):
             case pb.HandOverLimit():
                 return Line(f"{who} must discard down to five cards.", Weight.STEP)
             case pb.CardDiscarded():
-                return Line(f"{who} discards {_card(event.card)} to keep to five cards.")
+                return Line(f"{who} discards {card_name(event.card)} to keep to five cards.")
         return self._tell_strike(who, event)
 
     def _tell_move(self, who: str, event: pb.CardMoved) -> Line:
@@ -137,7 +135,7 @@ class RoyalFourCesScene(Scene[State]):
             case pb.CardPledged():
                 return Line(f"{who} pledges {self._unit(event.space)} on {event.space}.", Weight.STEP)
             case pb.StrikePaid():
-                cards = listed([_card(term.card) + (term.space and f" from {term.space}") for term in event.terms])
+                cards = listed([card_name(term.card) + (term.space and f" from {term.space}") for term in event.terms])
                 total = _sum([term.value for term in event.terms])
                 return Line(f"{who} calls the {rank_name(event.striker)}'s strike with {cards} ({total}).", Weight.KEY)
             case pb.RangeStrikeRolled():
@@ -146,7 +144,9 @@ class RoyalFourCesScene(Scene[State]):
             case pb.CounterRolled():
                 outcome = "beating" if event.stands else "which does not beat"
                 standing = self.state.strike.standing_roll
-                return Line(f"{who} counters with {_card(event.card)} and rolls {event.roll}, {outcome} {standing}.")
+                return Line(
+                    f"{who} counters with {card_name(event.card)} and rolls {event.roll}, {outcome} {standing}."
+                )
             case pb.CounterDeclined():
                 return Line(f"{who} lets the {self.state.strike.standing_roll} stand.")
             case pb.StrikeSettled():
@@ -158,7 +158,7 @@ class RoyalFourCesScene(Scene[State]):
         raise TypeError(event.DESCRIPTOR.name)
 
     def _fighter(self, fighter: pb.Fighter) -> str:
-        return f"{self.name(fighter.seat)}'s {_card(fighter.card)} on {fighter.space}"
+        return f"{self.name(fighter.seat)}'s {card_name(fighter.card)} on {fighter.space}"
 
     def _unit(self, space: str) -> str:
         card = self.state.grid[space].card
@@ -169,14 +169,14 @@ class RoyalFourCesScene(Scene[State]):
             case pb.ChooseSuit():
                 return "Pick a suit", suit_name(action.suit)
             case pb.Place():
-                return f"Place on {action.space}", _card(action.card)
+                return f"Place on {action.space}", card_name(action.card)
             case pb.Move() if action.target in self.state.grid:
                 target = f"{self._unit(action.target)} on {action.target}"
                 return "Attack", f"{self._unit(action.origin)} on {action.origin} against {target}"
             case pb.Move():
                 return "Move", f"{self._unit(action.origin)} {action.origin} → {action.target}"
             case pb.Add():
-                return "Add a card", f"{_card(action.card)} on {action.space}"
+                return "Add a card", f"{card_name(action.card)} on {action.space}"
             case pb.StrikeFromHand():
                 total = _sum(signed_values(action.striker, [card_of(card).rank for card in reversed(action.cards)]))
                 return "Strike", f"{rank_name(action.striker)}, paying {_cards(action.cards)} ({total})"
@@ -188,7 +188,7 @@ class RoyalFourCesScene(Scene[State]):
                     f"{self._unit(action.space)} on {action.space}",
                 )
             case pb.Counter():
-                return "Counter", f"give up {_card(action.card)}"
+                return "Counter", f"give up {card_name(action.card)}"
             case pb.Decline():
                 return "Decline", f"let the {self.state.strike.standing_roll} stand"
             case pb.Aim():
@@ -201,7 +201,7 @@ class RoyalFourCesScene(Scene[State]):
             case pb.Refresh():
                 return "Refresh", f"discard {_cards(action.cards)}"
             case pb.Discard():
-                return "Discard", _card(action.card)
+                return "Discard", card_name(action.card)
         return "End the turn", f"with {counted(self.state.actions_left, 'Field Action')} left"
 
     def table(self) -> list[Part]:
@@ -214,7 +214,7 @@ class RoyalFourCesScene(Scene[State]):
         ]
         parts: list[Part] = [Grid("War Grid", ascii_lowercase[: len(rows[0])], [*map(str, numbers)], cells, _LEGEND)]
         if state.turn:
-            turn: list[tuple[str, int | str]] = [("Turn", state.turn), ("Field Actions", state.actions_left)]
+            turn: Values = [("Turn", state.turn), ("Field Actions", state.actions_left)]
             parts.append(Counters(f"{self.name(state.active)}'s turn", turn))
         if state.phase in STRIKE_PHASES:
             parts.append(self._strike())
@@ -234,7 +234,7 @@ class RoyalFourCesScene(Scene[State]):
 
     def _strike(self) -> Counters:
         strike = self.state.strike
-        values: list[tuple[str, int | str]] = [("Striker", rank_name(strike.striker))]
+        values: Values = [("Striker", rank_name(strike.striker))]
         if strike.pledged:
             values.append(("Pledged", " ".join(strike.pledged)))
         if strike.standing_roll is not None:
@@ -244,8 +244,8 @@ class RoyalFourCesScene(Scene[State]):
         return Counters("Range Strike", values)
 
     def _side(self, seat: int, side: Side) -> list[Part]:
-        hand = [Face(short(card)) for card in side.hand.known] + [Face(face_down=True)] * side.hand.unknown
-        counts: list[tuple[str, int | str]] = [
+        hand = [Face(short(card)) for card in side.hand.known] + card_backs(side.hand)
+        counts: Values = [
             ("Zones locked", self.state.zones_locked_by(seat)),
             ("Deck", len(side.deck)),
             ("Discards", len(side.discards)),

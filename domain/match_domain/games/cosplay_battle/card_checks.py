@@ -5,44 +5,39 @@ from collections.abc import Iterator
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.games.cosplay_battle.card_text import kind_name
 from match_domain.games.cosplay_battle.cards import BLOCKS, COST_KINDS, Kind
-from match_domain.match.errors import quoted
+from match_domain.match.card_checks import Fault, card_problems, needless, outside, word, words
 from match_domain.match.materials import MAX_CARD_NAME
 from match_domain.match.spec import Problem
 
-MAX_HP = 1000
-MAX_POINTS = 500
-MAX_CARDS_MOVED = 5
+_HP = range(1, 1001)
+_POINTS = range(1, 501)
+_CARDS_MOVED = range(1, 6)
 MAX_COST = 5
 
 _COSTS = ("basic_cost", "special_cost", "ability_cost")
 _COUNTING_CARDS = (pb.EFFECT_DRAW, pb.EFFECT_DETACH)
 
-# A field's dotted path, and what is wrong with it.
-Fault = tuple[str, str]
-
 
 def card_set_problems(card_set: pb.CardSet) -> Iterator[Problem]:
     kinds = {card.kind for card in card_set.cards}
-    for row, card in enumerate(card_set.cards):
-        for path, fault in _faults(card, kinds):
-            yield Problem(f"{quoted(card.name)}: {path} {fault}.", row, path)
-    if pb.KIND_PLAYER not in kinds:
+    yield from card_problems(card_set.cards, lambda card: _faults(card, kinds))
+    if pb.CARD_KIND_PLAYER not in kinds:
         yield Problem("The set has no Player Card, so no deck can be built. Add a card of the kind player.")
 
 
 def _faults(card: pb.Card, kinds: set[Kind]) -> Iterator[Fault]:
     if not card.kind:
-        yield "kind", f"must be one of {_words(pb.Kind.keys())}"
-    elif card.kind in pb.Kind.values():
+        yield "kind", f"must be {words(pb.CardKind)}"
+    elif card.kind in pb.CardKind.values():
         yield from _misplaced(card)
-    if card.kind == pb.KIND_EVENT:
+    if card.kind == pb.CARD_KIND_EVENT:
         yield from _effect_faults("event", card.event)
-    if card.kind != pb.KIND_PLAYER:
+    if card.kind != pb.CARD_KIND_PLAYER:
         return
-    yield from _outside("hp", card.hp, MAX_HP)
+    yield from outside("hp", card.hp, _HP)
     for path, attack in (("basic", card.basic), ("special", card.special)):
         yield from _name_faults(path, attack.name)
-        yield from _outside(f"{path}.damage", attack.damage, MAX_POINTS)
+        yield from outside(f"{path}.damage", attack.damage, _POINTS)
     yield from _name_faults("ability", card.ability.name)
     yield from _effect_faults("ability", card.ability)
     for path in _COSTS:
@@ -51,7 +46,7 @@ def _faults(card: pb.Card, kinds: set[Kind]) -> Iterator[Fault]:
 
 def _misplaced(card: pb.Card) -> Iterator[Fault]:
     for field, value in card.ListFields():
-        home = pb.KIND_EVENT if field.name == "event" else pb.KIND_PLAYER
+        home = pb.CARD_KIND_EVENT if field.name == "event" else pb.CARD_KIND_PLAYER
         if field.name in ("name", "kind") or card.kind == home:
             continue
         inner = [f".{part.name}" for part, _ in value.ListFields()] if field.message_type else [""]
@@ -66,14 +61,14 @@ def _name_faults(path: str, name: str) -> Iterator[Fault]:
 
 def _effect_faults(path: str, effect: pb.Ability | pb.Situation) -> Iterator[Fault]:
     if not effect.effect:
-        yield f"{path}.effect", f"must be one of {_words(pb.Effect.keys())}"
+        yield f"{path}.effect", f"must be {words(pb.Effect)}"
     elif effect.effect not in BLOCKS:
-        most = MAX_CARDS_MOVED if effect.effect in _COUNTING_CARDS else MAX_POINTS
-        yield from _outside(f"{path}.amount", effect.amount, most)
-    elif effect.amount:
-        yield f"{path}.amount", "means nothing for an effect that blocks. Leave it empty"
+        limits = _CARDS_MOVED if effect.effect in _COUNTING_CARDS else _POINTS
+        yield from outside(f"{path}.amount", effect.amount, limits)
+    else:
+        yield from needless(f"{path}.amount", effect.amount, f"with the effect {word(pb.Effect, effect.effect)}")
     if not effect.target:
-        yield f"{path}.target", f"must be one of {_words(pb.Target.keys())}"
+        yield f"{path}.target", f"must be {words(pb.Target)}"
 
 
 def _cost_faults(path: str, cost: pb.Cost, kinds: set[Kind]) -> Iterator[Fault]:
@@ -84,13 +79,3 @@ def _cost_faults(path: str, cost: pb.Cost, kinds: set[Kind]) -> Iterator[Fault]:
     for field in counts:
         if COST_KINDS[field] not in kinds:
             yield f"{path}.{field}", f"can never be paid. Add a card of the kind {field}, or change the cost"
-
-
-def _outside(path: str, value: int, most: int) -> Iterator[Fault]:
-    if not 1 <= value <= most:
-        yield path, f"must be 1 to {most}, not {value}"
-
-
-def _words(names: list[str]) -> str:
-    """An enum's values as an organiser types them."""
-    return ", ".join(name.split("_", 1)[1].lower() for name in names[1:])

@@ -5,15 +5,16 @@ from collections.abc import Iterable
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.games.cosplay_battle.cards import LASTING, Attack, Card, Effect, Kind, card_of
+from match_domain.match.card_checks import word
 
 _PLAIN = {
-    pb.KIND_POWER_ATTACK: "Attach it to pay for attacks and abilities.",
-    pb.KIND_ATTACK_SWAP: "This turn, your basic attack is that of a benched card, at that card's cost.",
-    pb.KIND_DEFENSE_GAIN: "Your Active gains 10 defense against the next attack.",
-    pb.KIND_DEFENSE_BREAK: "The opposing Active loses 10 defense.",
-    pb.KIND_HEALTH_GAIN: "Your Active gains 10 HP.",
-    pb.KIND_HEALTH_LOSS: "This turn's attack does 10 more. With no attack, the opposing Active loses 10 HP.",
-    pb.KIND_DICE_ROLL: "Roll the game die.",
+    pb.CARD_KIND_POWER_ATTACK: "Attach it to pay for attacks and abilities.",
+    pb.CARD_KIND_ATTACK_SWAP: "This turn, your basic attack is that of a benched card, at that card's cost.",
+    pb.CARD_KIND_DEFENSE_GAIN: "Your Active gains 10 defense against the next attack.",
+    pb.CARD_KIND_DEFENSE_BREAK: "The opposing Active loses 10 defense.",
+    pb.CARD_KIND_HEALTH_GAIN: "Your Active gains 10 HP.",
+    pb.CARD_KIND_HEALTH_LOSS: "This turn's attack does 10 more. With no attack, the opposing Active loses 10 HP.",
+    pb.CARD_KIND_DICE_ROLL: "Roll the game die.",
 }
 _EFFECTS = {
     pb.EFFECT_HEAL: "{active} gains {amount} HP",
@@ -42,7 +43,7 @@ _TARGETS = {
 
 
 def kind_name(kind: Kind) -> str:
-    return pb.Kind.Name(kind).removeprefix("KIND_").replace("_", " ").title()
+    return word(pb.CardKind, kind).replace("_", " ").title()
 
 
 def cost_text(cost: Iterable[Kind]) -> str:
@@ -61,9 +62,9 @@ def effect_text(effect: Effect) -> str:
 
 
 def rules_text(card: Card) -> str:
-    if card.kind == pb.KIND_EVENT:
+    if card.kind == pb.CARD_KIND_EVENT:
         return f"Event: {effect_text(card.effect)}."
-    if card.kind != pb.KIND_PLAYER:
+    if card.kind != pb.CARD_KIND_PLAYER:
         return _PLAIN[card.kind]
     return (
         f"HP {card.hp}. Basic: {attack_text(card.basic)}. Special: {attack_text(card.special)}."

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.match.materials import once_a_set
 
-Kind: TypeAlias = pb.Kind.ValueType
+Kind: TypeAlias = pb.CardKind.ValueType
 # One kind for each card that must be attached.
 Cost = tuple[Kind, ...]
 
@@ -15,12 +15,12 @@ Cost = tuple[Kind, ...]
 POINTS = 10
 # The kinds that can be attached, by their fields in a Cost.
 COST_KINDS = {
-    "power_attack": pb.KIND_POWER_ATTACK,
-    "attack_swap": pb.KIND_ATTACK_SWAP,
-    "defense_gain": pb.KIND_DEFENSE_GAIN,
-    "defense_break": pb.KIND_DEFENSE_BREAK,
-    "health_gain": pb.KIND_HEALTH_GAIN,
-    "health_loss": pb.KIND_HEALTH_LOSS,
+    "power_attack": pb.CARD_KIND_POWER_ATTACK,
+    "attack_swap": pb.CARD_KIND_ATTACK_SWAP,
+    "defense_gain": pb.CARD_KIND_DEFENSE_GAIN,
+    "defense_break": pb.CARD_KIND_DEFENSE_BREAK,
+    "health_gain": pb.CARD_KIND_HEALTH_GAIN,
+    "health_loss": pb.CARD_KIND_HEALTH_LOSS,
 }
 ATTACHABLE = frozenset(COST_KINDS.values())
 BLOCKS = (pb.EFFECT_BLOCK_SPECIAL, pb.EFFECT_BLOCK_ABILITY, pb.EFFECT_BLOCK_SWITCH)
@@ -80,7 +80,7 @@ def cost_of(cost: pb.Cost) -> Cost:
 
 
 def card_of(card: pb.Card) -> Card:
-    if card.kind == pb.KIND_EVENT:
+    if card.kind == pb.CARD_KIND_EVENT:
         effect = Effect(card.name, card.event.effect, card.event.amount, card.event.target)
     else:
         ability = card.ability
@@ -90,10 +90,6 @@ def card_of(card: pb.Card) -> Card:
     return Card(card.name, card.kind, card.hp, basic, special, effect, card)
 
 
+@once_a_set
 def catalogue_of(card_set: pb.CardSet) -> Catalogue:
-    return _catalogue(card_set.SerializeToString())
-
-
-@lru_cache(maxsize=64)
-def _catalogue(encoded: bytes) -> Catalogue:
-    return Catalogue({card.name: card_of(card) for card in pb.CardSet.FromString(encoded).cards})
+    return Catalogue({card.name: card_of(card) for card in card_set.cards})

@@ -1,14 +1,14 @@
 """CB1: what a deck must be like, and the deck of a seat that brings none."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import cycle, islice
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.games.cosplay_battle.cards import Kind, catalogue_of
 from match_domain.games.cosplay_battle.state import TEAM_SIZE
-from match_domain.match.decks import spelled_out
+from match_domain.match.decks import deck_for, spelled_out
 from match_domain.match.spec import Problem
 
 SMALLEST_DECK = 40
@@ -17,7 +17,7 @@ _DEFAULT_PLAYERS = 8
 
 
 def deck_problems(card_set: pb.CardSet, deck: Deck) -> Iterator[Problem]:
-    player_cards = {card.name for card in card_set.cards if card.kind == pb.KIND_PLAYER}
+    player_cards = {card.name for card in card_set.cards if card.kind == pb.CARD_KIND_PLAYER}
     total = sum(line.count for line in deck.cards)
     players = sum(line.count for line in deck.cards if line.card in player_cards)
     if not SMALLEST_DECK <= total <= LARGEST_DECK:
@@ -28,20 +28,17 @@ def deck_problems(card_set: pb.CardSet, deck: Deck) -> Iterator[Problem]:
         yield Problem("This game has no sideboard. Leave those cards out.", len(deck.cards))
 
 
-def deck_list(card_set: pb.CardSet, seat: int, brought: Deck | None) -> list[str]:
+def deck_list(card_set: pb.CardSet, seat: int, brought: Mapping[int, Deck]) -> list[str]:
     """One name for each card that the seat plays, sorted."""
-    if brought is not None:
-        return spelled_out(brought.cards)
-    if card_set.decks:
-        return spelled_out(card_set.decks[(seat - 1) % len(card_set.decks)].cards)
-    return sorted(_default_deck(card_set))
+    deck = deck_for(seat, brought, card_set.decks)
+    return sorted(_default_deck(card_set)) if deck is None else spelled_out(deck.cards)
 
 
 def _default_deck(card_set: pb.CardSet) -> list[str]:
     """The set's first Player Cards, enough to pay any one of their costs, then each Action Card in turn."""
     cards = catalogue_of(card_set).by_name.values()
-    players = list(islice(cycle(card for card in cards if card.kind == pb.KIND_PLAYER), _DEFAULT_PLAYERS))
-    actions = [card for card in cards if card.kind != pb.KIND_PLAYER]
+    players = list(islice(cycle(card for card in cards if card.kind == pb.CARD_KIND_PLAYER), _DEFAULT_PLAYERS))
+    actions = [card for card in cards if card.kind != pb.CARD_KIND_PLAYER]
     needed: Counter[Kind] = Counter()
     for player in players:
         for cost in (player.basic.cost, player.special.cost, player.effect.cost):

@@ -5,6 +5,7 @@ from google.protobuf.message import Message
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.games.cosplay_battle.state import Side, State
 from match_domain.match.game import Game
+from match_domain.match.hands import draw_batches
 
 EITHER_PILE = (pb.DrawActionCard(), pb.DrawPlayerCard())
 _KEEP_BENCH = pb.KeepBench()
@@ -29,23 +30,19 @@ def draw_for_turn(game: Game[State], seat: int) -> None:
 def draw(game: Game[State], seat: int, count: int) -> None:
     """CB20: an empty Action Deck is restocked. With no discards either, the seat draws short."""
     side = game.state.sides[seat]
-    while count > 0 and has_action_card_to_draw(side):
-        if not side.deck:
-            game.emit(pb.DeckRestocked(seat=seat))
-        drawn = game.chance.choose_several("card", side.deck.known, min(count, len(side.deck)))
-        game.confide(
-            pb.CardsDrawn(seat=seat, count=len(drawn), cards=drawn),
-            to=[seat],
-            public=pb.CardsDrawn(seat=seat, count=len(drawn)),
-        )
-        count -= len(drawn)
+
+    def restock() -> Message | None:
+        return pb.DeckRestocked(seat=seat) if side.discards else None
+
+    for drawn in draw_batches(game, "card", side.deck, count, restock):
+        game.confide(pb.CardsDrawn(seat=seat, count=len(drawn)), pb.CardsDrawn(cards=drawn), to=[seat])
 
 
 def draw_player_card(game: Game[State], seat: int) -> None:
     """CB18: with no face-down card to replace, it goes straight back."""
     side = game.state.sides[seat]
     card = game.chance.choose("player card", side.player_pile.known)
-    game.confide(pb.PlayerCardDrawn(seat=seat, card=card), to=[seat], public=pb.PlayerCardDrawn(seat=seat))
+    game.confide(pb.PlayerCardDrawn(seat=seat), pb.PlayerCardDrawn(card=card), to=[seat])
     if not side.face_down():
         game.emit(pb.BenchKept(seat=seat))
 

@@ -38,7 +38,7 @@ class CosplayBattle(Game[State]):
 
     def start(self, decks: Mapping[int, Deck]) -> None:
         for seat in self.seats:
-            rounds.present_deck(self, seat, deck_list(self._card_set, seat, decks.get(seat)))
+            rounds.present_deck(self, seat, deck_list(self._card_set, seat, decks))
         rounds.begin_round(self)
 
     def questions(self) -> dict[int, str]:
@@ -102,4 +102,4 @@ class CosplayBattle(Game[State]):
                 turns.choose_active(self, seat, action.slot)
 
     def view(self) -> pb.View:
-        return view(self.state)
+        return view(self.state, self._card_set)

@@ -13,6 +13,7 @@ from match_domain.games.cosplay_battle.cards import Attack, Cost, Effect, Kind
 from match_domain.games.cosplay_battle.costs import unpaid
 from match_domain.games.cosplay_battle.plays import targets
 from match_domain.games.cosplay_battle.state import State
+from match_domain.match.bots import best_of
 from match_domain.match.game import Game
 
 # A turn's steps, in the order in which they are taken. Ending the turn scores 0.
@@ -27,8 +28,7 @@ _CARD = 10
 
 
 def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
-    outlook = _Outlook(game.state, seat)
-    return max(legal, key=lambda action: outlook.score(action) + rng.random() / 1000)
+    return best_of(legal, _Outlook(game.state, seat).score, rng, whim=0.001)
 
 
 class _Outlook:
@@ -71,9 +71,9 @@ class _Outlook:
 
     def _play(self, name: str) -> float:
         card = self.state.cards[name]
-        if card.kind == pb.KIND_DICE_ROLL:
+        if card.kind == pb.CARD_KIND_DICE_ROLL:
             return _ROLL
-        if card.kind == pb.KIND_EVENT:
+        if card.kind == pb.CARD_KIND_EVENT:
             return _PREPARE if self._worth(card.effect) >= 0 else _NEVER
         # The hand is refilled for nothing, so even a Defense Break with nothing to break is worth playing.
         return _HELP
@@ -82,7 +82,7 @@ class _Outlook:
         if kind in self.wanted:
             return _PAY
         held = sum(self.state.cards[name].kind == kind for name in self.own.hand.known)
-        spare = _SPARE_POWER if kind == pb.KIND_POWER_ATTACK else 1
+        spare = _SPARE_POWER if kind == pb.CARD_KIND_POWER_ATTACK else 1
         return _CLEAR_HAND if held > spare else _NEVER
 
     @cached_property

@@ -9,7 +9,9 @@ from match_domain.games.cosplay_battle.cards import Attack, Effect
 from match_domain.games.cosplay_battle.costs import unpaid
 from match_domain.games.cosplay_battle.drawing import drawn_hp
 from match_domain.games.cosplay_battle.state import Phase, Side, State
-from match_domain.match.errors import MatchError, did_you_mean, illegal, quoted
+from match_domain.match.errors import MatchError, illegal
+from match_domain.match.hands import not_held
+from match_domain.match.text import either
 
 
 def objection(state: State, seat: int, action: Message) -> MatchError:
@@ -17,7 +19,7 @@ def objection(state: State, seat: int, action: Message) -> MatchError:
     match state.phase:
         case Phase.BETWEEN_TURNS:
             rule = "CB17" if state.turn.number else "CB2"
-            return illegal(rule, f"An Active must be chosen now, from slot {_either(side.living())}.")
+            return illegal(rule, f"An Active must be chosen now, from slot {either(side.living())}.")
         case Phase.DRAWING:
             return illegal("CB3", "The turn starts with a card from the Action Deck or the Player pile.")
         case Phase.REPLACING if isinstance(action, pb.Replace):
@@ -25,8 +27,8 @@ def objection(state: State, seat: int, action: Message) -> MatchError:
         case Phase.REPLACING:
             return illegal("CB18", "The Player Card just drawn must first replace a face-down one, or go back.")
         case Phase.DISCARDING:
-            not_held = _not_held(side, action.card, "CB8") if isinstance(action, pb.Discard) else None
-            return not_held or illegal("CB8", "A turn with no attack and no switch ends with a discard.")
+            refusal = not_held(side.hand, action.card, "CB8") if isinstance(action, pb.Discard) else None
+            return refusal or illegal("CB8", "A turn with no attack and no switch ends with a discard.")
         case Phase.PLAYING:
             return _against_play(state, seat, action)
 
@@ -36,11 +38,11 @@ def _against_play(state: State, seat: int, action: Message) -> MatchError:
     match action:
         case pb.Attach():
             never = illegal("CB5", "A Dice Roll or an Event pays for nothing. Play it instead.")
-            return _not_held(side, action.card, "CB5") or never
+            return not_held(side.hand, action.card, "CB5") or never
         case pb.Play():
-            return _not_held(side, action.card, "CB5") or _against_playing(state, action.card)
+            return not_held(side.hand, action.card, "CB5") or _against_playing(state, action.card)
         case pb.SwapAttack():
-            return _not_held(side, action.card, "CB12") or _against_swap(state, side, action)
+            return not_held(side.hand, action.card, "CB12") or _against_swap(state, side, action)
         case pb.UseAbility() if side.team[side.active].ability_used:
             return illegal("CB6", f"{state.active_card(seat).name} has used its ability in this round.")
         case pb.UseAbility():
@@ -69,31 +71,25 @@ def _against_play(state: State, seat: int, action: Message) -> MatchError:
 def _against_replacing(state: State, seat: int, number: int) -> MatchError:
     face_down = state.sides[seat].face_down()
     if number not in face_down:
-        return illegal("CB18", f"Only a face-down card can be replaced: slot {_either(face_down)}.")
+        return illegal("CB18", f"Only a face-down card can be replaced: slot {either(face_down)}.")
     hp = drawn_hp(state, seat, number)
     return illegal("CB18", f"Slot {number}'s losses would leave the new card {hp} HP. It needs at least 1.")
 
 
 def _against_playing(state: State, name: str) -> MatchError:
-    if state.cards[name].kind == pb.KIND_ATTACK_SWAP:
+    if state.cards[name].kind == pb.CARD_KIND_ATTACK_SWAP:
         return illegal("CB12", "An Attack Swap is played with SwapAttack, which names a benched card.")
     return illegal("CB5", "A Power Attack has no effect of its own. Attach it instead.")
 
 
 def _against_swap(state: State, side: Side, action: pb.SwapAttack) -> MatchError:
-    if state.cards[action.card].kind != pb.KIND_ATTACK_SWAP:
+    if state.cards[action.card].kind != pb.CARD_KIND_ATTACK_SWAP:
         return illegal("CB12", f"Borrowing an attack takes an Attack Swap card, not {action.card}.")
     return _not_benched(side, "CB12")
 
 
-def _not_held(side: Side, name: str, rule: str) -> MatchError | None:
-    if name in side.hand.known:
-        return None
-    return illegal(rule, f"The hand holds no card {quoted(name)}.{did_you_mean(name, side.hand.known)}")
-
-
 def _not_benched(side: Side, rule: str) -> MatchError:
-    choice = f"slot {_either(side.bench())}" if side.bench() else "none is left"
+    choice = f"slot {either(side.bench())}" if side.bench() else "none is left"
     return illegal(rule, f"That takes a living card on the bench: {choice}.")
 
 
@@ -105,7 +101,3 @@ def _blocked(state: State, seat: int, block: pb.Effect.ValueType, what: str) -> 
 def _too_dear(state: State, seat: int, move: Attack | Effect) -> MatchError:
     lacking = cost_text(unpaid(state, seat, move.cost))
     return illegal("CB5", f"{move.name} costs {cost_text(move.cost)}. Attach another {lacking} first.")
-
-
-def _either(slots: list[int]) -> str:
-    return " or ".join(map(str, slots))

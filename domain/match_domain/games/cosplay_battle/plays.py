@@ -8,8 +8,9 @@ from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.games.cosplay_battle.cards import ATTACHABLE, POINTS, Effect, Kind
 from match_domain.games.cosplay_battle.costs import pay, unpaid
 from match_domain.games.cosplay_battle.drawing import draw
-from match_domain.games.cosplay_battle.state import State, other
-from match_domain.match.game import Game
+from match_domain.games.cosplay_battle.state import State
+from match_domain.match.game import Game, other
+from match_domain.match.hands import pick
 
 _USE_ABILITY = pb.UseAbility()
 
@@ -23,9 +24,9 @@ def card_uses(state: State, seat: int) -> list[Message]:
 @lru_cache(maxsize=4096)
 def _uses(name: str, kind: Kind, bench: tuple[int, ...]) -> list[Message]:
     uses: list[Message] = [pb.Attach(card=name)] if kind in ATTACHABLE else []
-    if kind == pb.KIND_ATTACK_SWAP:
+    if kind == pb.CARD_KIND_ATTACK_SWAP:
         uses += [pb.SwapAttack(card=name, slot=number) for number in bench]
-    elif kind != pb.KIND_POWER_ATTACK:
+    elif kind != pb.CARD_KIND_POWER_ATTACK:
         uses.append(pb.Play(card=name))
     return uses
 
@@ -35,17 +36,17 @@ def play(game: Game[State], seat: int, name: str) -> None:
     card = game.state.cards[name]
     game.emit(pb.CardPlayed(seat=seat, card=name))
     match card.kind:
-        case pb.KIND_HEALTH_GAIN:
+        case pb.CARD_KIND_HEALTH_GAIN:
             _mark_active(game, seat, POINTS)
-        case pb.KIND_DEFENSE_GAIN:
+        case pb.CARD_KIND_DEFENSE_GAIN:
             _change_defense(game, seat, POINTS)
-        case pb.KIND_DEFENSE_BREAK:
+        case pb.CARD_KIND_DEFENSE_BREAK:
             _change_defense(game, other(seat), -POINTS)
-        case pb.KIND_HEALTH_LOSS:
+        case pb.CARD_KIND_HEALTH_LOSS:
             game.emit(pb.HealthLossReadied(seat=seat, total=game.state.turn.health_loss + POINTS))
-        case pb.KIND_DICE_ROLL:
+        case pb.CARD_KIND_DICE_ROLL:
             _roll(game, seat)
-        case pb.KIND_EVENT:
+        case pb.CARD_KIND_EVENT:
             _bring_about(game, seat, card.effect)
 
 
@@ -114,8 +115,7 @@ def _bring_about(game: Game[State], owner: int, effect: Effect) -> None:
             case pb.EFFECT_DRAW:
                 draw(game, seat, amount)
             case pb.EFFECT_DETACH:
-                attached = game.state.sides[seat].attached.known
-                lost = game.chance.choose_several("attached card", attached, min(amount, len(attached)))
+                lost = pick(game, "attached card", game.state.sides[seat].attached, amount)
                 game.emit(pb.CardsDetached(seat=seat, cards=lost))
             case _:
                 lasting = pb.LastingEffect(

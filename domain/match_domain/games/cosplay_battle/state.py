@@ -10,6 +10,7 @@ from google.protobuf.message import Message
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.games.cosplay_battle.cards import Card, Catalogue
 from match_domain.match.decks import spelled_out
+from match_domain.match.game import other
 from match_domain.match.pile import Pile
 
 TEAM_SIZE = 4
@@ -103,10 +104,6 @@ class Turn:
     attack_face: pb.DieFace.ValueType = pb.DIE_FACE_UNSPECIFIED
     # The Player Card in the seat's hand while it is REPLACING, if the viewer knows it.
     drawn: str | None = None
-
-
-def other(seat: int) -> int:
-    return 3 - seat
 
 
 @dataclass(slots=True)
@@ -265,8 +262,8 @@ class State:
         side.active, side.chosen, side.defense, side.exposure = number, None, 0, 0
 
     def _fresh_side(self, listed: DeckList) -> Side:
-        players = [name for name in listed.cards if self.cards[name].kind == pb.KIND_PLAYER]
-        actions = [name for name in listed.cards if self.cards[name].kind != pb.KIND_PLAYER]
+        players = [name for name in listed.cards if self.cards[name].kind == pb.CARD_KIND_PLAYER]
+        actions = [name for name in listed.cards if self.cards[name].kind != pb.CARD_KIND_PLAYER]
         return Side(
             player_pile=Pile(players, unknown=listed.player_cards - len(players)),
             deck=Pile(actions, unknown=listed.action_cards - len(actions)),

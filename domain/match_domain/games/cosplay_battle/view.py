@@ -4,8 +4,9 @@ from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.games.cosplay_battle.state import Slot, State, Turn
 
 
-def view(state: State) -> pb.View:
+def view(state: State, card_set: pb.CardSet) -> pb.View:
     message = pb.View(
+        card_set=card_set,
         round=state.round,
         round_winners=state.round_winners,
         turn=_turn(state.turn) if state.turn.number else None,

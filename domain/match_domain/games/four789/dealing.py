@@ -16,7 +16,8 @@ from match_domain.games.four789.state import (
     Side,
     State,
 )
-from match_domain.match.game import Game
+from match_domain.match.game import Game, other
+from match_domain.match.hands import draw_batches
 from match_domain.match.playing_cards import ACE, JACK, KING, QUEEN, TEN, Card
 
 STRENGTH = {TEN: 1, JACK: 1, QUEEN: 2, KING: 3}
@@ -72,7 +73,7 @@ def begin_deal(game: Game[State]) -> None:
 
 def calls(state: State, seat: int) -> list[Message]:
     """SV14: in turn, for as long as both have cards due."""
-    if state.last_caller == seat and state.sides[ROYALS + SEVENS - seat].still_due:
+    if state.last_caller == seat and state.sides[other(seat)].still_due:
         return []
     return _CALLS[: state.sides[seat].still_due]
 
@@ -85,12 +86,12 @@ def call(game: Game[State], seat: int, action: pb.Call) -> None:
 def _deal(game: Game[State], seat: int, count: int, *, redrawn: bool) -> None:
     """SV19."""
     state = game.state
-    while count:
-        if not state.deck:
-            game.emit(pb.DeckRestocked() if state.discards else pb.DealtCardsReturned())
-        cards = game.chance.choose_several("card", state.deck.known, min(count, len(state.deck)))
+
+    def restock() -> Message:
+        return pb.DeckRestocked() if state.discards else pb.DealtCardsReturned()
+
+    for cards in draw_batches(game, "card", state.deck, count, restock):
         game.emit(pb.CardsDealt(seat=seat, cards=[card.shown for card in cards], redrawn=redrawn))
-        count -= len(cards)
 
 
 def lowest_cards(side: Side) -> list[Card]:

@@ -1,4 +1,4 @@
-"""The aggregate: which rule answers each action, and play going on until someone has a choice."""
+"""The aggregate: who is asked what, which rule answers each action, and what happens in between."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,7 +11,7 @@ from match_domain.games.four789.objections import objection
 from match_domain.games.four789.state import HouseRules, State
 from match_domain.games.four789.view import view
 from match_domain.match.errors import MatchError
-from match_domain.match.game import Game, Terms
+from match_domain.match.game import Game, Terms, until_next_event
 
 # What Decline turns down, by question.
 OFFERS = {
@@ -41,30 +41,22 @@ class Four789(Game[State]):
         """SV3: setup is the first turn's reinforcement."""
         turns.begin_turn(self)
 
+    @until_next_event
+    def _open_question(self) -> tuple[turns.Question, list[Message]] | None:
+        return turns.open_question(self.state)
+
     def questions(self) -> dict[int, str]:
-        asked = turns.open_question(self.state)
+        asked = self._open_question()
         return {asked[0].seat: asked[0].word} if asked else {}
 
     def legal_actions(self, seat: int) -> Sequence[Message]:
-        asked = turns.open_question(self.state)
+        asked = self._open_question()
         return asked[1] if asked and asked[0].seat == seat else ()
 
     def objection(self, seat: int, action: Message) -> MatchError:
         return objection(self.state, seat, self.questions()[seat], action)
 
     def act(self, seat: int, action: Message, text: str) -> None:
-        self._play(seat, action)
-        while self.result is None:
-            asked = turns.open_question(self.state)
-            if asked is None:
-                turns.end_phase(self)
-                continue
-            question, choices = asked
-            if not turns.foregone(self.state, choices):
-                return
-            self._play(question.seat, choices[0])
-
-    def _play(self, seat: int, action: Message) -> None:
         state = self.state
         match action:
             case pb.Call():
@@ -98,6 +90,17 @@ class Four789(Game[State]):
             case pb.AcceptTaunt():
                 self.emit(pb.EngagementDeclared(engagement=declaring.taunt_engagement(state).shown))
                 turns.next_engagement(self)
+
+    def take_forced_step(self) -> bool:
+        asked = self._open_question()
+        if asked is None:
+            turns.end_phase(self)
+            return True
+        question, choices = asked
+        if not turns.foregone(self.state, choices):
+            return False
+        self.act(question.seat, choices[0], "")
+        return True
 
     def view(self) -> pb.View:
         return view(self.state)

@@ -20,6 +20,7 @@ from match_domain.games.four789.state import (
     Phase,
     State,
 )
+from match_domain.match.bots import best_of
 from match_domain.match.game import Game
 from match_domain.match.playing_cards import JACK, KING, QUEEN, TEN, Card, card_of
 
@@ -33,8 +34,7 @@ _PACE = {TEN: 1, JACK: 2, QUEEN: 2, KING: 1}
 
 
 def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
-    outlook = _Outlook(game.state, seat)
-    return max(legal, key=lambda action: outlook.score(action) + rng.random() / 10)
+    return best_of(legal, _Outlook(game.state, seat).score, rng, whim=0.1)
 
 
 class _Outlook:

@@ -1,7 +1,5 @@
 """Says which rule stands against an action that is not legal. It reads nothing that the seat cannot see."""
 
-from collections.abc import Iterable
-
 from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
@@ -10,6 +8,7 @@ from match_domain.games.four789.lanes import FRONT, LANES, lane_of, row_of
 from match_domain.games.four789.state import NINE, ROYALS, SEVEN, SEVENS, SIX, Phase, State
 from match_domain.match.errors import MatchError, illegal, quoted
 from match_domain.match.playing_cards import ACE, JACK, KING, QUEEN, TEN, card_if_shown, card_of, rank_name
+from match_domain.match.text import either
 
 _EXPECTED: dict[str, tuple[tuple[type[Message], ...], str, str]] = {
     "muster": ((pb.Muster,), "SV7", "The Royals must place their new units first."),
@@ -59,14 +58,14 @@ def objection(state: State, seat: int, question: str, action: Message) -> MatchE
             most = min(dealing.MAX_CALL, state.sides[seat].still_due)
             return illegal("SV14", f"This side may call 1 to {most} cards now, not {action.count}.")
         case pb.Redraw():
-            lowest = _either(dealing.lowest_cards(state.sides[seat]))
+            lowest = either(dealing.lowest_cards(state.sides[seat]))
             return illegal("SV27", f"Only the lowest card can be redrawn: the {lowest}.")
         case pb.FireSmokescreen():
-            aces = _either(dealing.possible_spies(state.sides[seat], ACE))
-            engaged = _either(state.engagements[0].battlements)
+            aces = either(dealing.possible_spies(state.sides[seat], ACE))
+            engaged = either(state.engagements[0].battlements)
             return illegal("SV29", f"A smokescreen needs the {aces}, and is fired from battlement {engaged}.")
         case pb.KeepSpy():
-            sixes = _either(dealing.possible_spies(state.sides[seat], SIX))
+            sixes = either(dealing.possible_spies(state.sides[seat], SIX))
             return illegal("SV29", f"The spy must be a 6 just dealt to the Royals: the {sixes}.")
         case pb.Move():
             return _against_move(state, action)
@@ -74,10 +73,6 @@ def objection(state: State, seat: int, question: str, action: Message) -> MatchE
             bound = [cell for cell in advancing.free_units(state) if _bound_for(state, cell)]
             return illegal("SV21", f"The unit on {bound[0]} can get nearer the wall, so it must move.")
     return illegal(rule, reminder)
-
-
-def _either(things: Iterable[object]) -> str:
-    return " or ".join(map(str, things))
 
 
 def _against_muster(state: State, action: pb.Muster) -> MatchError:
@@ -89,7 +84,7 @@ def _against_muster(state: State, action: pb.Muster) -> MatchError:
         return illegal("SV7", f"No {rank_name(card.rank)} may enter before turn {first}.")
     if card.rank == KING and reinforcing.king_mustered(state):
         return illegal("SV7", "Only one King may enter in a turn.")
-    cells = _either(reinforcing.muster_cells(state, reinforcing.ready_units(state)))
+    cells = either(reinforcing.muster_cells(state, reinforcing.ready_units(state)))
     return illegal("SV2", f"The next unit enters on {cells}, not on {quoted(action.cell)}.")
 
 
@@ -109,7 +104,7 @@ def _against_reinforcing(state: State, action: pb.Reinforce) -> MatchError:
 
 
 def _seven_first(state: State) -> MatchError:
-    return illegal("SV8", f"A 7 must go on battlement {_either(reinforcing.unmanned(state))} first.")
+    return illegal("SV8", f"A 7 must go on battlement {either(reinforcing.unmanned(state))} first.")
 
 
 def _no_battlement(lane: str) -> MatchError:
@@ -123,10 +118,10 @@ def _against_appointing(state: State, seat: int) -> MatchError:
     if state.phase is Phase.REINFORCE and side.commander:
         return illegal("SV26", "The Sevens can change their commander only after a battlement is damaged.")
     if seat == SEVENS and side.commander is None:
-        spare = _either(card for card in side.supply.known if card.rank == SEVEN)
+        spare = either(card for card in side.supply.known if card.rank == SEVEN)
         return illegal("SV24", f"The commander comes from the supply: the {spare}.")
     choices = (losses.royal_commanders if seat == ROYALS else losses.seven_commanders)(state, seat)
-    cards = _either(card_of(choice.card) for choice in choices if isinstance(choice, pb.Appoint))
+    cards = either(card_of(choice.card) for choice in choices if isinstance(choice, pb.Appoint))
     return illegal("SV25" if seat == ROYALS else "SV26", f"The new commander can only be the {cards}.")
 
 
@@ -178,7 +173,7 @@ def _against_move(state: State, action: pb.Move) -> MatchError:
     if origin in state.moved:
         return illegal("SV21", f"The unit on {origin} has made its move this turn.")
     if action.target in advancing.reach(state, origin):
-        nearer = _either(_bound_for(state, origin))
+        nearer = either(_bound_for(state, origin))
         return illegal("SV21", f"The unit on {origin} can get nearer the wall, so it must go to {nearer}.")
     if row_of(origin) == FRONT and unit.rank in (TEN, QUEEN):
         ruin = "" if lane_of(origin) in state.destroyed else ", and only before a destroyed battlement"

@@ -67,11 +67,7 @@ def last_unit_in_supply(state: State) -> bool:
 
 def muster(game: Game[State], action: pb.Muster) -> None:
     """SV6."""
-    game.confide(
-        pb.UnitMustered(cell=action.cell, card=action.card),
-        to=[ROYALS],
-        public=pb.UnitMustered(cell=action.cell),
-    )
+    game.confide(pb.UnitMustered(cell=action.cell), pb.UnitMustered(card=action.card), to=[ROYALS])
 
 
 def reinforcements_left(state: State) -> int:

@@ -1,13 +1,11 @@
 """What a card set and a deck must be like."""
 
-from collections.abc import Iterable, Iterator
-
-from google.protobuf.descriptor import EnumDescriptor
+from collections.abc import Iterator
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.games.friends.cards import DECK_SIZE, ONE_OFF, SEATS
-from match_domain.match.errors import quoted
+from match_domain.match.card_checks import Fault, card_problems, needless, outside, word, words
 from match_domain.match.spec import Problem
 
 MAX_SIDEBOARD = 9
@@ -24,18 +22,13 @@ _AMOUNTS = {
 }
 _WITH_STAT = (pb.EFFECT_RAISE, pb.EFFECT_LOWER, pb.EFFECT_SET)
 
-# A field's path, and what is wrong with it.
-_Fault = tuple[str, str]
-
 
 def card_set_problems(card_set: pb.CardSet) -> Iterator[Problem]:
     if not card_set.cards:
         yield Problem("The set has no cards. It needs at least one Friend.")
     elif not any(card.prestige for card in card_set.cards):
         yield Problem("No Friend has any Prestige to win a round with. Give at least one of them some.")
-    for row, card in enumerate(card_set.cards):
-        for path, fault in _card_faults(card):
-            yield Problem(f"{quoted(card.name)}: {path} {fault}.", row, path)
+    yield from card_problems(card_set.cards, _card_faults)
 
 
 def deck_problems(card_set: pb.CardSet, deck: Deck) -> Iterator[Problem]:
@@ -46,50 +39,38 @@ def deck_problems(card_set: pb.CardSet, deck: Deck) -> Iterator[Problem]:
         yield Problem(f"A sideboard has at most {MAX_SIDEBOARD} cards, not {spare}.")
 
 
-def _card_faults(card: pb.Card) -> Iterator[_Fault]:
+def _card_faults(card: pb.Card) -> Iterator[Fault]:
     for name, limits in _CARD_LIMITS.items():
-        yield from _outside(name, getattr(card, name), limits)
+        yield from outside(name, getattr(card, name), limits)
     if not card.target:
-        yield "target", f"is missing. Use {_words(pb.Target.DESCRIPTOR)}"
+        yield "target", f"is missing. Use {words(pb.Target)}"
     for name, ability in (("on_play", card.on_play), ("idea", card.idea)):
         for field, fault in _ability_faults(ability):
             yield f"{name}.{field}", fault
 
 
-def _ability_faults(ability: pb.OnPlay | pb.Idea) -> Iterator[_Fault]:
+def _ability_faults(ability: pb.OnPlay | pb.Idea) -> Iterator[Fault]:
     if isinstance(ability, pb.Idea):
-        yield from _outside("cost", ability.cost, _COSTS)
+        yield from outside("cost", ability.cost, _COSTS)
     if not ability.effect and ability.ListFields():
-        yield "effect", f"is missing. Use {_words(pb.Effect.DESCRIPTOR)}, or clear the rest of this action"
+        yield "effect", f"is missing. Use {words(pb.Effect)}, or clear the rest of this action"
     # A number that is no effect at all is reported with the checks that all games share.
     if not ability.effect or ability.effect not in pb.Effect.values():
         return
-    effect = _words(pb.Effect.DESCRIPTOR, [ability.effect])
+    effect = word(pb.Effect, ability.effect)
     needed = {
         "stat": ability.effect in _WITH_STAT,
         "amount": ability.effect in _AMOUNTS,
         "target": ability.effect == pb.EFFECT_AIM,
     }
     for name, is_needed in needed.items():
-        if getattr(ability, name) and not is_needed:
-            yield name, f"means nothing with the effect {effect}. Leave it empty"
+        if not is_needed:
+            yield from needless(name, getattr(ability, name), f"with the effect {effect}")
     for name, kind in (("stat", pb.Stat), ("target", pb.Target)):
         if needed[name] and not getattr(ability, name):
-            yield name, f"is missing. The effect {effect} needs {_words(kind.DESCRIPTOR)}"
+            yield name, f"is missing. The effect {effect} needs {words(kind)}"
     if needed["amount"]:
-        yield from _outside("amount", ability.amount, _AMOUNTS[ability.effect])
+        yield from outside("amount", ability.amount, _AMOUNTS[ability.effect])
     fitting = [whom for whom in pb.Whom.values() if whom and (whom in SEATS) == (ability.effect in ONE_OFF)]
     if ability.whom not in fitting:
-        yield "whom", f"must be {_words(pb.Whom.DESCRIPTOR, fitting)} with the effect {effect}"
-
-
-def _outside(path: str, value: int, limits: range) -> Iterator[_Fault]:
-    if value not in limits:
-        yield path, f"must be from {limits[0]} to {limits[-1]}, not {value}"
-
-
-def _words(kind: EnumDescriptor, numbers: Iterable[int] = ()) -> str:
-    """Some values of an enum, or else all, as an organiser writes them."""
-    values = [kind.values_by_number[number] for number in numbers] or list(kind.values)[1:]
-    *others, last = (value.name.split("_", 1)[1].lower() for value in values)
-    return f"{', '.join(others)} or {last}" if others else str(last)
+        yield "whom", f"must be {words(pb.Whom, fitting)} with the effect {effect}"

@@ -1,10 +1,9 @@
 """A card set as the plain values that the rules work with."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from match_api.friends.v1 import friends_pb2 as pb
-from match_domain.match.materials import house_cards
+from match_domain.match.materials import house_cards, once_a_set
 
 DECK_SIZE = 9
 
@@ -73,11 +72,6 @@ def _ability(row: pb.OnPlay | pb.Idea, cost: int) -> Ability | None:
     return Ability(row.effect, row.stat, row.amount, row.whom, row.target, cost) if row.effect else None
 
 
+@once_a_set
 def by_name(card_set: pb.CardSet) -> dict[str, Card]:
-    """Shared by every fold of every match with this set, so it must not be changed."""
-    return _indexed(card_set.SerializeToString())
-
-
-@lru_cache(maxsize=16)
-def _indexed(encoded: bytes) -> dict[str, Card]:
-    return {card.name: card_of(card) for card in pb.CardSet.FromString(encoded).cards}
+    return {card.name: card_of(card) for card in card_set.cards}

@@ -6,6 +6,7 @@ from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.games.friends.cards import CHOSEN, ONE_OFF, Ability, Figures
 from match_domain.games.friends.state import Lasting, Spot, State
 from match_domain.match.game import Game
+from match_domain.match.hands import pick
 
 
 def choices(state: State, source: Spot, ability: Ability | None) -> Sequence[Spot | None]:
@@ -37,23 +38,13 @@ def pay(game: Game[State], seat: int, cost: int) -> None:
 
 
 def draw(game: Game[State], seat: int, wanted: int, reason: pb.DrawReason.ValueType) -> None:
-    stack = game.state.sides[seat].stack
-    cards = game.chance.choose_several("card", stack.known, min(wanted, len(stack)))
-    game.confide(
-        pb.CardsDrawn(seat=seat, count=len(cards), reason=reason, cards=cards),
-        to=[seat],
-        public=pb.CardsDrawn(seat=seat, count=len(cards), reason=reason),
-    )
+    cards = pick(game, "card", game.state.sides[seat].stack, wanted)
+    game.confide(pb.CardsDrawn(seat=seat, count=len(cards), reason=reason), pb.CardsDrawn(cards=cards), to=[seat])
 
 
 def _return(game: Game[State], seat: int, wanted: int) -> None:
-    hand = game.state.sides[seat].hand
-    cards = game.chance.choose_several("returned card", hand.known, min(wanted, len(hand)))
-    game.confide(
-        pb.CardsReturned(seat=seat, count=len(cards), cards=cards),
-        to=[seat],
-        public=pb.CardsReturned(seat=seat, count=len(cards)),
-    )
+    cards = pick(game, "returned card", game.state.sides[seat].hand, wanted)
+    game.confide(pb.CardsReturned(seat=seat, count=len(cards)), pb.CardsReturned(cards=cards), to=[seat])
 
 
 def reached(effect: Lasting, in_play: Collection[Spot]) -> list[Spot]:

@@ -17,7 +17,7 @@ from match_domain.match.game import Game, Terms
 
 
 class Friends(Game[State]):
-    passive_actions = (pb.Pass, pb.ConfirmSwaps)
+    passive_actions = (pb.PassTurn, pb.ConfirmSwaps)
 
     def __init__(self, terms: Terms) -> None:
         sides = {seat: Side() for seat in range(1, terms.seats + 1)}
@@ -27,7 +27,6 @@ class Friends(Game[State]):
     def start(self, decks: Mapping[int, Deck]) -> None:
         rounds.take_decks(self, decks, self._card_set.decks)
         rounds.begin_round(self)
-        self._play_on()
 
     def questions(self) -> dict[int, str]:
         state = self.state
@@ -56,7 +55,7 @@ class Friends(Game[State]):
                 turns.implement_idea(self, seat, action)
             case pb.DrawCard():
                 turns.draw_card(self, seat, pb.DRAW_REASON_CHOICE)
-            case pb.Pass():
+            case pb.PassTurn():
                 turns.pass_turn(self, seat, forced=False)
             case pb.ChooseFriend():
                 rounds.resolve_opener(self, spot_of(action.chosen))
@@ -64,7 +63,6 @@ class Friends(Game[State]):
                 swaps.choose_swap(self, seat, action)
             case pb.ConfirmSwaps():
                 self.emit(pb.SwapsConfirmed(seat=seat))
-        self._play_on()
 
     def withdraw(self, seat: int) -> None:
         super().withdraw(seat)
@@ -75,28 +73,25 @@ class Friends(Game[State]):
             recalculate(self)
         elif seat == state.active:
             rounds.call_next_opener(self)
-        self._play_on()
 
     def view(self) -> pb.View:
         return view(self.state, self._card_set)
 
-    def _play_on(self) -> None:
-        """Go on until a seat has a choice to make, or the match is over."""
+    def take_forced_step(self) -> bool:
         state = self.state
-        while self.result is None:
-            match state.phase:
-                case Phase.TURNS if turns.all_passed(state):
-                    rounds.end_round(self)
-                case Phase.TURNS:
-                    if not turns.take_forced_turn(self):
-                        return
-                case Phase.OPENING:
-                    chosen, *others = rounds.opener_choices(state)
-                    if others:
-                        return
-                    rounds.resolve_opener(self, chosen)
-                case Phase.BETWEEN_ROUNDS:
-                    if self.questions():
-                        return
-                    swaps.make_swaps(self)
-                    rounds.begin_round(self)
+        match state.phase:
+            case Phase.TURNS if turns.all_passed(state):
+                rounds.end_round(self)
+            case Phase.TURNS:
+                return turns.take_forced_turn(self)
+            case Phase.OPENING:
+                chosen, *others = rounds.opener_choices(state)
+                if others:
+                    return False
+                rounds.resolve_opener(self, chosen)
+            case Phase.BETWEEN_ROUNDS:
+                if self.questions():
+                    return False
+                swaps.make_swaps(self)
+                rounds.begin_round(self)
+        return True

@@ -9,6 +9,7 @@ from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.games.friends.calculation import forecast
 from match_domain.games.friends.cards import ONE_OFF, Ability, Card
 from match_domain.games.friends.state import Lasting, Phase, Spot, State, spot_if_given
+from match_domain.match.bots import best_of
 from match_domain.match.game import Game
 
 # All in points of Prestige.
@@ -25,7 +26,7 @@ def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) 
     state = game.state
     if state.phase is Phase.BETWEEN_ROUNDS:
         return _swap(state, legal, rng)
-    return max(legal, key=lambda action: _worth(state, seat, action) + rng.random() * _WHIM)
+    return best_of(legal, lambda action: _worth(state, seat, action), rng, _WHIM)
 
 
 def _worth(state: State, seat: int, action: Message) -> float:

@@ -9,6 +9,7 @@ from match_domain.games.friends.state import Phase, Side, Spot, State
 from match_domain.games.friends.swaps import may_enter, may_leave
 from match_domain.games.friends.turns import may_play_or_draw
 from match_domain.match.errors import MatchError, illegal, quoted
+from match_domain.match.hands import not_held
 
 
 def objection(state: State, seat: int, action: Message) -> MatchError:
@@ -21,7 +22,7 @@ def objection(state: State, seat: int, action: Message) -> MatchError:
             return _against_swap(state.sides[seat], swap)
         case Phase.BETWEEN_ROUNDS, _:
             return illegal("FR15", "Between rounds a seat may only swap a card or confirm its swaps.")
-        case _, pb.Pass():
+        case _, pb.PassTurn():
             return illegal("FR5", "A seat with one of the largest stacks must play, implement an idea or draw.")
         case _, pb.PlayFriend() | pb.DrawCard() if not may_play_or_draw(state, seat):
             return illegal("FR5", "A seat with one of the smallest stacks may only implement an idea or pass.")
@@ -36,9 +37,8 @@ def objection(state: State, seat: int, action: Message) -> MatchError:
 
 def _against_play(state: State, seat: int, action: pb.PlayFriend) -> MatchError:
     side = state.sides[seat]
-    if action.card not in side.hand.known:
-        held = ", ".join(side.hand.distinct()) or "nothing"
-        return illegal("FR2", f"{quoted(action.card)} is not in this seat's hand, which holds {held}.")
+    if refusal := not_held(side.hand, action.card, "FR2"):
+        return refusal
     card = state.cards[action.card]
     too_dear = _against_cost(side, card.name, card.cost)
     return too_dear or _against_choice(state, state.next_spot(seat), card.on_play)

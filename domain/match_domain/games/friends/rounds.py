@@ -12,7 +12,7 @@ from match_domain.games.friends.effects import choices
 from match_domain.games.friends.state import Spot, State
 from match_domain.games.friends.swaps import offer_swaps
 from match_domain.games.friends.turns import welcome
-from match_domain.match.decks import spelled_out
+from match_domain.match.decks import deck_for, spelled_out
 from match_domain.match.game import Game
 
 EXTRA_ROUNDS = 3
@@ -21,17 +21,13 @@ EXTRA_ROUNDS = 3
 def take_decks(game: Game[State], brought: Mapping[int, Deck], ready: Sequence[Deck]) -> None:
     """FR1: the seat's own deck, else a ready one, else one dealt from the set."""
     for seat in game.seats:
-        deck = brought.get(seat, ready[(seat - 1) % len(ready)] if ready else None)
+        deck = deck_for(seat, brought, ready)
         if deck is None:
             name, (cards, sideboard) = "", _deal(game)
         else:
             name, cards, sideboard = deck.name, spelled_out(deck.cards), spelled_out(deck.sideboard)
-        size = len(sideboard)
-        game.confide(
-            pb.DeckTaken(seat=seat, sideboard_size=size, name=name, cards=cards, sideboard=sideboard),
-            to=[seat],
-            public=pb.DeckTaken(seat=seat, sideboard_size=size),
-        )
+        secret = pb.DeckTaken(name=name, cards=cards, sideboard=sideboard)
+        game.confide(pb.DeckTaken(seat=seat, sideboard_size=len(sideboard)), secret, to=[seat])
 
 
 def _deal(game: Game[State]) -> tuple[list[str], list[str]]:

@@ -1,6 +1,5 @@
 """FR15: the exchange of cards with the sideboard between rounds."""
 
-from collections import Counter
 from functools import lru_cache
 
 from google.protobuf.message import Message
@@ -19,18 +18,24 @@ def offer_swaps(game: Game[State], leader: int, gain: int) -> None:
             game.emit(pb.SwapsOffered(seat=seat, limit=limit))
 
 
-def may_leave(side: Side) -> list[str]:
-    deck = Counter([*side.stack.known, *side.hand.known, *(card.name for card in side.line)])
-    return sorted(deck - Counter(side.leaving))
+def may_leave(side: Side) -> tuple[str, ...]:
+    return _rest([*side.stack.known, *side.hand.known, *(card.name for card in side.line)], side.leaving)
 
 
-def may_enter(side: Side) -> list[str]:
-    return sorted(Counter(side.sideboard.known) - Counter(side.entering))
+def may_enter(side: Side) -> tuple[str, ...]:
+    return _rest(list(side.sideboard.known), side.entering)
+
+
+def _rest(cards: list[str], chosen: list[str]) -> tuple[str, ...]:
+    """The names of which a copy has yet to be chosen."""
+    for name in chosen:
+        cards.remove(name)
+    return tuple(sorted(set(cards)))
 
 
 def swap_actions(side: Side) -> list[Message]:
     entering = may_enter(side)
-    return [_CONFIRM, *(_swap(old, new) for old in may_leave(side) for new in entering if old != new)]
+    return [_CONFIRM, *[_swap(old, new) for old in may_leave(side) for new in entering if old != new]]
 
 
 @lru_cache(maxsize=4096)
@@ -39,7 +44,7 @@ def _swap(leaving: str, entering: str) -> pb.Swap:
 
 
 def choose_swap(game: Game[State], seat: int, action: pb.Swap) -> None:
-    game.confide(pb.SwapChosen(seat=seat, swap=action), to=[seat], public=pb.SwapChosen(seat=seat))
+    game.confide(pb.SwapChosen(seat=seat), pb.SwapChosen(swap=action), to=[seat])
     if not game.state.sides[seat].swaps_left:
         game.emit(pb.SwapsConfirmed(seat=seat))
 
@@ -48,9 +53,5 @@ def make_swaps(game: Game[State]) -> None:
     game.emit(pb.CardsGathered())
     for seat in game.state.swappers:
         side = game.state.sides[seat]
-        count = len(side.leaving)
-        game.confide(
-            pb.CardsSwapped(seat=seat, count=count, leaving=side.leaving, entering=side.entering),
-            to=[seat],
-            public=pb.CardsSwapped(seat=seat, count=count),
-        )
+        secret = pb.CardsSwapped(leaving=side.leaving, entering=side.entering)
+        game.confide(pb.CardsSwapped(seat=seat, count=len(side.leaving)), secret, to=[seat])

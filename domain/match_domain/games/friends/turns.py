@@ -11,7 +11,7 @@ from match_domain.games.friends.state import Spot, State, spot_if_given
 from match_domain.match.game import Game
 
 _DRAW = pb.DrawCard()
-_PASS = pb.Pass()
+_PASS = pb.PassTurn()
 
 
 def may_pass(state: State, seat: int) -> bool:

@@ -6,18 +6,19 @@ from google.protobuf.message import Message
 
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.games.rex.cards import D4
-from match_domain.games.rex.decks import draw
 from match_domain.games.rex.pieces import ARMOUR, WEAPON
 from match_domain.games.rex.state import State
 from match_domain.match.game import Game
+from match_domain.match.hands import draw_batches
 
 
 def open_auction(game: Game[State], roller: int) -> None:
-    """RX14, RX22: a d4 for the number of lots."""
+    """RX12, RX14, RX22: a d4 for the number of lots."""
     game.emit(pb.AuctionOpened())
     roll = game.roll("lot count", D4)
     game.emit(pb.AuctionDieRolled(seat=roller, roll=roll))
-    for cards in draw(game, game.state.auction_deck, "lot", roll, pb.AuctionDeckRestocked()):
+    deck = game.state.auction_deck
+    for cards in draw_batches(game, "lot", deck.cards, roll, lambda: pb.AuctionDeckRestocked() if deck.used else None):
         game.emit(pb.LotsDrawn(cards=cards))
 
 

@@ -1,11 +1,11 @@
 """RX24: what a card set may hold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.games.rex.cards import AUCTION_KINDS, D4, GEAR_LAID_OUT, copies
-from match_domain.match.errors import quoted
+from match_domain.match.card_checks import Fault, card_problems, needless, outside, word, words
 from match_domain.match.spec import Problem
 
 # With two targets each, they still fit one list of legal actions.
@@ -73,9 +73,7 @@ _NEEDED = (
 
 
 def card_set_problems(card_set: pb.CardSet) -> Iterator[Problem]:
-    for row, card in enumerate(card_set.cards):
-        for path, complaint in _complaints(card):
-            yield Problem(f"{quoted(card.name)}: {complaint}", row, path)
+    yield from card_problems(card_set.cards, _faults)
     for kinds, least, what, purpose in _NEEDED:
         count = sum(copies(card) for card in card_set.cards if card.kind in kinds)
         if count < least:
@@ -85,57 +83,35 @@ def card_set_problems(card_set: pb.CardSet) -> Iterator[Problem]:
         yield Problem(f"A set has at most {MAX_SPELLS} different spells, not {spells}.")
 
 
-def _complaints(card: pb.Card) -> Iterator[tuple[str, str]]:
+def _faults(card: pb.Card) -> Iterator[Fault]:
     if card.kind not in _FIGURES:
-        yield "kind", f"a card's kind is {_either(map(_kind_word, _FIGURES))}."
+        yield "kind", f"must be {words(pb.CardKind)}"
         return
-    kind = _kind_word(card.kind)
-    noun = f"{'an' if kind[0] in 'au' else 'a'} {kind}"
-    for path, allowed in _FIGURES[card.kind]._asdict().items():
-        yield from _out_of_range(noun, path, getattr(card, path), allowed)
+    kind = word(pb.CardKind, card.kind)
+    where = f"on {'an' if kind[0] in 'au' else 'a'} {kind}"
+    for path, limits in _FIGURES[card.kind]._asdict().items():
+        yield from _figure_faults(path, getattr(card, path), limits, where)
     if card.kind == pb.CARD_KIND_UPGRADE and not (card.attack or card.block):
-        yield "attack", "an upgrade needs an attack, a block or both."
+        yield "attack", "is missing. An upgrade needs an attack, a block or both"
     if card.kind in _EFFECTS:
-        yield from _effect_complaints(kind, card.effect, _EFFECTS[card.kind])
+        yield from _effect_faults(card.effect, _EFFECTS[card.kind], where)
     else:
-        for field, _ in card.effect.ListFields():
-            yield f"effect.{field.name}", f"{noun} has no effect. Leave effect.{field.name} out."
+        for field, value in card.effect.ListFields():
+            yield from needless(f"effect.{field.name}", value, where)
 
 
-def _effect_complaints(
-    kind: str, effect: pb.Effect, shapes: dict[pb.EffectKind.ValueType, _Shape]
-) -> Iterator[tuple[str, str]]:
+def _effect_faults(effect: pb.Effect, shapes: dict[pb.EffectKind.ValueType, _Shape], where: str) -> Iterator[Fault]:
     if effect.kind not in shapes:
-        yield "effect.kind", f"a {kind}'s effect is {_either(map(_effect_word, shapes))}."
+        yield "effect.kind", f"{where} must be {words(pb.EffectKind, shapes)}"
         return
-    shape, noun = shapes[effect.kind], f"a {kind} with the effect {_effect_word(effect.kind)}"
-    yield from _out_of_range(noun, "effect.amount", effect.amount, shape.amount)
-    yield from _out_of_range(noun, "effect.turns", effect.turns, shape.turns)
-    if shape.targets and effect.target not in shape.targets:
-        words = (pb.Target.Name(target).removeprefix("TARGET_").lower() for target in shape.targets)
-        yield "effect.target", f"{noun} needs the target {_either(words)}."
-    elif effect.target and not shape.targets:
-        yield "effect.target", "a curse always falls on the killer. Leave effect.target out."
+    shape, where = shapes[effect.kind], f"{where} with the effect {word(pb.EffectKind, effect.kind)}"
+    yield from _figure_faults("effect.amount", effect.amount, shape.amount, where)
+    yield from _figure_faults("effect.turns", effect.turns, shape.turns, where)
+    if not shape.targets:
+        yield from needless("effect.target", effect.target, "on a curse, which always falls on the killer")
+    elif effect.target not in shape.targets:
+        yield "effect.target", f"{where} must be {words(pb.Target, shape.targets)}"
 
 
-def _out_of_range(noun: str, path: str, value: int, allowed: range) -> Iterator[tuple[str, str]]:
-    if value in allowed:
-        return
-    if allowed == _NEVER:
-        yield path, f"{path} means nothing on {noun}. Leave it out."
-    else:
-        limits = f"1 to {allowed[-1]}" if allowed[-1] > 1 else "1"
-        yield path, f"{path} on {noun} must be {limits}, not {value}."
-
-
-def _kind_word(kind: pb.CardKind.ValueType) -> str:
-    return pb.CardKind.Name(kind).removeprefix("CARD_KIND_").lower()
-
-
-def _effect_word(kind: pb.EffectKind.ValueType) -> str:
-    return pb.EffectKind.Name(kind).removeprefix("EFFECT_KIND_").lower()
-
-
-def _either(words: Iterable[str]) -> str:
-    *first, last = words
-    return f"{', '.join(first)} or {last}" if first else last
+def _figure_faults(path: str, value: int, limits: range, where: str) -> Iterator[Fault]:
+    return needless(path, value, where) if limits == _NEVER else outside(path, value, limits)

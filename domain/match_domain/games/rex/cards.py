@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.match.materials import once_a_set
 
 GEAR_KINDS = (pb.CARD_KIND_WEAPON, pb.CARD_KIND_ARMOUR)
 AUCTION_KINDS = (pb.CARD_KIND_UPGRADE, pb.CARD_KIND_SPELL, pb.CARD_KIND_CURSE)
@@ -31,12 +31,6 @@ def copies(card: pb.Card) -> int:
     return card.copies or 1
 
 
+@once_a_set
 def catalogue_of(card_set: pb.CardSet) -> Catalogue:
-    # Every viewer's fold of every match with this set shares one index.
-    return _catalogue(card_set.SerializeToString())
-
-
-@lru_cache(maxsize=64)
-def _catalogue(encoded: bytes) -> Catalogue:
-    card_set = pb.CardSet.FromString(encoded)
     return Catalogue(card_set, {card.name: card for card in card_set.cards})

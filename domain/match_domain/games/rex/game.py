@@ -13,7 +13,7 @@ from match_domain.games.rex.pieces import ARMOUR, WEAPON
 from match_domain.games.rex.state import HouseRules, Phase, State
 from match_domain.games.rex.view import view
 from match_domain.match.errors import MatchError
-from match_domain.match.game import Game, Terms
+from match_domain.match.game import Game, Terms, until_next_event
 
 _PASS = pb.PassUp()
 _DECLINE = pb.Decline()
@@ -41,10 +41,11 @@ class Rex(Game[State]):
     def start(self, decks: Mapping[int, Deck]) -> None:
         order.open_draft(self)
 
+    @until_next_event
     def questions(self) -> dict[int, str]:
         state = self.state
         match state.phase:
-            case Phase.TURN if len(turns.choices(state)) > 1:
+            case Phase.TURN if len(self._turn_choices()) > 1:
                 return {state.active: "turn"}
             case Phase.SPELLS if seat := spells.next_caster(state):
                 return {seat: "spell"}
@@ -63,7 +64,7 @@ class Rex(Game[State]):
         state = self.state
         match state.phase:
             case Phase.TURN:
-                return turns.choices(state)
+                return self._turn_choices()
             case Phase.SPELLS:
                 return [_DECLINE, *spells.casts(state, seat)]
             case Phase.TRADE:
@@ -73,6 +74,10 @@ class Rex(Game[State]):
             case Phase.AFTERMATH:
                 return [_DECLINE, *curses.plays(state, seat)]
         return order.picks(state)
+
+    @until_next_event
+    def _turn_choices(self) -> list[Message]:
+        return turns.choices(self.state)
 
     def objection(self, seat: int, action: Message) -> MatchError:
         return objection(self.state, seat, self.questions()[seat], action)
@@ -118,7 +123,6 @@ class Rex(Game[State]):
                 curses.play(self, seat, action)
             case pb.PickGear():
                 order.pick(self, action)
-        self._play_on()
 
     def contenders(self) -> set[int]:
         return set(self.state.living)
@@ -128,30 +132,31 @@ class Rex(Game[State]):
         super().withdraw(seat)
         if seat in self.state.departing:
             self.emit(pb.BelongingsDiscarded(seat=seat))
-        self._play_on()
 
-    def _play_on(self) -> None:
-        """Until a seat has a choice. Each step reads only the state, so a resignation can come anywhere."""
+    def take_forced_step(self) -> bool:
+        """Each step reads only the state, so a resignation can come anywhere."""
+        if self.questions():
+            return False
         state = self.state
-        while self.result is None and not self.questions():
-            match state.phase:
-                case Phase.SPELLS:
-                    exchanges.settle(self)
-                case Phase.AFTERMATH if state.departing:
-                    self.emit(pb.BelongingsDiscarded(seat=min(state.departing)))
-                case Phase.AFTERMATH:
-                    turns.end_turn(self)
-                case Phase.AUCTION:
-                    auctions.proceed(self)
-                case Phase.TURN:
-                    self._take_forced_turn()
-                case Phase.TRADE:
-                    self.emit(pb.TradeDeclined(seat=trades.absentee(state)))
-                case Phase.DRAFT | Phase.BETWEEN_ROUNDS:
-                    turns.begin_round(self)
+        match state.phase:
+            case Phase.SPELLS:
+                exchanges.settle(self)
+            case Phase.AFTERMATH if state.departing:
+                self.emit(pb.BelongingsDiscarded(seat=min(state.departing)))
+            case Phase.AFTERMATH:
+                turns.end_turn(self)
+            case Phase.AUCTION:
+                auctions.proceed(self)
+            case Phase.TURN:
+                self._take_forced_turn()
+            case Phase.TRADE:
+                self.emit(pb.TradeDeclined(seat=trades.absentee(state)))
+            case Phase.DRAFT | Phase.BETWEEN_ROUNDS:
+                turns.begin_round(self)
+        return True
 
     def _take_forced_turn(self) -> None:
-        match turns.choices(self.state):
+        match self._turn_choices():
             case [pb.Fight() as only]:
                 exchanges.fight(self, only)
             case _:

@@ -11,6 +11,7 @@ from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.games.rex import auctions, exchanges, spells
 from match_domain.games.rex.pieces import WEAPON, Fighter, Side, fighter_of
 from match_domain.games.rex.state import State
+from match_domain.match.bots import best_of
 from match_domain.match.game import Game
 
 # Scores are in the bot's own HP. Passing or declining is worth 0.
@@ -26,7 +27,7 @@ _CHANCE_TO_PEDDLE = 0.2
 
 def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
     outlook = _Outlook(game.state, seat, peddling=rng.random() < _CHANCE_TO_PEDDLE)
-    return max(legal, key=lambda action: outlook.score(action) + rng.random() / 100)
+    return best_of(legal, outlook.score, rng, whim=0.01)
 
 
 class _Outlook:

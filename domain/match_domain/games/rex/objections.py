@@ -7,6 +7,8 @@ from match_domain.games.rex import auctions, trades
 from match_domain.games.rex.card_text import card_text
 from match_domain.games.rex.state import State
 from match_domain.match.errors import MatchError, illegal, quoted
+from match_domain.match.hands import not_held
+from match_domain.match.text import either
 
 _REMINDERS = {
     "weapon": ("RX2", "A weapon must be picked first."),
@@ -29,7 +31,7 @@ def objection(state: State, seat: int, question: str, action: Message) -> MatchE
             left = ", ".join(state.draft[state.picks[0][1]])
             return illegal("RX2", f"{quoted(card)} is not among the {question}s on the table: {left}.")
         case "turn", pb.PassUp() | pb.Fight() if state.pvp:
-            rivals = " or ".join(f"seat {other}" for other in state.living if other != seat)
+            rivals = either(f"seat {other}" for other in state.living if other != seat)
             return illegal("RX20", f"In PvP the seat in turn must fight {rivals}.")
         case "turn", pb.PassUp():
             return illegal("RX5", "A seat that still has monsters must fight one of them.")
@@ -47,8 +49,8 @@ def objection(state: State, seat: int, question: str, action: Message) -> MatchE
         case "terms", pb.StateTerms():
             return illegal("RX13", f"This seat can give 0 to {mat.gold} gold.")
         case "spell", pb.CastSpell(card=card):
-            return _not_held(state, seat, card, pb.CARD_KIND_SPELL, "RX8") or _against_target(state, card)
-        case "curse", pb.PlayCurse(card=card) if refusal := _not_held(state, seat, card, pb.CARD_KIND_CURSE, "RX21"):
+            return _unplayable(state, seat, card, pb.CARD_KIND_SPELL, "RX8") or _against_target(state, card)
+        case "curse", pb.PlayCurse(card=card) if refusal := _unplayable(state, seat, card, pb.CARD_KIND_CURSE, "RX21"):
             return refusal
         case _, pb.PlayCurse():
             return illegal("RX21", "Only a seat that another has just killed can play a curse.")
@@ -69,9 +71,9 @@ def _against_fight(state: State, seat: int, opponent: pb.Fighter) -> MatchError:
     return illegal("RX5", f"No monster {opponent.monster} is alive. This seat can fight: {numbers}.")
 
 
-def _not_held(state: State, seat: int, card: str, kind: pb.CardKind.ValueType, rule: str) -> MatchError | None:
-    if card not in state.mats[seat].hand.known:
-        return illegal(rule, f"{quoted(card)} is not in this seat's hand.")
+def _unplayable(state: State, seat: int, card: str, kind: pb.CardKind.ValueType, rule: str) -> MatchError | None:
+    if refusal := not_held(state.mats[seat].hand, card, rule):
+        return refusal
     if state.cards[card].kind == kind:
         return None
     if kind == pb.CARD_KIND_SPELL:

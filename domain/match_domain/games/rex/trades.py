@@ -1,13 +1,13 @@
 """RX13: offer, reply, confirm."""
 
 from functools import cache, lru_cache
-from itertools import combinations
 
 from google.protobuf.message import Message
 
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.games.rex.state import State
 from match_domain.match.game import Game
+from match_domain.match.hands import handfuls
 
 OFFERS_A_TURN = 2
 # Everyone sees that a seat acted. So the number of steps follows the size of the hand, not of the offer.
@@ -29,7 +29,10 @@ def _proposal(partner: int) -> pb.ProposeTrade:
 
 def absentee(state: State) -> int:
     """The party that has resigned, or 0."""
-    return next((seat for seat in (state.trade.seat, state.trade.partner) if seat not in state.living), 0)
+    for seat in (state.trade.seat, state.trade.partner):
+        if seat not in state.living:
+            return seat
+    return 0
 
 
 def question(state: State) -> str:
@@ -47,16 +50,15 @@ def cards_of_step(state: State) -> tuple[str, ...]:
 def steps(state: State) -> list[Message]:
     match question(state):
         case "trade_cards":
-            return _handfuls(cards_of_step(state))
+            return _offers(cards_of_step(state))
         case "terms":
             return [_terms(gold) for gold in range(state.mats[state.trade.speaker].gold + 1)]
     return [_CONFIRM]
 
 
 @lru_cache(maxsize=1024)
-def _handfuls(cards: tuple[str, ...]) -> list[Message]:
-    handfuls = (handful for size in range(len(cards) + 1) for handful in combinations(cards, size))
-    return [pb.OfferCards(cards=handful) for handful in dict.fromkeys(handfuls)]
+def _offers(cards: tuple[str, ...]) -> list[Message]:
+    return [pb.OfferCards(cards=handful) for handful in handfuls(cards)]
 
 
 @cache
@@ -65,27 +67,18 @@ def _terms(gold: int) -> pb.StateTerms:
 
 
 def offer_cards(game: Game[State], seat: int, action: pb.OfferCards) -> None:
-    game.confide(pb.CardsOffered(seat=seat, cards=action.cards), to=[seat], public=pb.CardsOffered(seat=seat))
+    game.confide(pb.CardsOffered(seat=seat), pb.CardsOffered(cards=action.cards), to=[seat])
 
 
 def state_terms(game: Game[State], seat: int, action: pb.StateTerms, promise: str) -> None:
     trade = game.state.trade
-    game.confide(
-        pb.TermsStated(seat=seat, gold=action.gold, cards=trade.chosen, promise=promise),
-        to=[trade.seat, trade.partner],
-        public=pb.TermsStated(seat=seat),
-    )
+    terms = pb.TermsStated(gold=action.gold, cards=trade.chosen, promise=promise)
+    game.confide(pb.TermsStated(seat=seat), terms, to=[trade.seat, trade.partner])
 
 
 def confirm(game: Game[State]) -> None:
     """Everyone sees how much gold and how many cards move. Only the two see which."""
     offers = game.state.trade.offers
-
-    def completed(with_cards: bool) -> pb.TradeCompleted:
-        offer, reply = (
-            pb.Transfer(seat=seat, gold=gold, count=len(cards), cards=cards if with_cards else ())
-            for seat, (gold, cards, _) in offers.items()
-        )
-        return pb.TradeCompleted(offer=offer, reply=reply)
-
-    game.confide(completed(with_cards=True), to=offers, public=completed(with_cards=False))
+    offer, reply = (pb.Transfer(seat=seat, gold=gold, count=len(cards)) for seat, (gold, cards, _) in offers.items())
+    given, returned = (pb.Transfer(cards=side.cards) for side in offers.values())
+    game.confide(pb.TradeCompleted(offer=offer, reply=reply), pb.TradeCompleted(offer=given, reply=returned), to=offers)

@@ -8,11 +8,11 @@ from match_api.rex.v1 import rex_pb2 as pb
 from match_api.v1.games_pb2 import Ending
 from match_domain.games.rex import auctions, curses, trades
 from match_domain.games.rex.cards import D4
-from match_domain.games.rex.decks import draw
 from match_domain.games.rex.order import roll_turn_order
 from match_domain.games.rex.pieces import Fighter
 from match_domain.games.rex.state import State
 from match_domain.match.game import Game
+from match_domain.match.hands import draw_batches
 
 _PASS = pb.PassUp()
 
@@ -38,10 +38,11 @@ def _begin_turn(game: Game[State], seat: int) -> None:
 
 
 def _draw_monsters(game: Game[State], seat: int) -> None:
-    """RX4."""
+    """RX4, RX12."""
     state, roll = game.state, game.roll("monster count", D4)
     game.emit(pb.MonsterDieRolled(seat=seat, roll=roll))
-    for cards in draw(game, state.monster_deck, "monster", roll, pb.MonsterDeckRestocked()):
+    deck, used = state.monster_deck.cards, state.monster_deck.used
+    for cards in draw_batches(game, "monster", deck, roll, lambda: pb.MonsterDeckRestocked() if used else None):
         monsters = [
             pb.Monster(number=number, card=card, owner=seat, hp=state.cards[card].hp)
             for number, card in enumerate(cards, state.monsters_drawn + 1)

@@ -1,13 +1,13 @@
 """Field Actions: moves, additions, clashes and zones, and the wins that they bring."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from google.protobuf.message import Message
 
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
-from match_domain.games.royal_four_ces.board import ZONES
-from match_domain.games.royal_four_ces.state import HIGH_ACE, State, other
-from match_domain.match.game import Game
+from match_domain.games.royal_four_ces.board import ZONES, Board
+from match_domain.games.royal_four_ces.state import HIGH_ACE, State
+from match_domain.match.game import Game, other
 from match_domain.match.playing_cards import ACE, TEN, Card
 
 
@@ -16,9 +16,13 @@ def attack_value(card: Card) -> int:
     return HIGH_ACE if card.rank == ACE else card.rank
 
 
-@cache
-def _move(origin: str, target: str) -> pb.Move:
-    return pb.Move(origin=origin, target=target)
+@lru_cache(maxsize=32)
+def _steps(board: Board) -> dict[str, list[tuple[str, pb.Move]]]:
+    """From each space, its neighbours and the moves that lead there."""
+    return {
+        origin: [(target, pb.Move(origin=origin, target=target)) for target in targets]
+        for origin, targets in board.neighbours.items()
+    }
 
 
 @cache
@@ -30,16 +34,17 @@ def field_actions(state: State, seat: int) -> list[Message]:
     """RF2, RF7 to RF9, RF15, RF24."""
     if not state.actions_left:
         return []
-    grid, locked = state.grid, state.locked
+    grid, locked, steps = state.grid, state.locked, _steps(state.board)
+    own = [space for space, unit in grid.items() if unit.seat == seat]
+    closed = locked.union(own)
     actions: list[Message] = []
-    for origin, unit in grid.items():
-        if unit.seat != seat or origin in locked:
+    for origin in own:
+        if origin in locked:
             continue
-        may_attack = not (state.rules.one_clash_a_card and unit.attacked_in_turn == state.turn)
-        for target in state.board.neighbours[origin]:
-            occupant = grid.get(target)
-            if target not in locked and (occupant is None or (occupant.seat != seat and may_attack)):
-                actions.append(_move(origin, target))
+        spent = state.rules.one_clash_a_card and grid[origin].attacked_in_turn == state.turn
+        for target, step in steps[origin]:
+            if target not in closed and not (spent and target in grid):
+                actions.append(step)
     reserves = [card for card in state.sides[seat].hand.known if card.rank < TEN]
     if reserves:
         actions += [_add(card, space) for space in state.empty_marks(seat) for card in reserves]
@@ -47,11 +52,7 @@ def field_actions(state: State, seat: int) -> list[Message]:
 
 
 def add(game: Game[State], seat: int, action: pb.Add) -> None:
-    game.confide(
-        pb.CardAdded(seat=seat, space=action.space, card=action.card),
-        to=[seat],
-        public=pb.CardAdded(seat=seat, space=action.space),
-    )
+    game.confide(pb.CardAdded(seat=seat, space=action.space), pb.CardAdded(card=action.card), to=[seat])
 
 
 def move(game: Game[State], seat: int, action: pb.Move) -> None:

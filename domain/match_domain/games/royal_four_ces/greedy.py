@@ -12,8 +12,9 @@ from match_domain.games.royal_four_ces import strikes
 from match_domain.games.royal_four_ces.board import Board
 from match_domain.games.royal_four_ces.field import attack_value
 from match_domain.games.royal_four_ces.payments import grid_payers, makes
-from match_domain.games.royal_four_ces.state import ROYALS, State, other
-from match_domain.match.game import Game
+from match_domain.games.royal_four_ces.state import ROYALS, State
+from match_domain.match.bots import best_of
+from match_domain.match.game import Game, other
 from match_domain.match.playing_cards import ACE, RANKS, TEN, Card, card_of
 
 # Scores are in rough Reserve cards. Ending the turn is worth 0.
@@ -23,8 +24,7 @@ _FAR = 99
 
 
 def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
-    outlook = _Outlook(game.state, seat)
-    return max(legal, key=lambda action: outlook.score(action) + rng.random() / 10)
+    return best_of(legal, _Outlook(game.state, seat).score, rng, whim=0.1)
 
 
 @lru_cache(maxsize=256)

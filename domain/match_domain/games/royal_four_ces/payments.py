@@ -58,10 +58,12 @@ def signed_values(level: int, ranks: Sequence[int]) -> list[int]:
     return values
 
 
+def grid_ranks(state: State, seat: int) -> dict[str, int]:
+    """By space, the ranks of the seat's cards that lock no zone."""
+    locked = state.locked
+    return {space: unit.known.rank for space, unit in state.grid.items() if unit.seat == seat and space not in locked}
+
+
 def grid_payers(state: State, seat: int, striker: Rank.ValueType) -> dict[str, int]:
     """The ranks that may pay, by space: not the striker, and no card that locks a zone."""
-    return {
-        space: unit.known.rank
-        for space, unit in state.grid.items()
-        if unit.seat == seat and space not in state.locked and unit.known.rank != striker
-    }
+    return {space: rank for space, rank in grid_ranks(state, seat).items() if rank != striker}

@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 from match_api.cards.v1.playing_card_pb2 import Rank, Suit
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_domain.games.royal_four_ces.board import Board
+from match_domain.match.game import other
 from match_domain.match.pile import Pile
 from match_domain.match.playing_cards import JACK, KING, PACK, QUEEN, TEN, Card, card_if_shown, card_of
 
@@ -69,10 +70,6 @@ class Strike:
     standing_roll: int | None = None
     standing_seat: int = 0
     aimed_at: str = ""
-
-
-def other(seat: int) -> int:
-    return 3 - seat
 
 
 @dataclass(slots=True)

@@ -9,15 +9,14 @@ from match_api.cards.v1.playing_card_pb2 import Rank
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_domain.games.royal_four_ces.board import Board
 from match_domain.games.royal_four_ces.field import attack_value, check_win, wound
-from match_domain.games.royal_four_ces.payments import can_complete, grid_payers, makes, signed_values
-from match_domain.games.royal_four_ces.state import ROYALS, State, other
-from match_domain.games.royal_four_ces.turns import handfuls
-from match_domain.match.game import Game
+from match_domain.games.royal_four_ces.payments import can_complete, grid_payers, grid_ranks, makes, signed_values
+from match_domain.games.royal_four_ces.state import ROYALS, State
+from match_domain.match.game import Game, other
+from match_domain.match.hands import handfuls
 from match_domain.match.playing_cards import Card, card_of
 
 RANGE_DIE = range(10)
 MISS, CRITICAL = 0, 9
-_FROM_GRID = {rank: pb.StrikeFromGrid(striker=rank) for rank in ROYALS}
 
 
 def declarations(state: State, seat: int) -> list[Message]:
@@ -25,20 +24,28 @@ def declarations(state: State, seat: int) -> list[Message]:
     if state.refreshed:
         return []
     side = state.sides[seat]
+    strikers = tuple(rank for rank in ROYALS if side.markers[rank] and rank not in state.struck)
+    if not strikers:
+        return []
+    hand, on_grid = tuple(side.hand.known), tuple(sorted(grid_ranks(state, seat).values()))
     actions: list[Message] = []
-    for striker in ROYALS:
-        if side.markers[striker] and striker not in state.struck:
-            actions += _from_hand(striker, tuple(side.hand.known))
-            if can_complete(striker, (), grid_payers(state, seat, striker).values()):
-                actions.append(_FROM_GRID[striker])
+    for striker in strikers:
+        actions += _from_hand(striker, hand)
+        actions += _from_grid(striker, on_grid)
     return actions
+
+
+@lru_cache(maxsize=4096)
+def _from_grid(striker: Rank.ValueType, ranks: tuple[int, ...]) -> list[pb.StrikeFromGrid]:
+    payable = can_complete(striker, (), [rank for rank in ranks if rank != striker])
+    return [pb.StrikeFromGrid(striker=striker)] if payable else []
 
 
 @lru_cache(maxsize=4096)
 def _from_hand(striker: Rank.ValueType, hand: tuple[Card, ...]) -> list[pb.StrikeFromHand]:
     return [
         pb.StrikeFromHand(striker=striker, cards=[card.shown for card in cards])
-        for cards in handfuls(hand)
+        for cards in handfuls(hand, least=1)
         if makes(striker, [card.rank for card in cards])
     ]
 

@@ -1,15 +1,14 @@
 """Setup, the frame of a turn, and the hand."""
 
-from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import combinations
 
 from google.protobuf.message import Message
 
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_api.v1.games_pb2 import Ending
-from match_domain.games.royal_four_ces.state import State, other
-from match_domain.match.game import Game
+from match_domain.games.royal_four_ces.state import State
+from match_domain.match.game import Game, other
+from match_domain.match.hands import draw_batches, handfuls
 from match_domain.match.playing_cards import SUITS, Card
 
 STARTING_RESERVES = 8
@@ -47,11 +46,7 @@ def _place(card: Card, space: str) -> pb.Place:
 
 def place(game: Game[State], seat: int, action: pb.Place) -> None:
     """RF4: once all 24 stand, four cards each, and only then the coin for the first turn."""
-    game.confide(
-        pb.CardPlaced(seat=seat, space=action.space, card=action.card),
-        to=[seat],
-        public=pb.CardPlaced(seat=seat, space=action.space),
-    )
+    game.confide(pb.CardPlaced(seat=seat, space=action.space), pb.CardPlaced(card=action.card), to=[seat])
     if any(side.hand for side in game.state.sides.values()):
         return
     for drawing in game.seats:
@@ -70,27 +65,15 @@ def begin_turn(game: Game[State], seat: int) -> None:
 
 def draw(game: Game[State], seat: int, count: int) -> None:
     """RF27: an empty deck is restocked first. Eight off-suit Royals never reach the grid, so cards remain."""
-    side = game.state.sides[seat]
-    while count:
-        if not side.deck:
-            game.emit(pb.DeckRestocked(seat=seat))
-        drawn = game.chance.choose_several("card", side.deck.known, min(count, len(side.deck)))
-        game.confide(
-            pb.CardsDrawn(seat=seat, count=len(drawn), cards=[card.shown for card in drawn]),
-            to=[seat],
-            public=pb.CardsDrawn(seat=seat, count=len(drawn)),
-        )
-        count -= len(drawn)
-
-
-def handfuls(hand: tuple[Card, ...]) -> Iterator[tuple[Card, ...]]:
-    for size in range(1, len(hand) + 1):
-        yield from combinations(hand, size)
+    deck = game.state.sides[seat].deck
+    for drawn in draw_batches(game, "card", deck, count, lambda: pb.DeckRestocked(seat=seat)):
+        secret = pb.CardsDrawn(cards=[card.shown for card in drawn])
+        game.confide(pb.CardsDrawn(seat=seat, count=len(drawn)), secret, to=[seat])
 
 
 @lru_cache(maxsize=1024)
 def refreshes(hand: tuple[Card, ...]) -> list[pb.Refresh]:
-    return [pb.Refresh(cards=[card.shown for card in cards]) for cards in handfuls(hand)]
+    return [pb.Refresh(cards=[card.shown for card in cards]) for cards in handfuls(hand, least=1)]
 
 
 def refresh(game: Game[State], seat: int, action: pb.Refresh) -> None:

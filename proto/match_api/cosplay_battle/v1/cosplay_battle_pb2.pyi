@@ -20,55 +20,55 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
-class _Kind:
+class _CardKind:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
 
-class _KindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Kind.ValueType], _builtins.type):
+class _CardKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CardKind.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
-    KIND_UNSPECIFIED: _Kind.ValueType  # 0
-    KIND_PLAYER: _Kind.ValueType  # 1
+    CARD_KIND_UNSPECIFIED: _CardKind.ValueType  # 0
+    CARD_KIND_PLAYER: _CardKind.ValueType  # 1
     """A character that fights."""
-    KIND_POWER_ATTACK: _Kind.ValueType  # 2
+    CARD_KIND_POWER_ATTACK: _CardKind.ValueType  # 2
     """Only ever attached."""
-    KIND_ATTACK_SWAP: _Kind.ValueType  # 3
+    CARD_KIND_ATTACK_SWAP: _CardKind.ValueType  # 3
     """Borrows a benched card's basic attack."""
-    KIND_DEFENSE_GAIN: _Kind.ValueType  # 4
+    CARD_KIND_DEFENSE_GAIN: _CardKind.ValueType  # 4
     """Adds 10 defense."""
-    KIND_DEFENSE_BREAK: _Kind.ValueType  # 5
+    CARD_KIND_DEFENSE_BREAK: _CardKind.ValueType  # 5
     """Removes 10 opposing defense."""
-    KIND_HEALTH_GAIN: _Kind.ValueType  # 6
+    CARD_KIND_HEALTH_GAIN: _CardKind.ValueType  # 6
     """Adds 10 HP."""
-    KIND_HEALTH_LOSS: _Kind.ValueType  # 7
+    CARD_KIND_HEALTH_LOSS: _CardKind.ValueType  # 7
     """Adds 10 to the turn's attack, or takes 10 HP if there is none."""
-    KIND_DICE_ROLL: _Kind.ValueType  # 8
+    CARD_KIND_DICE_ROLL: _CardKind.ValueType  # 8
     """Rolls the game die."""
-    KIND_EVENT: _Kind.ValueType  # 9
+    CARD_KIND_EVENT: _CardKind.ValueType  # 9
     """Has an effect of its own."""
 
-class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
+class CardKind(_CardKind, metaclass=_CardKindEnumTypeWrapper):
     """The sorts of card. All but the first are Action Cards."""
 
-KIND_UNSPECIFIED: Kind.ValueType  # 0
-KIND_PLAYER: Kind.ValueType  # 1
+CARD_KIND_UNSPECIFIED: CardKind.ValueType  # 0
+CARD_KIND_PLAYER: CardKind.ValueType  # 1
 """A character that fights."""
-KIND_POWER_ATTACK: Kind.ValueType  # 2
+CARD_KIND_POWER_ATTACK: CardKind.ValueType  # 2
 """Only ever attached."""
-KIND_ATTACK_SWAP: Kind.ValueType  # 3
+CARD_KIND_ATTACK_SWAP: CardKind.ValueType  # 3
 """Borrows a benched card's basic attack."""
-KIND_DEFENSE_GAIN: Kind.ValueType  # 4
+CARD_KIND_DEFENSE_GAIN: CardKind.ValueType  # 4
 """Adds 10 defense."""
-KIND_DEFENSE_BREAK: Kind.ValueType  # 5
+CARD_KIND_DEFENSE_BREAK: CardKind.ValueType  # 5
 """Removes 10 opposing defense."""
-KIND_HEALTH_GAIN: Kind.ValueType  # 6
+CARD_KIND_HEALTH_GAIN: CardKind.ValueType  # 6
 """Adds 10 HP."""
-KIND_HEALTH_LOSS: Kind.ValueType  # 7
+CARD_KIND_HEALTH_LOSS: CardKind.ValueType  # 7
 """Adds 10 to the turn's attack, or takes 10 HP if there is none."""
-KIND_DICE_ROLL: Kind.ValueType  # 8
+CARD_KIND_DICE_ROLL: CardKind.ValueType  # 8
 """Rolls the game die."""
-KIND_EVENT: Kind.ValueType  # 9
+CARD_KIND_EVENT: CardKind.ValueType  # 9
 """Has an effect of its own."""
-Global___Kind: _TypeAlias = Kind  # noqa: Y015
+Global___CardKind: _TypeAlias = CardKind  # noqa: Y015
 
 class _Effect:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -284,7 +284,7 @@ class Card(_message.Message):
     PHOTO_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Unique in the set."""
-    kind: Global___Kind.ValueType
+    kind: Global___CardKind.ValueType
     """What sort of card it is."""
     hp: _builtins.int
     """A Player Card's printed Health Points."""
@@ -326,7 +326,7 @@ class Card(_message.Message):
         self,
         *,
         name: _builtins.str = ...,
-        kind: Global___Kind.ValueType = ...,
+        kind: Global___CardKind.ValueType = ...,
         hp: _builtins.int = ...,
         basic: Global___AttackMove | None = ...,
         basic_cost: Global___Cost | None = ...,
@@ -795,7 +795,7 @@ Global___Switch: _TypeAlias = Switch  # noqa: Y015
 
 @_typing.final
 class EndTurn(_message.Message):
-    """Finish the turn with no attack. A discard follows."""
+    """Finish the turn with no attack. It costs a card, if the hand has one."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1125,7 +1125,7 @@ class ActiveChosen(_message.Message):
     seat: _builtins.int
     """Who chose."""
     slot: _builtins.int
-    """Shown to that seat only."""
+    """The chosen card's slot. Shown to that seat only."""
     def __init__(
         self,
         *,
@@ -1255,7 +1255,7 @@ class PlayerCardDrawn(_message.Message):
     seat: _builtins.int
     """Who drew."""
     card: _builtins.str
-    """Shown to that seat only."""
+    """The card. Shown to that seat only."""
     def __init__(
         self,
         *,
@@ -2052,6 +2052,7 @@ class View(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    CARD_SET_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
     ROUND_WINNERS_FIELD_NUMBER: _builtins.int
@@ -2059,6 +2060,10 @@ class View(_message.Message):
     EFFECTS_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     """The round's number; 0 before play begins."""
+    @_builtins.property
+    def card_set(self) -> Global___CardSet:
+        """The cards that the names below refer to."""
+
     @_builtins.property
     def sides(self) -> _containers.RepeatedCompositeFieldContainer[Global___Side]:
         """Both seats, in order."""
@@ -2078,15 +2083,16 @@ class View(_message.Message):
     def __init__(
         self,
         *,
+        card_set: Global___CardSet | None = ...,
         sides: _abc.Iterable[Global___Side] | None = ...,
         round: _builtins.int = ...,
         round_winners: _abc.Iterable[_builtins.int] | None = ...,
         turn: Global___Turn | None = ...,
         effects: _abc.Iterable[Global___LastingEffect] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["turn", b"turn"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card_set", b"card_set", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["effects", b"effects", "round", b"round", "round_winners", b"round_winners", "sides", b"sides", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card_set", b"card_set", "effects", b"effects", "round", b"round", "round_winners", b"round_winners", "sides", b"sides", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

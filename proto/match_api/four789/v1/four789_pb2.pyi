@@ -723,7 +723,7 @@ class UnitMustered(_message.Message):
     """Where."""
     @_builtins.property
     def card(self) -> _playing_card_pb2.PlayingCard:
-        """For the Royals only."""
+        """The unit. Shown to the Royals only."""
 
     def __init__(
         self,
@@ -837,7 +837,7 @@ class Unit(_message.Message):
     """Where it stands."""
     @_builtins.property
     def card(self) -> _playing_card_pb2.PlayingCard:
-        """Unset in a view while it is hidden from the viewer."""
+        """The unit. Unset in a view while it is hidden from the viewer."""
 
     def __init__(
         self,

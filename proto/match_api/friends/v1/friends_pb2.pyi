@@ -71,25 +71,23 @@ class _Stat:
 class _StatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Stat.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     STAT_UNSPECIFIED: _Stat.ValueType  # 0
-    """None."""
     STAT_PRESTIGE: _Stat.ValueType  # 1
-    """P."""
+    """What it adds to its owner's total."""
     STAT_STRIKE: _Stat.ValueType  # 2
-    """S."""
+    """How many counters it puts on each target."""
     STAT_RESILIENCE: _Stat.ValueType  # 3
-    """R."""
+    """How many counters it takes to have it abandoned."""
 
 class Stat(_Stat, metaclass=_StatEnumTypeWrapper):
     """One of a Friend's three figures."""
 
 STAT_UNSPECIFIED: Stat.ValueType  # 0
-"""None."""
 STAT_PRESTIGE: Stat.ValueType  # 1
-"""P."""
+"""What it adds to its owner's total."""
 STAT_STRIKE: Stat.ValueType  # 2
-"""S."""
+"""How many counters it puts on each target."""
 STAT_RESILIENCE: Stat.ValueType  # 3
-"""R."""
+"""How many counters it takes to have it abandoned."""
 Global___Stat: _TypeAlias = Stat  # noqa: Y015
 
 class _Whom:
@@ -99,7 +97,6 @@ class _Whom:
 class _WhomEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Whom.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     WHOM_UNSPECIFIED: _Whom.ValueType  # 0
-    """None."""
     WHOM_ITSELF: _Whom.ValueType  # 1
     """The Friend that has the action."""
     WHOM_NEIGHBOURS: _Whom.ValueType  # 2
@@ -123,7 +120,6 @@ class Whom(_Whom, metaclass=_WhomEnumTypeWrapper):
     """On whom an effect acts. You and opponents are seats, for draw and return; the others are Friends in play."""
 
 WHOM_UNSPECIFIED: Whom.ValueType  # 0
-"""None."""
 WHOM_ITSELF: Whom.ValueType  # 1
 """The Friend that has the action."""
 WHOM_NEIGHBOURS: Whom.ValueType  # 2
@@ -151,7 +147,6 @@ class _Target:
 class _TargetEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Target.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     TARGET_UNSPECIFIED: _Target.ValueType  # 0
-    """None."""
     TARGET_HIGHEST_PRESTIGE: _Target.ValueType  # 1
     """Those with the most Prestige."""
     TARGET_LOWEST_PRESTIGE: _Target.ValueType  # 2
@@ -169,7 +164,6 @@ class Target(_Target, metaclass=_TargetEnumTypeWrapper):
     """Which of all opposing Friends a Friend strikes. Those that tie are all struck."""
 
 TARGET_UNSPECIFIED: Target.ValueType  # 0
-"""None."""
 TARGET_HIGHEST_PRESTIGE: Target.ValueType  # 1
 """Those with the most Prestige."""
 TARGET_LOWEST_PRESTIGE: Target.ValueType  # 2
@@ -191,7 +185,6 @@ class _DrawReason:
 class _DrawReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DrawReason.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     DRAW_REASON_UNSPECIFIED: _DrawReason.ValueType  # 0
-    """Not used."""
     DRAW_REASON_CHOICE: _DrawReason.ValueType  # 1
     """The seat chose to, as its turn's action."""
     DRAW_REASON_FORCED: _DrawReason.ValueType  # 2
@@ -205,7 +198,6 @@ class DrawReason(_DrawReason, metaclass=_DrawReasonEnumTypeWrapper):
     """Why cards are drawn."""
 
 DRAW_REASON_UNSPECIFIED: DrawReason.ValueType  # 0
-"""Not used."""
 DRAW_REASON_CHOICE: DrawReason.ValueType  # 1
 """The seat chose to, as its turn's action."""
 DRAW_REASON_FORCED: DrawReason.ValueType  # 2
@@ -427,40 +419,26 @@ class Action(_message.Message):
     SWAP_FIELD_NUMBER: _builtins.int
     CONFIRM_SWAPS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def play_friend(self) -> Global___PlayFriend:
-        """On a turn."""
-
+    def play_friend(self) -> Global___PlayFriend: ...
     @_builtins.property
-    def implement_idea(self) -> Global___ImplementIdea:
-        """On a turn."""
-
+    def implement_idea(self) -> Global___ImplementIdea: ...
     @_builtins.property
-    def draw_card(self) -> Global___DrawCard:
-        """On a turn."""
-
+    def draw_card(self) -> Global___DrawCard: ...
     @_builtins.property
-    def pass_turn(self) -> Global___Pass:
-        """On a turn."""
-
+    def pass_turn(self) -> Global___PassTurn: ...
     @_builtins.property
-    def choose_friend(self) -> Global___ChooseFriend:
-        """In the setup of a round."""
-
+    def choose_friend(self) -> Global___ChooseFriend: ...
     @_builtins.property
-    def swap(self) -> Global___Swap:
-        """Between rounds."""
-
+    def swap(self) -> Global___Swap: ...
     @_builtins.property
-    def confirm_swaps(self) -> Global___ConfirmSwaps:
-        """Between rounds."""
-
+    def confirm_swaps(self) -> Global___ConfirmSwaps: ...
     def __init__(
         self,
         *,
         play_friend: Global___PlayFriend | None = ...,
         implement_idea: Global___ImplementIdea | None = ...,
         draw_card: Global___DrawCard | None = ...,
-        pass_turn: Global___Pass | None = ...,
+        pass_turn: Global___PassTurn | None = ...,
         choose_friend: Global___ChooseFriend | None = ...,
         swap: Global___Swap | None = ...,
         confirm_swaps: Global___ConfirmSwaps | None = ...,
@@ -549,7 +527,7 @@ class DrawCard(_message.Message):
 Global___DrawCard: _TypeAlias = DrawCard  # noqa: Y015
 
 @_typing.final
-class Pass(_message.Message):
+class PassTurn(_message.Message):
     """Do nothing in this turn."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -563,7 +541,7 @@ class Pass(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Pass: _TypeAlias = Pass  # noqa: Y015
+Global___PassTurn: _TypeAlias = PassTurn  # noqa: Y015
 
 @_typing.final
 class ChooseFriend(_message.Message):
@@ -661,93 +639,49 @@ class Event(_message.Message):
     CARDS_GATHERED_FIELD_NUMBER: _builtins.int
     CARDS_SWAPPED_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def deck_taken(self) -> Global___DeckTaken:
-        """Once for each seat."""
-
+    def deck_taken(self) -> Global___DeckTaken: ...
     @_builtins.property
-    def round_began(self) -> Global___RoundBegan:
-        """Setup."""
-
+    def round_began(self) -> Global___RoundBegan: ...
     @_builtins.property
-    def opener_called(self) -> Global___OpenerCalled:
-        """Setup."""
-
+    def opener_called(self) -> Global___OpenerCalled: ...
     @_builtins.property
-    def first_player_decided(self) -> Global___FirstPlayerDecided:
-        """Setup."""
-
+    def first_player_decided(self) -> Global___FirstPlayerDecided: ...
     @_builtins.property
-    def turn_began(self) -> Global___TurnBegan:
-        """A turn."""
-
+    def turn_began(self) -> Global___TurnBegan: ...
     @_builtins.property
-    def friend_played(self) -> Global___FriendPlayed:
-        """Setup, or a turn."""
-
+    def friend_played(self) -> Global___FriendPlayed: ...
     @_builtins.property
-    def idea_implemented(self) -> Global___IdeaImplemented:
-        """A turn."""
-
+    def idea_implemented(self) -> Global___IdeaImplemented: ...
     @_builtins.property
-    def effect_listed(self) -> Global___EffectListed:
-        """Setup, or a turn."""
-
+    def effect_listed(self) -> Global___EffectListed: ...
     @_builtins.property
-    def cards_drawn(self) -> Global___CardsDrawn:
-        """Setup, or a turn."""
-
+    def cards_drawn(self) -> Global___CardsDrawn: ...
     @_builtins.property
-    def cards_returned(self) -> Global___CardsReturned:
-        """Setup, or a turn."""
-
+    def cards_returned(self) -> Global___CardsReturned: ...
     @_builtins.property
-    def passed(self) -> Global___Passed:
-        """A turn."""
-
+    def passed(self) -> Global___Passed: ...
     @_builtins.property
-    def calculation_began(self) -> Global___CalculationBegan:
-        """A calculation."""
-
+    def calculation_began(self) -> Global___CalculationBegan: ...
     @_builtins.property
-    def effect_applied(self) -> Global___EffectApplied:
-        """A calculation."""
-
+    def effect_applied(self) -> Global___EffectApplied: ...
     @_builtins.property
-    def friend_struck(self) -> Global___FriendStruck:
-        """A calculation."""
-
+    def friend_struck(self) -> Global___FriendStruck: ...
     @_builtins.property
-    def calculation_ended(self) -> Global___CalculationEnded:
-        """A calculation before the final one."""
-
+    def calculation_ended(self) -> Global___CalculationEnded: ...
     @_builtins.property
-    def friends_abandoned(self) -> Global___FriendsAbandoned:
-        """The final calculation."""
-
+    def friends_abandoned(self) -> Global___FriendsAbandoned: ...
     @_builtins.property
-    def round_scored(self) -> Global___RoundScored:
-        """The final calculation."""
-
+    def round_scored(self) -> Global___RoundScored: ...
     @_builtins.property
-    def swaps_offered(self) -> Global___SwapsOffered:
-        """Between rounds."""
-
+    def swaps_offered(self) -> Global___SwapsOffered: ...
     @_builtins.property
-    def swap_chosen(self) -> Global___SwapChosen:
-        """Between rounds."""
-
+    def swap_chosen(self) -> Global___SwapChosen: ...
     @_builtins.property
-    def swaps_confirmed(self) -> Global___SwapsConfirmed:
-        """Between rounds."""
-
+    def swaps_confirmed(self) -> Global___SwapsConfirmed: ...
     @_builtins.property
-    def cards_gathered(self) -> Global___CardsGathered:
-        """Between rounds."""
-
+    def cards_gathered(self) -> Global___CardsGathered: ...
     @_builtins.property
-    def cards_swapped(self) -> Global___CardsSwapped:
-        """Between rounds."""
-
+    def cards_swapped(self) -> Global___CardsSwapped: ...
     def __init__(
         self,
         *,
@@ -800,14 +734,14 @@ class DeckTaken(_message.Message):
     sideboard_size: _builtins.int
     """How many cards its sideboard has."""
     name: _builtins.str
-    """Secret: the deck's name, if it has one."""
+    """The deck's name, if it has one. Shown to that seat only."""
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Secret: the nine cards."""
+        """The nine cards. Shown to that seat only."""
 
     @_builtins.property
     def sideboard(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Secret: the sideboard."""
+        """The sideboard. Shown to that seat only."""
 
     def __init__(
         self,
@@ -1050,7 +984,7 @@ class CardsDrawn(_message.Message):
     """Why."""
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Secret: which."""
+        """Which. Shown to that seat only."""
 
     def __init__(
         self,
@@ -1083,7 +1017,7 @@ class CardsReturned(_message.Message):
     """How many: 0 if the hand is empty."""
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Secret: which."""
+        """Which. Shown to that seat only."""
 
     def __init__(
         self,
@@ -1164,11 +1098,11 @@ class Figures(_message.Message):
     RESILIENCE_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     prestige: _builtins.int
-    """P."""
+    """Its Prestige."""
     strike: _builtins.int
-    """S."""
+    """Its Strike."""
     resilience: _builtins.int
-    """R."""
+    """Its Resilience."""
     target: Global___Target.ValueType
     """Whom it strikes."""
     @_builtins.property
@@ -1393,7 +1327,7 @@ class SwapChosen(_message.Message):
     """The seat."""
     @_builtins.property
     def swap(self) -> Global___Swap:
-        """Secret: the swap."""
+        """The swap. Shown to that seat only."""
 
     def __init__(
         self,
@@ -1464,11 +1398,11 @@ class CardsSwapped(_message.Message):
     """How many. It may be 0."""
     @_builtins.property
     def leaving(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Secret: the cards that go to the sideboard."""
+        """The cards that go to the sideboard. Shown to that seat only."""
 
     @_builtins.property
     def entering(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Secret: the cards that come from it."""
+        """The cards that come from it. Shown to that seat only."""
 
     def __init__(
         self,
@@ -1622,7 +1556,7 @@ class Friend(_message.Message):
     IDEA_USED_FIELD_NUMBER: _builtins.int
     ABANDONED_FIELD_NUMBER: _builtins.int
     card: _builtins.str
-    """Its name."""
+    """Its card."""
     counters: _builtins.int
     """The strike counters on it."""
     idea_used: _builtins.bool

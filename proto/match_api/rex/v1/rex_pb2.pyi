@@ -254,7 +254,7 @@ class Card(_message.Message):
     kind: Global___CardKind.ValueType
     """What sort of card it is."""
     copies: _builtins.int
-    """How many are in the deck. One if left out. Not for weapons and armours."""
+    """How many are in the deck. One if left out, and never more of a weapon or an armour."""
     attack: _builtins.int
     """What a weapon or monster deals, or what an upgrade adds to a weapon."""
     block: _builtins.int
@@ -1805,7 +1805,7 @@ class CardsOffered(_message.Message):
     """The seat."""
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Those that it would give. Sent to that seat only."""
+        """Those that it would give. Shown to that seat only."""
 
     def __init__(
         self,
@@ -1823,7 +1823,7 @@ Global___CardsOffered: _TypeAlias = CardsOffered  # noqa: Y015
 
 @_typing.final
 class TermsStated(_message.Message):
-    """A seat showed its side of a trade to the other. All but `seat` is sent to those two only."""
+    """A seat showed its side of a trade to the other. All but `seat` is shown to those two only."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1927,7 +1927,7 @@ class Transfer(_message.Message):
     """How many cards."""
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Which cards. Sent to the two seats only."""
+        """Which cards. Shown to the two seats only."""
 
     def __init__(
         self,
@@ -2357,7 +2357,7 @@ class View(_message.Message):
 
     @_builtins.property
     def cleared(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The seats that have cleared their monsters in this round, the first first."""
+        """The seats that have cleared their monsters in this round, in the order in which they did."""
 
     @_builtins.property
     def exchange(self) -> _containers.RepeatedCompositeFieldContainer[Global___Side]:

@@ -726,7 +726,7 @@ class CardPlaced(_message.Message):
     """The Symbol Mark."""
     @_builtins.property
     def card(self) -> _playing_card_pb2.PlayingCard:
-        """Shown to its owner only."""
+        """The card. Shown to its owner only."""
 
     def __init__(
         self,
@@ -866,7 +866,7 @@ class CardAdded(_message.Message):
     """The Symbol Mark."""
     @_builtins.property
     def card(self) -> _playing_card_pb2.PlayingCard:
-        """Shown to its owner only."""
+        """The card. Shown to its owner only."""
 
     def __init__(
         self,
@@ -1207,7 +1207,7 @@ class RangeStrikeRolled(_message.Message):
     striker: _playing_card_pb2.Rank.ValueType
     """With which Royal."""
     roll: _builtins.int
-    """0 to 9."""
+    """0 to 9. It is always set, so that a 0 stands in the log's JSON."""
     def __init__(
         self,
         *,
@@ -1238,7 +1238,7 @@ class CounterRolled(_message.Message):
     seat: _builtins.int
     """Who rolled."""
     roll: _builtins.int
-    """0 to 9."""
+    """0 to 9. It is always set, so that a 0 stands in the log's JSON."""
     stands: _builtins.bool
     """True if the roll was higher, and so now stands."""
     @_builtins.property
@@ -1556,7 +1556,7 @@ class Unit(_message.Message):
     """Whether it has attacked in this turn."""
     @_builtins.property
     def card(self) -> _playing_card_pb2.PlayingCard:
-        """Unset if the viewer does not know it."""
+        """The card. Unset if the viewer does not know it."""
 
     def __init__(
         self,

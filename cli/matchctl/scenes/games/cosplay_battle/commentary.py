@@ -6,9 +6,11 @@ from itertools import groupby
 from google.protobuf.message import Message
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
-from match_domain.games.cosplay_battle.state import HAND_SIZE, TEAM_SIZE, Phase, State, other
-from matchctl.scenes.games.cosplay_battle.words import card_list, damage_text, lasting_text
+from match_domain.games.cosplay_battle.state import HAND_SIZE, TEAM_SIZE, Phase, State
+from match_domain.match.game import other
+from matchctl.scenes.games.cosplay_battle.words import card_list, damage_text, lasting_text, stacked
 from matchctl.scenes.parts import Line, Weight, counted, listed
+from matchctl.scenes.wording import actor, cards_or_count
 
 _FACES = {
     pb.DIE_FACE_HEALTH_GAIN: "1, Health Gain",
@@ -35,7 +37,7 @@ class Commentator:
         return Line(f"{clause}.", weight, thread=f"passage {self._passage}", more=f". {clause}")
 
     def tell(self, event: Message) -> Line:
-        who = self.name(seat) if (seat := getattr(event, "seat", 0)) else ""
+        seat, who = actor(event, self.name)
         match event:
             case pb.TurnBegan():
                 return Line(f"Turn {event.turn}: {who}", Weight.HEADING)
@@ -64,7 +66,7 @@ class Commentator:
         return self._tell_play(seat, who, event)
 
     def _tell_draw(self, who: str, event: pb.CardsDrawn) -> Line:
-        drawn = card_list(event.cards) or ("a card" if event.count == 1 else f"{event.count} cards")
+        drawn = cards_or_count(stacked(event.cards), event.count)
         if self.state.phase is Phase.BETWEEN_TURNS and self.state.turn.number:
             full = len(self.state.sides[event.seat].hand) + event.count == HAND_SIZE
             return self._follows(f"{who} {'refills the hand with' if full else 'draws'} {drawn}")
@@ -77,7 +79,7 @@ class Commentator:
                 text = f"{who} attaches to {self._active(seat)}: {event.card}."
                 return Line(text, thread=f"attach {self._passage}", more=f", {event.card}")
             case pb.CardPlayed():
-                sort = "the Event " * (state.cards[event.card].kind == pb.KIND_EVENT)
+                sort = "the Event " * (state.cards[event.card].kind == pb.CARD_KIND_EVENT)
                 return self._opens(f"{who} plays {sort}{event.card}")
             case pb.AbilityUsed():
                 card = state.active_card(seat)

@@ -8,8 +8,7 @@ from match_domain.games.cosplay_battle.card_text import full_text
 from match_domain.games.cosplay_battle.state import Phase, Side, State
 from matchctl.scenes.games.cosplay_battle.words import copies, lasting_text
 from matchctl.scenes.parts import CardRow, Counters, Face, Part
-
-Values = list[tuple[str, int | str]]
+from matchctl.scenes.wording import Values, card_backs
 
 _FACES = {
     pb.DIE_FACE_ATTACK_SWAP: "5 (opposing basic attack only)",
@@ -58,7 +57,7 @@ def _side(state: State, seat: int, side: Side) -> Iterator[Part]:
         yield CardRow("Drawn", [_face(state, state.turn.drawn, face_down=True)], seat)
     if seat == state.turn.seat and state.turn.played:
         yield CardRow("Played", _stacks(state, state.turn.played), seat)
-    yield CardRow("Hand", _stacks(state, side.hand.known) + [Face(face_down=True)] * side.hand.unknown, seat)
+    yield CardRow("Hand", _stacks(state, side.hand.known) + card_backs(side.hand), seat)
     piles: Values = [
         ("Action Deck", len(side.deck)),
         ("Player pile", len(side.player_pile)),

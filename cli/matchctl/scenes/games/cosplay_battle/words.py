@@ -19,8 +19,12 @@ def copies(name: str, count: int) -> str:
     return name if count == 1 else f"{name} x{count}"
 
 
+def stacked(names: Iterable[str]) -> list[str]:
+    return [copies(name, count) for name, count in sorted(Counter(names).items())]
+
+
 def card_list(names: Iterable[str]) -> str:
-    return listed([copies(name, count) for name, count in sorted(Counter(names).items())])
+    return listed(stacked(names))
 
 
 def lasting_text(effect: pb.Effect.ValueType, amount: int) -> str:

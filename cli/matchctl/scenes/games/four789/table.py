@@ -9,6 +9,7 @@ from match_domain.games.four789.state import DIAMONDS, ROYALS, SEVENS, SIX, Stat
 from match_domain.match.playing_cards import JACK, KING, QUEEN, TEN, Card
 from matchctl.scenes.games.four789.words import EFFECTS
 from matchctl.scenes.parts import CardRow, Cell, Counters, Face, Grid, Ground, Part, counted, short
+from matchctl.scenes.wording import Values
 
 _LEGEND = ((Ground.HOME, "entry row"), (Ground.GOAL, "battlement"), (Ground.TAKEN, "destroyed"))
 _ROYAL_TEXTS = {
@@ -60,7 +61,7 @@ def _battlement(state: State, lane: str) -> Cell:
 
 def _side(state: State, seat: int) -> list[Part]:
     side = state.sides[seat]
-    counts: list[tuple[str, int | str]]
+    counts: Values
     if seat == ROYALS:
         counts = [("Kings slain", f"{len(state.slain_kings)} of {KINGS_TO_SLAY}")]
     else:

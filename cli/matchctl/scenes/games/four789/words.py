@@ -6,8 +6,8 @@ from match_api.cards.v1.playing_card_pb2 import PlayingCard
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.games.four789.lanes import row_of
 from match_domain.games.four789.state import CLUBS, DIAMONDS, HEARTS, SPADES, State
-from match_domain.match.playing_cards import card_if_shown
 from matchctl.scenes.parts import listed, short
+from matchctl.scenes.wording import card_name
 
 EFFECTS = {
     CLUBS: "+1 point for each card",
@@ -18,8 +18,7 @@ EFFECTS = {
 
 
 def named(message: PlayingCard) -> str:
-    card = card_if_shown(message)
-    return short(card) if card else "a unit"
+    return card_name(message, hidden="a unit")
 
 
 def with_effect(message: PlayingCard) -> str:

@@ -8,10 +8,11 @@ from match_domain.games.rex.pieces import WEAPON, fighter_of
 from match_domain.games.rex.state import Phase
 from matchctl.scenes.games.rex.words import SLOTS, STANCES, Words, goods, in_quotes
 from matchctl.scenes.parts import Line, Weight, counted, listed
+from matchctl.scenes.wording import actor
 
 
 def tell(words: Words, event: Message) -> Line:
-    who = words.name(seat) if (seat := getattr(event, "seat", 0)) else ""
+    _, who = actor(event, words.name)
     for topic in (_exchange, _round, _magic, _trade, _auction):
         if line := topic(words, who, event):
             return line

@@ -7,8 +7,7 @@ from match_domain.games.rex.pieces import ARMOUR, WEAPON, Fighter
 from match_domain.games.rex.state import Phase
 from matchctl.scenes.games.rex.words import SLOTS, STANCES, Words, goods, in_quotes
 from matchctl.scenes.parts import CardRow, Counters, Face, Part, counted
-
-Values = list[tuple[str, int | str]]
+from matchctl.scenes.wording import Values, card_backs
 
 
 def parts(words: Words) -> list[Part]:
@@ -77,7 +76,7 @@ def _mat(words: Words, seat: int) -> Iterator[Part]:
     if numbers := state.monsters_of(seat):
         yield CardRow("Monsters", [_monster(words, number) for number in numbers], seat)
     if mat.hand:
-        hidden = [Face(face_down=True)] * mat.hand.unknown
+        hidden = card_backs(mat.hand)
         yield CardRow("Hand", [*(_face(words, card) for card in mat.hand.known), *hidden], seat)
 
 

@@ -7,6 +7,7 @@ from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.games.rex.card_text import card_text
 from match_domain.games.rex.pieces import ARMOUR, WEAPON, Fighter
 from match_domain.games.rex.state import State
+from match_domain.match.card_checks import word
 from matchctl.scenes.parts import listed
 
 SLOTS = {WEAPON: "weapon", ARMOUR: "armour"}
@@ -35,7 +36,7 @@ class Words(NamedTuple):
         return f"{card} ({text[0].lower()}{text[1:]})"
 
     def kind(self, card: str) -> str:
-        return pb.CardKind.Name(self.state.cards[card].kind).removeprefix("CARD_KIND_").lower()
+        return word(pb.CardKind, self.state.cards[card].kind)
 
 
 def goods(gold: int, cards: Sequence[str]) -> str:
