@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
 from match_api.friends.v1 import friends_pb2 as pb
-from match_domain.games.friends.cards import TARGETS, Figures
+from match_domain.games.friends.cards import COLUMNS, TARGETS, Figures
 from match_domain.games.friends.effects import changed, reached
 from match_domain.games.friends.state import Lasting, Spot, State, shown_figures
 from match_domain.match.game import Game
@@ -36,13 +36,12 @@ def _apply_and_strike(game: Game[State], final: bool) -> None:
     """FR9 to FR11: from the printed figures, effects newest first, then strikes down the lines in turn."""
     state = game.state
     game.emit(pb.CalculationBegan(seat=state.active, final=final))
-    figures = state.figures
+    figures, first = state.figures, state.active
     for effect in state.effects:
-        game.emit(_applied(effect, tuple((spot, figures[spot]) for spot in reached(effect, figures))))
-    first = state.active
-    for striker in sorted(figures, key=lambda spot: (spot.position, spot.seat < first, spot.seat)):
-        if strike := figures[striker].strike:
-            game.emit(_struck(striker, strike, targets(striker, figures)))
+        game.emit(_applied(effect, tuple([(spot, figures[spot]) for spot in reached(effect, figures)])))
+    struck = targets(figures)
+    for striker in sorted(struck, key=lambda spot: (spot.position, spot.seat < first, spot.seat)):
+        game.emit(_struck(striker, figures[striker].strike, struck[striker]))
 
 
 # One calculation mostly repeats the steps of the one before, so the messages are kept.
@@ -57,12 +56,18 @@ def _struck(striker: Spot, counters: int, struck: tuple[Spot, ...]) -> pb.Friend
     return pb.FriendStruck(striker=striker.shown, counters=counters, targets=[spot.shown for spot in struck])
 
 
-def targets(striker: Spot, figures: Mapping[Spot, Figures]) -> tuple[Spot, ...]:
-    """FR11, FR12: every opposing Friend that has the highest, or the lowest, of one figure."""
-    stat, end = TARGETS[figures[striker].target]
-    opposing = {spot: friend.of(stat) for spot, friend in figures.items() if spot.seat != striker.seat}
-    wanted = end(opposing.values())
-    return tuple(sorted(spot for spot, value in opposing.items() if value == wanted))
+def targets(figures: Mapping[Spot, Figures]) -> dict[Spot, tuple[Spot, ...]]:
+    """FR11, FR12: for each Friend with any Strike, all opposing ones that have the most, or least, of one figure."""
+    table = sorted(figures.items())
+    struck = {}
+    for striker, friend in table:
+        if friend.strike:
+            stat, end = TARGETS[friend.target]
+            seat, column = striker.seat, COLUMNS[stat]
+            opposing = [(other[column], spot) for spot, other in table if spot.seat != seat]
+            wanted, _ = end(opposing)
+            struck[striker] = tuple([spot for value, spot in opposing if value == wanted])
+    return struck
 
 
 def doomed(figures: Mapping[Spot, Figures], counters: Mapping[Spot, int]) -> list[Spot]:
@@ -87,7 +92,7 @@ def forecast(
         for spot in reached(effect, figures):
             figures[spot] = changed(figures[spot], effect.ability)
     counters = dict.fromkeys(figures, 0)
-    for striker, friend in figures.items():
-        for spot in targets(striker, figures) if friend.strike else ():
-            counters[spot] += friend.strike
+    for striker, struck in targets(figures).items():
+        for spot in struck:
+            counters[spot] += figures[striker].strike
     return figures, counters

@@ -21,22 +21,23 @@ TARGETS = {
     pb.TARGET_HIGHEST_RESILIENCE: (pb.STAT_RESILIENCE, max),
     pb.TARGET_LOWEST_RESILIENCE: (pb.STAT_RESILIENCE, min),
 }
+# Where each stat stands among a Friend's Figures.
+COLUMNS = {pb.STAT_PRESTIGE: 0, pb.STAT_STRIKE: 1, pb.STAT_RESILIENCE: 2}
 
 
 class Figures(NamedTuple):
-    # The first three are in the order of pb.Stat.
     prestige: int
     strike: int
     resilience: int
     target: pb.Target.ValueType
 
     def of(self, stat: pb.Stat.ValueType) -> int:
-        return self[stat - 1]
+        return self[COLUMNS[stat]]
 
     def having(self, stat: pb.Stat.ValueType, value: int) -> "Figures":
         """FR12: no figure falls below 0."""
         stats = [self.prestige, self.strike, self.resilience]
-        stats[stat - 1] = max(0, value)
+        stats[COLUMNS[stat]] = max(0, value)
         return Figures(stats[0], stats[1], stats[2], self.target)
 
 

@@ -15,7 +15,7 @@ def choices(state: State, source: Spot, ability: Ability | None) -> Sequence[Spo
         return (None,)
     own = ability.whom == pb.WHOM_ONE_OWN
     # The source may be a Friend that is about to be played.
-    return sorted(spot for spot in {*state.figures, source} if (spot.seat == source.seat) == own)
+    return sorted([spot for spot in {*state.figures, source} if (spot.seat == source.seat) == own])
 
 
 def perform(game: Game[State], source: Spot, ability: Ability, chosen: Spot | None, *, idea: bool) -> None:
@@ -52,9 +52,9 @@ def reached(effect: Lasting, in_play: Collection[Spot]) -> list[Spot]:
     seat, position = effect.source
     match effect.ability.whom:
         case pb.WHOM_ALL_OWN:
-            return sorted(spot for spot in in_play if spot.seat == seat)
+            return sorted([spot for spot in in_play if spot.seat == seat])
         case pb.WHOM_ALL_OPPOSING:
-            return sorted(spot for spot in in_play if spot.seat != seat)
+            return sorted([spot for spot in in_play if spot.seat != seat])
         case pb.WHOM_ALL_FRIENDS:
             return sorted(in_play)
         case pb.WHOM_NEIGHBOURS:

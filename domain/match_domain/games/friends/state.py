@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from google.protobuf.message import Message
@@ -33,8 +33,13 @@ def _shown(spot: Spot) -> pb.Spot:
     return pb.Spot(seat=spot.seat, position=spot.position)
 
 
+# Every step of a calculation names some of these, and finding one is quicker than making it.
+_spot = lru_cache(maxsize=64)(Spot)
+_figures = lru_cache(maxsize=4096)(Figures)
+
+
 def spot_of(message: pb.Spot) -> Spot:
-    return Spot(message.seat, message.position)
+    return _spot(message.seat, message.position)
 
 
 def spot_if_given(message: pb.Spot) -> Spot | None:
@@ -100,10 +105,14 @@ class State:
         return self.sides[spot.seat].line[spot.position - 1]
 
     def next_spot(self, seat: int) -> Spot:
-        return Spot(seat, len(self.sides[seat].line) + 1)
+        return _spot(seat, len(self.sides[seat].line) + 1)
+
+    def stack_sizes(self) -> list[int]:
+        return [self.sides[seat].stack.size for seat in self.playing]
 
     def printed(self) -> dict[Spot, Figures]:
-        return {spot: self.card_at(spot).printed for spot in self.figures}
+        sides = self.sides
+        return {spot: sides[spot.seat].line[spot.position - 1].printed for spot in self.figures}
 
     def seats_from(self, first: int) -> list[int]:
         """The playing seats in turn order, from `first` or else the next one that is playing."""
@@ -215,7 +224,7 @@ class State:
 
 
 def figures_of(message: pb.Figures) -> Figures:
-    return Figures(message.prestige, message.strike, message.resilience, message.target)
+    return _figures(message.prestige, message.strike, message.resilience, message.target)
 
 
 def shown_figures(spot: Spot, figures: Figures) -> pb.Figures:

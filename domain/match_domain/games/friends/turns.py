@@ -16,14 +16,13 @@ _PASS = pb.PassTurn()
 
 def may_pass(state: State, seat: int) -> bool:
     """FR5: not with one of the largest stacks, unless it is empty."""
-    size = len(state.sides[seat].stack)
-    return not size or any(len(state.sides[other].stack) > size for other in state.playing)
+    size = state.sides[seat].stack.size
+    return not size or size < max(state.stack_sizes())
 
 
 def may_play_or_draw(state: State, seat: int) -> bool:
     """FR5: not with one of the smallest stacks, unless it is one of the largest too."""
-    sizes = [len(state.sides[other].stack) for other in state.playing]
-    size = len(state.sides[seat].stack)
+    size, sizes = state.sides[seat].stack.size, state.stack_sizes()
     return size > min(sizes) or size == max(sizes)
 
 
@@ -41,7 +40,7 @@ def _plays(state: State, seat: int) -> list[pb.PlayFriend]:
     return [
         _play(name, chosen)
         for name in side.hand.distinct()
-        if state.cards[name].cost <= len(side.stack)
+        if state.cards[name].cost <= side.stack.size
         for chosen in choices(state, spot, state.cards[name].on_play)
     ]
 
@@ -52,7 +51,7 @@ def _ideas(state: State, seat: int) -> list[pb.ImplementIdea]:
     return [
         _idea(position, chosen)
         for position, card in enumerate(side.line, 1)
-        if card.idea and card.idea.cost <= len(side.stack) and (seat, position) not in state.ideas_used
+        if card.idea and card.idea.cost <= side.stack.size and (seat, position) not in state.ideas_used
         for chosen in choices(state, Spot(seat, position), card.idea)
     ]
 

@@ -1,0 +1,68 @@
+"""Random playouts with no chain, signatures or store: `uv run python -m tests.benchmarks.playouts [SECONDS]`.
+
+A step is one decision of one seat, taken as the server takes it: list the legal actions, pick one, wrap it as a
+cause, check it, and play all that follows. Dice and forced moves are part of that step and are not counted on their
+own. Setting each match up is part of the time, which is this process's CPU time.
+"""
+
+import sys
+from random import Random
+from time import process_time
+
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from match_api.v1.log_pb2 import Cause
+from match_domain.games import all_games
+from match_domain.match.chance import Chance
+from match_domain.match.envelopes import put
+from match_domain.match.match import Match
+from match_domain.match.procedure import decide
+from tests.support.matches import join_cause, open_match, plan_for
+
+
+class RandomChance(Chance):
+    def __init__(self, rng):
+        super().__init__()
+        self._rng = rng
+
+    def _pick(self, purpose, outcomes):
+        return self._rng.randrange(len(outcomes))
+
+
+def play_at_random(opening: Cause, rng: Random) -> int:
+    """Play one match to its end, and return the number of steps."""
+    match, time, steps = Match(opening.opening), Timestamp(), 0
+    for cause in (opening, *map(join_cause, match.game.seats)):
+        decide(match, cause, time, RandomChance(rng))
+    while match.decisions:
+        seat = min(match.decisions)
+        cause = Cause(seat=seat)
+        action = cause.action
+        action.decision = match.decisions[seat].id
+        put(action.choice, rng.choice(match.legal_actions(seat)))
+        decide(match, cause, time, RandomChance(rng))
+        steps += 1
+    assert match.result is not None
+    return steps
+
+
+def steps_a_second(game_id: str, seconds: float, seats: int = 0) -> float:
+    """Over whole matches, for at least so many seconds. `seats` of 0 is the game's default."""
+    rng = Random(1)
+    _, log = open_match(plan_for(game_id, seats), rng)
+    steps, began = 0, process_time()
+    while True:
+        steps += play_at_random(log[0].entry.cause, rng)
+        if (spent := process_time() - began) >= seconds:
+            return steps / spent
+
+
+def main() -> None:
+    seconds = float(sys.argv[1]) if sys.argv[1:] else 3.0
+    for spec in all_games():
+        for seats in spec.seat_counts:
+            print(f"{spec.id:16}{seats} seats {steps_a_second(spec.id, seconds, seats):8,.0f} steps/s")
+
+
+if __name__ == "__main__":
+    main()
