@@ -11,6 +11,8 @@ from matchctl.commands import flags
 from matchctl.commands.desk import Desk
 from matchctl.commands.errors import FAULT, INCOMPLETE, WRONG_CALL, worst
 from matchctl.files.receipts import read_receipts
+from matchctl.render.html.document import check_target, write_document
+from matchctl.render.html.report import audit_report
 from matchctl.render.verdicts import print_checks, print_verdict, report_record, verdict_word
 from matchctl.scenes.parts import counted
 
@@ -36,6 +38,9 @@ def command(
         list[Path] | None,
         typer.Option(metavar="FILE", help="A player's receipts, published results, or a folder of them."),
     ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a report in plain words, to read or print.")
+    ] = None,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
@@ -48,6 +53,8 @@ def command(
     if bool(matches) == bool(everything or labels):
         raise bad_request("Name the matches to audit, or choose them with --all or --label.")
     keys = [_read_key(text) for text in server_keys or ()]
+    if html:
+        check_target(html)
     kept = [found for path in receipts or () for found in read_receipts(path)]
     with Desk(store, server, as_json) as desk:
         names = matches or [summary.id for summary in desk.client.matches(labels=flags.label_filter(labels))]
@@ -55,17 +62,24 @@ def command(
             raise bad_request("There is no match to audit. `matchctl list` shows the matches and their labels.")
         tally: Counter[str] = Counter()
         audited = set()
+        findings, warnings = [], []
         with desk.out.progress("Auditing", len(names)) as advance:
             for finding in audit_each(desk, names, keys, kept):
                 audited.add(finding.report.match_id if finding.report else "")
                 tally[_show(desk, finding, alone=len(names) == 1, named=bool(matches))] += 1
+                if html:
+                    findings.append(finding)
                 advance()
         if len(names) > 1:
             counts = ", ".join(f"{tally[word]:,} {word}" for word in _EXIT_CODES if tally[word])
             desk.out.say((f"{counted(len(names), 'log')}: {counts}.", "bold"))
         if kept and "" not in audited and not audited & {one.match_id for one in kept}:
-            desk.out.error(f"The receipts were not used: they are of another match, such as {kept[0].match_id}.")
+            warnings.append(f"The receipts were not used: they are of another match, such as {kept[0].match_id}.")
+            desk.out.error(warnings[-1])
             tally["unreadable"] += 1
+        if html:
+            write_document(html, audit_report(list(zip(names, findings, strict=True)), warnings))
+            desk.out.say(f"Wrote the report to {html}.")
     raise typer.Exit(worst({_EXIT_CODES[word] for word in tally}))
 
 

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -23,11 +24,19 @@ def command(
         str,
         typer.Option("--as", metavar="SEAT|spectator", help="Show only what this seat, or the public, saw."),
     ] = "",
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a page to step through in a browser, offline.")
+    ] = None,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
 ) -> None:
     """Tell a match in sentences, with the entry numbers to fork from, and draw the table."""
+    if html:
+        from matchctl.render.html.writing import write_page
+
+        write_page(html, match, eyes, at, store, server, as_json)
+        return
     with Desk(store, server, as_json) as desk:
         sights, viewer = read_sights(desk, match, eyes, at)
     out, narrator = desk.out, Narrator(sights[0])
