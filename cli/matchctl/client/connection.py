@@ -10,13 +10,20 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.log_pb2 import Update
 from match_domain.match.errors import MatchError, Reason
 from match_service.tickets import Ticket
+from matchctl.client.doorbell import Doorbell
 from matchctl.client.transport import PASSING, Patience, Transport
 from matchctl.client.witness import Witness
 
 
 class Connection:
     def __init__(
-        self, transport: Transport, ticket: Ticket, patience: float, on_update: Callable[[Update], None]
+        self,
+        transport: Transport,
+        ticket: Ticket,
+        patience: float,
+        on_update: Callable[[Update], None],
+        on_outage: Callable[[], None] | None = None,
+        doorbell: Doorbell | None = None,
     ) -> None:
         self.witness = Witness(ticket.match_id, ticket.seat, ticket.fingerprint)
         # The last one that the server sent, which may have closed since.
@@ -26,6 +33,8 @@ class Connection:
         self._credential = str(ticket)
         self._patience = Patience(transport, patience)
         self._on_update = on_update
+        self._on_outage = on_outage
+        self._doorbell = doorbell
         self._requests: SimpleQueue[api.PlayRequest | None] = SimpleQueue()
         self._responses: Generator[api.PlayResponse, None, None] | None = None
         self._pending: api.SubmitRequest | None = None
@@ -47,7 +56,7 @@ class Connection:
             try:
                 return self._transport.call(method, request, self._credential)
             except MatchError as error:
-                self._patience.wait_out(error)
+                self._wait_out(error)
 
     def receive_until(self, entry: int) -> None:
         while not self.up_to_date or len(self.witness.updates) < entry:
@@ -60,10 +69,11 @@ class Connection:
             response = next(self._responses, None)
             if response is None:
                 raise MatchError(Reason.REASON_UNAVAILABLE, "The server ended the stream before the match ended.")
-            self._take(response)
+            if response.HasField("news") or response.HasField("answer"):
+                self._take(response)
         except MatchError as error:
             self.close()
-            self._patience.wait_out(error)
+            self._wait_out(error)
         except BaseException:
             self.close()
             raise
@@ -74,12 +84,20 @@ class Connection:
             self._responses.close()
         self._responses, self.up_to_date = None, False
 
+    def _wait_out(self, error: MatchError) -> None:
+        self._patience.wait_out(error)
+        if self._doorbell is not None:
+            self._doorbell.check()
+        if self._on_outage is not None:
+            self._on_outage()
+
     def _connect(self) -> Generator[api.PlayResponse, None, None]:
         self._requests = SimpleQueue()
         self._requests.put(api.PlayRequest(start=api.WatchRequest(after=len(self.witness.updates), lean=True)))
         if self._pending is not None:
             self._requests.put(api.PlayRequest(submit=self._pending))
-        return self._transport.stream("Play", iter(self._requests.get, None), self._credential)
+        responses = self._transport.stream("Play", iter(self._requests.get, None), self._credential)
+        return self._doorbell.relay(responses) if self._doorbell else responses
 
     def _take(self, response: api.PlayResponse) -> None:
         command_id = self._pending.command_id if self._pending else None

@@ -2,14 +2,18 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Coroutine, Generator, Iterator
-from threading import Thread
+from concurrent.futures import ThreadPoolExecutor
+from threading import Lock, Thread
 from typing import Any
 
+from match_domain.match.errors import MatchError, Reason
 from match_service.access import Caller
 from match_service.application import Application
 from matchctl.client.transport import Transport
 
 LOCAL_ORGANISER = "local organiser"
+# Each seat's stream keeps one thread waiting, and the store needs its own.
+_THREADS = 32
 
 
 class Local(Transport):
@@ -17,6 +21,10 @@ class Local(Transport):
         self._operator = Caller(organiser)
         self.application = application
         self._loop = asyncio.new_event_loop()
+        self._loop.set_default_executor(ThreadPoolExecutor(_THREADS))
+        self._closing = Lock()
+        self._closed = False
+        self._reads: set[asyncio.Task[Any]] = set()
         self._thread = Thread(target=self._loop.run_forever, name="matchctl-local", daemon=True)
         self._thread.start()
 
@@ -28,26 +36,49 @@ class Local(Transport):
     def stream(self, method: str, request: Any, credential: str) -> Generator[Any, None, None]:
         responses = self.run(self._start(method, request, credential))
         try:
-            while (response := self.run(_next(responses))) is not None:
+            while (response := self.run(self._next(responses))) is not None:
                 self.reached = True
                 yield response
         finally:
-            if self._thread.is_alive() and not responses.ag_running:
+            if not self._closed and self._thread.is_alive() and not responses.ag_running:
                 self.run(_close(responses))
 
     def run(self, work: Coroutine[Any, Any, Any]) -> Any:
-        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        with self._closing:
+            if self._closed:
+                work.close()
+                raise MatchError(Reason.REASON_UNAVAILABLE, "The store has been closed.")
+            future = asyncio.run_coroutine_threadsafe(work, self._loop)
         try:
             return future.result()
         finally:
             future.cancel()
 
     def close(self) -> None:
+        with self._closing:
+            self._closed = True
         if self._thread.is_alive():
-            self.run(self.application.close())
+            asyncio.run_coroutine_threadsafe(self._shut_down(), self._loop).result()
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join()
             self._loop.close()
+
+    async def _shut_down(self) -> None:
+        """Other threads may still be waiting on streams."""
+        for read in self._reads:
+            read.cancel()
+        await asyncio.gather(*self._reads, return_exceptions=True)
+        await self._loop.shutdown_asyncgens()
+        await self.application.close()
+
+    async def _next(self, responses: Any) -> Any:
+        read = asyncio.current_task()
+        assert read is not None
+        self._reads.add(read)
+        try:
+            return await anext(responses, None)
+        finally:
+            self._reads.discard(read)
 
     async def _start(self, method: str, request: Any, credential: str) -> Any:
         caller = await self.application.access.identify(credential) if credential else self._operator
@@ -57,10 +88,6 @@ class Local(Transport):
 async def _pull(requests: Iterator[Any]) -> AsyncIterator[Any]:
     while (request := await asyncio.to_thread(next, requests, None)) is not None:
         yield request
-
-
-async def _next(responses: Any) -> Any:
-    return await anext(responses, None)
 
 
 async def _close(responses: Any) -> None:

@@ -23,6 +23,7 @@ from match_domain.match.errors import MatchError, Reason
 from match_domain.match.match import Match
 from match_service.tickets import Ticket
 from matchctl.client.connection import Connection
+from matchctl.client.doorbell import Doorbell
 from matchctl.client.transport import Transport
 from matchctl.home import Home
 
@@ -36,6 +37,9 @@ class Habits:
     sign: bool = True
     receipts: Path | None = None
     on_update: Callable[[Update], None] | None = None
+    # Called before each new try to reach the server.
+    on_outage: Callable[[], None] | None = None
+    doorbell: Doorbell | None = None
 
 
 class Seat:
@@ -51,6 +55,7 @@ class Seat:
         self._transport = transport
         self._deck = deck
         self._habits = habits
+        self._brought_deck = False
         self._take_up(ticket)
 
     def __enter__(self) -> Self:
@@ -83,13 +88,11 @@ class Seat:
 
     def decisions(self) -> Iterator[api.Decision]:
         """Wait for each decision that this seat must make, until the match ends."""
-        while not (self._connection.up_to_date and self.result is not None):
-            if self._connection.up_to_date and self._match.over:
-                self._follow_rewind()
-            elif self._is_asked():
+        while not self._finished:
+            if self._is_asked():
                 yield self._connection.decision
             else:
-                self._connection.receive()
+                self._listen()
 
     def act(self, action: Message, text: str = "") -> int | None:
         """Answer the open decision with one of its `actions`, a Choice, or one of the game's action messages.
@@ -142,11 +145,24 @@ class Seat:
     def _match(self) -> Match:
         return self._connection.witness.match
 
+    @property
+    def _finished(self) -> bool:
+        return self._connection.up_to_date and self.result is not None
+
+    def _listen(self) -> None:
+        """Wait for the next news, or for the doorbell."""
+        if self._connection.up_to_date and self._match.over:
+            self._follow_rewind()
+        else:
+            self._connection.receive()
+
     def _take_up(self, ticket: Ticket) -> None:
         habits = self._habits
         self._ticket = ticket
         self._key: SigningKey | None = None
-        self._connection = Connection(self._transport, ticket, habits.patience, self._note)
+        self._connection = Connection(
+            self._transport, ticket, habits.patience, self._note, habits.on_outage, habits.doorbell
+        )
         self._receipts = None
         if habits.receipts is not None:
             from matchctl.files.receipts import ReceiptsFile
@@ -182,6 +198,7 @@ class Seat:
         request = api.JoinRequest(command_id=cause.command_id, join=join, signature=cause.signature)
         try:
             self._confirm(self._connection.call("Join", request).entry, cause)
+            self._brought_deck = deck is not None
         except MatchError as error:
             if error.code not in (Reason.REASON_ALREADY_JOINED, Reason.REASON_MATCH_OVER):
                 raise

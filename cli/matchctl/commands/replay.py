@@ -15,6 +15,7 @@ from matchctl.render.output import Output
 from matchctl.render.terminal import print_story, print_table
 from matchctl.scenes.outcomes import how_it_stands
 from matchctl.scenes.story import Narrator, Told, short_story
+from matchctl.screens import step_through
 
 
 def command(
@@ -27,6 +28,7 @@ def command(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a page to step through in a browser, offline.")
     ] = None,
+    step: Annotated[bool, typer.Option("--step", help="Step through it in a full-screen viewer.")] = False,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
@@ -38,6 +40,9 @@ def command(
         write_page(html, match, eyes, at, store, server, as_json)
         return
     with Desk(store, server, as_json) as desk:
+        if step:
+            step_through(desk, match, eyes, at)
+            return
         sights, viewer = read_sights(desk, match, eyes, at)
     out, narrator = desk.out, Narrator(sights[0])
     story: list[Told] = []

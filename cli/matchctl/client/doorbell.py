@@ -1,0 +1,65 @@
+"""Lets one thread end another's wait for news."""
+
+from collections.abc import Generator
+from contextlib import closing
+from queue import SimpleQueue
+from threading import Event, Thread
+
+from match_api.v1.service_pb2 import PlayResponse
+
+Responses = Generator[PlayResponse, None, None]
+
+
+class HungUpError(Exception):
+    """Raised in the seat's own thread, once another has hung up."""
+
+
+class Doorbell:
+    """`ring` and `hang_up` are the only calls that other threads may make on behalf of a seat."""
+
+    def __init__(self) -> None:
+        # Each item comes with the stream that it is from, or with None if it is a ring.
+        self._mail: SimpleQueue[tuple[Event | None, PlayResponse | Exception | None]] = SimpleQueue()
+        self._hung_up = False
+
+    def ring(self) -> None:
+        self._mail.put((None, PlayResponse()))
+
+    def hang_up(self) -> None:
+        self._hung_up = True
+        self.ring()
+
+    def check(self) -> None:
+        if self._hung_up:
+            raise HungUpError
+
+    def relay(self, responses: Responses) -> Responses:
+        """The same responses, and an empty one for each ring."""
+        self.check()
+        dropped = Event()
+        Thread(target=self._read, args=(responses, dropped), name="matchctl-stream", daemon=True).start()
+        try:
+            while True:
+                source, item = self._mail.get()
+                self.check()
+                if source not in (None, dropped):
+                    continue
+                if item is None:
+                    return
+                if isinstance(item, Exception):
+                    raise item
+                yield item
+        finally:
+            dropped.set()
+
+    def _read(self, responses: Responses, dropped: Event) -> None:
+        """A read cannot be cut short from outside, so a dropped stream ends at its next message or with the client."""
+        try:
+            with closing(responses):
+                for response in responses:
+                    if dropped.is_set():
+                        return
+                    self._mail.put((dropped, response))
+            self._mail.put((dropped, None))
+        except Exception as error:
+            self._mail.put((dropped, error))

@@ -1,0 +1,53 @@
+"""Draw the README's picture of `matchctl replay --step`: uv run scripts/viewer_picture.py [FILE]"""
+
+import asyncio
+import json
+import os
+import re
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from matchctl.commands.desk import Desk
+from matchctl.screens.practice import fork_at
+from matchctl.screens.recording import read_recording
+from matchctl.screens.viewer import Viewer
+
+PICTURE = Path(__file__).parent.parent / "docs" / "images" / "viewer.svg"
+SIMULATE = ("simulate", "royal-four-ces", "--seed", "1", "--player", "Amber", "--player", "Indigo", "--json")
+# Through the first seat's eyes, on to the seventh key moment.
+KEYS = "v" + "n" * 7
+SIZE = (84, 26)
+FONTS = '"DejaVu Sans Mono", Menlo, Consolas'
+
+
+def self_contained(svg: str) -> str:
+    """Textual's export fetches its font from the web, and a picture in a README may fetch nothing."""
+    svg = re.sub(r"@font-face\s*\{.*?\}|<!--.*?-->", "", svg, flags=re.DOTALL).replace("Fira Code", FONTS)
+    return "".join(f"{line.strip()}\n" for line in svg.splitlines() if line.strip())
+
+
+async def photograph(viewer: Viewer) -> str:
+    async with viewer.run_test(size=SIZE) as pilot:
+        await pilot.press(*KEYS)
+        await pilot.pause()
+        return viewer.export_screenshot(title="matchctl replay MATCH --step", simplify=True)
+
+
+def main(picture: Path) -> None:
+    for name in [name for name in os.environ if name.startswith("MATCHCTL_") or name == "NO_COLOR"]:
+        del os.environ[name]
+    with TemporaryDirectory() as home:
+        os.environ["MATCHCTL_HOME"] = home
+        match = json.loads(subprocess.check_output([sys.executable, "-m", "matchctl", *SIMULATE]))["id"]
+        with Desk("", "", False) as desk:
+            recording, eyes = read_recording(desk, match, "", None)
+            svg = asyncio.run(photograph(Viewer(recording, eyes, 1, partial(fork_at, desk, match))))
+    picture.parent.mkdir(parents=True, exist_ok=True)
+    picture.write_text(self_contained(svg), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else PICTURE)
