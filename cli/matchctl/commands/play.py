@@ -49,6 +49,7 @@ def command(
         typer.Option("--seat", "--as", metavar="SEAT", help="Your seat. Default: 1, or in a fork the next to decide."),
     ] = "",
     at: Annotated[int | None, typer.Option(metavar="N", help="Fork MATCH after entry N, and play on.")] = None,
+    same_dice: Annotated[bool, typer.Option("--same-dice", help="With --at, keep the match's own dice.")] = False,
     players: flags.Players = None,
     seats: flags.Seats = None,
     options: flags.Options = None,
@@ -61,6 +62,8 @@ def command(
     """Play in the terminal, or have a bot take a seat. The receipts and the final log are kept in MATCHCTL_HOME."""
     if bot is not None:
         check_bot(bot)
+    if at is None:
+        _refuse({"--same-dice": same_dice or None}, "anything but --at N")
     for_games = {"--player": players, "--seats": seats, "--option": options, "--cards": cards, "--board": board}
     name, desk = what.strip().lower(), Desk(store, server, as_json, may_create=True)
     if name.startswith(TICKET_PREFIX) and not Path(what).is_file():
@@ -72,7 +75,7 @@ def command(
         _refuse(for_games, "--at, as a fork keeps its parent's terms")
         require_terminal("Playing", "Bots need none: matchctl fork MATCH --at N --playout")
         with desk:
-            play_practice(desk, Practice.of_fork(desk, what, at, seat, bot or BOTS[0]), deck)
+            play_practice(desk, Practice.of_fork(desk, what, at, same_dice, seat, bot or BOTS[0]), deck)
     elif name not in GAMES and (kept := Practice.kept(desk, name)):
         _refuse(for_games | {"--seat": seat, "--bot": bot}, "a match that has begun")
         require_terminal("Playing", _NO_SCREEN)
@@ -177,9 +180,8 @@ def _join(desk: Desk, ticket: Ticket, deck_file: Path | None, habits: Habits) ->
 def _unused_deck(seat: Seat, deck_file: Path | None) -> str:
     if deck_file is None or seat._brought_deck:
         return ""
-    match = seat._match
-    why = "the match is over" if match.over else "this seat has already joined, and its deck cannot change"
-    return f"The deck in {deck_file} is not used: {why}."
+    why = "the match is over" if seat._match.over else "this seat has already joined, and keeps the deck that it has"
+    return f"The deck is not used: {why}."
 
 
 def _keep_log(desk: Desk, seat: Seat) -> None:

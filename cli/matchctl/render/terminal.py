@@ -15,7 +15,7 @@ _NUMBER_WIDTH = 9
 _SHORT_LABEL = 4
 _TITLE_STYLE = "italic"
 _NARROWEST_COLUMN = 5
-CHANGED_STYLE = "reverse"
+_CHANGED_STYLE = "underline on grey27"
 
 
 def print_story(out: Output, passages: Iterable[Passage]) -> None:
@@ -68,7 +68,7 @@ def row_line(part: CardRow | Counters, before: Sequence[Part] = ()) -> list[Span
 
 
 def _marked(span: Span, changed: bool) -> Span:
-    return (span[0], f"{span[1].replace('dim', '')} {CHANGED_STYLE}") if changed else span
+    return (span[0], f"{span[1].replace('dim', '')} {_CHANGED_STYLE}") if changed else span
 
 
 def _counters(part: Counters, before: Sequence[Part]) -> list[Span]:

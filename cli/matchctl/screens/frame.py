@@ -95,8 +95,11 @@ class Frame(App[ResultT]):
         yield Container(self._table, self._cards, self._banner, self._story, *self.own_widgets(), id="body")
         yield self._hints
 
-    def on_resize(self) -> None:
+    def shrink_table(self) -> None:
         self._table_rows = 0
+
+    def on_resize(self) -> None:
+        self.shrink_table()
         self.call_after_refresh(self.draw)
 
     def on_key(self, event: events.Key) -> None:
@@ -220,7 +223,7 @@ class Frame(App[ResultT]):
 
     def _help(self) -> None:
         keys = [(key.shown, key.meaning) for key in self._keys]
-        words = "On the table, what has just changed is in reverse. In the story, it has a bar beside it."
+        words = "On the table, what has just changed is underlined. In the story, it has a bar beside it."
         self.push_screen(Dialog(words, [*keys, ("Esc", "close this")], ("question_mark", "f1", "enter", "q")))
 
 

@@ -7,7 +7,6 @@ from functools import cached_property
 
 from google.protobuf.message import Message
 
-from matchctl.render.terminal import CHANGED_STYLE
 from matchctl.render.text import in_ascii
 from matchctl.screens.drawing import Row, wrapped
 
@@ -93,7 +92,7 @@ class Menu:
         owners: list[int] = []
         listed = _grouped(item for item in self.items if isinstance(item, Offer))
         for index, item in enumerate(self.items):
-            chosen = CHANGED_STYLE if index == self.cursor else ""
+            chosen = "reverse" if index == self.cursor else ""
             if isinstance(item, str):
                 count = sum(offer.group == item for offer in self.offers)
                 words = [(item, f"bold {chosen}"), (f" ({count}) ▸", chosen)]

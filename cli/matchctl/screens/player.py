@@ -190,6 +190,8 @@ class Player(Frame[Exception]):
         with applying(self._match.number):
             self.menu = Menu(Offer(*self._narrator.scene.offer(self._seat, action), action) for action in actions)
         self._write(None)
+        # The choices need any room that the table has left empty.
+        self.shrink_table()
         if now() - self._acted_at > _BELL_AFTER:
             self.bell()
 

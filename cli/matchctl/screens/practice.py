@@ -54,7 +54,7 @@ class Practice:
         return cls.begin(desk, desk.client._create(plan).tickets, seat, bot)
 
     @classmethod
-    def of_fork(cls, desk: Desk, match: str, at: int, seat_name: str, bot: str) -> Self:
+    def of_fork(cls, desk: Desk, match: str, at: int, same_dice: bool, seat_name: str, bot: str) -> Self:
         """By default the person takes the seat that must decide next."""
         entries = desk.entries(match) if desk.file_named(match) else desk.client.read_log(match)
         check_entry_number(at, len(entries))
@@ -64,7 +64,7 @@ class Practice:
         seat = find_seat(then.players, seat_name) if seat_name else min(then.decisions, default=1)
         if seat in then.resigned:
             raise bad_request(f"{then.players[seat - 1]} has left the match by entry {at}. Give another seat.")
-        return cls.begin(desk, fork_at(desk, match, at, False).tickets, seat, bot)
+        return cls.begin(desk, fork_at(desk, match, at, same_dice).tickets, seat, bot)
 
     @classmethod
     def kept(cls, desk: Desk, prefix: str) -> Self | None:
