@@ -2,12 +2,16 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("tests.support", "tests.games")
+# gRPC's fork handlers can crash a child that only goes on to run another program, such as pg_ctl.
+os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
+
+pytest.register_assert_rewrite("tests.support", "tests.games", "tests.faults")
 pytest_plugins = ["tests.support.postgres", "tests.support.processes"]
 
 
 def pytest_addoption(parser):
     parser.addoption("--update-golden", action="store_true", help="Write the golden playthroughs anew.")
+    parser.addoption("--long-faults", action="store_true", help="Run the tests in tests/faults at full length.")
 
 
 @pytest.fixture(autouse=True)
