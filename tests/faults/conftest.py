@@ -1,3 +1,6 @@
+import os
+from random import Random
+
 import pytest
 
 _LONG_TIMEOUT = 4 * 3600
@@ -11,3 +14,15 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture
 def long(request):
     return request.config.getoption("--long-faults")
+
+
+@pytest.fixture
+def rng(request):
+    """Set MATCHCTL_TEST_SEED to try other cases."""
+    return Random(f"{os.environ.get('MATCHCTL_TEST_SEED', '')} {request.node.name}")
+
+
+@pytest.fixture
+def cases(long):
+    """`cases(n)` counts to n, and further in a long run."""
+    return lambda count: range(count * (10 if long else 1))
