@@ -1,12 +1,13 @@
 """Standings from match summaries: a point for a win and half for a draw, then the opponents' points."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from match_api.v1.games_pb2 import MatchEnded
 from match_api.v1.log_pb2 import Setting
 from match_api.v1.service_pb2 import MatchSummary
+from matchctl.files.text import folded
 
 BYE = Setting(name="bye", value="yes")
 
@@ -14,6 +15,11 @@ BYE = Setting(name="bye", value="yes")
 def counts(match: MatchSummary) -> bool:
     """Only originals and their last rewinds do."""
     return not match.what_if and not match.superseded_by
+
+
+def players_of(match: MatchSummary) -> Sequence[str]:
+    """Without the names that fill the other seats of a bye."""
+    return match.players[:1] if BYE in match.labels else match.players
 
 
 def outcome_for(result: MatchEnded, seat: int) -> str:
@@ -35,15 +41,15 @@ class Standing:
 
 
 def standings(matches: Iterable[MatchSummary]) -> list[Standing]:
-    """A name is one player in any letter case. Players who are level on both counts share a rank."""
+    """Names are compared as in a pairings sheet. Players who are level on both counts share a rank."""
     table: dict[str, Standing] = {}
     for match in matches:
-        seats = dict(enumerate(match.players[:1] if BYE in match.labels else match.players, 1))
+        seats = dict(enumerate(players_of(match), 1))
         for name in seats.values():
-            table.setdefault(name.casefold(), Standing(name))
+            table.setdefault(folded(name), Standing(name))
         if not match.HasField("result"):
             continue
-        playing = {seat: name.casefold() for seat, name in seats.items() if seat not in match.result.voided}
+        playing = {seat: folded(name) for seat, name in seats.items() if seat not in match.result.voided}
         for seat, key in playing.items():
             table[key].outcomes[outcome_for(match.result, seat)] += 1
             table[key].opponents += [other for other in playing.values() if other != key]

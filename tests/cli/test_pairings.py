@@ -10,10 +10,10 @@ ROUND = [(("Ada", "Zoë"), {"table": "1"}), (("Cy", "Di"), {"table": "2"})]
 
 @pytest.fixture
 def read(tmp_path):
-    def read(saved):
+    def read(saved, *label_columns):
         path = tmp_path / "pairings.csv"
         path.write_text(saved, encoding="utf-8")
-        return read_pairings(path)
+        return read_pairings(path, label_columns).pairings
 
     return read
 
@@ -66,13 +66,34 @@ def test_tables_of_up_to_four_may_have_empty_seats(read):
     ]
 
 
-def test_other_columns_are_labels_and_merged_cells_carry_down(read):
+def test_a_column_that_is_asked_for_is_a_label_and_merged_cells_carry_down(read):
     saved = "Tournament,Rd,Table,Player 1,Player 2,Judge\nOpen,1.0,1,Ada,Bo,Max\n,,2,Cy,Di,\n,Round 2,1,Ada,Cy,\n"
-    assert [pairing.labels for pairing in read(saved)] == [
+    assert [pairing.labels for pairing in read(saved, "JUDGE")] == [
         {"event": "Open", "round": "1", "table": "1", "judge": "Max"},
         {"event": "Open", "round": "1", "table": "2"},
         {"event": "Open", "round": "2", "table": "1"},
     ]
+
+
+def test_no_other_column_becomes_a_label(tmp_path):
+    path = tmp_path / "pairings.csv"
+    path.write_text("Pool,Table,White,Phone,Black,Phone,Email,Bye,Notes\nA,1,Ada,555,Bo,556,a@example.org,yes,ill\n")
+    sheet = read_pairings(path)
+    assert plain(sheet.pairings) == [(("Ada", "Bo"), {"pool": "A", "table": "1"})]
+    assert sheet.left_out == ["Phone", "Email", "Bye"]
+
+
+@pytest.mark.parametrize(
+    ("saved", "told"),
+    [
+        ("White,Black,Room\nAda,Bo,1\n", "headed 'Judge', and there are 0. Columns beside the players: 'Room'"),
+        ("White,Judge,Black,Judge\nAda,Max,Bo,Kim\n", "there are 2"),
+        ("Ada,Bo\n", "there is no header"),
+    ],
+)
+def test_a_label_column_must_be_there_once(read, saved, told):
+    with pytest.raises(MatchError, match=told):
+        read(saved, "Judge")
 
 
 def test_headings_between_rounds_are_not_players(read):
@@ -102,6 +123,7 @@ def test_every_problem_is_reported_at_once_with_its_place(read):
         ("White,Black\n,Ada\n,Bo\n", "pairs no players"),
         ("Round,White,Black\n,Ada,Bo\n1,Cy,Di\n", "line 2: This pairing has no round"),
         ("White,Black\nO'Neil,Bo\nCy,O\u2019Neil\n", "already paired"),
+        ("Ada,ada@example.org,Cy,cy@example.org\n", "email address would be published"),
         ("Ada\nBo\n", "No row has two players"),
         ("1,1,Ada,Bo\n1,2,Cy,Di\n", "not clear which columns"),
         ("Tisch,Weiss,Schwarz\n1,Ada,Bo\n", "'Tisch' is not a table's number"),

@@ -178,7 +178,7 @@ def test_i_countered_in_time(dispute, server):
 def test_he_saw_my_hand(dispute, server):
     match = dispute(hold=True).advance(28)
     as_seat_2 = server.env | {"MATCHCTL_TOKEN": match.tickets[1]}
-    knew = matchctl("explain", match.id, "--at", 31, "--as", 2, "--json", env=server.env).record["knew"]
+    knew = matchctl("explain", match.id, "--at", 31, "--as", 2, "--json", env=server.env).record["view"]
     assert ["hand" in side for side in knew["sides"]] == [False, True]
     assert "An organiser (judge) looks" in matchctl("audit", match.id, env=as_seat_2, code=3).out
 
@@ -204,7 +204,7 @@ def test_the_engine_got_the_rule_wrong(dispute, server, game):
     match = dispute(game).advance(12)
     at = server.organiser.view(match.id).match.entries
     explained = matchctl("explain", match.id, "--at", at, "--json", env=server.env).record
-    assert explained["did"] in [f"{offer['group']}: {offer['action']}" for offer in explained["could"]]
+    assert explained["action"] in [f"{offer['group']}: {offer['action']}" for offer in explained["legal_actions"]]
     assert explained["rules"]
     assert all({"book", "reading", "house"} & rule.keys() for rule in explained["rules"])
 
@@ -215,7 +215,7 @@ def test_the_engine_got_the_rule_wrong(dispute, server, game):
     assert (ruled["status"], {seat.match_id for seat in match.seats.values()}) == ("superseded", {fork_id})
     matchctl("audit", match.id, fork_id, "--receipts", match.folder / "receipts", env=server.env)
     compared = matchctl("diff", match.id, fork_id, "--json", env=server.env).record
-    assert (compared["part_at"], fork_id in compared["logs"][0]["outcome"]) == (at, True)
+    assert (compared["first_different_entry"], fork_id in compared["logs"][0]["outcome"]) == (at, True)
 
 
 def test_an_audit_in_mid_match_uses_receipts_and_tells_a_player_nothing_secret(dispute, server):

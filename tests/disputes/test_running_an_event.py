@@ -63,6 +63,52 @@ def test_a_changed_row_points_out_the_match_that_it_leaves_behind(sheet):
     assert "+Bo v @Cy is still open" in matchctl("new", GAME, "--from", sheet, "--label", "round=1").err
 
 
+def test_a_round_number_that_is_used_twice_is_pointed_out(sheet):
+    matchctl("new", GAME, "--from", sheet, "--label", "round=1")
+    matchctl("rule", "result", "--label", "table=1", "--win", 1, "--reason", "No-show")
+    sheet.write_text("White,Black\nZoë,Eve\nFay,BYE\n", encoding="utf-8")
+    told = matchctl("new", GAME, "--from", sheet, "--label", "round=1").err
+    assert ("Zoë v =SUM(A1) already counts" in told, "-Di" in told) == (True, False)
+
+
+def test_an_email_column_reaches_no_log(sheet):
+    sheet.write_text("White,Black,Email,Room\nAda,Bo,ada@example.org,Attic\n")
+    made = matchctl("new", GAME, "--from", sheet, "--label-column", "room", "--json")
+    assert (made.record["labels"], "Columns left out: Email." in made.err) == ({"room": "Attic"}, True)
+    assert "example.org" not in matchctl("export", made.record["id"]).out
+
+
+def test_tickets_that_work_on_one_machine_only_are_pointed_out_and_can_be_readdressed(sheet):
+    for address in ("", "localhost:1", "tls://0.0.0.0:1"):
+        assert "this machine only" in matchctl("new", GAME, "--from", sheet, "--address", address).err
+    there = ("--address", "tls://hall.example:50051", "--json")
+    made = matchctl("new", GAME, "--from", sheet, *there)
+    tickets = made.records[0]["tickets"]
+    for ruling in (("reseat", "--seat", 1), ("rewind", "--at", 1)):
+        tickets += matchctl("rule", *ruling, "--label", "table=1", "--reason", "Lost", *there).record["tickets"]
+    assert ([ticket.partition("@")[2] for ticket in tickets], made.err) == ([there[1]] * 5, "")
+
+
+def test_labels_that_fit_several_matches_give_none_of_them_a_result(sheet):
+    matchctl("new", GAME, "--from", sheet, "--label", "round=1")
+    refusal = matchctl("rule", "result", "--label", "round=1", "--win", 1, "--reason", "Slip", code=2).err
+    assert "for one match, and 3 fit" in refusal
+    assert [one["status"] for one in matchctl("list", "--json").records] == ["finished", "waiting", "waiting"]
+
+
+def test_a_round_on_hold_is_not_exported_as_an_empty_folder(sheet, tmp_path):
+    matchctl("new", GAME, "--from", sheet, "--hold")
+    assert "rule release" in matchctl("export", "--all", "-o", tmp_path / "logs", code=2).err
+
+
+def test_results_are_in_table_order_and_a_name_is_one_player_however_it_is_typed(sheet):
+    for table, name in ((10, "O'Neil"), (2, "o\u2019neil")):
+        matchctl("new", GAME, "--player", name, "--player", "Bo", "--label", f"table={table}")
+    lines = matchctl("results", "--json").records
+    assert [line.get("labels") for line in lines] == [{"table": "2"}, {"table": "10"}, None, None]
+    assert "a file of its own" in matchctl("results", "--csv", "-", "--standings", "-", code=2).err
+
+
 def test_a_sheet_with_a_row_that_cannot_be_played_makes_no_match(sheet):
     sheet.write_text("Player 1,Player 2,Player 3\nA,B,\nC,D,E\n")
     assert "line 3: Royal Four-Ces is played by 2 seats, not 3" in matchctl("new", GAME, "--from", sheet, code=2).err

@@ -44,7 +44,8 @@ def command(
     sides = (
         [] if same else [_go_on(out, *side, shared, lines) for side in ((first, our_sights), (second, their_sights))]
     )
-    out.record({"shared": shared, "part_at": None if same else shared + 1, "differ_in": differing, "logs": sides})
+    parting = {"first_different_entry": None if same else shared + 1, "different_fields": differing}
+    out.record({"shared_entries": shared} | parting | {"logs": sides})
 
 
 def _read(desk: Desk, name: str, eyes: str) -> tuple[Sequence[Message], list[Sight]]:

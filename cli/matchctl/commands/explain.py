@@ -38,7 +38,7 @@ def command(
     out, narrator = desk.out, Narrator((earlier or [sight])[0])
     for seen in earlier:
         narrator.tell(seen)
-    record: dict[str, object] = {"entry": at, "time": sight.time.ToJsonString(), "as": viewer}
+    record: dict[str, object] = {"entry": at, "time": sight.time.ToJsonString(), "viewer": viewer}
     out.say((f"Entry {at}, at {sight.time.ToJsonString()}", "bold"))
     if earlier:
         with applying(at):
@@ -52,7 +52,7 @@ def command(
         out.say([(f"  {rule.id}", "bold"), (f" {rule.topic}", "")])
         out.columns([(_SOURCES[source].ljust(10), text) for source, text in rule.clauses], indent=4)
     cited = [{"id": rule.id, "topic": rule.topic, **dict(rule.clauses)} for rule in rules]
-    out.record({"id": narrator.match.id} | record | {"followed": told, "rules": cited})
+    out.record({"id": narrator.match.id} | record | {"story": told, "rules": cited})
 
 
 def _before(out: Output, narrator: Narrator, sight: Sight, viewer: int | None) -> dict[str, object]:
@@ -60,14 +60,14 @@ def _before(out: Output, narrator: Narrator, sight: Sight, viewer: int | None) -
     who = "The full view" if viewer is None else "A spectator" if viewer == SPECTATOR else scene.name(viewer)
     _section(out, f"{who} before it" if viewer is None else f"What {who} knew", [])
     print_table(out, scene.table(), match.players)
-    record: dict[str, object] = {"knew": MessageToDict(match.game.view(), preserving_proto_field_name=True)}
+    record: dict[str, object] = {"view": MessageToDict(match.game.view(), preserving_proto_field_name=True)}
     if not viewer:
         return record
     groups: dict[str, list[str]] = defaultdict(list)
     for action in match.legal_actions(viewer):
         group, words = scene.offer(viewer, action)
         groups[group].append(words)
-    record["could"] = [{"group": group, "action": words} for group in groups for words in groups[group]]
+    record["legal_actions"] = [{"group": group, "action": words} for group in groups for words in groups[group]]
     _section(out, f"What {who} could do", [] if groups else ["Nothing: the seat had no open decision."])
     out.columns([((group, "italic"), "; ".join(offers)) for group, offers in groups.items()], indent=2)
     if deadline := match.clocks.deadline(viewer):
@@ -75,12 +75,12 @@ def _before(out: Output, narrator: Narrator, sight: Sight, viewer: int | None) -
         out.say(f"  The answer was due before {record['deadline']}.")
     if sight.cause.seat == viewer and (done := unwrap(sight.cause.action.choice)):
         legal = done in match.legal_actions(viewer)
-        record |= {"did": ": ".join(scene.offer(viewer, done)) if legal else done.DESCRIPTOR.name, "legal": legal}
+        record |= {"action": ": ".join(scene.offer(viewer, done)) if legal else done.DESCRIPTOR.name, "legal": legal}
         record["signed"] = bool(sight.cause.signature)
         remarks = [f"It said: {sight.cause.action.text}"] if sight.cause.action.text else []
         remarks += [] if legal else ["That is not among the legal actions."]
         remarks += ["It carries the seat's signature, which `audit` checks."] if sight.cause.signature else []
-        _section(out, f"What {who} did", [str(record["did"]), *remarks])
+        _section(out, f"What {who} did", [str(record["action"]), *remarks])
     return record
 
 

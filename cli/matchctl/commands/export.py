@@ -13,6 +13,8 @@ from matchctl.files.log_file import log_text, read_log_file
 from matchctl.files.text import write_text
 from matchctl.scenes.parts import counted
 
+_WHEN_RELEASED = "A log opens when its match has ended and `matchctl rule release` has lifted any hold."
+
 
 def command(
     match: Annotated[str, typer.Argument(metavar="[MATCH]", help="An id, or a unique prefix of one.")] = "",
@@ -54,6 +56,8 @@ def _export_several(desk: Desk, labels: dict[str, str], folder: Path | None) -> 
     if not matches:
         raise bad_request("No match fits. `matchctl list` shows the matches and their labels.")
     released = [summary for summary in matches if summary.released]
+    if not released:
+        raise bad_request(f"None of these logs is released yet. {_WHEN_RELEASED}")
     folder.mkdir(parents=True, exist_ok=True)
     with desk.out.progress("Exporting", len(released)) as advance:
         for summary in released:
@@ -61,7 +65,8 @@ def _export_several(desk: Desk, labels: dict[str, str], folder: Path | None) -> 
             advance()
     desk.out.say(f"Wrote {counted(len(released), 'log')} to {folder}.")
     if kept := [summary.id for summary in matches if not summary.released]:
-        desk.out.note(f"Left out, as not yet released: {', '.join(kept[:20])}{', ...' * (len(kept) > 20)}")
+        ids = ", ".join(kept[:20]) + ", ..." * (len(kept) > 20)
+        desk.out.note(f"Left out, as not yet released: {ids}. {_WHEN_RELEASED}")
 
 
 def _write(desk: Desk, entries: list[Entry], target: Path) -> Path:

@@ -27,6 +27,10 @@ def command(
     tickets: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where a round's tickets go. Default: beside the pairings.")
     ] = None,
+    label_columns: Annotated[
+        list[str] | None,
+        typer.Option("--label-column", metavar="HEADING", help="Make this column of the pairings a public label."),
+    ] = None,
     address: Annotated[
         str,
         typer.Option(metavar="HOST:PORT", help="Where players reach the server. It goes into the tickets."),
@@ -37,11 +41,14 @@ def command(
 ) -> None:
     """Create a match and print its id and one ticket for each seat, or with --from create a whole round."""
     plan = flags.match_plan(game, players, seats, options, labels, board, cards, private, clock, hold)
-    if (players or seats) if pairings else tickets:
-        raise bad_request("--player and --seats are for one match, and --tickets is for a round made with --from.")
+    if (players or seats) if pairings else (tickets or label_columns):
+        raise bad_request(
+            "--player and --seats are for one match. --tickets and --label-column are for a round made with --from."
+        )
     with Desk(store, server, as_json, may_create=True) as desk:
         if pairings:
-            create_round(desk, plan, pairings, tickets or pairings.with_name(f"{pairings.stem}-tickets"), address)
+            folder = tickets or pairings.with_name(f"{pairings.stem}-tickets")
+            create_round(desk, plan, pairings, label_columns or (), folder, address)
             return
         created = desk.client._create(plan, address=address)
         desk.out.record(summary_record(created.match) | {"tickets": list(created.tickets)})

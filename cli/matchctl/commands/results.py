@@ -1,3 +1,4 @@
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from match_api.v1.service_pb2 import MatchSummary
 from match_domain.match.errors import bad_request
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk
+from matchctl.files.pairing_columns import ROUND_LABELS
 from matchctl.files.receipts import seal_text
 from matchctl.files.tables import csv_text
 from matchctl.files.text import write_text
@@ -34,10 +36,13 @@ def command(
     server: flags.Server = "",
 ) -> None:
     """Give results and standings. What-if forks and superseded matches do not count."""
+    if results_file and standings_file and results_file.resolve() == standings_file.resolve():
+        raise bad_request("--csv and --standings write two tables. Give each a file of its own.")
     with Desk(store, server, as_json) as desk:
         matches = [*filter(counts, desk.client.matches(game=game, labels=flags.label_filter(labels)))][::-1]
     if not matches:
         raise bad_request("No match fits. `matchctl list` shows the matches and their labels.")
+    matches.sort(key=_place)
     out, table = desk.out, list(map(_standing_row, standings(matches)))
     files = {path: rows for path, rows in ((results_file, _result_rows(matches)), (standings_file, table)) if path}
     for path, rows in files.items():
@@ -51,6 +56,14 @@ def command(
     _print(out, matches, table)
     for path in files:
         out.say(f"Wrote {path}.")
+
+
+def _place(match: MatchSummary) -> list[str]:
+    """By round and table, with 2 before 10, so that a rewind stands where its match did."""
+    labels = {label.name: label.value for label in match.labels}
+    return [
+        re.sub(r"\d+", lambda digits: digits[0].zfill(9), labels.get(name, "")) for name in (*ROUND_LABELS, "table")
+    ]
 
 
 def _standing_row(standing: Standing) -> _Row:
@@ -79,11 +92,11 @@ def _result_rows(matches: Sequence[MatchSummary]) -> list[_Row]:
         row: _Row = {"match": match.id, "game": match.game, "status": status_word(match)}
         for seat in seats:
             seated = seat <= len(match.players)
-            row[f"player {seat}"] = match.players[seat - 1] if seated else ""
-            row[f"result {seat}"] = outcome_for(match.result, seat) if seated and ended else ""
+            row[f"player_{seat}"] = match.players[seat - 1] if seated else ""
+            row[f"result_{seat}"] = outcome_for(match.result, seat) if seated and ended else ""
         row |= {"ending": ending_word(match.result) if ended else "", "seal": seal_text(match.id, match.seal)}
         values = {label.name: label.value for label in match.labels}
-        rows.append({(f"label {name}" if name in row else name): values.get(name, "") for name in names} | row)
+        rows.append({(f"label_{name}" if name in row else name): values.get(name, "") for name in names} | row)
     return rows
 
 

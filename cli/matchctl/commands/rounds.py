@@ -11,24 +11,28 @@ from match_api.v1.service_pb2 import CreateMatchResponse, MatchPlan
 from match_domain.games import find_game
 from match_domain.match.errors import MatchError, Reason, bad_request
 from match_domain.match.opening import draft_opening, tidy_labels
+from match_service.tickets import TLS, Ticket, is_loopback
 from matchctl.commands.desk import Desk
-from matchctl.files.pairings import ROUND_LABELS, Pairing, read_pairings
+from matchctl.files.pairing_columns import ROUND_LABELS
+from matchctl.files.pairings import Pairing, read_pairings
 from matchctl.files.tables import csv_text
-from matchctl.files.text import write_text
+from matchctl.files.text import folded, write_text
 from matchctl.render.summaries import summary_record
 from matchctl.scenes.parts import counted
-from matchctl.standings import BYE
+from matchctl.standings import BYE, counts, players_of
 
 
-def create_round(desk: Desk, common: MatchPlan, sheet: Path, folder: Path, address: str) -> None:
+def create_round(
+    desk: Desk, common: MatchPlan, path: Path, label_columns: Sequence[str], folder: Path, address: str
+) -> None:
     """Each match's command id follows from its round and players, so a second run makes nothing twice."""
-    pairings = read_pairings(sheet)
-    plans = _checked_plans(common, pairings, sheet)
+    sheet = read_pairings(path, label_columns)
+    plans = _checked_plans(common, sheet.pairings, path)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     made: list[CreateMatchResponse] = []
     clashes = []
     with desk.out.progress("Creating", len(plans)) as advance:
-        for pairing, plan in zip(pairings, plans, strict=True):
+        for pairing, plan in zip(sheet.pairings, plans, strict=True):
             identity = [find_game(plan.game).id, _round_of(common, plan), sorted(map(str.casefold, pairing.players))]
             command_id = sha256(json.dumps(identity).casefold().encode()).hexdigest()
             try:
@@ -40,6 +44,10 @@ def create_round(desk: Desk, common: MatchPlan, sheet: Path, folder: Path, addre
             advance()
     _write_tickets(folder, [one for one in made if one.tickets])
     _report(desk, made, folder)
+    if sheet.left_out:
+        headings = ", ".join(sheet.left_out)
+        desk.out.note(f"Columns left out: {headings}. --label-column HEADING makes one a label, which is public.")
+    _warn_of_address(desk, made)
     if clashes:
         problem = "These matches already exist in this round with other settings or labels, and were left as they are."
         raise bad_request("\n".join([f"{problem} For a new round, add --label round=N.", *clashes]))
@@ -109,17 +117,31 @@ def _report(desk: Desk, made: Sequence[CreateMatchResponse], folder: Path) -> No
     out.say(f"{folder} has a ticket file for each player, and all of them in tickets.csv. Give each their own only.")
 
 
+def _warn_of_address(desk: Desk, made: Sequence[CreateMatchResponse]) -> None:
+    for address in {Ticket.parse(ticket).address for one in made for ticket in one.tickets}:
+        if not address or is_loopback(address) or address.removeprefix(TLS).startswith(("0.0.0.0:", "[::]:")):
+            desk.out.note(
+                f"The tickets name {address or 'no server'}, so they work on this machine only."
+                " For players elsewhere, run this again with --address HOST:PORT."
+            )
+
+
 def _warn_of_leftovers(
     desk: Desk, rounds: set[tuple[tuple[str, str], ...]], made: Sequence[CreateMatchResponse]
 ) -> None:
-    """A row that was changed since the last run leaves its old match behind."""
+    """A row that was changed since the last run leaves its old match behind, as does a reused round number."""
     ids = {one.match.id for one in made}
-    players = {name.casefold() for one in made if not one.existed for name in one.match.players}
+    players = {folded(name) for one in made if not one.existed for name in players_of(one.match)}
     for labels in filter(None, rounds):
         for match in desk.client.matches(labels=dict(labels)):
-            open_still = not match.HasField("result") and not match.parent_id and not match.superseded_by
-            if open_still and match.id not in ids and players & {name.casefold() for name in match.players}:
-                desk.out.note(
-                    f"{' v '.join(match.players)} is still open under these labels, and is not in the sheet."
-                    f" To drop it: matchctl rule result {match.id} --void all --reason 'Paired again'"
-                )
+            if not counts(match) or ids & {match.id, match.rewind_of}:
+                continue
+            ended = match.HasField("result")
+            dropped = len(match.result.voided) == len(match.players)
+            if dropped or (ended and "round" not in dict(labels)) or players.isdisjoint(map(folded, players_of(match))):
+                continue
+            desk.out.note(
+                f"{' v '.join(match.players)} {'already counts' if ended else 'is still open'} under these labels,"
+                " and is not in the sheet."
+                f" To drop it: matchctl rule result {match.id} --void all --reason 'Paired again'"
+            )

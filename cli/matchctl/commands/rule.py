@@ -1,4 +1,6 @@
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -7,18 +9,24 @@ from match_api.v1.log_pb2 import AddTime, Note, Pause, Release, Reseat, Result, 
 from match_api.v1.service_pb2 import MatchSummary
 from match_domain.match.errors import MatchError, Reason, bad_request
 from match_domain.match.rulings import MAX_ADDED_SECONDS
+from match_service.tickets import Ticket, check_address
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk
 from matchctl.commands.viewers import find_seat
 from matchctl.render.summaries import summary_record
 from matchctl.scenes.outcomes import tell_result, tell_ruling
+from matchctl.scenes.parts import counted
+from matchctl.standings import counts
 
 command = typer.Typer(help="Record an organiser's ruling. Each has an author and a reason, and erases nothing.")
 
-Match = Annotated[str, typer.Argument(metavar="MATCH", help="An id, or a unique prefix of one.")]
 Why = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why. The players can read it.")]
-MatchOrRound = Annotated[str, typer.Argument(metavar="[MATCH]", help="An id, or a unique prefix of one.")]
+Match = Annotated[str, typer.Argument(metavar="[MATCH]", help="An id, or a unique prefix of one.")]
 Round = Annotated[list[str] | None, typer.Option("--label", metavar="K=V", help="Every match with this label.")]
+Table = Annotated[
+    list[str] | None, typer.Option("--label", metavar="K=V", help="The one match with these labels, such as table=3.")
+]
+Address = Annotated[str, typer.Option(metavar="HOST:PORT", help="Where players reach the server, for new tickets.")]
 Seats = list[str] | None
 # Makes a ruling from the players' names.
 Draft = Callable[[Sequence[str]], Ruling]
@@ -28,13 +36,13 @@ def _plain(name: str, summary: str, ruling: Ruling) -> None:
     @command.command(name, help=summary)
     def rule(
         reason: Why,
-        match: MatchOrRound = "",
+        match: Match = "",
         labels: Round = None,
         as_json: flags.Json = False,
         store: flags.StoreFlag = "",
         server: flags.Server = "",
     ) -> None:
-        _rule(Desk(store, server, as_json), match, reason, lambda _: ruling, labels)
+        _rule(Desk(store, server, as_json), match, labels, reason, lambda _: ruling, several=True)
 
 
 _plain("pause", "Stop the clocks, and refuse actions until a resume.", Ruling(pause=Pause()))
@@ -47,7 +55,7 @@ _plain("release", "Lift the hold that `new --hold` put on the log.", Ruling(rele
 def add_time(
     reason: Why,
     seconds: Annotated[int, typer.Option(min=1, max=MAX_ADDED_SECONDS, help="How much.")],
-    match: MatchOrRound = "",
+    match: Match = "",
     labels: Round = None,
     seat: Annotated[str, typer.Option(metavar="SEAT", help="A number or a name. Default: every seat.")] = "",
     as_json: flags.Json = False,
@@ -59,16 +67,15 @@ def add_time(
     def ruling(players: Sequence[str]) -> Ruling:
         return Ruling(add_time=AddTime(seat=find_seat(players, seat) if seat else 0, seconds=seconds))
 
-    if seat and labels:
-        raise bad_request("--seat names a seat of one match, so it does not go with --label.")
-    _rule(Desk(store, server, as_json), match, reason, ruling, labels)
+    _rule(Desk(store, server, as_json), match, labels, reason, ruling, several=not seat)
 
 
 @command.command()
 def result(
-    match: Match,
     reason: Why,
-    wins: Annotated[Seats, typer.Option("--win", "--winner", metavar="SEAT", help="A seat that wins.")] = None,
+    match: Match = "",
+    labels: Table = None,
+    wins: Annotated[Seats, typer.Option("--win", metavar="SEAT", help="A seat that wins.")] = None,
     losses: Annotated[Seats, typer.Option("--loss", metavar="SEAT|all", help="A seat that loses.")] = None,
     draws: Annotated[Seats, typer.Option("--draw", metavar="SEAT|all", help="A seat that draws.")] = None,
     voids: Annotated[
@@ -95,33 +102,41 @@ def result(
         winners = winners if winners or drawn or voided else unnamed
         return Ruling(result=Result(winners=sorted(winners), drawn=sorted(drawn), voided=sorted(voided)))
 
-    _rule(Desk(store, server, as_json), match, reason, ruling)
+    _rule(Desk(store, server, as_json), match, labels, reason, ruling)
 
 
 @command.command()
 def rewind(
-    match: Match,
     reason: Why,
     at: Annotated[int, typer.Option(min=0, max=2**31, metavar="N", help="The last entry that stands.")],
+    match: Match = "",
+    labels: Table = None,
+    address: Address = "",
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
 ) -> None:
     """End an unfinished match as superseded, and continue it after entry N with new dice."""
-    _rule(Desk(store, server, as_json), match, reason, lambda _: Ruling(rewind=Rewind(at=at)))
+    _rule(Desk(store, server, as_json), match, labels, reason, lambda _: Ruling(rewind=Rewind(at=at)), address=address)
 
 
 @command.command()
 def reseat(
-    match: Match,
     reason: Why,
     seat: Annotated[str, typer.Option(metavar="SEAT", help="A number or a name.")],
+    match: Match = "",
+    labels: Table = None,
+    address: Address = "",
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
 ) -> None:
     """Revoke a seat's ticket and key, and issue a new ticket."""
-    _rule(Desk(store, server, as_json), match, reason, lambda names: Ruling(reseat=Reseat(seat=find_seat(names, seat))))
+
+    def ruling(players: Sequence[str]) -> Ruling:
+        return Ruling(reseat=Reseat(seat=find_seat(players, seat)))
+
+    _rule(Desk(store, server, as_json), match, labels, reason, ruling, address=address)
 
 
 def _seats(players: Sequence[str], names: Seats) -> set[int]:
@@ -130,31 +145,57 @@ def _seats(players: Sequence[str], names: Seats) -> set[int]:
     return {find_seat(players, name) for name in names or ()}
 
 
-def _rule(desk: Desk, name: str, reason: str, draft: Draft, labels: list[str] | None = None) -> None:
+def _rule(
+    desk: Desk,
+    name: str,
+    labels: list[str] | None,
+    reason: str,
+    draft: Draft,
+    *,
+    several: bool = False,
+    address: str = "",
+) -> None:
     if bool(name) == bool(labels):
-        raise bad_request("Name one match, or choose several with --label.")
+        raise bad_request("Name one match, or choose with --label.")
+    address = address and check_address(address)
     with desk:
         if name:
-            _rule_on(desk, desk.client.view(name).match, reason, draft)
-            return
-        matches = [match for match in desk.client.matches(labels=flags.label_filter(labels)) if not match.what_if]
-        ruled = 0
-        for match in reversed(matches):
-            try:
-                _rule_on(desk, match, reason, draft)
-                ruled += 1
-            except MatchError as error:
-                if error.code != Reason.REASON_RULING_IMPOSSIBLE:
-                    raise
-                desk.out.note(f"Left out {match.id}: {error}")
-        if not ruled:
-            raise bad_request("There is no match with those labels that this ruling fits.")
+            matches = [desk.client.view(name).match]
+        else:
+            matches = [*filter(counts, desk.client.matches(labels=flags.label_filter(labels)))][::-1]
+        if not matches:
+            raise bad_request("No match fits. `matchctl list` shows the matches and their labels.")
+        if len(matches) == 1:
+            _rule_on(desk, matches[0], reason, draft, address)
+        elif several:
+            _rule_on_each(desk, matches, reason, draft)
+        else:
+            problem = f"This ruling is for one match, and {len(matches)} fit. Add a --label, or give the id."
+            raise bad_request("\n".join([problem, *(f"{one.id}  {' v '.join(one.players)}" for one in matches[:5])]))
 
 
-def _rule_on(desk: Desk, before: MatchSummary, reason: str, draft: Draft) -> None:
+def _rule_on_each(desk: Desk, matches: Sequence[MatchSummary], reason: str, draft: Draft) -> None:
+    left_out: dict[str, list[str]] = defaultdict(list)
+    for match in matches:
+        try:
+            _rule_on(desk, match, reason, draft)
+        except MatchError as error:
+            if error.code != Reason.REASON_RULING_IMPOSSIBLE:
+                raise
+            left_out[error.message].append(match.id[:8])
+    for why, ids in left_out.items():
+        some = ", ".join(ids[:5]) + ", ..." * (len(ids) > 5)
+        desk.out.note(f"Left out {counted(len(ids), 'match', 'matches')} ({some}): {why}")
+    if sum(map(len, left_out.values())) == len(matches):
+        raise bad_request("There is no match with those labels that this ruling fits.")
+
+
+def _rule_on(desk: Desk, before: MatchSummary, reason: str, draft: Draft, address: str = "") -> None:
     ruling = Ruling(reason=reason)
     ruling.MergeFrom(draft(before.players))
     ruled = desk.client.rule(before.id, ruling)
+    if address:
+        ruled.tickets[:] = [str(replace(Ticket.parse(ticket), address=address)) for ticket in ruled.tickets]
     out, match = desk.out, ruled.match
     record = summary_record(match) | {"entry": ruled.entry, "tickets": list(ruled.tickets)}
     if ruled.HasField("fork"):

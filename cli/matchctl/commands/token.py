@@ -10,7 +10,7 @@ from matchctl.scenes.parts import counted
 
 
 def command(
-    name: Annotated[str, typer.Argument(help="The organiser's name, as logs will show it.")] = "organiser",
+    name: Annotated[str, typer.Argument(help="The organiser's name, as logs will show it. Default: organiser.")] = "",
     revoke: Annotated[str, typer.Option(metavar="NAME", help="Revoke every token of this organiser.")] = "",
     show: Annotated[bool, typer.Option("--list", help="List the organisers who hold a token.")] = False,
     as_json: flags.Json = False,
@@ -18,8 +18,8 @@ def command(
     server: flags.Server = "",
 ) -> None:
     """Issue an organiser's token, to be set as MATCHCTL_TOKEN. It is shown only once."""
-    if revoke and show:
-        raise bad_request("Give --revoke or --list, not both.")
+    if bool(name) + bool(revoke) + show > 1:
+        raise bad_request("Give only one of NAME, --revoke NAME and --list.")
     with Desk(store, server, as_json, may_create=not (revoke or show)) as desk:
         out = desk.out
         if show:
@@ -31,6 +31,7 @@ def command(
             out.record({"organiser": revoke, "revoked": revoked})
             out.say(f"Revoked {counted(revoked, 'token')} of {revoke}.")
         else:
+            name = name or "organiser"
             token = desk.client._call("IssueToken", api.IssueTokenRequest(organiser=name)).token
             out.record({"organiser": name, "token": token})
             out.say(token)

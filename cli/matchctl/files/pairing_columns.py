@@ -1,7 +1,6 @@
 """What each column of a pairings sheet holds, told from its heading or, failing that, its cells."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -11,6 +10,8 @@ from matchctl.files.problems import Cell, Problems
 from matchctl.files.tables import Row, Table, keyword, whole_number
 
 MAX_PLAYERS = 4
+# Labels that part a sheet into rounds of their own. As with merged cells, an empty one means the same as above.
+ROUND_LABELS = ("event", "stage", "day", "round", "division", "section", "group", "pool")
 ADD_HEADER = "Put a header such as Table, Player 1, Player 2 above the pairings."
 
 _SEAT_WORDS = {
@@ -26,9 +27,10 @@ _LABELS = {
     "round": re.compile(f"(?:round|rnd|rd){_NUMBERED}"),
     "event": re.compile("(?:event|tournament)(?:_name)?"),
 }
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 # These number the tables only where no column says so outright.
 _COUNTER = re.compile(f"(?:match|pairing)?{_NUMBERED}")
-# What is filled in after play, and must not make the same pairing look like a new one.
+# Nobody expects these to become labels, so leaving them out needs no remark.
 _AFTER_PLAY = "results?|res|scores?|winner|outcome|points|pts|signature|notes?|comments?|remarks?"
 _IGNORED = re.compile(rf"v|vs|versus|(?:.*_)?(?:{_AFTER_PLAY})(?:_\w)?")
 _VERSUS_OR_RESULT = re.compile(r"(?:v|vs|versus)\.?|[\d½.,+]+ ?[-:\u2013] ?[\d½.,]+(?:-\d+)?|[-:\u2013\u2014]", re.I)
@@ -41,6 +43,7 @@ class Columns:
     labels: dict[str, int] = field(default_factory=dict)
     # A list by player and opponent may have each match twice, once from either side.
     by_opponent: bool = False
+    left_out: list[str] = field(default_factory=list)
 
 
 def is_heading(text: str) -> bool:
@@ -52,13 +55,15 @@ def is_header(row: Row) -> bool:
     return players > 1 and all(whole_number(cell.text) is None for cell in row.cells)
 
 
-def named_columns(table: Table, problems: Problems) -> Columns:
+def named_columns(table: Table, problems: Problems, label_columns: Sequence[str]) -> Columns:
+    """Labels are public for good, so a column that may hold anything becomes one only if it is asked for."""
     headings = table.header.cells
     players = _player_headings(headings, problems)
     columns = Columns([cell.column for cell in players])
     columns.by_opponent = [keyword(cell.text) for cell in players][1:] == ["opponent"]
-    others = [cell for cell in headings if cell not in players and not _IGNORED.fullmatch(keyword(cell.text))]
-    uses = Counter(_label(cell.text) for cell in others)
+    others = [cell for cell in headings if cell not in players]
+    names = [_label(cell.text) for cell in others]
+    asked = {_only_column(heading, others, problems) for heading in label_columns}
     for cell in others:
         name, key = _label(cell.text), keyword(cell.text)
         numbered = re.fullmatch(r"([a-z]+)_?([1-4a-d])", key)
@@ -66,15 +71,27 @@ def named_columns(table: Table, problems: Problems) -> Columns:
             problems.add(f"There is no column {quoted(cell.text)}. Did you mean 'Player {numbered[2].upper()}'?", cell)
         elif name in _LABELS and name in columns.labels:
             problems.add(f"Column {columns.labels[name]} already gives the {name}. Remove one of the two.", cell)
-        elif _COUNTER.fullmatch(key) and "table" not in (*uses, *columns.labels) and uses[name] == 1:
+        elif _COUNTER.fullmatch(key) and "table" not in (*names, *columns.labels) and names.count(name) == 1:
             columns.labels["table"] = cell.column
-        elif name in _LABELS or (key and uses[name] == 1):
-            # A heading that comes once for each player, such as Rating, says nothing about the match.
+        elif cell in asked or name in _LABELS or (name in ROUND_LABELS and names.count(name) == 1):
             columns.labels[name] = cell.column
+        elif not _IGNORED.fullmatch(key) and cell.text not in columns.left_out:
+            columns.left_out.append(cell.text)
     for cell in table.strays():
         if not _only_versus(table.body, cell.column):
             problems.add(f"{quoted(cell.text)} is in a column with no heading. Give it one, or clear it.", cell)
     return columns
+
+
+def _only_column(heading: str, others: Sequence[Cell], problems: Problems) -> Cell:
+    found = [cell for cell in others if keyword(cell.text) == keyword(heading)]
+    if len(found) != 1:
+        there = ", ".join(quoted(cell.text) for cell in others) or "none"
+        raise problems.fatal(
+            f"--label-column needs one column headed {quoted(heading)}, and there are {len(found)}."
+            f" Columns beside the players: {there}."
+        )
+    return found[0]
 
 
 def guessed_columns(rows: Sequence[Row], problems: Problems) -> Columns:
@@ -93,6 +110,9 @@ def guessed_columns(rows: Sequence[Row], problems: Problems) -> Columns:
     for cell in (row[column] for column in numbers for row in rows if len(row.filled) > 1):
         if table_number(cell.text) is None and not is_bye(cell.text):
             raise problems.fatal(f"{quoted(cell.text)} is not a table's number or a known heading. {ADD_HEADER}", cell)
+    for cell in (row[column] for column in names for row in rows):
+        if _EMAIL.search(cell.text):
+            raise problems.fatal(f"This email address would be published as a player's name. {ADD_HEADER}", cell)
     return Columns(names, {"table": numbers[0]} if numbers else {})
 
 

@@ -10,6 +10,7 @@ from match_domain.match.opening import MAX_LABELS
 from match_domain.match.text import check_name
 from matchctl.files.pairing_columns import (
     ADD_HEADER,
+    ROUND_LABELS,
     Columns,
     guessed_columns,
     is_bye,
@@ -23,8 +24,6 @@ from matchctl.files.tables import Row, check_text, filled_rows, find_table, read
 from matchctl.files.text import folded
 
 MAX_PAIRINGS = 2_000
-# Labels that part a sheet into rounds of their own. As with merged cells, an empty one means the same as above.
-ROUND_LABELS = ("event", "stage", "day", "round", "division", "section", "group", "pool")
 _ROUND = re.compile(r"\bround (\d{1,4})\b", re.IGNORECASE)
 _VERSUS = re.compile(r" (?:vs\.?|v|versus) ", re.IGNORECASE)
 
@@ -39,16 +38,25 @@ class Pairing:
     line: int
 
 
-def read_pairings(path: Path) -> list[Pairing]:
+@dataclass(frozen=True)
+class Sheet:
+    pairings: list[Pairing]
+    # The headings of the columns that became neither players nor labels.
+    left_out: list[str]
+
+
+def read_pairings(path: Path, label_columns: Sequence[str] = ()) -> Sheet:
     problems = Problems(path, "pairings")
     rows = filled_rows(read_table_text(problems), problems, is_heading, MAX_PAIRINGS)
     if table := find_table(rows, is_header):
-        title, body, columns = table.title, table.body, named_columns(table, problems)
+        title, body, columns = table.title, table.body, named_columns(table, problems, label_columns)
+    elif label_columns:
+        raise problems.fatal(f"--label-column names a heading, and there is no header. {ADD_HEADER}")
     else:
         title, body = _without_title([_spread(row) for row in rows], problems)
         columns = guessed_columns([row for row in body if len(row.filled) > 1], problems)
     if len(columns.labels) > MAX_LABELS:
-        raise problems.fatal(f"A match has at most {MAX_LABELS} labels. Remove some of the other columns.")
+        raise problems.fatal(f"A match has at most {MAX_LABELS} labels. Give fewer --label-column flags.")
     seated = list(_seated(title, body, columns, problems))
     if len(seated) > MAX_PAIRINGS:
         raise problems.fatal(f"The table is over the limit of {MAX_PAIRINGS:,} rows.")
@@ -60,7 +68,7 @@ def read_pairings(path: Path) -> list[Pairing]:
         seated = _without_mirrors(seated)
     _check_repeats(seated, columns, problems)
     problems.refuse()
-    return [pairing for pairing, _ in seated]
+    return Sheet([pairing for pairing, _ in seated], columns.left_out)
 
 
 def _spread(row: Row) -> Row:
