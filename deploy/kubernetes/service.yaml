@@ -1,0 +1,11 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: matchctl
+spec:
+  type: LoadBalancer
+  # Keeps callers' addresses, by which spectators' limits are counted.
+  externalTrafficPolicy: Local
+  selector: {app.kubernetes.io/name: matchctl}
+  ports:
+    - {name: grpc, port: 50051, targetPort: grpc}

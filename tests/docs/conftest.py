@@ -1,0 +1,16 @@
+import shutil
+from contextlib import closing
+
+import pytest
+
+from tests.docs.reader import Reader
+from tests.support.postgres import missing
+
+
+@pytest.fixture
+def reader(tmp_path, tmp_path_factory, home):
+    for program in ("bash", "jq", "openssl", "sqlite3"):
+        if not shutil.which(program):
+            missing(f"The guides use {program}: apt-get install {program}")
+    with closing(Reader(tmp_path, tmp_path_factory.getbasetemp() / "bytecode")) as reader:
+        yield reader
