@@ -77,7 +77,9 @@ def test_a_live_match_gives_a_seat_its_own_view_and_costs_an_organiser_one_look(
         matchctl("replay", match.id, "--html", path, env=server.env | {"MATCHCTL_TOKEN": token})
         assert [one["id"] for one in data_in(path)["views"]] == [view]
         assert tab.open(path).shown()["entry"] == entries
-    matchctl("replay", match.id, "--as", 1, "--html", path, env=server.env | {"MATCHCTL_TOKEN": match.tickets[1]}, code=2)
+    matchctl(
+        "replay", match.id, "--as", 1, "--html", path, env=server.env | {"MATCHCTL_TOKEN": match.tickets[1]}, code=2
+    )
     assert "Keep it from the players" in matchctl("replay", match.id, "--html", path, env=server.env).out
     assert server.organiser.view(match.id).match.entries == entries + 1
     assert tab.open(path).text("#verdict") == "Audit: incomplete"

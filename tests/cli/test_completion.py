@@ -13,6 +13,7 @@ import pytest
 
 from match_domain.games import GAMES
 from matchctl.main import COMMANDS
+from tests.support.missing import missing
 
 # Each shell without the user's settings, and what it needs before it loads the script. Ctrl-T shows the line so far.
 SHELLS = {
@@ -41,7 +42,7 @@ def tab(request, tmp_path):
     """Types a line and Tab into a shell that has loaded `matchctl --show-completion`, and returns the line."""
     shell, (flags, setup) = request.param, SHELLS[request.param]
     if shutil.which(shell) is None:
-        pytest.skip(f"{shell} is not installed.")
+        missing(f"{shell} is not installed.")
     terminal, other_end = pty.openpty()
     env = environment(HOME=str(tmp_path), TERM="xterm", INPUTRC=os.devnull, PS1="PROMPT>")
     ends = {"stdin": other_end, "stdout": other_end, "stderr": other_end}

@@ -14,7 +14,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from tests.docs.reader import blocks
-from tests.support.postgres import missing
+from tests.support.missing import missing
 from tests.support.processes import matchctl, spawn
 
 ROOT = Path(__file__).parents[2]

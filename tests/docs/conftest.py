@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from tests.docs.reader import Reader
-from tests.support.postgres import missing
+from tests.support.missing import missing
 
 
 @pytest.fixture

@@ -5,9 +5,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
-
 from match_domain.games import find_game
+from tests.support.missing import missing
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 _HOW_TO_GET = {
@@ -17,21 +16,16 @@ _HOW_TO_GET = {
 }
 
 
-def lacking(what, remedy):
-    """Skips on a developer's machine. In CI a skip would hide that nothing was tested."""
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is missing: {remedy}.")
-
-
 def need(*programs):
     for program in programs:
         if shutil.which(program) is None:
-            lacking(program, _HOW_TO_GET[program])
+            missing(f"No {program}: {_HOW_TO_GET[program]}.")
 
 
 def node(script):
     need("node")
     if not all((EXAMPLES / "node_modules" / package).is_dir() for package in ("protobufjs", "@grpc/grpc-js")):
-        lacking("A Node package", "run `npm ci --prefix docs/examples`")
+        missing("The Node packages are not installed: run `npm ci --prefix docs/examples`.")
     return ["node", EXAMPLES / script]
 
 

@@ -96,10 +96,11 @@ def call(channel, method, sent, credential):
         )
         return not method.server_streaming or read_stream(method, reply)
     except grpc.RpcError as error:
-        told = f"{method.name} answered {error.code().name}, {error.details()}, to {str(sent)[:2000]}"
-        assert error.code().name not in SERVERS_OWN_FAULT, told
-        assert from_metadata(error.trailing_metadata()), told
-        return False
+        refusal = error
+    told = f"{method.name} answered {refusal.code().name}, {refusal.details()}, to {str(sent)[:2000]}"
+    assert refusal.code().name not in SERVERS_OWN_FAULT, told
+    assert from_metadata(refusal.trailing_metadata()), told
+    return False
 
 
 def read_stream(method, responses):

@@ -13,17 +13,14 @@ from urllib.parse import quote, urlsplit
 import psycopg
 import pytest
 
+from tests.support.missing import missing
+
 HOW_TO_GET_ONE = (
     "No PostgreSQL: set MATCHCTL_TEST_POSTGRES to the URL of one where you may create databases,"
     " start Docker, or install the server (apt-get install postgresql)."
 )
 # Every character that a URL must escape.
 PASSWORD = "p@ss:w/rd%?#"
-
-
-def missing(why):
-    """A part that is not installed skips its tests, but not in CI."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(why)
 
 
 def programs():

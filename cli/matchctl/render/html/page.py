@@ -54,7 +54,9 @@ def replay_page(views: Mapping[int | None, Sequence[Sight]], finding: Finding) -
     # Only a "<" can end the element that holds the data.
     packed = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     body = asset("page.html").format(
-        badge=markup(findings.badge(finding)), audit=markup(_audit(finding, entries, in_full=None in views)), data=packed
+        badge=markup(findings.badge(finding)),
+        audit=markup(_audit(finding, entries, in_full=None in views)),
+        data=packed,
     )
     return Page(document(title, asset(*_STYLES), body, asset(*_SCRIPTS)), match.id, entries, shortest.damage)
 

@@ -49,7 +49,7 @@ def write_page(path: Path, match: str, eyes: str, at: int | None, store: str, se
 
 def _audit(desk: Desk, match: str) -> Finding:
     try:
-        (finding,) = audit_each(desk, [match], b"", ())
+        (finding,) = audit_each(desk, [match], (), ())
     except MatchError as error:
         # A spectator may watch a match, but not have it audited.
         return Finding(error=sentence(error))

@@ -6,8 +6,9 @@ from match_api.cards.v1.deck_pb2 import Copies
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_api.v1.games_pb2 import Ending
 from match_domain.games.cosplay_battle.drawing import draw
-from match_domain.games.cosplay_battle.state import HAND_SIZE, TEAM_SIZE, State, other
-from match_domain.match.game import Game
+from match_domain.games.cosplay_battle.state import HAND_SIZE, TEAM_SIZE, State
+from match_domain.match.game import Game, other
+from match_domain.match.hands import pick
 
 _CONDITIONS = {
     pb.ROUND_ENDING_TEAM_DEFEATED: "team_defeated",
@@ -17,19 +18,18 @@ _CONDITIONS = {
 
 
 def present_deck(game: Game[State], seat: int, cards: list[str]) -> None:
-    players = sum(game.state.cards[name].kind == pb.KIND_PLAYER for name in cards)
+    players = sum(game.state.cards[name].kind == pb.CARD_KIND_PLAYER for name in cards)
     sizes = pb.DeckPresented(seat=seat, player_cards=players, action_cards=len(cards) - players)
     listed = pb.DeckPresented(cards=[Copies(card=name, count=count) for name, count in Counter(cards).items()])
-    listed.MergeFrom(sizes)
-    game.confide(listed, to=[seat], public=sizes)
+    game.confide(sizes, listed, to=[seat])
 
 
 def begin_round(game: Game[State]) -> None:
     """CB2: four Player Cards face down and seven in hand. The choice of Actives comes next."""
     game.emit(pb.RoundBegan(round=game.state.round + 1))
     for seat in game.seats:
-        team = game.chance.choose_several("player card", game.state.sides[seat].player_pile.known, TEAM_SIZE)
-        game.confide(pb.TeamDealt(seat=seat, cards=team), to=[seat], public=pb.TeamDealt(seat=seat))
+        team = pick(game, "player card", game.state.sides[seat].player_pile, TEAM_SIZE)
+        game.confide(pb.TeamDealt(seat=seat), pb.TeamDealt(cards=team), to=[seat])
         draw(game, seat, HAND_SIZE)
 
 
