@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Any
 
 import grpc
@@ -66,7 +66,10 @@ class Method:
             status = (grpc.StatusCode.INTERNAL, "The server failed. Its log has the cause.", ())
         finally:
             self._record(caller, reason)
-        return await context.abort(*status)
+        # Raised if the caller has gone before it could be told.
+        with suppress(grpc.aio.InternalError):
+            await context.abort(*status)
+        return None
 
     async def _stream(self, caller: Caller, request: Any, context: Any, place: dict[str, int]) -> None:
         limiter = self._application.limiter

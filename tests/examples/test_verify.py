@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from match_api.v1.log_pb2 import Cause, Reseat, Resignation, Rewind, Ruling
+from match_api.v1.log_pb2 import AddTime, Cause, Reseat, Resignation, Rewind, Ruling
 from match_domain.games import GAMES, find_game
 from match_domain.log.authorship import cause_to_sign
 from match_domain.log.keys import SigningKey, fingerprint
@@ -248,13 +248,15 @@ def test_a_rewind_with_a_reseat_and_a_timeout_is_verified(verify, tmp_path, game
     second.seat_all()
     second.time_out(min(second.match.decisions))
     second.rule(reseat=Reseat(seat=1))
+    # Another seat may have been asked at the same time.
+    second.rule(add_time=AddTime(seconds=30))
     assert f"Verified, with all {draws_in(second.finish())} draws." in verify(second.entries, code=0)
     matchctl("audit", tmp_path / "log.jsonl", "--server-key", KEY.public.hex())
 
 
 @pytest.mark.parametrize("how", ["resigns unseated", "resigns", "forfeits"])
 def test_a_seat_that_is_out_gives_no_entropy(verify, how):
-    game = next(game for game in GAMES if 4 in find_game(game).seats)
+    game = next(game for game in GAMES if 4 in find_game(game).seat_counts)
     played = SignedMatch.of(game, seats=4, clock=30)
     if how != "resigns unseated":
         played.seat_all()

@@ -31,7 +31,7 @@ SERVERS_OWN_FAULT = ("INTERNAL", "UNKNOWN", "DEADLINE_EXCEEDED", "UNAVAILABLE", 
 def test_every_rpc_answers_anything_properly(own_server, rng, cases):
     server, channel, outcomes = own_server, own_server.channel(), Counter()
     revoked = matchctl("token", "former", env=server.local).out.strip()
-    matchctl("token", "former", "--revoke", env=server.local)
+    matchctl("token", "--revoke", "former", env=server.local)
     other_seat = Subject(server, rng, "live").tickets[1]
     with closing(Store(server.store)) as store:
         for _, stage in zip(cases(len(STAGES)), cycle(STAGES), strict=False):

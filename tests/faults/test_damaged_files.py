@@ -119,7 +119,7 @@ def test_a_board_is_refused_or_can_be_played(spec, read_damaged):
 
 @pytest.mark.parametrize("text", PAIRINGS, ids=("commas", "tabs", "bare"))
 def test_pairings_are_refused_or_name_players(text, read_damaged):
-    for pairings in read_damaged("pairings.csv", text, read_pairings, 200):
+    for pairings in read_damaged("pairings.csv", text, lambda path: read_pairings(path).pairings, 200):
         assert pairings
         assert all(pairing.players and all(pairing.players) for pairing in pairings)
 

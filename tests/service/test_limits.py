@@ -3,6 +3,7 @@
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import chain, islice
 
 import grpc
@@ -93,9 +94,9 @@ def test_a_server_full_of_watched_matches_refuses_one_more(limited):
     assert second.view().match.entries == 3
 
 
-def test_a_watcher_that_stops_reading_holds_nobody_up_and_is_told_where_to_resume(limited):
-    server = limited("--max-unread", 0.3)
-    table = Table(server).advance(2)
+@contextmanager
+def dropped_watcher(server, table):
+    """A stream that was left unread until the server gave up on it, and the entries that it had read."""
     # A small window, so that a few entries fill it.
     options = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024), ("grpc.enable_http_proxy", 0)]
     with grpc.insecure_channel(server.address, options) as channel:
@@ -106,6 +107,25 @@ def test_a_watcher_that_stops_reading_holds_nobody_up_and_is_told_where_to_resum
             if "TOO_SLOW" in server.log:
                 break
             time.sleep(0.005)
+        assert "TOO_SLOW" in server.log
+        yield stream, seen
+
+
+def test_a_dropped_watcher_that_goes_away_is_no_error_of_the_servers(start_server, new_store):
+    server = start_server(new_store(), "--max-unread", 0.3)
+    table = Table(server).advance(2)
+    with dropped_watcher(server, table):
+        pass
+    assert table.submit(1)
+    server.process.terminate()
+    server.process.communicate()
+    assert '"level": "error"' not in server.log
+
+
+def test_a_watcher_that_stops_reading_holds_nobody_up_and_is_told_where_to_resume(limited):
+    server = limited("--max-unread", 0.3)
+    table = Table(server).advance(2)
+    with dropped_watcher(server, table) as (stream, seen):
         assert table.submit(1)
         with refused("RESOURCE_EXHAUSTED", "TOO_SLOW") as caught:
             seen.extend(update.sight.number for response in stream for update in response.news.updates)

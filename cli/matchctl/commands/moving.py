@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 
 from google.protobuf import proto
@@ -10,6 +11,7 @@ from google.protobuf.message import DecodeError
 
 from match_api.v1.store_pb2 import StoredMatch, StorePart
 from match_domain.log.audit import audit
+from match_domain.log.chain import encode
 from match_domain.log.replay import replay
 from match_domain.match.envelopes import has_unknown_fields
 from match_domain.match.errors import MatchError, Reason, bad_request
@@ -36,15 +38,20 @@ def export_store(desk: Desk, path: Path | None) -> None:
         opened = os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600)
         with os.fdopen(opened, "wb") as file, desk.out.progress("Exporting", len(ids)) as advance:
             file.write(_MAGIC)
-            head = [StorePart(identity=store.identity), *(StorePart(tokens=one) for one in store.token_changes(0))]
-            for part in head:
+            checksum = sha256()
+
+            def write(part: StorePart) -> None:
+                checksum.update(encode(part))
                 proto.serialize_length_prefixed(part, file)  # type: ignore[arg-type]
+
+            write(StorePart(identity=store.identity))
+            for change in store.token_changes(0):
+                write(StorePart(tokens=change))
             for match_id in ids:
                 entries, secrets = store.entries(match_id), store.secrets(match_id)
-                match = StoredMatch(entries=entries, secrets=secrets if secrets.seeds else None)
-                proto.serialize_length_prefixed(StorePart(match=match), file)  # type: ignore[arg-type]
+                write(StorePart(match=StoredMatch(entries=entries, secrets=secrets if secrets.seeds else None)))
                 advance()
-            proto.serialize_length_prefixed(StorePart(end=len(head) + len(ids)), file)  # type: ignore[arg-type]
+            write(StorePart(checksum=checksum.digest()))
     desk.out.record({"file": str(path), "matches": len(ids)})
     desk.out.say(f"Wrote {counted(len(ids), 'match', 'matches')} to {path}. It holds live secrets: keep it private.")
 
@@ -80,7 +87,7 @@ def _own_store(desk: Desk) -> Store:
 def _parts(path: Path) -> Iterator[StorePart]:
     with path.open("rb") as file:
         file.seek(len(_MAGIC))
-        count = 0
+        checksum, first = sha256(), True
         while True:
             try:
                 part = proto.parse_length_prefixed(StorePart, file)  # type: ignore[arg-type]
@@ -88,15 +95,16 @@ def _parts(path: Path) -> Iterator[StorePart]:
                 part = None
             if (
                 part is None
-                or part.HasField("identity") != (count == 0)
-                or (part.HasField("end") and part.end != count)
+                or part.HasField("identity") != first
+                or (part.HasField("checksum") and part.checksum != checksum.digest())
             ):
                 raise bad_request(f"{path} is cut short or damaged. Export the store again.")
             if part.identity.format_version > STORE_VERSION or has_unknown_fields(part):
                 raise newer(f"{path} is in a newer format")
-            if part.HasField("end"):
+            if part.HasField("checksum"):
                 return
-            count += 1
+            checksum.update(encode(part))
+            first = False
             yield part
 
 

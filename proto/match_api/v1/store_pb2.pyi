@@ -146,35 +146,41 @@ Global___TokensChanged: _TypeAlias = TokensChanged  # noqa: Y015
 
 @_typing.final
 class StorePart(_message.Message):
-    """One part of a whole store that is being moved. The first has the identity and the last the count."""
+    """One part of a whole store that is being moved. The first has the identity and the last a checksum."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     IDENTITY_FIELD_NUMBER: _builtins.int
     TOKENS_FIELD_NUMBER: _builtins.int
     MATCH_FIELD_NUMBER: _builtins.int
-    END_FIELD_NUMBER: _builtins.int
-    end: _builtins.int
-    """How many parts came before this one."""
+    CHECKSUM_FIELD_NUMBER: _builtins.int
+    checksum: _builtins.bytes
+    """The SHA-256 of the parts before this one, as no audit would notice a damaged ticket or token."""
     @_builtins.property
-    def identity(self) -> Global___StoreCreated: ...
+    def identity(self) -> Global___StoreCreated:
+        """Which store this is."""
+
     @_builtins.property
-    def tokens(self) -> Global___TokensChanged: ...
+    def tokens(self) -> Global___TokensChanged:
+        """One change to the tokens. They come in order."""
+
     @_builtins.property
-    def match(self) -> Global___StoredMatch: ...
+    def match(self) -> Global___StoredMatch:
+        """One match. The oldest comes first."""
+
     def __init__(
         self,
         *,
         identity: Global___StoreCreated | None = ...,
         tokens: Global___TokensChanged | None = ...,
         match: Global___StoredMatch | None = ...,
-        end: _builtins.int = ...,
+        checksum: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "identity", b"identity", "kind", b"kind", "match", b"match", "tokens", b"tokens"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["checksum", b"checksum", "identity", b"identity", "kind", b"kind", "match", b"match", "tokens", b"tokens"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "identity", b"identity", "kind", b"kind", "match", b"match", "tokens", b"tokens"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checksum", b"checksum", "identity", b"identity", "kind", b"kind", "match", b"match", "tokens", b"tokens"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["identity", "tokens", "match", "end"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["identity", "tokens", "match", "checksum"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
