@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 
-from match_api.v1.log_pb2 import Cause, Entry, Update
+from match_api.v1.log_pb2 import Cause, Entry
 from match_api.v1.store_pb2 import MatchSecrets
 from match_domain.log.chain import BrokenChainError, Sealed
 from match_domain.log.keys import SigningKey
@@ -103,9 +103,8 @@ class LiveMatch:
         sealed = self._if_recent(number)
         return (sealed.entry if sealed else self._entry(number)).hash
 
-    def update(self, number: int, viewer: int) -> Update:
-        sealed = self._if_recent(number) or Sealed.of(self._entry(number), len(self._first_opening.players))
-        return sealed.update(viewer)
+    def sealed(self, number: int) -> Sealed:
+        return self._if_recent(number) or Sealed.of(self._entry(number), len(self._first_opening.players))
 
     def _entry(self, number: int) -> Entry:
         return Entry.FromString(self._entries[number - 1])

@@ -52,7 +52,9 @@ def report_record(report: AuditReport, key_known_from: str) -> dict[str, object]
 
 def print_verdict(out: Output, name: str, report: AuditReport) -> None:
     word = verdict_word(report)
-    if report.HasField("fault"):
+    if report.fault.entry > report.entries:
+        extent = f"entry {report.fault.entry} is missing"
+    elif report.HasField("fault"):
         extent = f"the first bad entry is {report.fault.entry} of {report.entries}"
     elif word == "clean":
         extent = f"all {report.entries:,} entries hold"

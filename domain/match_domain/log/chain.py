@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 from match_api.v1.log_pb2 import Cause, Entry, Sight, Update
 from match_domain.log.dice import u32
 from match_domain.log.keys import SigningKey, is_signed
-from match_domain.log.sight import sight_of
+from match_domain.log.sight import sights_of
 from match_domain.match.envelopes import has_unknown_fields
 from match_domain.match.opening import MAX_SEATS, newer
 
@@ -50,6 +50,7 @@ class Sealed:
 
     entry: Entry
     sights: list[Sight]
+    salts: list[bytes]
     digests: list[bytes]
 
     @classmethod
@@ -58,20 +59,18 @@ class Sealed:
         body.CopyFrom(entry)
         body.salt = body.hash = body.signature = b""
         salt = entry.salt
-        sights = [sight_of(entry, viewer) for viewer in range(seats + 1)]
+        sights, salts = sights_of(entry, seats), [viewer_salt(salt, viewer) for viewer in range(seats + 1)]
         digests = [sha256(b"matchctl/1/entry\0" + salt + encode(body)).digest()]
-        digests += [sight_digest(viewer_salt(salt, viewer), sight) for viewer, sight in enumerate(sights)]
-        return cls(entry, sights, digests)
+        digests += map(sight_digest, salts, sights)
+        return cls(entry, sights, salts, digests)
 
-    def update(self, viewer: int) -> Update:
-        entry = self.entry
-        return Update(
-            sight=self.sights[viewer],
-            salt=viewer_salt(entry.salt, viewer),
-            digests=self.digests,
-            hash=entry.hash,
-            signature=entry.signature,
-        )
+    def update(self, viewer: int, into: Update | None = None) -> Update:
+        """`into` saves copying it into a larger message."""
+        update = Update() if into is None else into
+        update.sight.CopyFrom(self.sights[viewer])
+        update.digests.extend(self.digests)
+        update.salt, update.hash, update.signature = self.salts[viewer], self.entry.hash, self.entry.signature
+        return update
 
 
 class Chain:

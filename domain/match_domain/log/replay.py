@@ -8,6 +8,8 @@ from match_domain.log.sight import sight_of
 from match_domain.match.errors import MatchError, Reason
 from match_domain.match.match import Match
 
+_MISFITS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+
 
 def check_entry_number(number: int, entries: int) -> None:
     if not 1 <= number <= entries:
@@ -30,11 +32,8 @@ def applying(number: int) -> Iterator[None]:
     """Events from a file can be anything, so a state that chokes on one is an error of the input."""
     try:
         yield
-    except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
-        raise MatchError(
-            Reason.REASON_DAMAGED,
-            f"Entry {number} does not fit the entries before it. An audit will say more.",
-        ) from error
+    except _MISFITS as error:
+        raise _misfit(number) from error
 
 
 def full_sight(entry: Entry) -> Sight:
@@ -50,10 +49,17 @@ def sights(entries: Iterable[Entry], viewer: int | None) -> list[Sight]:
 
 def replay(entries: Sequence[Entry], viewer: int | None = None) -> Match:
     match = Match(entries[0].cause.opening)
-    for entry in entries:
-        with applying(entry.number):
+    try:
+        for entry in entries:
             if viewer is None:
                 match.apply_entry(entry)
             else:
                 match.apply_sight(sight_of(entry, viewer))
+    except _MISFITS as error:
+        raise _misfit(entry.number) from error
     return match
+
+
+def _misfit(number: int) -> MatchError:
+    message = f"Entry {number} does not fit the entries before it. An audit will say more."
+    return MatchError(Reason.REASON_DAMAGED, message)

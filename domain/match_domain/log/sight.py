@@ -20,3 +20,12 @@ def sight_of(entry: Entry, viewer: int) -> Sight:
         elif event.HasField("public"):
             sight.events.append(event.public)
     return sight
+
+
+def sights_of(entry: Entry, seats: int) -> list[Sight]:
+    """The public's sight, then each seat's. Those that are told no more than the public share its message."""
+    public = sight_of(entry, 0)
+    insiders = {entry.cause.seat}
+    for event in entry.events:
+        insiders.update(event.audience.seats)
+    return [public] + [sight_of(entry, seat) if seat in insiders else public for seat in range(1, seats + 1)]
