@@ -8,3 +8,6 @@ lint:
     - COMMENT_ENUM
     - COMMENT_RPC
     - COMMENT_SERVICE
+breaking:
+  use:
+    - FILE

@@ -4,6 +4,8 @@ import pytest
 
 # gRPC's fork handlers can crash a child that only goes on to run another program, such as pg_ctl.
 os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
+# The tests start hundreds of processes, which would each compile the product again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 pytest.register_assert_rewrite("tests.support", "tests.games", "tests.faults")
 pytest_plugins = ["tests.support.postgres", "tests.support.processes"]

@@ -1,8 +1,8 @@
 """One stream's place in a match, and what it is sent next."""
 
+from collections.abc import Sequence
 from functools import lru_cache
-
-from google.protobuf.message import Message
+from typing import Any
 
 from match_api.v1 import service_pb2 as api
 from match_domain.log.authorship import choice_to_sign
@@ -75,8 +75,8 @@ class Feed:
         decision.id, decision.question = asked
         if due:
             decision.deadline.CopyFrom(timestamp(due))
-        listed = [_listed(type(action), action.SerializeToString()) for action in match.legal_actions(seat)]
-        decision.MergeFromString(b"".join(listed))
+        actions: Sequence[Any] = match.legal_actions(seat)
+        decision.MergeFromString(b"".join([_listed(type(one), one.SerializeToString()) for one in actions]))
         if match.era.keys[seat] and not self._request.lean:
             anchor = self._live.hash_of(asked.id)
             for legal in decision.actions:
@@ -84,8 +84,8 @@ class Feed:
 
 
 @lru_cache(maxsize=50_000)
-def _listed(kind: type[Message], action: bytes) -> bytes:
-    """A decision with only this action. Joined, such bytes are the whole list, at a fifth of the cost of building it."""
+def _listed(kind: Any, action: bytes) -> bytes:
+    """A decision with only this action. Joining such bytes is far cheaper than building the list anew."""
     decision = api.Decision()
     put(decision.actions.add().choice, kind.FromString(action))
     return decision.SerializeToString()

@@ -8,9 +8,9 @@ from tests.support.missing import missing
 
 
 @pytest.fixture
-def reader(tmp_path, tmp_path_factory, home):
+def reader(tmp_path, home):
     for program in ("bash", "jq", "openssl", "sqlite3"):
         if not shutil.which(program):
             missing(f"The guides use {program}: apt-get install {program}")
-    with closing(Reader(tmp_path, tmp_path_factory.getbasetemp() / "bytecode")) as reader:
+    with closing(Reader(tmp_path)) as reader:
         yield reader

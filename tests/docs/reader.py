@@ -67,17 +67,13 @@ def free_port():
 class Reader:
     """Exported variables last from block to block. A `matchctl serve` block replaces the server before it."""
 
-    def __init__(self, folder, bytecode, **env):
+    def __init__(self, folder, **env):
         self.folder = folder
         self.server = None
         self.printed = ""
         self.swaps = {"192.168.1.20": "127.0.0.1", "0.0.0.0": "127.0.0.1", ":50051": f":{free_port()}"}
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        # Compiling the product for each command would take most of the time.
-        cached = (
-            {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(bytecode)} if sys.dont_write_bytecode else {}
-        )
-        self.env = os.environ | {"PATH": path, "PYTHONUTF8": "1"} | cached | env
+        self.env = os.environ | {"PATH": path, "PYTHONUTF8": "1"} | env
 
     def follow(self, page):
         for block in page:
