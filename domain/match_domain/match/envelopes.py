@@ -1,6 +1,8 @@
 """Puts a game's own messages into the typed envelopes of games.proto, and takes them out."""
 
+from collections.abc import Callable
 from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from google.protobuf.message import Message
@@ -12,22 +14,21 @@ _INNER = ("Event", "Action")
 
 
 @cache
-def _paths(envelope: Any) -> dict[object, tuple[str, ...]]:
-    paths: dict[object, tuple[str, ...]] = {}
+def _slots(envelope: Any) -> dict[object, Callable[[Message], Message]]:
+    """For each kind of message that fits a kind of envelope, the way to its field."""
+    paths: dict[object, str] = {}
     for field in envelope.fields:
         if field.message_type.name in _INNER:
-            paths |= {inner.message_type: (field.name, inner.name) for inner in field.message_type.fields}
+            paths |= {inner.message_type: f"{field.name}.{inner.name}" for inner in field.message_type.fields}
         else:
-            paths[field.message_type] = (field.name,)
-    return paths
+            paths[field.message_type] = field.name
+    return {kind: attrgetter(path) for kind, path in paths.items()}
 
 
 def put(envelope: Message, content: Message) -> None:
-    slot = envelope
-    for name in _paths(envelope.DESCRIPTOR)[content.DESCRIPTOR]:
-        slot = getattr(slot, name)
+    slot = _slots(envelope.DESCRIPTOR)[content.DESCRIPTOR](envelope)
     slot.SetInParent()
-    slot.MergeFrom(content)
+    slot.CopyFrom(content)
 
 
 def wrap(kind: type[EnvelopeT], content: Message) -> EnvelopeT:

@@ -1,7 +1,7 @@
 """Drawing cards, and choosing among those that a seat holds."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 from google.protobuf.message import Message
@@ -35,8 +35,8 @@ def draw_batches(
 
 def handfuls(cards: Sequence[CardT], least: int = 0) -> list[tuple[CardT, ...]]:
     """Each different choice of at least so many of these sorted cards, the smallest first."""
-    sizes = range(least, len(cards) + 1)
-    return list(dict.fromkeys(handful for size in sizes for handful in combinations(cards, size)))
+    by_size = [combinations(cards, size) for size in range(least, len(cards) + 1)]
+    return list(dict.fromkeys(chain.from_iterable(by_size)))
 
 
 def not_held(hand: Pile[str], card: str, rule: str) -> MatchError | None:

@@ -1,6 +1,5 @@
 """The ordinary 52-card pack."""
 
-from functools import cache
 from typing import NamedTuple
 
 from match_api.cards.v1.playing_card_pb2 import PlayingCard, Rank, Suit
@@ -20,16 +19,12 @@ class Card(NamedTuple):
     @property
     def shown(self) -> PlayingCard:
         """The card as events and actions name it."""
-        return _message(self)
+        return _MESSAGES[self]
 
 
 PACK = tuple(Card(rank, suit) for rank in RANKS for suit in SUITS)
 _BY_VALUE = {(card.rank, card.suit): card for card in PACK}
-
-
-@cache
-def _message(card: Card) -> PlayingCard:
-    return PlayingCard(rank=card.rank, suit=card.suit)
+_MESSAGES = {card: PlayingCard(rank=card.rank, suit=card.suit) for card in PACK}
 
 
 def card_of(message: PlayingCard) -> Card:

@@ -1,10 +1,10 @@
-from itertools import product
+from itertools import combinations, product
 from random import Random
 
 import pytest
 
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
-from match_domain.games.royal_four_ces.payments import makes, signed_values
+from match_domain.games.royal_four_ces.payments import can_complete, makes, signed_values
 from match_domain.match.playing_cards import KING, QUEEN
 from tests.games.royal_four_ces.table import Table, cards, counter, move, spread, strike
 from tests.support.playing_cards import card
@@ -54,6 +54,18 @@ def test_rf16_the_engines_sums_agree_with_trying_every_sign():
             sums = [list(values) for values in product(*choices) if sum(values) == level]
             assert makes(level, ranks) == bool(sums)
             assert not sums or signed_values(level, ranks) in sums
+
+
+def test_rf16_a_payment_can_be_completed_exactly_if_some_of_the_spare_cards_complete_it():
+    rng, answers = Random(0), set()
+    for _ in range(300):
+        pledged, spare = ([rng.randint(1, 13) for _ in range(rng.randint(0, 4))] for _ in range(2))
+        extras = [extra for size in range(1, 5) for extra in combinations(spare, size)]
+        for level in (10, 11, 12, 13):
+            possible = any(makes(level, [*pledged, *extra]) for extra in extras)
+            assert can_complete(level, pledged, spare) == possible
+            answers.add(possible)
+    assert answers == {True, False}
 
 
 def test_rf16_a_payment_from_the_grid_goes_card_by_card_and_has_no_dead_end():

@@ -35,7 +35,15 @@ def _rest(cards: list[str], chosen: list[str]) -> tuple[str, ...]:
 
 def swap_actions(side: Side) -> list[Message]:
     entering = may_enter(side)
-    return [_CONFIRM, *[_swap(old, new) for old in may_leave(side) for new in entering if old != new]]
+    actions: list[Message] = [_CONFIRM]
+    for leaving in may_leave(side):
+        actions += _swaps_of(leaving, entering)
+    return actions
+
+
+@lru_cache(maxsize=4096)
+def _swaps_of(leaving: str, entering: tuple[str, ...]) -> list[pb.Swap]:
+    return [_swap(leaving, card) for card in entering if card != leaving]
 
 
 @lru_cache(maxsize=4096)

@@ -22,29 +22,29 @@ def _with_card(totals: int, rank: int) -> int:
     return reached
 
 
-def _holds(totals: int, total: int) -> bool:
-    return bool(totals & (_ZERO << total if total >= 0 else _ZERO >> -total))
+@lru_cache(maxsize=8192)
+def _totals_of_all(ranks: tuple[int, ...]) -> int:
+    return _with_card(_totals_of_all(ranks[:-1]), ranks[-1]) if ranks else _ZERO
 
 
 @lru_cache(maxsize=8192)
-def _totals(required: tuple[int, ...], optional: tuple[int, ...], need_optional: bool) -> int:
-    base = _ZERO
-    for rank in required:
-        base = _with_card(base, rank)
-    extended = 0
-    for rank in optional:
-        extended |= _with_card(base | extended, rank)
-    return extended if need_optional else base
+def _totals_of_some(ranks: tuple[int, ...]) -> int:
+    """Of one or more of them."""
+    if not ranks:
+        return 0
+    without_last = _totals_of_some(ranks[:-1])
+    return without_last | _with_card(without_last | _ZERO, ranks[-1])
 
 
 def makes(level: int, ranks: Iterable[int]) -> bool:
-    """Whether exactly these cards make the level."""
-    return _holds(_totals(tuple(ranks), (), False), level)
+    """Whether exactly these cards make the level. Turning every sign over makes its negative too."""
+    return bool(_totals_of_all(tuple(ranks)) & _ZERO << abs(level))
 
 
 def can_complete(level: int, ranks: Iterable[int], spare: Iterable[int]) -> bool:
     """Whether these cards and one or more of the spare ones make the level."""
-    return _holds(_totals(tuple(ranks), tuple(sorted(spare)), True), level)
+    wanted_of_spare = _totals_of_all(tuple(ranks)) << level
+    return bool(wanted_of_spare & _totals_of_some(tuple(sorted(spare))))
 
 
 def signed_values(level: int, ranks: Sequence[int]) -> list[int]:

@@ -17,6 +17,7 @@ from match_domain.match.playing_cards import Card, card_of
 
 RANGE_DIE = range(10)
 MISS, CRITICAL = 0, 9
+_GRID_STRIKES = {striker: pb.StrikeFromGrid(striker=striker) for striker in ROYALS}
 
 
 def declarations(state: State, seat: int) -> list[Message]:
@@ -24,29 +25,41 @@ def declarations(state: State, seat: int) -> list[Message]:
     if state.refreshed:
         return []
     side = state.sides[seat]
-    strikers = tuple(rank for rank in ROYALS if side.markers[rank] and rank not in state.struck)
-    if not strikers:
-        return []
-    hand, on_grid = tuple(side.hand.known), tuple(sorted(grid_ranks(state, seat).values()))
+    from_hand = _from_hand(tuple(side.hand.known))
+    from_grid = _from_grid(tuple(sorted(grid_ranks(state, seat).values())))
     actions: list[Message] = []
-    for striker in strikers:
-        actions += _from_hand(striker, hand)
-        actions += _from_grid(striker, on_grid)
+    for striker in ROYALS:
+        if side.markers[striker] and striker not in state.struck:
+            actions += from_hand[striker]
+            actions += from_grid[striker]
     return actions
 
 
-@lru_cache(maxsize=4096)
-def _from_grid(striker: Rank.ValueType, ranks: tuple[int, ...]) -> list[pb.StrikeFromGrid]:
-    payable = can_complete(striker, (), [rank for rank in ranks if rank != striker])
-    return [pb.StrikeFromGrid(striker=striker)] if payable else []
+@lru_cache(maxsize=1024)
+def _from_grid(ranks: tuple[int, ...]) -> dict[int, list[pb.StrikeFromGrid]]:
+    return {
+        striker: [strike] if can_complete(striker, (), [rank for rank in ranks if rank != striker]) else []
+        for striker, strike in _GRID_STRIKES.items()
+    }
 
 
-@lru_cache(maxsize=4096)
-def _from_hand(striker: Rank.ValueType, hand: tuple[Card, ...]) -> list[pb.StrikeFromHand]:
+@lru_cache(maxsize=1024)
+def _from_hand(hand: tuple[Card, ...]) -> dict[int, list[pb.StrikeFromHand]]:
+    strikes: dict[int, list[pb.StrikeFromHand]] = {striker: [] for striker in ROYALS}
+    for cards in handfuls(hand, least=1):
+        for strike in _paid_by(cards):
+            strikes[strike.striker].append(strike)
+    return strikes
+
+
+# A hand mostly has the handfuls of the one before, so their messages are kept.
+@lru_cache(maxsize=8192)
+def _paid_by(cards: tuple[Card, ...]) -> list[pb.StrikeFromHand]:
+    ranks = tuple([card.rank for card in cards])
     return [
         pb.StrikeFromHand(striker=striker, cards=[card.shown for card in cards])
-        for cards in handfuls(hand, least=1)
-        if makes(striker, [card.rank for card in cards])
+        for striker in ROYALS
+        if makes(striker, ranks)
     ]
 
 
@@ -56,10 +69,13 @@ def pledges(state: State, seat: int) -> list[Message]:
     payers = grid_payers(state, seat, strike.striker)
     pledged = [payers.pop(space) for space in strike.pledged]
     actions: list[Message] = []
+    ranks = sorted(payers.values())
     for space, rank in payers.items():
-        if makes(strike.striker, [*pledged, rank]):
+        paid, spare = (*pledged, rank), ranks.copy()
+        spare.remove(rank)
+        if makes(strike.striker, paid):
             actions.append(_pledge(space, True))
-        if can_complete(strike.striker, [*pledged, rank], [r for s, r in payers.items() if s != space]):
+        if can_complete(strike.striker, paid, spare):
             actions.append(_pledge(space, False))
     return actions
 

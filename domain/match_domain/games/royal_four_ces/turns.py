@@ -73,7 +73,12 @@ def draw(game: Game[State], seat: int, count: int) -> None:
 
 @lru_cache(maxsize=1024)
 def refreshes(hand: tuple[Card, ...]) -> list[pb.Refresh]:
-    return [pb.Refresh(cards=[card.shown for card in cards]) for cards in handfuls(hand, least=1)]
+    return [_refresh(cards) for cards in handfuls(hand, least=1)]
+
+
+@lru_cache(maxsize=8192)
+def _refresh(cards: tuple[Card, ...]) -> pb.Refresh:
+    return pb.Refresh(cards=[card.shown for card in cards])
 
 
 def refresh(game: Game[State], seat: int, action: pb.Refresh) -> None:
