@@ -48,6 +48,7 @@ from tests.support.matches import (
 from tests.support.processes import matchctl
 
 MAX_ENTRIES = 20_000
+PROTO = Path(__file__).parents[2] / "proto"
 CASES = [(game, variant, bot) for game in GAMES for variant in judge_of(game).VARIANTS for bot in ("random", "greedy")]
 every_game = pytest.mark.parametrize("game", GAMES)
 every_case = pytest.mark.parametrize(("game", "variant", "bot"), CASES)
@@ -86,6 +87,14 @@ def log_of(game, variant, bot):
 def message_types(spec, envelope):
     fields = spec.view.DESCRIPTOR.file.message_types_by_name[envelope].fields
     return [GetMessageClass(field.message_type) for field in fields]
+
+
+@cache
+def comments_in(spec, envelope):
+    """For each kind of message in a game's Action or Event, the comment on its field."""
+    source = (PROTO / spec.view.DESCRIPTOR.file.name).read_text(encoding="utf-8")
+    (body,) = re.findall(rf"^message {envelope} {{$(.*?)^}}", source, re.DOTALL | re.MULTILINE)
+    return {kind: comment for comment, kind in re.findall(r"// (.*)\n *(\w+) ", body)}
 
 
 @every_case
@@ -160,6 +169,7 @@ def test_listed_actions_are_accepted_and_others_are_refused_without_a_trace(game
             assert len({(type(action), action.SerializeToString()) for action in legal}) == len(legal)
             for action in rng.sample(list(legal), min(3, len(legal))):
                 assert check(match, action_cause(match, seat, action), match.time) == action
+                assert f'"{match.decisions[seat].question}"' in comments_in(spec, "Action")[action.DESCRIPTOR.name]
                 probes.append(action)
             for action in [*rng.sample(probes, 4), garbled(rng.choice(legal), rng)]:
                 if action in legal:
@@ -307,6 +317,9 @@ def test_every_rule_has_a_test_and_every_event_a_rule(game):
     assert set(rules) <= tested
     events = {kind.DESCRIPTOR.name for kind in message_types(spec, "Event")}
     assert {event for rule in rules.values() for event in rule.events} - {"MatchEnded", "SeatLeft"} == events
+    for event in events:
+        named = re.findall(r"[A-Z]+\d+", comments_in(spec, "Event")[event])
+        assert named == [rule.id for rule in rules.values() if event in rule.events], event
 
 
 @every_game

@@ -27,6 +27,7 @@ class _CardKind:
 class _CardKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CardKind.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     CARD_KIND_UNSPECIFIED: _CardKind.ValueType  # 0
+    """Not set."""
     CARD_KIND_PLAYER: _CardKind.ValueType  # 1
     """A character that fights."""
     CARD_KIND_POWER_ATTACK: _CardKind.ValueType  # 2
@@ -50,6 +51,7 @@ class CardKind(_CardKind, metaclass=_CardKindEnumTypeWrapper):
     """The sorts of card. All but the first are Action Cards."""
 
 CARD_KIND_UNSPECIFIED: CardKind.ValueType  # 0
+"""Not set."""
 CARD_KIND_PLAYER: CardKind.ValueType  # 1
 """A character that fights."""
 CARD_KIND_POWER_ATTACK: CardKind.ValueType  # 2
@@ -77,6 +79,7 @@ class _Effect:
 class _EffectEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Effect.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     EFFECT_UNSPECIFIED: _Effect.ValueType  # 0
+    """Not set."""
     EFFECT_HEAL: _Effect.ValueType  # 1
     """Its Active gains HP."""
     EFFECT_HEAL_TEAM: _Effect.ValueType  # 2
@@ -108,6 +111,7 @@ class Effect(_Effect, metaclass=_EffectEnumTypeWrapper):
     """What an ability or Event does to a seat. Boost and those after it last until their owner's next turn."""
 
 EFFECT_UNSPECIFIED: Effect.ValueType  # 0
+"""Not set."""
 EFFECT_HEAL: Effect.ValueType  # 1
 """Its Active gains HP."""
 EFFECT_HEAL_TEAM: Effect.ValueType  # 2
@@ -143,6 +147,7 @@ class _Target:
 class _TargetEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Target.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     TARGET_UNSPECIFIED: _Target.ValueType  # 0
+    """Not set."""
     TARGET_SELF: _Target.ValueType  # 1
     """The owner."""
     TARGET_OPPONENT: _Target.ValueType  # 2
@@ -154,6 +159,7 @@ class Target(_Target, metaclass=_TargetEnumTypeWrapper):
     """The seats that an effect falls on, as its owner sees them."""
 
 TARGET_UNSPECIFIED: Target.ValueType  # 0
+"""Not set."""
 TARGET_SELF: Target.ValueType  # 1
 """The owner."""
 TARGET_OPPONENT: Target.ValueType  # 2
@@ -169,6 +175,7 @@ class _DieFace:
 class _DieFaceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DieFace.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     DIE_FACE_UNSPECIFIED: _DieFace.ValueType  # 0
+    """Not set."""
     DIE_FACE_HEALTH_GAIN: _DieFace.ValueType  # 1
     """The roller's living cards gain 10 HP."""
     DIE_FACE_HEALTH_LOSS: _DieFace.ValueType  # 2
@@ -186,6 +193,7 @@ class DieFace(_DieFace, metaclass=_DieFaceEnumTypeWrapper):
     """The faces of the game die. The number of each is the one that the book gives it."""
 
 DIE_FACE_UNSPECIFIED: DieFace.ValueType  # 0
+"""Not set."""
 DIE_FACE_HEALTH_GAIN: DieFace.ValueType  # 1
 """The roller's living cards gain 10 HP."""
 DIE_FACE_HEALTH_LOSS: DieFace.ValueType  # 2
@@ -207,6 +215,7 @@ class _RoundEnding:
 class _RoundEndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RoundEnding.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     ROUND_ENDING_UNSPECIFIED: _RoundEnding.ValueType  # 0
+    """Not set."""
     ROUND_ENDING_TEAM_DEFEATED: _RoundEnding.ValueType  # 1
     """All four cards of a team, or of both, were defeated."""
     ROUND_ENDING_RAN_OUT: _RoundEnding.ValueType  # 2
@@ -218,6 +227,7 @@ class RoundEnding(_RoundEnding, metaclass=_RoundEndingEnumTypeWrapper):
     """The ways in which a round ends."""
 
 ROUND_ENDING_UNSPECIFIED: RoundEnding.ValueType  # 0
+"""Not set."""
 ROUND_ENDING_TEAM_DEFEATED: RoundEnding.ValueType  # 1
 """All four cards of a team, or of both, were defeated."""
 ROUND_ENDING_RAN_OUT: RoundEnding.ValueType  # 2
@@ -481,7 +491,7 @@ Global___Situation: _TypeAlias = Situation  # noqa: Y015
 
 @_typing.final
 class Action(_message.Message):
-    """Something that a seat may do."""
+    """Something that a seat may do. Each kind names the questions that it can answer."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -500,33 +510,61 @@ class Action(_message.Message):
     END_TURN_FIELD_NUMBER: _builtins.int
     DISCARD_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def choose_active(self) -> Global___ChooseActive: ...
+    def choose_active(self) -> Global___ChooseActive:
+        """Answers "active" and "promote"."""
+
     @_builtins.property
-    def draw_action_card(self) -> Global___DrawActionCard: ...
+    def draw_action_card(self) -> Global___DrawActionCard:
+        """Answers "draw"."""
+
     @_builtins.property
-    def draw_player_card(self) -> Global___DrawPlayerCard: ...
+    def draw_player_card(self) -> Global___DrawPlayerCard:
+        """Answers "draw"."""
+
     @_builtins.property
-    def replace(self) -> Global___Replace: ...
+    def replace(self) -> Global___Replace:
+        """Answers "replace"."""
+
     @_builtins.property
-    def keep_bench(self) -> Global___KeepBench: ...
+    def keep_bench(self) -> Global___KeepBench:
+        """Answers "replace"."""
+
     @_builtins.property
-    def attach(self) -> Global___Attach: ...
+    def attach(self) -> Global___Attach:
+        """Answers "turn"."""
+
     @_builtins.property
-    def play(self) -> Global___Play: ...
+    def play(self) -> Global___Play:
+        """Answers "turn"."""
+
     @_builtins.property
-    def swap_attack(self) -> Global___SwapAttack: ...
+    def swap_attack(self) -> Global___SwapAttack:
+        """Answers "turn"."""
+
     @_builtins.property
-    def use_ability(self) -> Global___UseAbility: ...
+    def use_ability(self) -> Global___UseAbility:
+        """Answers "turn"."""
+
     @_builtins.property
-    def basic_attack(self) -> Global___BasicAttack: ...
+    def basic_attack(self) -> Global___BasicAttack:
+        """Answers "turn"."""
+
     @_builtins.property
-    def special_attack(self) -> Global___SpecialAttack: ...
+    def special_attack(self) -> Global___SpecialAttack:
+        """Answers "turn"."""
+
     @_builtins.property
-    def switch(self) -> Global___Switch: ...
+    def switch(self) -> Global___Switch:
+        """Answers "turn"."""
+
     @_builtins.property
-    def end_turn(self) -> Global___EndTurn: ...
+    def end_turn(self) -> Global___EndTurn:
+        """Answers "turn"."""
+
     @_builtins.property
-    def discard(self) -> Global___Discard: ...
+    def discard(self) -> Global___Discard:
+        """Answers "discard"."""
+
     def __init__(
         self,
         *,
@@ -834,7 +872,7 @@ Global___Discard: _TypeAlias = Discard  # noqa: Y015
 
 @_typing.final
 class Event(_message.Message):
-    """Something that happened."""
+    """Something that happened. Each kind names the rules behind it, as in docs/games/cosplay-battle.md."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -875,77 +913,149 @@ class Event(_message.Message):
     CARD_REVEALED_FIELD_NUMBER: _builtins.int
     ROUND_ENDED_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def deck_presented(self) -> Global___DeckPresented: ...
+    def deck_presented(self) -> Global___DeckPresented:
+        """Rule CB1."""
+
     @_builtins.property
-    def round_began(self) -> Global___RoundBegan: ...
+    def round_began(self) -> Global___RoundBegan:
+        """Rules CB2 and CB23."""
+
     @_builtins.property
-    def team_dealt(self) -> Global___TeamDealt: ...
+    def team_dealt(self) -> Global___TeamDealt:
+        """Rule CB2."""
+
     @_builtins.property
-    def cards_drawn(self) -> Global___CardsDrawn: ...
+    def cards_drawn(self) -> Global___CardsDrawn:
+        """Rules CB2 and CB3."""
+
     @_builtins.property
-    def active_chosen(self) -> Global___ActiveChosen: ...
+    def active_chosen(self) -> Global___ActiveChosen:
+        """Rules CB2 and CB17."""
+
     @_builtins.property
-    def active_entered(self) -> Global___ActiveEntered: ...
+    def active_entered(self) -> Global___ActiveEntered:
+        """Rules CB2 and CB17."""
+
     @_builtins.property
-    def first_player_decided(self) -> Global___FirstPlayerDecided: ...
+    def first_player_decided(self) -> Global___FirstPlayerDecided:
+        """Rules CB2 and CB23."""
+
     @_builtins.property
-    def turn_began(self) -> Global___TurnBegan: ...
+    def turn_began(self) -> Global___TurnBegan:
+        """Rule CB3."""
+
     @_builtins.property
-    def draw_skipped(self) -> Global___DrawSkipped: ...
+    def draw_skipped(self) -> Global___DrawSkipped:
+        """Rule CB3."""
+
     @_builtins.property
-    def player_card_drawn(self) -> Global___PlayerCardDrawn: ...
+    def player_card_drawn(self) -> Global___PlayerCardDrawn:
+        """Rules CB3 and CB18."""
+
     @_builtins.property
-    def bench_replaced(self) -> Global___BenchReplaced: ...
+    def bench_replaced(self) -> Global___BenchReplaced:
+        """Rule CB18."""
+
     @_builtins.property
-    def bench_kept(self) -> Global___BenchKept: ...
+    def bench_kept(self) -> Global___BenchKept:
+        """Rule CB18."""
+
     @_builtins.property
-    def card_attached(self) -> Global___CardAttached: ...
+    def card_attached(self) -> Global___CardAttached:
+        """Rule CB5."""
+
     @_builtins.property
-    def card_played(self) -> Global___CardPlayed: ...
+    def card_played(self) -> Global___CardPlayed:
+        """Rules CB5 and CB13."""
+
     @_builtins.property
-    def ability_used(self) -> Global___AbilityUsed: ...
+    def ability_used(self) -> Global___AbilityUsed:
+        """Rule CB6."""
+
     @_builtins.property
-    def cost_paid(self) -> Global___CostPaid: ...
+    def cost_paid(self) -> Global___CostPaid:
+        """Rule CB5."""
+
     @_builtins.property
-    def die_rolled(self) -> Global___DieRolled: ...
+    def die_rolled(self) -> Global___DieRolled:
+        """Rules CB14 and CB15."""
+
     @_builtins.property
-    def hp_marked(self) -> Global___HpMarked: ...
+    def hp_marked(self) -> Global___HpMarked:
+        """Rules CB7, CB9 and CB14."""
+
     @_builtins.property
-    def defense_changed(self) -> Global___DefenseChanged: ...
+    def defense_changed(self) -> Global___DefenseChanged:
+        """Rules CB9, CB10, CB14 and CB15."""
+
     @_builtins.property
-    def active_exposed(self) -> Global___ActiveExposed: ...
+    def active_exposed(self) -> Global___ActiveExposed:
+        """Rule CB15."""
+
     @_builtins.property
-    def health_loss_readied(self) -> Global___HealthLossReadied: ...
+    def health_loss_readied(self) -> Global___HealthLossReadied:
+        """Rule CB11."""
+
     @_builtins.property
-    def health_loss_dealt(self) -> Global___HealthLossDealt: ...
+    def health_loss_dealt(self) -> Global___HealthLossDealt:
+        """Rule CB11."""
+
     @_builtins.property
-    def attack_borrowed(self) -> Global___AttackBorrowed: ...
+    def attack_borrowed(self) -> Global___AttackBorrowed:
+        """Rule CB12."""
+
     @_builtins.property
-    def cards_detached(self) -> Global___CardsDetached: ...
+    def cards_detached(self) -> Global___CardsDetached:
+        """Rule CB13."""
+
     @_builtins.property
-    def effect_began(self) -> Global___EffectBegan: ...
+    def effect_began(self) -> Global___EffectBegan:
+        """Rule CB13."""
+
     @_builtins.property
-    def attack_made(self) -> Global___AttackMade: ...
+    def attack_made(self) -> Global___AttackMade:
+        """Rules CB4, CB9 and CB11."""
+
     @_builtins.property
-    def active_switched(self) -> Global___ActiveSwitched: ...
+    def active_switched(self) -> Global___ActiveSwitched:
+        """Rule CB16."""
+
     @_builtins.property
-    def discard_due(self) -> Global___DiscardDue: ...
+    def discard_due(self) -> Global___DiscardDue:
+        """Rule CB8."""
+
     @_builtins.property
-    def card_discarded(self) -> Global___CardDiscarded: ...
+    def card_discarded(self) -> Global___CardDiscarded:
+        """Rule CB8."""
+
     @_builtins.property
-    def turn_ended(self) -> Global___TurnEnded: ...
+    def turn_ended(self) -> Global___TurnEnded:
+        """Rule CB8."""
+
     @_builtins.property
-    def hp_settled(self) -> Global___HpSettled: ...
+    def hp_settled(self) -> Global___HpSettled:
+        """Rules CB7 and CB19."""
+
     @_builtins.property
-    def card_defeated(self) -> Global___CardDefeated: ...
+    def card_defeated(self) -> Global___CardDefeated:
+        """Rules CB7 and CB21."""
+
     @_builtins.property
-    def deck_restocked(self) -> Global___DeckRestocked: ...
+    def deck_restocked(self) -> Global___DeckRestocked:
+        """Rule CB20."""
+
     @_builtins.property
-    def cards_ran_out(self) -> Global___CardsRanOut: ...
+    def cards_ran_out(self) -> Global___CardsRanOut:
+        """Rule CB22."""
+
     @_builtins.property
-    def card_revealed(self) -> Global___CardRevealed: ...
+    def card_revealed(self) -> Global___CardRevealed:
+        """Rule CB22."""
+
     @_builtins.property
-    def round_ended(self) -> Global___RoundEnded: ...
+    def round_ended(self) -> Global___RoundEnded:
+        """Rules CB21, CB22 and CB23."""
+
     def __init__(
         self,
         *,

@@ -27,6 +27,7 @@ class _Target:
 class _TargetEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Target.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     TARGET_UNSPECIFIED: _Target.ValueType  # 0
+    """Not set."""
     TARGET_UNIT: _Target.ValueType  # 1
     """The foremost unit of a lane."""
     TARGET_LANE: _Target.ValueType  # 2
@@ -40,6 +41,7 @@ class Target(_Target, metaclass=_TargetEnumTypeWrapper):
     """What an engagement is declared against."""
 
 TARGET_UNSPECIFIED: Target.ValueType  # 0
+"""Not set."""
 TARGET_UNIT: Target.ValueType  # 1
 """The foremost unit of a lane."""
 TARGET_LANE: Target.ValueType  # 2
@@ -57,6 +59,7 @@ class _Appointment:
 class _AppointmentEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Appointment.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     APPOINTMENT_UNSPECIFIED: _Appointment.ValueType  # 0
+    """Not set."""
     APPOINTMENT_DEPLOYED: _Appointment.ValueType  # 1
     """From the Sevens' supply, as one of their reinforcements."""
     APPOINTMENT_ROUSED: _Appointment.ValueType  # 2
@@ -68,6 +71,7 @@ class Appointment(_Appointment, metaclass=_AppointmentEnumTypeWrapper):
     """How a card becomes commander."""
 
 APPOINTMENT_UNSPECIFIED: Appointment.ValueType  # 0
+"""Not set."""
 APPOINTMENT_DEPLOYED: Appointment.ValueType  # 1
 """From the Sevens' supply, as one of their reinforcements."""
 APPOINTMENT_ROUSED: Appointment.ValueType  # 2
@@ -83,6 +87,7 @@ class _Offer:
 class _OfferEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Offer.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     OFFER_UNSPECIFIED: _Offer.ValueType  # 0
+    """Not set."""
     OFFER_TAUNT: _Offer.ValueType  # 1
     """To taunt, or to accept a Taunt."""
     OFFER_COMMANDER: _Offer.ValueType  # 2
@@ -98,6 +103,7 @@ class Offer(_Offer, metaclass=_OfferEnumTypeWrapper):
     """Something that a side may turn down."""
 
 OFFER_UNSPECIFIED: Offer.ValueType  # 0
+"""Not set."""
 OFFER_TAUNT: Offer.ValueType  # 1
 """To taunt, or to accept a Taunt."""
 OFFER_COMMANDER: Offer.ValueType  # 2
@@ -115,7 +121,7 @@ class Action(_message.Message):
     """Seat 1 is the Royals and seat 2 the Sevens. The lanes are "a", "b" and "c", and a battlement has its lane's
     name. Rows count from the wall, so the cell "b1" touches battlement "b". Units enter on the highest row.
 
-    Something that a seat may do.
+    Something that a seat may do. Each kind names the questions that it can answer.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -137,37 +143,69 @@ class Action(_message.Message):
     END_ADVANCE_FIELD_NUMBER: _builtins.int
     DECLINE_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def muster(self) -> Global___Muster: ...
+    def muster(self) -> Global___Muster:
+        """Answers "muster"."""
+
     @_builtins.property
-    def reinforce(self) -> Global___Reinforce: ...
+    def reinforce(self) -> Global___Reinforce:
+        """Answers "reinforce"."""
+
     @_builtins.property
-    def appoint(self) -> Global___Appoint: ...
+    def appoint(self) -> Global___Appoint:
+        """Answers "reinforce" and "commander"."""
+
     @_builtins.property
-    def taunt(self) -> Global___Taunt: ...
+    def taunt(self) -> Global___Taunt:
+        """Answers "taunt"."""
+
     @_builtins.property
-    def accept_taunt(self) -> Global___AcceptTaunt: ...
+    def accept_taunt(self) -> Global___AcceptTaunt:
+        """Answers "answer"."""
+
     @_builtins.property
-    def engage_unit(self) -> Global___EngageUnit: ...
+    def engage_unit(self) -> Global___EngageUnit:
+        """Answers "engage"."""
+
     @_builtins.property
-    def engage_lane(self) -> Global___EngageLane: ...
+    def engage_lane(self) -> Global___EngageLane:
+        """Answers "engage"."""
+
     @_builtins.property
-    def engage_row(self) -> Global___EngageRow: ...
+    def engage_row(self) -> Global___EngageRow:
+        """Answers "engage"."""
+
     @_builtins.property
-    def fight(self) -> Global___Fight: ...
+    def fight(self) -> Global___Fight:
+        """Answers "engage"."""
+
     @_builtins.property
-    def call(self) -> Global___Call: ...
+    def call(self) -> Global___Call:
+        """Answers "call"."""
+
     @_builtins.property
-    def redraw(self) -> Global___Redraw: ...
+    def redraw(self) -> Global___Redraw:
+        """Answers "redraw"."""
+
     @_builtins.property
-    def fire_smokescreen(self) -> Global___FireSmokescreen: ...
+    def fire_smokescreen(self) -> Global___FireSmokescreen:
+        """Answers "smokescreen"."""
+
     @_builtins.property
-    def keep_spy(self) -> Global___KeepSpy: ...
+    def keep_spy(self) -> Global___KeepSpy:
+        """Answers "spy"."""
+
     @_builtins.property
-    def move(self) -> Global___Move: ...
+    def move(self) -> Global___Move:
+        """Answers "advance"."""
+
     @_builtins.property
-    def end_advance(self) -> Global___EndAdvance: ...
+    def end_advance(self) -> Global___EndAdvance:
+        """Answers "advance"."""
+
     @_builtins.property
-    def decline(self) -> Global___Decline: ...
+    def decline(self) -> Global___Decline:
+        """Answers "reinforce", "taunt", "answer", "redraw", "smokescreen", "spy" and "commander"."""
+
     def __init__(
         self,
         *,
@@ -563,7 +601,7 @@ Global___Decline: _TypeAlias = Decline  # noqa: Y015
 
 @_typing.final
 class Event(_message.Message):
-    """Something that happened."""
+    """Something that happened. Each kind names the rules behind it, as in docs/games/4789.md."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -595,59 +633,113 @@ class Event(_message.Message):
     WALL_CHARGED_FIELD_NUMBER: _builtins.int
     OFFER_DECLINED_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def turn_began(self) -> Global___TurnBegan: ...
+    def turn_began(self) -> Global___TurnBegan:
+        """Rule SV3."""
+
     @_builtins.property
-    def unit_mustered(self) -> Global___UnitMustered: ...
+    def unit_mustered(self) -> Global___UnitMustered:
+        """Rules SV2, SV3, SV6, SV7 and SV27."""
+
     @_builtins.property
-    def muster_ended(self) -> Global___MusterEnded: ...
+    def muster_ended(self) -> Global___MusterEnded:
+        """Rules SV6 and SV7."""
+
     @_builtins.property
-    def battlement_reinforced(self) -> Global___BattlementReinforced: ...
+    def battlement_reinforced(self) -> Global___BattlementReinforced:
+        """Rules SV3, SV4 and SV8."""
+
     @_builtins.property
-    def nines_allowed(self) -> Global___NinesAllowed: ...
+    def nines_allowed(self) -> Global___NinesAllowed:
+        """Rule SV9."""
+
     @_builtins.property
-    def units_revealed(self) -> Global___UnitsRevealed: ...
+    def units_revealed(self) -> Global___UnitsRevealed:
+        """Rule SV6."""
+
     @_builtins.property
-    def taunt_issued(self) -> Global___TauntIssued: ...
+    def taunt_issued(self) -> Global___TauntIssued:
+        """Rule SV20."""
+
     @_builtins.property
-    def engagement_declared(self) -> Global___EngagementDeclared: ...
+    def engagement_declared(self) -> Global___EngagementDeclared:
+        """Rules SV10, SV11 and SV20."""
+
     @_builtins.property
-    def engagement_began(self) -> Global___EngagementBegan: ...
+    def engagement_began(self) -> Global___EngagementBegan:
+        """Rules SV4, SV10, SV12, SV13 and SV27."""
+
     @_builtins.property
-    def cards_called(self) -> Global___CardsCalled: ...
+    def cards_called(self) -> Global___CardsCalled:
+        """Rule SV14."""
+
     @_builtins.property
-    def cards_dealt(self) -> Global___CardsDealt: ...
+    def cards_dealt(self) -> Global___CardsDealt:
+        """Rules SV14 and SV27."""
+
     @_builtins.property
-    def deck_restocked(self) -> Global___DeckRestocked: ...
+    def deck_restocked(self) -> Global___DeckRestocked:
+        """Rule SV19."""
+
     @_builtins.property
-    def dealt_cards_returned(self) -> Global___DealtCardsReturned: ...
+    def dealt_cards_returned(self) -> Global___DealtCardsReturned:
+        """Rule SV19."""
+
     @_builtins.property
-    def card_discarded(self) -> Global___CardDiscarded: ...
+    def card_discarded(self) -> Global___CardDiscarded:
+        """Rule SV27."""
+
     @_builtins.property
-    def smokescreen_fired(self) -> Global___SmokescreenFired: ...
+    def smokescreen_fired(self) -> Global___SmokescreenFired:
+        """Rules SV28 and SV29."""
+
     @_builtins.property
-    def engagement_abandoned(self) -> Global___EngagementAbandoned: ...
+    def engagement_abandoned(self) -> Global___EngagementAbandoned:
+        """Rule SV29."""
+
     @_builtins.property
-    def engagement_decided(self) -> Global___EngagementDecided: ...
+    def engagement_decided(self) -> Global___EngagementDecided:
+        """Rules SV15, SV16, SV18 and SV27."""
+
     @_builtins.property
-    def unit_fell(self) -> Global___UnitFell: ...
+    def unit_fell(self) -> Global___UnitFell:
+        """Rules SV15 and SV25."""
+
     @_builtins.property
-    def battlement_damaged(self) -> Global___BattlementDamaged: ...
+    def battlement_damaged(self) -> Global___BattlementDamaged:
+        """Rules SV4, SV5, SV16 and SV17."""
+
     @_builtins.property
-    def spy_kept(self) -> Global___SpyKept: ...
+    def spy_kept(self) -> Global___SpyKept:
+        """Rules SV28 and SV29."""
+
     @_builtins.property
-    def commander_appointed(self) -> Global___CommanderAppointed: ...
+    def commander_appointed(self) -> Global___CommanderAppointed:
+        """Rules SV24, SV25 and SV26."""
+
     @_builtins.property
-    def engagement_ended(self) -> Global___EngagementEnded: ...
+    def engagement_ended(self) -> Global___EngagementEnded:
+        """Rule SV10."""
+
     @_builtins.property
-    def wall_stormed(self) -> Global___WallStormed: ...
+    def wall_stormed(self) -> Global___WallStormed:
+        """Rule SV17."""
+
     @_builtins.property
-    def advance_began(self) -> Global___AdvanceBegan: ...
+    def advance_began(self) -> Global___AdvanceBegan:
+        """Rule SV21."""
+
     @_builtins.property
-    def unit_moved(self) -> Global___UnitMoved: ...
+    def unit_moved(self) -> Global___UnitMoved:
+        """Rules SV21, SV22 and SV23."""
+
     @_builtins.property
-    def wall_charged(self) -> Global___WallCharged: ...
+    def wall_charged(self) -> Global___WallCharged:
+        """Rule SV17."""
+
     @_builtins.property
-    def offer_declined(self) -> Global___OfferDeclined: ...
+    def offer_declined(self) -> Global___OfferDeclined:
+        """Rules SV20, SV24, SV25, SV26, SV27 and SV29."""
+
     def __init__(
         self,
         *,

@@ -71,6 +71,7 @@ class _Stat:
 class _StatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Stat.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     STAT_UNSPECIFIED: _Stat.ValueType  # 0
+    """Not set."""
     STAT_PRESTIGE: _Stat.ValueType  # 1
     """What it adds to its owner's total."""
     STAT_STRIKE: _Stat.ValueType  # 2
@@ -82,6 +83,7 @@ class Stat(_Stat, metaclass=_StatEnumTypeWrapper):
     """One of a Friend's three figures."""
 
 STAT_UNSPECIFIED: Stat.ValueType  # 0
+"""Not set."""
 STAT_PRESTIGE: Stat.ValueType  # 1
 """What it adds to its owner's total."""
 STAT_STRIKE: Stat.ValueType  # 2
@@ -97,6 +99,7 @@ class _Whom:
 class _WhomEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Whom.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     WHOM_UNSPECIFIED: _Whom.ValueType  # 0
+    """Not set."""
     WHOM_ITSELF: _Whom.ValueType  # 1
     """The Friend that has the action."""
     WHOM_NEIGHBOURS: _Whom.ValueType  # 2
@@ -120,6 +123,7 @@ class Whom(_Whom, metaclass=_WhomEnumTypeWrapper):
     """On whom an effect acts. You and opponents are seats, for draw and return; the others are Friends in play."""
 
 WHOM_UNSPECIFIED: Whom.ValueType  # 0
+"""Not set."""
 WHOM_ITSELF: Whom.ValueType  # 1
 """The Friend that has the action."""
 WHOM_NEIGHBOURS: Whom.ValueType  # 2
@@ -147,6 +151,7 @@ class _Target:
 class _TargetEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Target.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     TARGET_UNSPECIFIED: _Target.ValueType  # 0
+    """Not set."""
     TARGET_HIGHEST_PRESTIGE: _Target.ValueType  # 1
     """Those with the most Prestige."""
     TARGET_LOWEST_PRESTIGE: _Target.ValueType  # 2
@@ -164,6 +169,7 @@ class Target(_Target, metaclass=_TargetEnumTypeWrapper):
     """Which of all opposing Friends a Friend strikes. Those that tie are all struck."""
 
 TARGET_UNSPECIFIED: Target.ValueType  # 0
+"""Not set."""
 TARGET_HIGHEST_PRESTIGE: Target.ValueType  # 1
 """Those with the most Prestige."""
 TARGET_LOWEST_PRESTIGE: Target.ValueType  # 2
@@ -185,6 +191,7 @@ class _DrawReason:
 class _DrawReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DrawReason.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     DRAW_REASON_UNSPECIFIED: _DrawReason.ValueType  # 0
+    """Not set."""
     DRAW_REASON_CHOICE: _DrawReason.ValueType  # 1
     """The seat chose to, as its turn's action."""
     DRAW_REASON_FORCED: _DrawReason.ValueType  # 2
@@ -198,6 +205,7 @@ class DrawReason(_DrawReason, metaclass=_DrawReasonEnumTypeWrapper):
     """Why cards are drawn."""
 
 DRAW_REASON_UNSPECIFIED: DrawReason.ValueType  # 0
+"""Not set."""
 DRAW_REASON_CHOICE: DrawReason.ValueType  # 1
 """The seat chose to, as its turn's action."""
 DRAW_REASON_FORCED: DrawReason.ValueType  # 2
@@ -407,7 +415,7 @@ Global___Spot: _TypeAlias = Spot  # noqa: Y015
 
 @_typing.final
 class Action(_message.Message):
-    """Something that a seat may do."""
+    """Something that a seat may do. Each kind names the questions that it can answer."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -419,19 +427,33 @@ class Action(_message.Message):
     SWAP_FIELD_NUMBER: _builtins.int
     CONFIRM_SWAPS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def play_friend(self) -> Global___PlayFriend: ...
+    def play_friend(self) -> Global___PlayFriend:
+        """Answers "turn"."""
+
     @_builtins.property
-    def implement_idea(self) -> Global___ImplementIdea: ...
+    def implement_idea(self) -> Global___ImplementIdea:
+        """Answers "turn"."""
+
     @_builtins.property
-    def draw_card(self) -> Global___DrawCard: ...
+    def draw_card(self) -> Global___DrawCard:
+        """Answers "turn"."""
+
     @_builtins.property
-    def pass_turn(self) -> Global___PassTurn: ...
+    def pass_turn(self) -> Global___PassTurn:
+        """Answers "turn"."""
+
     @_builtins.property
-    def choose_friend(self) -> Global___ChooseFriend: ...
+    def choose_friend(self) -> Global___ChooseFriend:
+        """Answers "choose"."""
+
     @_builtins.property
-    def swap(self) -> Global___Swap: ...
+    def swap(self) -> Global___Swap:
+        """Answers "swap"."""
+
     @_builtins.property
-    def confirm_swaps(self) -> Global___ConfirmSwaps: ...
+    def confirm_swaps(self) -> Global___ConfirmSwaps:
+        """Answers "swap"."""
+
     def __init__(
         self,
         *,
@@ -612,7 +634,7 @@ Global___ConfirmSwaps: _TypeAlias = ConfirmSwaps  # noqa: Y015
 
 @_typing.final
 class Event(_message.Message):
-    """Something that happened."""
+    """Something that happened. Each kind names the rules behind it, as in docs/games/friends.md."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -639,49 +661,93 @@ class Event(_message.Message):
     CARDS_GATHERED_FIELD_NUMBER: _builtins.int
     CARDS_SWAPPED_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def deck_taken(self) -> Global___DeckTaken: ...
+    def deck_taken(self) -> Global___DeckTaken:
+        """Rule FR1."""
+
     @_builtins.property
-    def round_began(self) -> Global___RoundBegan: ...
+    def round_began(self) -> Global___RoundBegan:
+        """Rule FR3."""
+
     @_builtins.property
-    def opener_called(self) -> Global___OpenerCalled: ...
+    def opener_called(self) -> Global___OpenerCalled:
+        """Rule FR3."""
+
     @_builtins.property
-    def first_player_decided(self) -> Global___FirstPlayerDecided: ...
+    def first_player_decided(self) -> Global___FirstPlayerDecided:
+        """Rule FR3."""
+
     @_builtins.property
-    def turn_began(self) -> Global___TurnBegan: ...
+    def turn_began(self) -> Global___TurnBegan:
+        """Rule FR4."""
+
     @_builtins.property
-    def friend_played(self) -> Global___FriendPlayed: ...
+    def friend_played(self) -> Global___FriendPlayed:
+        """Rules FR3 and FR6."""
+
     @_builtins.property
-    def idea_implemented(self) -> Global___IdeaImplemented: ...
+    def idea_implemented(self) -> Global___IdeaImplemented:
+        """Rule FR8."""
+
     @_builtins.property
-    def effect_listed(self) -> Global___EffectListed: ...
+    def effect_listed(self) -> Global___EffectListed:
+        """Rule FR10."""
+
     @_builtins.property
-    def cards_drawn(self) -> Global___CardsDrawn: ...
+    def cards_drawn(self) -> Global___CardsDrawn:
+        """Rules FR2 and FR4."""
+
     @_builtins.property
-    def cards_returned(self) -> Global___CardsReturned: ...
+    def cards_returned(self) -> Global___CardsReturned:
+        """Rule FR8."""
+
     @_builtins.property
-    def passed(self) -> Global___Passed: ...
+    def passed(self) -> Global___Passed:
+        """Rules FR5 and FR7."""
+
     @_builtins.property
-    def calculation_began(self) -> Global___CalculationBegan: ...
+    def calculation_began(self) -> Global___CalculationBegan:
+        """Rule FR9."""
+
     @_builtins.property
-    def effect_applied(self) -> Global___EffectApplied: ...
+    def effect_applied(self) -> Global___EffectApplied:
+        """Rules FR10 and FR12."""
+
     @_builtins.property
-    def friend_struck(self) -> Global___FriendStruck: ...
+    def friend_struck(self) -> Global___FriendStruck:
+        """Rules FR11 and FR12."""
+
     @_builtins.property
-    def calculation_ended(self) -> Global___CalculationEnded: ...
+    def calculation_ended(self) -> Global___CalculationEnded:
+        """Rule FR9."""
+
     @_builtins.property
-    def friends_abandoned(self) -> Global___FriendsAbandoned: ...
+    def friends_abandoned(self) -> Global___FriendsAbandoned:
+        """Rule FR13."""
+
     @_builtins.property
-    def round_scored(self) -> Global___RoundScored: ...
+    def round_scored(self) -> Global___RoundScored:
+        """Rule FR14."""
+
     @_builtins.property
-    def swaps_offered(self) -> Global___SwapsOffered: ...
+    def swaps_offered(self) -> Global___SwapsOffered:
+        """Rule FR15."""
+
     @_builtins.property
-    def swap_chosen(self) -> Global___SwapChosen: ...
+    def swap_chosen(self) -> Global___SwapChosen:
+        """Rule FR15."""
+
     @_builtins.property
-    def swaps_confirmed(self) -> Global___SwapsConfirmed: ...
+    def swaps_confirmed(self) -> Global___SwapsConfirmed:
+        """Rule FR15."""
+
     @_builtins.property
-    def cards_gathered(self) -> Global___CardsGathered: ...
+    def cards_gathered(self) -> Global___CardsGathered:
+        """Rule FR15."""
+
     @_builtins.property
-    def cards_swapped(self) -> Global___CardsSwapped: ...
+    def cards_swapped(self) -> Global___CardsSwapped:
+        """Rule FR15."""
+
     def __init__(
         self,
         *,

@@ -26,6 +26,7 @@ class _CardKind:
 class _CardKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CardKind.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     CARD_KIND_UNSPECIFIED: _CardKind.ValueType  # 0
+    """Not set."""
     CARD_KIND_WEAPON: _CardKind.ValueType  # 1
     """Drafted. It gives a seat its attack."""
     CARD_KIND_ARMOUR: _CardKind.ValueType  # 2
@@ -43,6 +44,7 @@ class CardKind(_CardKind, metaclass=_CardKindEnumTypeWrapper):
     """The sorts of card. Upgrades, spells and curses make up the auction deck."""
 
 CARD_KIND_UNSPECIFIED: CardKind.ValueType  # 0
+"""Not set."""
 CARD_KIND_WEAPON: CardKind.ValueType  # 1
 """Drafted. It gives a seat its attack."""
 CARD_KIND_ARMOUR: CardKind.ValueType  # 2
@@ -64,6 +66,7 @@ class _EffectKind:
 class _EffectKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EffectKind.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     EFFECT_KIND_UNSPECIFIED: _EffectKind.ValueType  # 0
+    """Not set."""
     EFFECT_KIND_DAMAGE: _EffectKind.ValueType  # 1
     """Spell or curse: takes HP, whatever the armour. A curse with turns does so at the start of each."""
     EFFECT_KIND_HEAL: _EffectKind.ValueType  # 2
@@ -95,6 +98,7 @@ class EffectKind(_EffectKind, metaclass=_EffectKindEnumTypeWrapper):
     """The vocabulary of spells and curses."""
 
 EFFECT_KIND_UNSPECIFIED: EffectKind.ValueType  # 0
+"""Not set."""
 EFFECT_KIND_DAMAGE: EffectKind.ValueType  # 1
 """Spell or curse: takes HP, whatever the armour. A curse with turns does so at the start of each."""
 EFFECT_KIND_HEAL: EffectKind.ValueType  # 2
@@ -130,6 +134,7 @@ class _Target:
 class _TargetEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Target.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     TARGET_UNSPECIFIED: _Target.ValueType  # 0
+    """Not set."""
     TARGET_SELF: _Target.ValueType  # 1
     """The caster, who must be one of the fighters unless the spell heals."""
     TARGET_FIGHTER: _Target.ValueType  # 2
@@ -145,6 +150,7 @@ class Target(_Target, metaclass=_TargetEnumTypeWrapper):
     """Whom a spell can be cast on. If both fighters qualify, the caster chooses."""
 
 TARGET_UNSPECIFIED: Target.ValueType  # 0
+"""Not set."""
 TARGET_SELF: Target.ValueType  # 1
 """The caster, who must be one of the fighters unless the spell heals."""
 TARGET_FIGHTER: Target.ValueType  # 2
@@ -164,6 +170,7 @@ class _Stance:
 class _StanceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Stance.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     STANCE_UNSPECIFIED: _Stance.ValueType  # 0
+    """Not set."""
     STANCE_MISS: _Stance.ValueType  # 1
     """It neither deals nor stops damage."""
     STANCE_BLOCK: _Stance.ValueType  # 2
@@ -175,6 +182,7 @@ class Stance(_Stance, metaclass=_StanceEnumTypeWrapper):
     """What a fighter's die means."""
 
 STANCE_UNSPECIFIED: Stance.ValueType  # 0
+"""Not set."""
 STANCE_MISS: Stance.ValueType  # 1
 """It neither deals nor stops damage."""
 STANCE_BLOCK: Stance.ValueType  # 2
@@ -190,6 +198,7 @@ class _Slot:
 class _SlotEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Slot.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     SLOT_UNSPECIFIED: _Slot.ValueType  # 0
+    """Not set."""
     SLOT_WEAPON: _Slot.ValueType  # 1
     """Its weapon."""
     SLOT_ARMOUR: _Slot.ValueType  # 2
@@ -199,6 +208,7 @@ class Slot(_Slot, metaclass=_SlotEnumTypeWrapper):
     """A seat's two pieces of gear."""
 
 SLOT_UNSPECIFIED: Slot.ValueType  # 0
+"""Not set."""
 SLOT_WEAPON: Slot.ValueType  # 1
 """Its weapon."""
 SLOT_ARMOUR: Slot.ValueType  # 2
@@ -346,7 +356,7 @@ Global___Fighter: _TypeAlias = Fighter  # noqa: Y015
 
 @_typing.final
 class Action(_message.Message):
-    """Something that a seat may do."""
+    """Something that a seat may do. Each kind names the questions that it can answer."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -363,29 +373,53 @@ class Action(_message.Message):
     PLACE_UPGRADE_FIELD_NUMBER: _builtins.int
     PLAY_CURSE_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def pick_gear(self) -> Global___PickGear: ...
+    def pick_gear(self) -> Global___PickGear:
+        """Answers "weapon" and "armour"."""
+
     @_builtins.property
-    def fight(self) -> Global___Fight: ...
+    def fight(self) -> Global___Fight:
+        """Answers "turn"."""
+
     @_builtins.property
-    def pass_up(self) -> Global___PassUp: ...
+    def pass_up(self) -> Global___PassUp:
+        """Answers "turn" and "bid"."""
+
     @_builtins.property
-    def cast_spell(self) -> Global___CastSpell: ...
+    def cast_spell(self) -> Global___CastSpell:
+        """Answers "spell"."""
+
     @_builtins.property
-    def decline(self) -> Global___Decline: ...
+    def decline(self) -> Global___Decline:
+        """Answers "trade_cards", "terms", "confirm", "spell" and "curse"."""
+
     @_builtins.property
-    def propose_trade(self) -> Global___ProposeTrade: ...
+    def propose_trade(self) -> Global___ProposeTrade:
+        """Answers "turn"."""
+
     @_builtins.property
-    def offer_cards(self) -> Global___OfferCards: ...
+    def offer_cards(self) -> Global___OfferCards:
+        """Answers "trade_cards"."""
+
     @_builtins.property
-    def state_terms(self) -> Global___StateTerms: ...
+    def state_terms(self) -> Global___StateTerms:
+        """Answers "terms"."""
+
     @_builtins.property
-    def confirm_trade(self) -> Global___ConfirmTrade: ...
+    def confirm_trade(self) -> Global___ConfirmTrade:
+        """Answers "confirm"."""
+
     @_builtins.property
-    def bid(self) -> Global___Bid: ...
+    def bid(self) -> Global___Bid:
+        """Answers "bid"."""
+
     @_builtins.property
-    def place_upgrade(self) -> Global___PlaceUpgrade: ...
+    def place_upgrade(self) -> Global___PlaceUpgrade:
+        """Answers "upgrade"."""
+
     @_builtins.property
-    def play_curse(self) -> Global___PlayCurse: ...
+    def play_curse(self) -> Global___PlayCurse:
+        """Answers "curse"."""
+
     def __init__(
         self,
         *,
@@ -673,7 +707,7 @@ Global___PlayCurse: _TypeAlias = PlayCurse  # noqa: Y015
 
 @_typing.final
 class Event(_message.Message):
-    """Something that happened."""
+    """Something that happened. Each kind names the rules behind it, as in docs/games/rex.md."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -725,99 +759,193 @@ class Event(_message.Message):
     GEAR_COMPLETED_FIELD_NUMBER: _builtins.int
     AUCTION_CLOSED_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def gear_laid_out(self) -> Global___GearLaidOut: ...
+    def gear_laid_out(self) -> Global___GearLaidOut:
+        """Rules RX2 and RX24."""
+
     @_builtins.property
-    def order_dice_rolled(self) -> Global___OrderDiceRolled: ...
+    def order_dice_rolled(self) -> Global___OrderDiceRolled:
+        """Rule RX3."""
+
     @_builtins.property
-    def draft_order_set(self) -> Global___DraftOrderSet: ...
+    def draft_order_set(self) -> Global___DraftOrderSet:
+        """Rule RX2."""
+
     @_builtins.property
-    def gear_picked(self) -> Global___GearPicked: ...
+    def gear_picked(self) -> Global___GearPicked:
+        """Rule RX2."""
+
     @_builtins.property
-    def round_began(self) -> Global___RoundBegan: ...
+    def round_began(self) -> Global___RoundBegan:
+        """Rules RX3 and RX19."""
+
     @_builtins.property
-    def turn_order_set(self) -> Global___TurnOrderSet: ...
+    def turn_order_set(self) -> Global___TurnOrderSet:
+        """Rules RX3 and RX20."""
+
     @_builtins.property
-    def turn_began(self) -> Global___TurnBegan: ...
+    def turn_began(self) -> Global___TurnBegan:
+        """Rule RX5."""
+
     @_builtins.property
-    def monster_die_rolled(self) -> Global___MonsterDieRolled: ...
+    def monster_die_rolled(self) -> Global___MonsterDieRolled:
+        """Rule RX4."""
+
     @_builtins.property
-    def monsters_drawn(self) -> Global___MonstersDrawn: ...
+    def monsters_drawn(self) -> Global___MonstersDrawn:
+        """Rule RX4."""
+
     @_builtins.property
-    def monster_deck_restocked(self) -> Global___MonsterDeckRestocked: ...
+    def monster_deck_restocked(self) -> Global___MonsterDeckRestocked:
+        """Rule RX12."""
+
     @_builtins.property
-    def turn_passed(self) -> Global___TurnPassed: ...
+    def turn_passed(self) -> Global___TurnPassed:
+        """Rule RX11."""
+
     @_builtins.property
-    def exchange_rolled(self) -> Global___ExchangeRolled: ...
+    def exchange_rolled(self) -> Global___ExchangeRolled:
+        """Rules RX5, RX6 and RX20."""
+
     @_builtins.property
-    def spell_cast(self) -> Global___SpellCast: ...
+    def spell_cast(self) -> Global___SpellCast:
+        """Rule RX8."""
+
     @_builtins.property
-    def spell_declined(self) -> Global___SpellDeclined: ...
+    def spell_declined(self) -> Global___SpellDeclined:
+        """Rule RX8."""
+
     @_builtins.property
-    def stance_changed(self) -> Global___StanceChanged: ...
+    def stance_changed(self) -> Global___StanceChanged:
+        """Rule RX8."""
+
     @_builtins.property
-    def attack_changed(self) -> Global___AttackChanged: ...
+    def attack_changed(self) -> Global___AttackChanged:
+        """Rule RX8."""
+
     @_builtins.property
-    def ward_raised(self) -> Global___WardRaised: ...
+    def ward_raised(self) -> Global___WardRaised:
+        """Rule RX8."""
+
     @_builtins.property
-    def hp_lost(self) -> Global___HpLost: ...
+    def hp_lost(self) -> Global___HpLost:
+        """Rules RX8 and RX21."""
+
     @_builtins.property
-    def hp_restored(self) -> Global___HpRestored: ...
+    def hp_restored(self) -> Global___HpRestored:
+        """Rules RX8 and RX12."""
+
     @_builtins.property
-    def gold_lost(self) -> Global___GoldLost: ...
+    def gold_lost(self) -> Global___GoldLost:
+        """Rules RX8 and RX21."""
+
     @_builtins.property
-    def exchange_settled(self) -> Global___ExchangeSettled: ...
+    def exchange_settled(self) -> Global___ExchangeSettled:
+        """Rule RX7."""
+
     @_builtins.property
-    def exchange_broken_off(self) -> Global___ExchangeBrokenOff: ...
+    def exchange_broken_off(self) -> Global___ExchangeBrokenOff:
+        """Rule RX9."""
+
     @_builtins.property
-    def monster_slain(self) -> Global___MonsterSlain: ...
+    def monster_slain(self) -> Global___MonsterSlain:
+        """Rule RX10."""
+
     @_builtins.property
-    def monsters_cleared(self) -> Global___MonstersCleared: ...
+    def monsters_cleared(self) -> Global___MonstersCleared:
+        """Rule RX11."""
+
     @_builtins.property
-    def seat_fell(self) -> Global___SeatFell: ...
+    def seat_fell(self) -> Global___SeatFell:
+        """Rules RX12 and RX21."""
+
     @_builtins.property
-    def curse_played(self) -> Global___CursePlayed: ...
+    def curse_played(self) -> Global___CursePlayed:
+        """Rule RX21."""
+
     @_builtins.property
-    def curse_lifted(self) -> Global___CurseLifted: ...
+    def curse_lifted(self) -> Global___CurseLifted:
+        """Rule RX21."""
+
     @_builtins.property
-    def belongings_discarded(self) -> Global___BelongingsDiscarded: ...
+    def belongings_discarded(self) -> Global___BelongingsDiscarded:
+        """Rules RX12 and RX21."""
+
     @_builtins.property
-    def trade_proposed(self) -> Global___TradeProposed: ...
+    def trade_proposed(self) -> Global___TradeProposed:
+        """Rule RX13."""
+
     @_builtins.property
-    def cards_offered(self) -> Global___CardsOffered: ...
+    def cards_offered(self) -> Global___CardsOffered:
+        """Rule RX13."""
+
     @_builtins.property
-    def terms_stated(self) -> Global___TermsStated: ...
+    def terms_stated(self) -> Global___TermsStated:
+        """Rule RX13."""
+
     @_builtins.property
-    def trade_declined(self) -> Global___TradeDeclined: ...
+    def trade_declined(self) -> Global___TradeDeclined:
+        """Rule RX13."""
+
     @_builtins.property
-    def trade_completed(self) -> Global___TradeCompleted: ...
+    def trade_completed(self) -> Global___TradeCompleted:
+        """Rule RX13."""
+
     @_builtins.property
-    def auction_opened(self) -> Global___AuctionOpened: ...
+    def auction_opened(self) -> Global___AuctionOpened:
+        """Rules RX14 and RX22."""
+
     @_builtins.property
-    def auction_die_rolled(self) -> Global___AuctionDieRolled: ...
+    def auction_die_rolled(self) -> Global___AuctionDieRolled:
+        """Rules RX14 and RX22."""
+
     @_builtins.property
-    def lots_drawn(self) -> Global___LotsDrawn: ...
+    def lots_drawn(self) -> Global___LotsDrawn:
+        """Rule RX14."""
+
     @_builtins.property
-    def auction_deck_restocked(self) -> Global___AuctionDeckRestocked: ...
+    def auction_deck_restocked(self) -> Global___AuctionDeckRestocked:
+        """Rule RX12."""
+
     @_builtins.property
-    def lot_opened(self) -> Global___LotOpened: ...
+    def lot_opened(self) -> Global___LotOpened:
+        """Rule RX14."""
+
     @_builtins.property
-    def bid_placed(self) -> Global___BidPlaced: ...
+    def bid_placed(self) -> Global___BidPlaced:
+        """Rules RX15 and RX16."""
+
     @_builtins.property
-    def bid_passed(self) -> Global___BidPassed: ...
+    def bid_passed(self) -> Global___BidPassed:
+        """Rule RX17."""
+
     @_builtins.property
-    def bid_refunded(self) -> Global___BidRefunded: ...
+    def bid_refunded(self) -> Global___BidRefunded:
+        """Rule RX15."""
+
     @_builtins.property
-    def lot_sold(self) -> Global___LotSold: ...
+    def lot_sold(self) -> Global___LotSold:
+        """Rule RX17."""
+
     @_builtins.property
-    def lot_unsold(self) -> Global___LotUnsold: ...
+    def lot_unsold(self) -> Global___LotUnsold:
+        """Rule RX17."""
+
     @_builtins.property
-    def upgrade_placed(self) -> Global___UpgradePlaced: ...
+    def upgrade_placed(self) -> Global___UpgradePlaced:
+        """Rule RX18."""
+
     @_builtins.property
-    def upgrade_discarded(self) -> Global___UpgradeDiscarded: ...
+    def upgrade_discarded(self) -> Global___UpgradeDiscarded:
+        """Rule RX18."""
+
     @_builtins.property
-    def gear_completed(self) -> Global___GearCompleted: ...
+    def gear_completed(self) -> Global___GearCompleted:
+        """Rule RX19."""
+
     @_builtins.property
-    def auction_closed(self) -> Global___AuctionClosed: ...
+    def auction_closed(self) -> Global___AuctionClosed:
+        """Rule RX17."""
+
     def __init__(
         self,
         *,

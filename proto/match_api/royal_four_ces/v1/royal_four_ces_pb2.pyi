@@ -50,7 +50,7 @@ Global___Board: _TypeAlias = Board  # noqa: Y015
 
 @_typing.final
 class Action(_message.Message):
-    """Something that a seat may do."""
+    """Something that a seat may do. Each kind names the questions that it can answer."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -69,33 +69,61 @@ class Action(_message.Message):
     END_TURN_FIELD_NUMBER: _builtins.int
     DISCARD_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def choose_suit(self) -> Global___ChooseSuit: ...
+    def choose_suit(self) -> Global___ChooseSuit:
+        """Answers "suit"."""
+
     @_builtins.property
-    def place(self) -> Global___Place: ...
+    def place(self) -> Global___Place:
+        """Answers "place"."""
+
     @_builtins.property
-    def move(self) -> Global___Move: ...
+    def move(self) -> Global___Move:
+        """Answers "turn"."""
+
     @_builtins.property
-    def add(self) -> Global___Add: ...
+    def add(self) -> Global___Add:
+        """Answers "turn"."""
+
     @_builtins.property
-    def strike_from_hand(self) -> Global___StrikeFromHand: ...
+    def strike_from_hand(self) -> Global___StrikeFromHand:
+        """Answers "turn"."""
+
     @_builtins.property
-    def strike_from_grid(self) -> Global___StrikeFromGrid: ...
+    def strike_from_grid(self) -> Global___StrikeFromGrid:
+        """Answers "turn"."""
+
     @_builtins.property
-    def pledge(self) -> Global___Pledge: ...
+    def pledge(self) -> Global___Pledge:
+        """Answers "pledge"."""
+
     @_builtins.property
-    def counter(self) -> Global___Counter: ...
+    def counter(self) -> Global___Counter:
+        """Answers "counter"."""
+
     @_builtins.property
-    def decline(self) -> Global___Decline: ...
+    def decline(self) -> Global___Decline:
+        """Answers "counter"."""
+
     @_builtins.property
-    def aim(self) -> Global___Aim: ...
+    def aim(self) -> Global___Aim:
+        """Answers "aim"."""
+
     @_builtins.property
-    def spread(self) -> Global___Spread: ...
+    def spread(self) -> Global___Spread:
+        """Answers "spread"."""
+
     @_builtins.property
-    def refresh(self) -> Global___Refresh: ...
+    def refresh(self) -> Global___Refresh:
+        """Answers "turn"."""
+
     @_builtins.property
-    def end_turn(self) -> Global___EndTurn: ...
+    def end_turn(self) -> Global___EndTurn:
+        """Answers "turn"."""
+
     @_builtins.property
-    def discard(self) -> Global___Discard: ...
+    def discard(self) -> Global___Discard:
+        """Answers "discard"."""
+
     def __init__(
         self,
         *,
@@ -484,7 +512,7 @@ Global___Discard: _TypeAlias = Discard  # noqa: Y015
 
 @_typing.final
 class Event(_message.Message):
-    """Something that happened."""
+    """Something that happened. Each kind names the rules behind it, as in docs/games/royal-four-ces.md."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -517,61 +545,117 @@ class Event(_message.Message):
     HAND_OVER_LIMIT_FIELD_NUMBER: _builtins.int
     CARD_DISCARDED_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def cards_drawn(self) -> Global___CardsDrawn: ...
+    def cards_drawn(self) -> Global___CardsDrawn:
+        """Rule RF6."""
+
     @_builtins.property
-    def first_chooser_decided(self) -> Global___FirstChooserDecided: ...
+    def first_chooser_decided(self) -> Global___FirstChooserDecided:
+        """Rule RF5."""
+
     @_builtins.property
-    def suit_chosen(self) -> Global___SuitChosen: ...
+    def suit_chosen(self) -> Global___SuitChosen:
+        """Rule RF4."""
+
     @_builtins.property
-    def royals_dealt(self) -> Global___RoyalsDealt: ...
+    def royals_dealt(self) -> Global___RoyalsDealt:
+        """Rule RF4."""
+
     @_builtins.property
-    def card_placed(self) -> Global___CardPlaced: ...
+    def card_placed(self) -> Global___CardPlaced:
+        """Rule RF5."""
+
     @_builtins.property
-    def first_player_decided(self) -> Global___FirstPlayerDecided: ...
+    def first_player_decided(self) -> Global___FirstPlayerDecided:
+        """Rule RF4."""
+
     @_builtins.property
-    def turn_began(self) -> Global___TurnBegan: ...
+    def turn_began(self) -> Global___TurnBegan:
+        """Rule RF6."""
+
     @_builtins.property
-    def field_die_rolled(self) -> Global___FieldDieRolled: ...
+    def field_die_rolled(self) -> Global___FieldDieRolled:
+        """Rules RF6 and RF7."""
+
     @_builtins.property
-    def card_moved(self) -> Global___CardMoved: ...
+    def card_moved(self) -> Global___CardMoved:
+        """Rules RF2, RF7 and RF8."""
+
     @_builtins.property
-    def card_added(self) -> Global___CardAdded: ...
+    def card_added(self) -> Global___CardAdded:
+        """Rule RF9."""
+
     @_builtins.property
-    def field_clash(self) -> Global___FieldClash: ...
+    def field_clash(self) -> Global___FieldClash:
+        """Rules RF11, RF12, RF13, RF14 and RF15."""
+
     @_builtins.property
-    def card_wounded(self) -> Global___CardWounded: ...
+    def card_wounded(self) -> Global___CardWounded:
+        """Rules RF12 and RF21."""
+
     @_builtins.property
-    def card_fell(self) -> Global___CardFell: ...
+    def card_fell(self) -> Global___CardFell:
+        """Rules RF12 and RF21."""
+
     @_builtins.property
-    def zone_locked(self) -> Global___ZoneLocked: ...
+    def zone_locked(self) -> Global___ZoneLocked:
+        """Rule RF24."""
+
     @_builtins.property
-    def zone_reopened(self) -> Global___ZoneReopened: ...
+    def zone_reopened(self) -> Global___ZoneReopened:
+        """Rule RF25."""
+
     @_builtins.property
-    def grid_strike_declared(self) -> Global___GridStrikeDeclared: ...
+    def grid_strike_declared(self) -> Global___GridStrikeDeclared:
+        """Rules RF16 and RF17."""
+
     @_builtins.property
-    def card_pledged(self) -> Global___CardPledged: ...
+    def card_pledged(self) -> Global___CardPledged:
+        """Rules RF16 and RF17."""
+
     @_builtins.property
-    def strike_paid(self) -> Global___StrikePaid: ...
+    def strike_paid(self) -> Global___StrikePaid:
+        """Rules RF16 and RF18."""
+
     @_builtins.property
-    def range_strike_rolled(self) -> Global___RangeStrikeRolled: ...
+    def range_strike_rolled(self) -> Global___RangeStrikeRolled:
+        """Rule RF19."""
+
     @_builtins.property
-    def counter_rolled(self) -> Global___CounterRolled: ...
+    def counter_rolled(self) -> Global___CounterRolled:
+        """Rules RF22 and RF23."""
+
     @_builtins.property
-    def counter_declined(self) -> Global___CounterDeclined: ...
+    def counter_declined(self) -> Global___CounterDeclined:
+        """Rule RF22."""
+
     @_builtins.property
-    def strike_settled(self) -> Global___StrikeSettled: ...
+    def strike_settled(self) -> Global___StrikeSettled:
+        """Rules RF19 and RF23."""
+
     @_builtins.property
-    def strike_aimed(self) -> Global___StrikeAimed: ...
+    def strike_aimed(self) -> Global___StrikeAimed:
+        """Rule RF20."""
+
     @_builtins.property
-    def strike_landed(self) -> Global___StrikeLanded: ...
+    def strike_landed(self) -> Global___StrikeLanded:
+        """Rules RF20 and RF21."""
+
     @_builtins.property
-    def hand_refreshed(self) -> Global___HandRefreshed: ...
+    def hand_refreshed(self) -> Global___HandRefreshed:
+        """Rule RF26."""
+
     @_builtins.property
-    def deck_restocked(self) -> Global___DeckRestocked: ...
+    def deck_restocked(self) -> Global___DeckRestocked:
+        """Rule RF27."""
+
     @_builtins.property
-    def hand_over_limit(self) -> Global___HandOverLimit: ...
+    def hand_over_limit(self) -> Global___HandOverLimit:
+        """Rule RF10."""
+
     @_builtins.property
-    def card_discarded(self) -> Global___CardDiscarded: ...
+    def card_discarded(self) -> Global___CardDiscarded:
+        """Rule RF10."""
+
     def __init__(
         self,
         *,
