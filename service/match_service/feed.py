@@ -1,8 +1,9 @@
 """One stream's place in a match, and what it is sent next."""
 
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+
+from google.protobuf.descriptor import Descriptor
+from google.protobuf.message_factory import GetMessageClass
 
 from match_api.v1 import service_pb2 as api
 from match_domain.log.authorship import choice_to_sign
@@ -75,8 +76,8 @@ class Feed:
         decision.id, decision.question = asked
         if due:
             decision.deadline.CopyFrom(timestamp(due))
-        actions: Sequence[Any] = match.legal_actions(seat)
-        decision.MergeFromString(b"".join([_listed(type(one), one.SerializeToString()) for one in actions]))
+        listed = [_listed(action.DESCRIPTOR, action.SerializeToString()) for action in match.legal_actions(seat)]
+        decision.MergeFromString(b"".join(listed))
         if match.era.keys[seat] and not self._request.lean:
             anchor = self._live.hash_of(asked.id)
             for legal in decision.actions:
@@ -84,8 +85,8 @@ class Feed:
 
 
 @lru_cache(maxsize=50_000)
-def _listed(kind: Any, action: bytes) -> bytes:
+def _listed(kind: Descriptor, action: bytes) -> bytes:
     """A decision with only this action. Joining such bytes is far cheaper than building the list anew."""
     decision = api.Decision()
-    put(decision.actions.add().choice, kind.FromString(action))
+    put(decision.actions.add().choice, GetMessageClass(kind).FromString(action))
     return decision.SerializeToString()

@@ -4,7 +4,7 @@ import secrets
 from functools import partial
 
 from match_api.v1 import service_pb2 as api
-from match_api.v1.log_pb2 import Cause, Ruling
+from match_api.v1.log_pb2 import Cause, Pause, Ruling
 from match_api.v1.store_pb2 import MatchSecrets
 from match_domain.log.dice import SEED_BYTES
 from match_domain.match.match import SPECTATOR
@@ -60,6 +60,10 @@ def _saved_with(ruling: Ruling, live: LiveMatch) -> list[Change]:
     if ruling.HasField("rewind"):
         fork_id = ruling.rewind.fork_id
         fork, log = scribe.rewound(live.entries(ruling.rewind.at), fork_id, secrets.token_bytes(SEED_BYTES), now())
+        if scribe.match.clocks.paused_at is not None:
+            # Or the players' clients would follow, and their clocks run, while they are away.
+            pause = Ruling(organiser=ruling.organiser, reason=ruling.reason, pause=Pause())
+            log += fork.record(Cause(ruling=pause), now())
         # The same locks, so that each player's client can follow with the ticket that it has.
         kept = MatchSecrets(seeds=fork.seeds, tickets=live.secrets.tickets)
         return [Change(fork_id, [sealed.entry for sealed in log], fork.match.summary(), kept)]

@@ -5,18 +5,21 @@ import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import grpc
 import pytest
 
 from match_api.v1 import service_pb2 as api
-from match_api.v1.log_pb2 import Ruling
+from match_api.v1.log_pb2 import Pause, Resume, Rewind, Ruling
 from match_api.v1.receipts_pb2 import SignedRefusal
+from match_api.v1.service_pb2 import Status
 from match_domain.log.keys import is_signed
 from match_domain.log.receipts import refusal_to_sign
 from match_domain.match.clocks import milliseconds
 from match_service.statuses import from_metadata
 from matchctl import Client, MatchError
+from tests.support.event import Dispute
 from tests.support.processes import matchctl
 from tests.support.wire import Table, refused
 
@@ -113,6 +116,20 @@ def test_a_sheet_with_a_row_that_cannot_be_played_makes_no_match(sheet):
     sheet.write_text("Player 1,Player 2,Player 3\nA,B,\nC,D,E\n")
     assert "line 3: Royal Four-Ces is played by 2 seats, not 3" in matchctl("new", GAME, "--from", sheet, code=2).err
     assert matchctl("list", "--json").records == []
+
+
+def test_a_paused_match_is_still_paused_after_a_rewind(server, tmp_path):
+    match = Dispute(server, tmp_path, clock=600).advance(4)
+    with closing(match.client):
+        match.rule(pause=Pause())
+        rewound = match.rule(rewind=Rewind(at=4))
+        match.id = rewound.fork.id
+        match.seats = {seat: match.join(ticket) for seat, ticket in enumerate(rewound.tickets, 1)}
+        summary = server.organiser.view(match.id).match
+        assert (summary.status, summary.HasField("next_deadline")) == (Status.STATUS_PAUSED, False)
+        assert match.rule(resume=Resume()).match.HasField("next_deadline")
+        match.advance(2).end()
+    assert match.audit(match.log(), code=0)["verdict"] == "clean"
 
 
 def test_results_count_originals_and_last_rewinds_and_keep_names_as_text(sheet, tmp_path):
