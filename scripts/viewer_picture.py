@@ -11,8 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from matchctl.commands.desk import Desk
+from matchctl.commands.viewers import read_match
 from matchctl.screens.practice import fork_at
-from matchctl.screens.recording import read_recording
+from matchctl.screens.recording import Recording
 from matchctl.screens.viewer import Viewer
 
 PICTURE = Path(__file__).parent.parent / "docs" / "images" / "viewer.svg"
@@ -43,8 +44,8 @@ def main(picture: Path) -> None:
         os.environ["MATCHCTL_HOME"] = home
         match = json.loads(subprocess.check_output([sys.executable, "-m", "matchctl", *SIMULATE]))["id"]
         with Desk("", "", False) as desk:
-            recording, eyes = read_recording(desk, match, "", None)
-            svg = asyncio.run(photograph(Viewer(recording, eyes, 1, partial(fork_at, desk, match))))
+            recording = Recording(read_match(desk, match, "", None))
+            svg = asyncio.run(photograph(Viewer(recording, None, 1, partial(fork_at, desk, match))))
     picture.parent.mkdir(parents=True, exist_ok=True)
     picture.write_text(self_contained(svg), encoding="utf-8")
 

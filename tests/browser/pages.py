@@ -4,7 +4,9 @@ import json
 import re
 from functools import cache
 
+from match_domain.log.replay import sights
 from matchctl.files.log_file import log_text
+from matchctl.scenes.story import Narrator
 from tests.support.matches import played
 from tests.support.processes import matchctl
 
@@ -31,6 +33,18 @@ _SHOWN = """() => {
 @cache
 def log_of(game):
     return played(game, seed=3)
+
+
+def sentences(entries, viewer):
+    seen = sights(entries, viewer)
+    return {line.text for told in map(Narrator(seen[0]).tell, seen) for line in told.lines}
+
+
+@cache
+def secretive_log(game):
+    """The start of a match that keeps something from seat 2. Greedy bots seldom trade in secret, so these are not."""
+    logs = (played(game, seed, "random")[:80] for seed in range(10))
+    return next(log for log in logs if sentences(log, None) - sentences(log, 2))
 
 
 def saved(folder, entries, name="match.jsonl"):

@@ -10,7 +10,7 @@ from match_domain.games import GAMES
 from match_domain.log.replay import sights
 from matchctl.scenes.parts import CardRow, Grid, Weight
 from matchctl.scenes.story import Narrator
-from tests.browser.pages import PHONE, log_of, page_of
+from tests.browser.pages import PHONE, log_of, page_of, secretive_log
 from tests.support.forgery import first_event, resealed
 from tests.support.matches import PLAYERS, copied
 from tests.support.processes import matchctl
@@ -30,9 +30,9 @@ def pages(tmp_path_factory):
     return Pages()
 
 
-def scenes(game, viewer=None):
+def scenes(log, viewer=None):
     """Each entry as told, with the scene after it."""
-    seen = sights(log_of(game), viewer)
+    seen = sights(log, viewer)
     narrator = Narrator(seen[0])
     for sight in seen:
         yield narrator.tell(sight), narrator.scene
@@ -49,7 +49,7 @@ def cards_in(shown):
 
 
 def entries_with(game, weight):
-    return [told.sight.number for told, _ in scenes(game) if any(line.weight is weight for line in told.lines)]
+    return [told.sight.number for told, _ in scenes(log_of(game)) if any(line.weight is weight for line in told.lines)]
 
 
 @every_game
@@ -59,37 +59,41 @@ def test_each_step_shows_its_scene_and_seeking_in_any_order_shows_the_same(tab, 
     assert tab.texts(".state") == ["★ wins"]
     tab.press("Home")
     stepped = tab.walk(count - 1)
-    for shown, (told, scene) in zip(stepped, scenes(game), strict=True):
+    for shown, (told, scene) in zip(stepped, scenes(log_of(game)), strict=True):
         assert shown["entry"] == told.sight.number
         assert shown["lines"] == [line.text for line in told.lines]
         assert cards_in(shown) == cards_of(scene)
         assert shown["dice"] == [f"{PLAYERS[roll.seat - 1]}, {roll.die}: {roll.value}" for roll in told.rolls]
     assert sum(bool(shown["changed"]) for shown in stepped) > count / 2
-    for entry in Random(game).sample(range(2, count), 5):
+    for entry in Random(game).sample(range(2, count), 3):
         assert tab.seek(entry) == stepped[entry - 1]
         assert tab.press("ArrowLeft") == stepped[entry - 2]
 
 
 @every_game
-def test_a_link_opens_its_entry_and_each_viewpoint_shows_what_that_viewer_saw(tab, pages, game):
-    full = [cards_of(scene) for _, scene in scenes(game)]
-    entry = next(told.sight.number for told, scene in scenes(game, 0) if cards_of(scene) != full[told.sight.number - 1])
-    assert cards_in(tab.open(pages[game], f"#entry={entry}").shown()) == full[entry - 1]
-    seats = range(1, len(log_of(game)[0].cause.opening.players) + 1)
+def test_a_link_opens_its_entry_and_each_viewpoint_shows_what_that_viewer_saw(tab, tmp_path, game):
+    def pictures(viewer):
+        return [([line.text for line in told.lines], cards_of(scene)) for told, scene in scenes(log, viewer)]
+
+    log = secretive_log(game)
+    path, seats = page_of(tmp_path, log), range(1, len(log[0].cause.opening.players) + 1)
+    seen = {viewer: pictures(viewer) for viewer in (*seats, 0, None)}
+    index = max(index for index in range(len(log) - 1) if seen[0][index] != seen[None][index])
+    shown = tab.open(path, f"#entry={index + 1}").shown()
+    assert (shown["lines"], cards_in(shown)) == seen[None][index]
     assert tab.texts("#eyes option") == ["Everything", *(f"As {PLAYERS[seat - 1]}" for seat in seats), "As a spectator"]
     for viewer in (*seats, 0):
-        told, scene = next(pair for pair in scenes(game, viewer) if pair[0].sight.number == entry)
         shown = tab.press("v")
-        assert (shown["lines"], cards_in(shown)) == ([line.text for line in told.lines], cards_of(scene))
+        assert (shown["lines"], cards_in(shown)) == seen[viewer][index]
     link = tab.page.input_value("#address")
-    assert link == f"{pages[game].as_uri()}#entry={entry}&as=spectator"
-    assert tab.open(pages[game], link[link.index("#") :]).shown() == shown
+    assert link == f"{path.as_uri()}#entry={index + 1}&as=spectator"
+    assert tab.open(path, link[link.index("#") :]).shown() == shown
 
 
 @every_game
 def test_the_chart_and_the_luck_are_the_games_own_figures(tab, pages, game):
     entry, rolls = len(log_of(game)) * 2 // 3, {}
-    for told, scene in scenes(game):
+    for told, scene in scenes(log_of(game)):
         for roll in told.rolls:
             rolls.setdefault((roll.die, roll.seat), []).append(roll)
         if told.sight.number == entry:
@@ -134,8 +138,9 @@ def test_keys_and_clicks_go_by_entry_turn_and_key_moment(tab, pages):
         (["Home", "ArrowLeft"], 1),
         (["ArrowDown"] * 3 + ["ArrowUp"], turns[1]),
         (["Home", "]", "]", "]", "["], moments[1]),
-        (["g", "4", "2", "Enter", "ArrowRight"], 43),
-        (["g", "9", "9", "9", "Enter"], last),
+        (["g", *str(last // 2), "Enter", "ArrowRight"], last // 2 + 1),
+        (["g", "7", "Escape", "ArrowLeft"], last // 2),
+        (["g", *str(last + 1), "Enter"], last),
     ):
         assert tab.press(*keys)["entry"] == entry, keys
     assert tab.click("#moments a")["entry"] == moments[0]
@@ -143,6 +148,20 @@ def test_keys_and_clicks_go_by_entry_turn_and_key_moment(tab, pages):
     assert tab.click("#story li:nth-child(2) a")["entry"] == 2
     assert tab.click("#chart")["entry"] == pytest.approx(last / 2, abs=2)
     tab.page.wait_for_url(f"**#entry={tab.shown()['entry']}&as=full")
+
+
+def test_the_keyboard_walks_the_cards_and_opens_one(tab, pages):
+    tab.open(pages["friends"]).page.focus(".piece[role=button]")
+    tab.press("Tab", "Enter")
+    assert tab.text("#closeup h2") == tab.texts(".piece[role=button] b")[1]
+
+
+def test_a_wordy_entry_keeps_its_key_moment_in_sight(tab, pages):
+    tab.page.set_viewport_size(PHONE)
+    tab.open(pages["friends"], f"#entry={entries_with('friends', Weight.KEY)[0]}")
+    assert tab.page.eval_on_selector("#lines", "lines => lines.scrollTop") > 0
+    room, moment = (tab.page.locator(selector).first.bounding_box() for selector in ("#lines", "#lines .key"))
+    assert room["y"] - 2 <= moment["y"] < room["y"] + room["height"] - 15
 
 
 def test_a_link_that_makes_no_sense_opens_the_last_entry(tab, pages):

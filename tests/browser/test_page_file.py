@@ -13,18 +13,22 @@ from match_domain.log.replay import full_sight, sights
 from match_domain.log.scribe import Scribe
 from match_domain.match.opening import draft_opening
 from matchctl.files.materials import takes_cards
-from tests.browser.pages import HOSTILE, PHONE, data_in, log_of, page_of, saved
+from tests.browser.pages import HOSTILE, PHONE, data_in, log_of, page_of, saved, secretive_log, sentences
 from tests.support.event import Dispute
 from tests.support.forgery import resealed
-from tests.support.matches import KEY, START, copied, finish, parts_of, plan_for, played
+from tests.support.matches import (
+    KEY,
+    START,
+    copied,
+    finish,
+    parts_of,
+    plan_for,
+    played,
+)
 from tests.support.processes import matchctl
 
 ROOT = Path(__file__).parents[2]
 every_game = pytest.mark.parametrize("game", GAMES)
-
-
-def sentences(path, *flags):
-    return {text for record in matchctl("replay", path, *flags, "--json").records for text in record["text"]}
 
 
 def without_secrets(entries, viewer):
@@ -43,10 +47,10 @@ def without_secrets(entries, viewer):
 @every_game
 @pytest.mark.parametrize(("eyes", "viewer"), [("Indigo", 2), ("spectator", 0)])
 def test_a_viewers_file_holds_nothing_that_the_viewer_did_not_see(tmp_path, game, eyes, viewer):
-    log = log_of(game)[:120]
+    log = secretive_log(game)
     path = page_of(tmp_path, log, "--as", eyes)
     text, data = path.read_text(encoding="utf-8"), data_in(path)
-    secrets = sentences(saved(tmp_path, log)) - sentences(saved(tmp_path, log), "--as", eyes)
+    secrets = sentences(log, None) - sentences(log, viewer)
     assert secrets
     assert not secrets & {item for item in data["pool"] if isinstance(item, str)}
     assert 'class="checks"' not in text
@@ -80,7 +84,7 @@ def test_a_live_match_gives_a_seat_its_own_view_and_costs_an_organiser_one_look(
     matchctl(
         "replay", match.id, "--as", 1, "--html", path, env=server.env | {"MATCHCTL_TOKEN": match.tickets[1]}, code=2
     )
-    assert "Keep it from the players" in matchctl("replay", match.id, "--html", path, env=server.env).out
+    assert "Keep it from the players" in matchctl("replay", match.id, "--html", path, env=server.env).err
     assert server.organiser.view(match.id).match.entries == entries + 1
     assert tab.open(path).text("#verdict") == "Audit: incomplete"
 
@@ -112,7 +116,7 @@ def test_names_notes_and_cards_stay_text(tab, tmp_path, game):
     assert tab.texts("#players bdi")[0] == f"0{HOSTILE}"
     assert HOSTILE in tab.page.title()
     assert HOSTILE in tab.text("#facts")
-    tab.seek(25)
+    tab.seek(len(log) // 2)
     if has_cards:
         tab.click(".piece[role=button]:has-text('<img src=x>')")
         assert "<img src=x>" in tab.text("#closeup h2")
@@ -126,10 +130,11 @@ def test_names_notes_and_cards_stay_text(tab, tmp_path, game):
     assert not tab.overflows_sideways()
 
 
-def test_a_thousand_entries_of_the_wordiest_game_stay_under_two_megabytes(tab, tmp_path):
-    path = page_of(tmp_path, played("friends", bots="random", seats=4, rounds=20)[:1000])
-    assert path.stat().st_size < 2_000_000
-    assert tab.open(path).press("ArrowLeft")["entry"] == 999
+def test_the_wordiest_game_takes_under_two_megabytes_for_a_thousand_entries(tab, tmp_path):
+    log = played("friends", bots="random", seats=4, rounds=20)
+    path = page_of(tmp_path, log)
+    assert path.stat().st_size / len(log) * 1000 < 2_000_000
+    assert tab.open(path).press("ArrowLeft")["entry"] == len(log) - 1
 
 
 def test_at_ends_the_page_there(tmp_path):

@@ -61,7 +61,7 @@ def test_a_faulty_report_leads_with_the_entry_and_the_check_at_fault(tab, tmp_pa
 
 
 def test_an_incomplete_report_says_what_is_not_settled(tab, tmp_path):
-    read_report(tab, tmp_path, saved(tmp_path, log_of("friends")[:20]), code=3)
+    read_report(tab, tmp_path, saved(tmp_path, log_of("friends")[:9]), code=3)
     assert "2 checks could not be finished. The log stops before the match ends." in tab.text(".verdict")
     assert [name for name, answer in answers(tab).items() if answer == "Not settled"] == ["dice", "result"]
 

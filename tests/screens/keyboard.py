@@ -3,6 +3,9 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+from textual.keys import _character_to_key
+
 from matchctl.screens.frame import Frame
 
 SMALLEST = (80, 24)
@@ -23,25 +26,51 @@ class Keyboard:
     def text(self):
         return "\n".join(self.rows)
 
+    @property
+    def words(self):
+        """The text, read on across the ends of lines."""
+        return " ".join(self.text.split())
+
     def pane(self, name):
         """All of a pane's words, in sight or not, without the line breaks."""
         rows = self.app.screen_stack[0].query_one(f"#{name}").rows
         return " ".join(" ".join("".join(text for text, _ in row).strip("▌") for row in rows).split())
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
-        await self.pilot.pause(0)
+        """The pilot's own press waits for the process to look idle, which is slow beside bots and wrong under load."""
+        for key in keys:
+            self.app.post_message(Key(_character_to_key(key), key) if len(key) == 1 else Key(key, None))
+            await self._settle()
 
     async def until(self, condition):
         try:
             async with asyncio.timeout(60):
+                await self._settle()
                 while not condition():
-                    await self.pilot.pause(0.01)
+                    await asyncio.sleep(0.01)
+                    await self._settle()
         except TimeoutError:
             raise AssertionError(f"The screen stays at:\n{self.text}") from None
 
     async def sees(self, words):
-        await self.until(lambda: words in self.text)
+        await self.until(lambda: words in self.words)
+
+    async def _settle(self):
+        """Until no message waits anywhere and the screen is laid out, or the screen has closed."""
+        draining = asyncio.create_task(self._drain())
+        try:
+            while not (draining.done() or self.app._exit):
+                await asyncio.wait([draining], timeout=0.01)
+            if not self.app._exit:
+                draining.result()
+        finally:
+            draining.cancel()
+
+    async def _drain(self):
+        await self.pilot.pause(0)
+        while any(node.message_queue_size for node in (self.app, *self.app.screen.walk_children(with_self=True))):
+            await self.pilot.pause(0)
+        await self.pilot.pause(0)
 
 
 @asynccontextmanager
@@ -61,5 +90,5 @@ def take_over(monkeypatch, scripts, size):
         return app.return_value
 
     monkeypatch.setattr(Frame, "run", lambda app: asyncio.run(work(app)))
-    for module in ("matchctl.screens", "matchctl.commands.play"):
+    for module in ("matchctl.commands.replay", "matchctl.commands.play"):
         monkeypatch.setattr(f"{module}.require_terminal", lambda *_: None)

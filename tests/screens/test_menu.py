@@ -28,6 +28,7 @@ def test_every_legal_action_is_within_reach_and_fits(game):
     for sight in seen:
         narrator.tell(sight)
         for seat in narrator.match.decisions:
+            assert narrator.match.decisions[seat].question in narrator.scene.prompts
             legal = narrator.match.legal_actions(seat)
             menu = Menu(Offer(*narrator.scene.offer(seat, action), action) for action in legal)
             assert sorted(map(id, within_reach(menu))) == sorted(map(id, menu.offers))

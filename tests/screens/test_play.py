@@ -49,13 +49,15 @@ def actions_of(entries, seat):
     return [unwrap(cause.action.choice) for cause in causes if cause.seat == seat and cause.HasField("action")]
 
 
-def log_until(game, tmp_path, kind):
+def log_until(game, tmp_path, kind, *, out_of_turn=False):
     """A match's file, and its first entry with an action of this kind."""
     path = tmp_path / "match.jsonl"
     for seed in range(10):
         entries = played(game, seed, "random")
         for entry in entries:
             if entry.cause.HasField("action") and unwrap(entry.cause.action.choice).DESCRIPTOR.name == kind:
+                if out_of_turn and replay(entries[: entry.number - 1]).game.state.active == entry.cause.seat:
+                    continue
                 path.write_text(log_text(entries), encoding="utf-8")
                 return path, entry
     raise AssertionError("No match has such an entry.")
@@ -113,13 +115,15 @@ def test_every_game_is_forked_late_and_played_to_its_end(game, at_screen, tmp_pa
 
 
 def test_a_prompt_out_of_turn_says_whose_turn_it_is_and_can_be_declined(at_screen, tmp_path):
-    path, answer = log_until("royal-four-ces", tmp_path, "Decline")
+    path, answer = log_until("royal-four-ces", tmp_path, "Decline", out_of_turn=True)
     own, other = ("Amber", "Indigo") if answer.cause.seat == 1 else ("Indigo", "Amber")
 
     async def decline(screen):
         await asked(screen)
         assert own in screen.rows[0].split("You:")[1]
         assert f"{other}'s turn" in screen.text
+        assert "Your decision: counter the strike" in screen.text
+        await screen.sees("Fork")
         assert screen.app.menu.offers[-1].action == unwrap(answer.cause.action.choice)
         await screen.press("up", "enter")
         await screen.until(lambda: screen.app.news.errands == 1)
@@ -138,7 +142,7 @@ def test_a_promise_is_typed_beside_an_offer_and_stays_text(at_screen, tmp_path):
         await screen.sees("Type to filter")
         await play_first(screen)
         await screen.press(*"[/b]q?", "enter")
-        await screen.until(lambda: '"[/b]q?"' in screen.pane("story"))
+        await screen.until(lambda: "“[/b]q?”" in screen.pane("story"))
 
     at_screen(["play", path, "--at", offer.number - 1, "--seat", offer.cause.seat], promise)
 
@@ -220,7 +224,7 @@ def test_a_missed_deadline_is_told_with_what_it_leads_to(at_screen, server):
 def test_a_deck_is_used_at_the_join_and_said_to_be_unused_after_it(at_screen, tmp_path, server):
     ready = find_game("cosplay-battle").materials.house().decks[-1]
     deck = tmp_path / "deck.txt"
-    deck.write_text("".join(f"{line.copies} {line.card}\n" for line in ready.cards), encoding="utf-8")
+    deck.write_text("".join(f"{line.count} {line.card}\n" for line in ready.cards), encoding="utf-8")
     made = server.organiser.create_match("cosplay-battle")
     words = ["play", made.tickets[0], "--deck", deck]
 
@@ -228,7 +232,7 @@ def test_a_deck_is_used_at_the_join_and_said_to_be_unused_after_it(at_screen, tm
         assert "not used" not in screen.text
 
     async def come_back(screen):
-        assert "The deck is not used: this seat has already joined" in screen.text
+        assert "The deck is not used: this seat has already joined" in screen.words
         await resign(screen)
 
     assert at_screen(words, join).err == ""

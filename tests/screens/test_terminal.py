@@ -41,14 +41,23 @@ def test_the_viewer_sends_no_escape_of_a_logs_and_leaves_the_terminal_as_it_was(
     assert b"\x1b[?1049l" in shown
 
 
-def test_only_a_screen_loads_textual():
-    match = matchctl("simulate", "friends", "--json").record["id"]
-    for words in (["replay", match], ["play", "--help"]):
-        process = spawn(*words, env={"PYTHONPROFILEIMPORTTIME": "1"})
-        _, imported = process.communicate()
-        assert process.returncode == 0
-        assert "matchctl.screens" in imported
-        assert "textual" not in imported
+def imported_by(*words):
+    process = spawn(*words, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    _, report = process.communicate()
+    assert process.returncode == 0
+    return {line.rpartition("|")[2].strip() for line in report.splitlines()}
+
+
+def test_a_plain_replay_loads_no_screen_page_or_grpc():
+    imported = imported_by("replay", matchctl("simulate", "friends", "--json").record["id"])
+    assert "matchctl.render.terminal" in imported
+    assert not imported & {"textual", "grpc", "matchctl.render.html"}
+
+
+def test_play_loads_textual_only_for_a_person():
+    imported = imported_by("play", "--help")
+    assert "matchctl.screens.sitting" in imported
+    assert "textual" not in imported
 
 
 @pytest.mark.parametrize(
@@ -56,6 +65,7 @@ def test_only_a_screen_loads_textual():
     [
         ("replay abc --step", "Leave out --step"),
         ("replay abc --step --json", "does not go with --json"),
+        ("replay abc --step --html out.html", "--step does not go with --html"),
         ("play rex", "Bots need none: matchctl simulate"),
         ("play abc --at 3", "Bots need none: matchctl fork"),
         ("play abc", "add --at N"),

@@ -81,11 +81,11 @@ def test_a_seat_sees_its_own_hand_alone_and_a_spectator_none(at_screen, royal):
 
 def test_keys_that_lead_nowhere_say_so_and_help_lists_the_rest(at_screen, royal):
     async def stray(screen):
-        await screen.press(*"9999", "enter")
-        assert "There is no entry 9999" in screen.text
+        await screen.press(*"99999", "enter")
+        assert "There is no entry 99999" in screen.text
         await screen.press("p")
         assert "no key moment before" in screen.text
-        await screen.press("question_mark", "right")
+        await screen.press("?", "right")
         await screen.sees("type an entry's number")
         await screen.press("escape")
         assert "entry 1 of" in screen.rows[0]
@@ -119,7 +119,7 @@ def test_a_fork_from_the_viewer_is_played_on_against_a_bot(at_screen, royal):
         await screen.press("f", "s")
         await screen.sees("play as Amber")
         await screen.press("escape", "right", "f", "enter")
-        await screen.sees("leaves after entry 41")
+        await screen.sees("leaves after entry 11")
         await screen.press("2")
 
     async def resign(screen):
@@ -127,7 +127,7 @@ def test_a_fork_from_the_viewer_is_played_on_against_a_bot(at_screen, royal):
         await screen.press("ctrl+r", "y")
         await screen.sees("Amber wins by resignation")
 
-    ran = at_screen(["replay", royal, "--step", "--at", 40], fork, resign)
+    ran = at_screen(["replay", royal, "--step", "--at", 10], fork, resign)
     newest, kept, _ = (match["id"] for match in matchctl("list", "--json").records)
     assert f"Fork {kept} leaves" in ran.out
     assert f"seat1.{kept}" in ran.out

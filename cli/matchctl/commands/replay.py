@@ -7,6 +7,7 @@ from google.protobuf.message import Message
 
 from match_domain.log.replay import applying
 from match_domain.match.envelopes import unwrap
+from match_domain.match.errors import bad_request
 from match_domain.match.match import SPECTATOR, Match, event_in
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk
@@ -15,7 +16,7 @@ from matchctl.render.output import Output
 from matchctl.render.terminal import print_story, print_table
 from matchctl.scenes.outcomes import how_it_stands
 from matchctl.scenes.story import Narrator, Told, short_story
-from matchctl.screens import step_through
+from matchctl.screens import require_terminal
 
 
 def command(
@@ -34,14 +35,21 @@ def command(
     server: flags.Server = "",
 ) -> None:
     """Tell a match in sentences, with the entry numbers to fork from, and draw the table."""
-    if html:
-        from matchctl.render.html.writing import write_page
-
-        write_page(html, match, eyes, at, store, server, as_json)
-        return
+    if step:
+        if html or as_json:
+            raise bad_request(f"--step does not go with {'--html' if html else '--json'}. Leave one of them out.")
+        require_terminal("The viewer", "Leave out --step to print the match.")
     with Desk(store, server, as_json) as desk:
+        # Imported here, so that a plain replay waits for neither.
+        if html:
+            from matchctl.commands.replay_page import write_page
+
+            write_page(desk, html, match, eyes, at)
+            return
         if step:
-            step_through(desk, match, eyes, at)
+            from matchctl.screens.review import review
+
+            review(desk, match, eyes, at)
             return
         sights, viewer = read_sights(desk, match, eyes, at)
     out, narrator = desk.out, Narrator(sights[0])

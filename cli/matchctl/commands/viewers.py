@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from match_api.v1.log_pb2 import Entry, Sight
 from match_domain.log.chain import BrokenChainError, Chain
@@ -33,36 +34,71 @@ def find_viewer(players: Sequence[str], name: str) -> int | None:
     return SPECTATOR if name.strip().lower() == "spectator" else find_seat(players, name)
 
 
+@dataclass(frozen=True)
+class Reading:
+    """As much of a match as the caller may know, and the viewer to show it to. None is the full view."""
+
+    viewer: int | None
+    # The whole log or, where that is still secret, what the viewer was sent of it.
+    entries: Sequence[Entry] = ()
+    sent: Sequence[Sight] = ()
+
+    @property
+    def viewpoints(self) -> list[int | None]:
+        if not self.entries:
+            return [self.viewer]
+        return [None, *range(1, len(self.entries[0].cause.opening.players) + 1), SPECTATOR]
+
+    def seen_by(self, viewer: int | None, at: int | None = None) -> list[Sight]:
+        return sights(self.entries[:at], viewer) if self.entries else list(self.sent[:at])
+
+    def alteration(self) -> str:
+        """A warning if the chain is broken."""
+        chain = Chain()
+        try:
+            for entry in self.entries:
+                chain.accept_entry(entry, check_signature=entry is self.entries[-1])
+        except BrokenChainError as error:
+            return f"This log was altered at entry {error.entry}, so do not trust it."
+        return ""
+
+
+def read_match(desk: Desk, match: str, eyes: str, at: int | None) -> Reading:
+    """With no `eyes` the view is the fullest allowed. A look at a live match is the last resort."""
+    try:
+        entries = desk.entries(match) if desk.file_named(match) else desk.client.read_log(match)
+    except MatchError as error:
+        if error.code not in (Reason.REASON_NOT_RELEASED, Reason.REASON_BAD_CREDENTIAL):
+            raise
+        sent = [update.sight for update in desk.client.watch(match, follow=False)]
+        # Wrong flags are refused before anything is recorded.
+        check_entry_number(len(sent) if at is None else at, len(sent))
+        viewer, own = find_viewer(sent[0].cause.opening.players, eyes), _own_viewer(desk)
+        if viewer == SPECTATOR or (own is not None and viewer in (None, own)):
+            return Reading(own or SPECTATOR, sent=sent)
+        entries = desk.stored_entries(match)
+    check_entry_number(len(entries) if at is None else at, len(entries))
+    return Reading(find_viewer(own_entries(entries)[0].cause.opening.players, eyes), entries)
+
+
 def read_sights(
     desk: Desk, match: str, eyes: str, at: int | None, *, or_the_actor: bool = False
 ) -> tuple[list[Sight], int | None]:
-    """The log up to `at` as a viewer saw it, and that viewer. A look at a live match is the last resort.
+    """The log up to `at` as a viewer saw it, and that viewer.
 
-    With no `eyes` the view is the fullest allowed, or with `or_the_actor` that of the seat that caused the last entry.
+    With `or_the_actor`, the full view gives way to that of the seat that caused the last entry.
     """
-    if desk.file_named(match):
-        entries = desk.entries(match)
-    else:
-        try:
-            entries = desk.client.read_log(match)
-        except MatchError as error:
-            if error.code not in (Reason.REASON_NOT_RELEASED, Reason.REASON_BAD_CREDENTIAL):
-                raise
-            seen = [update.sight for update in desk.client.watch(match, follow=False)]
-            # Wrong flags are refused before anything is recorded.
-            check_entry_number(len(seen) if at is None else at, len(seen))
-            viewer, own = find_viewer(seen[0].cause.opening.players, eyes), _own_viewer(desk)
-            if own is not None and viewer in (None, own):
-                return seen[:at], own
-            if viewer == SPECTATOR:
-                return seen[:at], own or SPECTATOR
-            entries = desk.stored_entries(match)
-    check_entry_number(len(entries) if at is None else at, len(entries))
-    _warn_if_altered(desk, entries)
-    viewer = find_viewer(own_entries(entries)[0].cause.opening.players, eyes)
+    reading = read_match(desk, match, eyes, at)
+    warn_if_altered(desk, reading)
+    viewer = reading.viewer
     if viewer is None and or_the_actor:
-        viewer = entries[:at][-1].cause.seat or None
-    return sights(entries[:at], viewer), viewer
+        viewer = reading.entries[:at][-1].cause.seat or None
+    return reading.seen_by(viewer, at), viewer
+
+
+def warn_if_altered(desk: Desk, reading: Reading) -> None:
+    if warning := reading.alteration():
+        desk.out.note((f"{warning} An audit will say more.", "bold red"))
 
 
 def _own_viewer(desk: Desk) -> int | None:
@@ -71,17 +107,3 @@ def _own_viewer(desk: Desk) -> int | None:
     if not desk.server or (credential and not credential.startswith(TICKET_PREFIX)):
         return None
     return Ticket.parse(credential).seat if credential else SPECTATOR
-
-
-def _warn_if_altered(desk: Desk, entries: Sequence[Entry]) -> None:
-    chain = Chain()
-    try:
-        for entry in entries:
-            chain.accept_entry(entry, check_signature=entry is entries[-1])
-    except BrokenChainError as error:
-        desk.out.note(
-            (
-                f"This log was altered at entry {error.entry}, so do not trust it. An audit will say more.",
-                "bold red",
-            )
-        )

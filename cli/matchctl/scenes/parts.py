@@ -21,6 +21,8 @@ class Face:
     face_down: bool = False
     # Its owner, where the place that it lies in does not say.
     seat: int = 0
+    # Out of play, though it still lies there. The note says so in the game's own word.
+    fallen: bool = False
 
 
 class Ground(StrEnum):

@@ -18,6 +18,8 @@ class Scene(ABC, Generic[StateT]):
 
     # How each of the game's end conditions finishes the sentence "Ada wins ..." or "The match is drawn ...".
     conditions: ClassVar[dict[str, str]]
+    # What each of the game's questions asks of a player, to follow "Your decision: ".
+    prompts: ClassVar[dict[str, str]]
 
     def __init__(self, match: Match) -> None:
         self._match = match

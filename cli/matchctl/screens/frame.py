@@ -197,7 +197,7 @@ class Frame(App[ResultT]):
             Key(
                 {"pageup": lambda: self._scroll(-1), "pagedown": lambda: self._scroll(1)},
                 "PgUp PgDn",
-                "scroll the table or cards if cut off, and then the story",
+                "scroll what is cut off, and then the story",
             ),
             Key(
                 {"shift+left": lambda: self._pan(-1), "shift+right": lambda: self._pan(1)},

@@ -18,6 +18,7 @@ from matchctl.render.output import Span, width_of
 from matchctl.render.terminal import SEAT_STYLES, SEAT_SYMBOLS
 from matchctl.scenes.outcomes import how_it_stands, tell_intervention
 from matchctl.scenes.parts import Part
+from matchctl.scenes.scene import scene_class
 from matchctl.scenes.story import Narrator, Told
 from matchctl.screens.chooser import Chooser
 from matchctl.screens.dialog import Dialog
@@ -49,6 +50,7 @@ class Player(Frame[Exception]):
         self.news: News | None = None
         self.menu: Menu | None = None
         self._sitting = sitting
+        self._latest: News | Exception | None = None
         self._seat = sitting.seat.number
         self._chooser = Chooser()
         self._narrator: Narrator | None = None
@@ -92,12 +94,16 @@ class Player(Frame[Exception]):
 
     def on_mount(self) -> None:
         def post(what: News | Exception) -> None:
+            self._latest = what
             self.post_message(Arrived(what))
 
         self._sitting.start(post, post)
         self.set_interval(0.25, self._draw_top)
 
     def on_arrived(self, message: Arrived) -> None:
+        if not self.is_running:
+            # The person has left while others play on, and the widgets are gone.
+            return
         if isinstance(message.what, Exception):
             self.exit(message.what)
             return
@@ -106,7 +112,9 @@ class Player(Frame[Exception]):
         except MatchError as error:
             self.exit(error)
             return
-        self.draw()
+        # Bots among themselves are quicker than the screen, and keys would queue behind their moves.
+        if message.what is self._latest:
+            self.draw()
 
     def on_key(self, event: events.Key) -> None:
         if event.key == "escape" and self._writing is not None and not isinstance(self.screen, Dialog):
@@ -244,7 +252,8 @@ class Player(Frame[Exception]):
             pause = next(told.sight.cause for told in reversed(self._told) if told.sight.cause.ruling.HasField("pause"))
             return [("Paused. ", "bold"), (self._notice or tell_intervention(match.players, pause), "")], "warning"
         if self.menu is not None and news.decision is not None:
-            words = f"Your decision: {news.decision.question.replace('_', ' ')}."
+            question = news.decision.question
+            words = f"Your decision: {scene_class(match.spec.id).prompts.get(question, question)}."
             return [(words, "bold"), *notice], "warning" if notice else "asking"
         if news.errands < self._errands:
             return [("Sending…", "")], ""

@@ -1,15 +1,13 @@
 """A log as the viewer needs it: every position, through each pair of eyes that the caller may use."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 
-from match_api.v1.log_pb2 import Entry, Sight
-from match_domain.log.chain import BrokenChainError, Chain
-from match_domain.log.replay import applying, check_entry_number, own_entries, sights
-from match_domain.match.errors import MatchError, Reason
-from match_domain.match.match import SPECTATOR
-from matchctl.commands.desk import Desk
-from matchctl.commands.viewers import _own_viewer, find_viewer, read_sights
+from match_api.v1.log_pb2 import Sight
+from match_domain.log.replay import applying
+from match_domain.match.errors import MatchError
+from matchctl.commands.viewers import Reading
 from matchctl.scenes.outcomes import how_it_stands
 from matchctl.scenes.parts import Part, Weight
 from matchctl.scenes.story import Narrator, Told
@@ -54,46 +52,10 @@ class Reel:
         return [number for number, told in enumerate(self.told, 1) if any(one.weight is weight for one in told.lines)]
 
 
-@dataclass
 class Recording:
-    viewpoints: Sequence[Eyes]
-    sights_of: Callable[[Eyes], Sequence[Sight]]
-    warning: str = ""
-    _reels: dict[Eyes, Reel] = field(default_factory=dict)
+    """A reel is made when it is first asked for."""
 
-    @classmethod
-    def of(cls, entries: Sequence[Entry]) -> "Recording":
-        seats = range(1, len(entries[0].cause.opening.players) + 1)
-        return cls([None, *seats, SPECTATOR], lambda eyes: sights(entries, eyes), _alteration(entries))
-
-    def reel(self, eyes: Eyes) -> Reel:
-        if eyes not in self._reels:
-            self._reels[eyes] = Reel(self.sights_of(eyes))
-        return self._reels[eyes]
-
-
-def read_recording(desk: Desk, match: str, eyes: str, at: int | None) -> tuple[Recording, Eyes]:
-    """Also the eyes to start with. It reads as `replay` does, so at most one look is recorded."""
-    try:
-        entries = desk.entries(match) if desk.file_named(match) else desk.client.read_log(match)
-    except MatchError as error:
-        if error.code not in (Reason.REASON_NOT_RELEASED, Reason.REASON_BAD_CREDENTIAL):
-            raise
-        seen, own = read_sights(desk, match, "spectator", None)
-        check_entry_number(1 if at is None else at, len(seen))
-        wanted = find_viewer(seen[0].cause.opening.players, eyes)
-        if wanted in (SPECTATOR, own) or (wanted is None and _own_viewer(desk) is not None):
-            return Recording([own], lambda _: seen), own
-        entries = desk.stored_entries(match)
-    check_entry_number(1 if at is None else at, len(entries))
-    return Recording.of(entries), find_viewer(own_entries(entries)[0].cause.opening.players, eyes)
-
-
-def _alteration(entries: Sequence[Entry]) -> str:
-    chain = Chain()
-    try:
-        for entry in entries:
-            chain.accept_entry(entry, check_signature=entry is entries[-1])
-    except BrokenChainError as error:
-        return f"This log was altered at entry {error.entry}, so do not trust it."
-    return ""
+    def __init__(self, reading: Reading) -> None:
+        self.viewpoints = reading.viewpoints
+        self.warning = reading.alteration()
+        self.reel = cache(lambda eyes: Reel(reading.seen_by(eyes)))

@@ -69,4 +69,4 @@ def _part(part: Part) -> Value:
 
 
 def _faces(faces: Iterable[Face]) -> Value:
-    return tuple((face.label, face.note, face.text, int(face.face_down), face.seat) for face in faces)
+    return tuple((face.label, face.note, face.text, int(face.face_down), face.seat, int(face.fallen)) for face in faces)

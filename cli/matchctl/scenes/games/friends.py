@@ -29,6 +29,11 @@ class FriendsScene(Scene[State]):
         "lasting_prestige": "with the most Lasting Prestige",
         "round_limit": "after three extra rounds",
     }
+    prompts: ClassVar = {
+        "turn": "play a Friend, use an idea, draw or pass",
+        "choose": "choose a Friend for your first card's action",
+        "swap": "swap cards with your sideboard, or finish",
+    }
 
     # Only the final calculation is told in full in the short story.
     _calculating = Weight.STEP
@@ -300,7 +305,7 @@ class FriendsScene(Scene[State]):
             notes.append(f"struck {state.counters[spot]}")
         if card.idea and spot not in state.ideas_used and state.phase is not Phase.BETWEEN_ROUNDS:
             notes.append("idea")
-        return Face(self._own(spot), ", ".join(notes), text_of(card))
+        return Face(self._own(spot), ", ".join(notes), text_of(card), fallen=spot in state.abandoned)
 
     def _prestige(self, seat: int) -> int:
         """What the seat would total if the round ended now."""

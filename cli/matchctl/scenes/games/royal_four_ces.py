@@ -59,6 +59,16 @@ class RoyalFourCesScene(Scene[State]):
         "zones_locked": "by locking all four zones",
         "turn_limit": "at the turn limit",
     }
+    prompts: ClassVar = {
+        "suit": "pick your suit",
+        "place": "place a card on the grid",
+        "turn": "act, or end your turn",
+        "pledge": "pay for the strike with cards on the grid",
+        "counter": "counter the strike, or let its roll stand",
+        "aim": "aim the strike",
+        "spread": "spread the strike",
+        "discard": "discard a card",
+    }
 
     # Steps of one card share a thread until another card moves.
     _walk = (0, "")

@@ -126,7 +126,10 @@ function wireControls() {
   byId("theme").onclick = toggleTheme;
   byId("slider").oninput = ({ target }) => seek(target.valueAsNumber);
   byId("entry").onchange = ({ target }) => seek(target.value ? target.valueAsNumber : shown.entry);
-  byId("entry").onkeydown = ({ key, target }) => ["Enter", "Escape"].includes(key) && target.blur();
+  byId("entry").onkeydown = ({ key, target }) => {
+    if (key === "Escape") target.value = shown.entry;
+    if (key === "Escape" || key === "Enter") target.blur();
+  };
   byId("entry").onfocus = ({ target }) => {
     stop();
     target.select();
@@ -155,7 +158,9 @@ function wireControls() {
     seek(1 + ((event.clientX - left) / width) * (entryCount - 1));
   };
   byId("chart").onclick = seekOnChart;
-  byId("chart").onpointermove = (event) => event.buttons && event.pointerType === "mouse" && seekOnChart(event);
+  byId("chart").onpointermove = (event) => {
+    if (event.buttons && event.pointerType === "mouse") seekOnChart(event);
+  };
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href^='#']");
     if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {

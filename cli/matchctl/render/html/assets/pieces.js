@@ -28,11 +28,11 @@ function namedCard(label, note, text) {
 }
 
 // `owner` is the seat whose area the card lies in, if any.
-function drawCard([label, note, text, faceDown, seat], owner = 0) {
+function drawCard([label, note, text, faceDown, seat, fallen], owner = 0) {
   const [, rank, suit] = PLAYING_CARD.exec(label) ?? [];
   const card = rank ? playingCard(rank, suit) : label || note ? namedCard(label, note, text) : el("span.card.back");
   card.classList.toggle("down", Boolean(faceDown));
-  card.classList.toggle("defeated", note.split(", ").includes("defeated"));
+  card.classList.toggle("fallen", Boolean(fallen));
   if (seat) card.append(seatMark(seat));
   const piece = el(`span.piece.seat-${seat || owner}`, card, rank && note && el("span.caption", note));
   piece.classList.toggle("owned", Boolean(seat));
@@ -58,7 +58,9 @@ function readableCard(face, owner) {
     );
     byId("closeup").showPopover();
   };
-  piece.onkeydown = (event) => event.key === "Enter" && piece.click();
+  piece.onkeydown = (event) => {
+    if (event.key === "Enter") piece.click();
+  };
   return piece;
 }
 

@@ -8,9 +8,20 @@ function showNow({ lines, rolls, status, winners, time }, entry) {
   if (!lines.some(([text]) => text === status)) told.push(el(winners.length ? "span.status.key" : "span.status", status));
   if (entry >= firstBadEntry) told.unshift(el("span.mark.faulty", `Not to be trusted from entry ${firstBadEntry} on.`));
   byId("lines").replaceChildren(...told.flatMap((line) => [line, " "]));
-  byId("lines").scrollTop = 0;
   byId("dice").replaceChildren(...drawDice(rolls));
+  scrollToKeyMoment();
   byId("place").title = new Date(time * 1000).toUTCString();
+}
+
+// A wordy entry would hide its key moment below the fold. A warning comes before either.
+function scrollToKeyMoment() {
+  const lines = byId("lines");
+  lines.scrollTop = 0;
+  const first = lines.querySelector(".mark, .key");
+  if (!first) return;
+  const [inner, outer] = [first.getBoundingClientRect(), lines.getBoundingClientRect()];
+  const row = parseFloat(getComputedStyle(lines).lineHeight);
+  if (inner.bottom > outer.bottom) lines.scrollTop = row * Math.round((inner.top - outer.top) / row);
 }
 
 function buildStory(view) {

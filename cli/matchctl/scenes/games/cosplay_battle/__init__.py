@@ -21,6 +21,14 @@ class CosplayBattleScene(Scene[State]):
         "turn_limit": "on HP at the turn limit",
         "best_of_three": "on rounds, in a best of three",
     }
+    prompts: ClassVar = {
+        "active": "choose your Active",
+        "promote": "choose your next Active",
+        "draw": "choose a pile to draw from",
+        "replace": "bench the drawn card, or shuffle it back",
+        "turn": "take your turn",
+        "discard": "discard a card",
+    }
 
     def __init__(self, match: Match) -> None:
         super().__init__(match)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.games.cosplay_battle.card_text import full_text
@@ -81,7 +82,7 @@ def _member(state: State, side: Side, number: int) -> Face:
         notes += [f"defense {side.defense}"] * bool(side.defense) + [f"exposed {side.exposure}"] * bool(side.exposure)
     if slot.ability_used and not slot.defeated:
         notes.append("ability used")
-    return _face(state, slot.card, ", ".join(notes), not slot.face_up)
+    return replace(_face(state, slot.card, ", ".join(notes), not slot.face_up), fallen=slot.defeated)
 
 
 def _face(state: State, card: str | None, note: str = "", face_down: bool = False) -> Face:

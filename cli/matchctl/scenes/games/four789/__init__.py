@@ -19,6 +19,19 @@ class Four789Scene(Scene[State]):
         "battlements_destroyed": "with two battlements destroyed",
         "wall_held": "by holding the wall to the turn limit",
     }
+    prompts: ClassVar = {
+        "muster": "place a new unit",
+        "reinforce": "reinforce the wall",
+        "taunt": "taunt, or decline",
+        "answer": "accept or decline the taunt",
+        "engage": "declare an engagement",
+        "call": "call the cards that are due",
+        "redraw": "redraw your lowest card, or decline",
+        "smokescreen": "fire a smokescreen, or decline",
+        "spy": "keep a 6 as a spy, or decline",
+        "commander": "settle who commands",
+        "advance": "move your units",
+    }
 
     def tell(self, event: Message) -> Line:
         return tell(self.state, {seat: self.name(seat) for seat in self.state.sides}, event)

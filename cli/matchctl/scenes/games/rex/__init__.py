@@ -23,6 +23,18 @@ class RexScene(Scene[State]):
         "fell_together": "by falling in the same exchange",
         "turn_limit": "at the turn limit",
     }
+    prompts: ClassVar = {
+        "weapon": "pick your weapon",
+        "armour": "pick your armour",
+        "turn": "take your turn",
+        "spell": "cast a spell on this exchange, or decline",
+        "curse": "curse your killer, or decline",
+        "trade_cards": "choose the cards to trade",
+        "terms": "state your terms",
+        "confirm": "confirm the trade, or walk away",
+        "bid": "bid or pass",
+        "upgrade": "place your upgrade",
+    }
 
     @property
     def _words(self) -> Words:
