@@ -19,7 +19,7 @@ every_game = pytest.mark.parametrize("game", GAMES)
 BOARD_GAME = "royal-four-ces"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def pages(tmp_path_factory):
     """The full page of each game's match, written when it is first asked for."""
 

@@ -18,7 +18,7 @@ def saved(entries, folder):
     return path
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def royal(tmp_path_factory):
     return saved(played("royal-four-ces"), tmp_path_factory.mktemp("royal"))
 

@@ -30,7 +30,7 @@ class FriendsScene(Scene[State]):
         "round_limit": "after three extra rounds",
     }
     prompts: ClassVar = {
-        "turn": "play a Friend, use an idea, draw or pass",
+        "turn": "take your turn",
         "choose": "choose a Friend for your first card's action",
         "swap": "swap cards with your sideboard, or finish",
     }
