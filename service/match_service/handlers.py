@@ -16,6 +16,7 @@ from match_service.access import Caller
 from match_service.application import Application
 from match_service.monitoring import Metrics
 from match_service.statuses import to_status
+from match_service.watchdog import watchdog
 
 logger = logging.getLogger(__name__)
 
@@ -73,21 +74,20 @@ class Method:
 
     async def _stream(self, caller: Caller, request: Any, context: Any, place: dict[str, int]) -> None:
         limiter = self._application.limiter
+        seconds = limiter.limits.unread_seconds
         with limiter.stream(caller):
-            async with aclosing(self._application.call(self._method.name, caller, request)) as responses:
-                async for response in responses:
-                    try:
-                        async with asyncio.timeout(limiter.limits.unread_seconds):
+            try:
+                responses = self._application.call(self._method.name, caller, request)
+                async with aclosing(responses), watchdog(seconds) as writing:
+                    async for response in responses:
+                        with writing:
                             await context.write(response)
-                    except TimeoutError:
-                        raise MatchError(
-                            Reason.REASON_TOO_SLOW,
-                            f"The stream went unread for {limiter.limits.unread_seconds:g} seconds, and was dropped."
-                            + f" Resume after entry {place['after']}, or the last that you have."
-                            * bool(place["after"]),
-                        ) from None
-                    if updates := hasattr(response, "news") and response.news.updates:
-                        place["after"] = updates[-1].sight.number
+                        if updates := hasattr(response, "news") and response.news.updates:
+                            place["after"] = updates[-1].sight.number
+            except TimeoutError:
+                resume = f" Resume after entry {place['after']}, or the last that you have." if place["after"] else ""
+                message = f"The stream went unread for {seconds:g} seconds, and was dropped.{resume}"
+                raise MatchError(Reason.REASON_TOO_SLOW, message) from None
 
     async def _decode_each(self, requests: AsyncIterator[bytes]) -> AsyncIterator[Any]:
         async for request in requests:

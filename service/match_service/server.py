@@ -32,6 +32,9 @@ _OPTIONS = (
     # Clients ping through a long think, to notice a dead connection.
     ("grpc.http2.min_ping_interval_without_data_ms", 5000),
     ("grpc.keepalive_time_ms", 60_000),
+    # Requests are small, so tuning their window with a ping for each would only cost time.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.enable_channelz", 0),
     # After a restart every client comes back at once, and gRPC would cancel all but the first thousand.
     ("grpc.server.max_pending_requests", 50_000),
     ("grpc.server.max_pending_requests_hard_limit", 50_000),

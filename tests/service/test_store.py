@@ -2,6 +2,8 @@
 
 import asyncio
 import stat
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 
@@ -193,3 +195,21 @@ def test_another_kind_of_file_is_left_alone(tmp_path):
     assert "not a database" in matchctl("token", "--store", tmp_path / "notes.txt", code=2).err
     assert "no store at" in matchctl("list", "--store", tmp_path / "typo.sqlite", code=2).err
     assert not (tmp_path / "typo.sqlite").exists()
+
+
+def test_closing_waits_for_a_query_in_another_thread_and_refuses_later_ones(store):
+    """SQLite would crash the process."""
+
+    def poll(opened, begun):
+        while True:
+            opened.grown_since(0)
+            begun.set()
+
+    with ThreadPoolExecutor(1) as thread:
+        for _ in range(20):
+            opened, begun = Store(store), Event()
+            polling = thread.submit(poll, opened, begun)
+            assert begun.wait(60)
+            opened.close()
+            with pytest.raises(MatchError, match="has been closed"):
+                polling.result()

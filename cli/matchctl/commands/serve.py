@@ -1,6 +1,8 @@
 import asyncio
+import gc
 import logging
 import signal
+import sys
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +17,11 @@ from match_service.server import DEFAULT_LISTEN, serving, tls_credentials
 from match_service.tickets import check_address, is_loopback
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk
+
+if sys.platform == "win32":
+    from asyncio import run
+else:
+    from uvloop import run
 
 logger = logging.getLogger("match_service")
 
@@ -52,7 +59,10 @@ def command(
     logging.basicConfig(handlers=[handler])
     logger.setLevel(logging.DEBUG if verbose else logging.INFO)
     limits = Limits(max_rate, max_streams_each, max_streams, max_matches, max_unread)
-    asyncio.run(_serve(Desk(store, "", as_json, may_create=True), listen, tls, metrics, limits))
+    # A move makes many short-lived objects and few cycles, and each full collection stalls every match.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    run(_serve(Desk(store, "", as_json, may_create=True), listen, tls, metrics, limits))
 
 
 async def _serve(desk: Desk, listen: str, tls: grpc.ServerCredentials | None, metrics_at: str, limits: Limits) -> None:

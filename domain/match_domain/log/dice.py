@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from hashlib import sha256
 from itertools import count
 
@@ -14,6 +15,18 @@ _SPAN = 2**32
 
 def u32(number: int) -> bytes:
     return number.to_bytes(4, "big")
+
+
+def mac(key: bytes, message: bytes) -> bytes:
+    """HMAC-SHA-256. Setting up a key costs more than the hashing, so that is done once."""
+    state = _keyed(key).copy()
+    state.update(message)
+    return state.digest()
+
+
+@lru_cache(maxsize=8192)
+def _keyed(key: bytes) -> hmac.HMAC:
+    return hmac.new(key, digestmod="sha256")
 
 
 def commitment(seed: bytes) -> bytes:
@@ -29,7 +42,7 @@ def draw(key: bytes, index: int, bound: int) -> int:
     """Draw number `index` of a log, from 0 to bound - 1."""
     # Values past the last whole multiple of the bound would favour the low outcomes.
     limit = _SPAN - _SPAN % bound
-    attempts = (hmac.digest(key, b"matchctl/1/draw\0" + u32(index) + u32(n), "sha256") for n in count())
+    attempts = (mac(key, b"matchctl/1/draw\0" + u32(index) + u32(n)) for n in count())
     values = (int.from_bytes(digest[:4], "big") for digest in attempts)
     return next(value for value in values if value < limit) % bound
 

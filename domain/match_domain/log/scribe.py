@@ -1,12 +1,11 @@
 """Writes a log: runs the rules on each cause, and seals what follows into an entry."""
 
-import hmac
 from collections.abc import Callable, Iterable, Sequence
 
 from match_api.v1.log_pb2 import Cause, Entry, Opening, Parent, Reveal
 from match_domain.log.authorship import check_authorship
 from match_domain.log.chain import SALT_BYTES, Chain, Sealed
-from match_domain.log.dice import SeededChance, commitment, u32
+from match_domain.log.dice import SeededChance, commitment, mac, u32
 from match_domain.log.keys import SigningKey
 from match_domain.log.replay import check_entry_number, reveal_of
 from match_domain.match.chance import Drawn
@@ -132,5 +131,5 @@ class Scribe:
         chance = SeededChance(self.match, self.seeds)
         events = decide(self.match, entry.cause, time, chance)
         write_outcome(entry, chance.draws, events)
-        entry.salt = hmac.digest(self.seeds[-1], b"matchctl/1/salt\0" + u32(entry.number), "sha256")[:SALT_BYTES]
+        entry.salt = mac(self.seeds[-1], b"matchctl/1/salt\0" + u32(entry.number))[:SALT_BYTES]
         return self.chain.seal(entry, key)

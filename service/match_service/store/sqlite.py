@@ -1,5 +1,6 @@
 """The store in a SQLite file."""
 
+import json
 import os
 import sqlite3
 import time
@@ -16,6 +17,7 @@ from match_service.store.events import Events
 from match_service.store.index import HEARTBEAT_TABLE, Execute, Index
 
 _OPEN_ATTEMPTS = 40
+_ROWS_A_STATEMENT = 200
 
 
 class _Recorder(SQLiteApplicationRecorder, Index):
@@ -25,8 +27,21 @@ class _Recorder(SQLiteApplicationRecorder, Index):
         return [*super().construct_create_table_statements(), HEARTBEAT_TABLE]
 
     def _insert_events(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        super()._insert_events(c, stored_events)
+        # Many rows a statement. For each statement, and each row read, this thread must win the GIL back.
+        for first in range(0, len(stored_events), _ROWS_A_STATEMENT):
+            rows = stored_events[first : first + _ROWS_A_STATEMENT]
+            values = [
+                value for one in rows for value in (one.originator_id, one.originator_version, one.topic, one.state)
+            ]
+            c.execute(self.insert_events_statement + ", (?, ?, ?, ?)" * (len(rows) - 1), values)
         self.index(c.execute, kwargs.get("summaries", ()))
+
+    def changes_after(self, position: int) -> list[Any]:
+        """In one row, for the same reason."""
+        changes = "json_group_array(json_array(rowid, originator_id, originator_version))"
+        return sorted(
+            json.loads(self.query(f"SELECT {changes} FROM {self.events_table_name} WHERE rowid > ?", position)[0][0])
+        )
 
     def query(self, statement: str, *values: object) -> list[Any]:
         with self.datastore.transaction(commit=False) as cursor:
@@ -45,7 +60,7 @@ class _Recorder(SQLiteApplicationRecorder, Index):
 class SqliteEvents(Events):
     errors = (sqlite3.Error,)
     # SQLite cannot announce a write.
-    poll_seconds = 0.02
+    poll_seconds = 0.05
 
     def construct_recorder(self) -> _Recorder:
         self.index = recorder = _Recorder(cast(SQLiteFactory, self.factory).datastore)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Condition
 from typing import Any, cast
 
 from eventsourcing.persistence import IntegrityError, PersistenceError
@@ -64,10 +65,13 @@ class Store:
 
     def __init__(self, location: str | Path) -> None:
         self.location = str(location)
+        self._use = Condition()
+        self._calls = 0
+        self._closed = False
         self._errors: tuple[type[Exception], ...] = SqliteEvents.errors
         self._recover: Callable[[], None] = lambda: None
         if not is_url(self.location):
-            with self._failures():
+            with self._in_use():
                 open_sqlite(Path(location), self._prepare)
         elif self.location.startswith(("postgresql://", "postgres://")):
             # Here, so that work on a file does not wait for the driver to load.
@@ -75,7 +79,7 @@ class Store:
 
             parameters = postgres.parse_url(self.location)
             self.location, self._errors = postgres.describe(parameters), postgres.PostgresEvents.errors
-            with self._failures():
+            with self._in_use():
                 postgres.open_postgres(parameters, self._prepare)
         else:
             raise bad_request("A store is the path of a SQLite file, or a URL that starts with postgresql://.")
@@ -97,71 +101,75 @@ class Store:
 
     def take_identity(self, identity: StoreCreated) -> None:
         """Become the store that is being moved here, so that its command ids keep their meaning."""
-        with self._failures():
+        with self._in_use():
             self._app.events.put([Record(STORE_STREAM, len(self._read(STORE_STREAM)) + 1, identity)])
         self.identity = identity
 
     def match_ids(self) -> list[str]:
         """Oldest first."""
-        with self._failures():
+        with self._in_use():
             return self._recorder.match_ids()
 
     def close(self) -> None:
+        """A cancelled task's query runs on in its thread, and SQLite crashes if it is closed under one."""
+        with self._use:
+            self._closed = True
+            self._use.wait_for(lambda: not self._calls)
         self._app.close()
 
     def save(self, changes: Sequence[Change]) -> None:
         records = [record for change in changes for record in change.records()]
         summaries = [change.summary for change in changes if change.summary is not None]
-        with self._failures():
+        with self._in_use():
             self._app.events.put(records, summaries=summaries)
 
     def entries(self, match_id: str, after: int = 0) -> list[Entry]:
-        with self._failures():
+        with self._in_use():
             return self._read(MATCH_STREAM + match_id, after)
 
     def secrets(self, match_id: str) -> MatchSecrets:
         """Empty for an imported match."""
-        with self._failures():
+        with self._in_use():
             stored: list[MatchSecrets] = self._read(SECRETS_STREAM + match_id)
         return stored[-1] if stored else MatchSecrets()
 
     def token_changes(self, after: int) -> list[TokensChanged]:
-        with self._failures():
+        with self._in_use():
             return self._read(TOKENS_STREAM, after)
 
     def save_token_change(self, version: int, change: TokensChanged) -> None:
-        with self._failures():
+        with self._in_use():
             self._app.events.put([Record(TOKENS_STREAM, version, change)])
 
     def ids_starting(self, prefix: str, limit: int) -> list[str]:
-        with self._failures():
+        with self._in_use():
             return self._recorder.ids_starting(prefix, limit)
 
     def page(self, game: str, labels: Sequence[Setting], before: int, limit: int) -> list[tuple[int, MatchSummary]]:
         """Matches with their positions, newest first."""
-        with self._failures():
+        with self._in_use():
             return self._recorder.page(game, labels, before, limit)
 
     def deadlines(self) -> dict[str, int]:
         """The next deadline of each match whose clock runs."""
-        with self._failures():
+        with self._in_use():
             return self._recorder.deadlines()
 
     def last_heartbeat(self) -> int:
-        with self._failures():
+        with self._in_use():
             return self._recorder.last_heartbeat()
 
     def beat(self, time: int) -> None:
-        with self._failures():
+        with self._in_use():
             self._recorder.beat(time)
 
     def position(self) -> int:
-        with self._failures():
+        with self._in_use():
             return self._recorder.position()
 
     def grown_since(self, position: int) -> tuple[int, dict[str, int]]:
         """The store's position now, and the last entry of each match that has grown since the given one."""
-        with self._failures():
+        with self._in_use():
             changes = self._recorder.changes_after(position)
         grown = {
             stream.removeprefix(MATCH_STREAM): number
@@ -181,7 +189,11 @@ class Store:
             return MatchSummary(id=match_id)
 
     @contextmanager
-    def _failures(self) -> Iterator[None]:
+    def _in_use(self) -> Iterator[None]:
+        with self._use:
+            if self._closed:
+                raise StoreError(self.location, "it has been closed")
+            self._calls += 1
         try:
             yield
         except IntegrityError as error:
@@ -194,3 +206,7 @@ class Store:
             # Later lines can quote the row that failed.
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise StoreError(self.location, cause) from error
+        finally:
+            with self._use:
+                self._calls -= 1
+                self._use.notify_all()
