@@ -75,7 +75,9 @@ def _start_ms(scratch, path):
 def _audit_all(path):
     """Memory is the most that the command and its workers held together."""
     began, most = time.perf_counter(), 0
-    with psutil.Popen([PROGRAM, "audit", "--all", "--store", path], stdout=subprocess.DEVNULL) as process:
+    with psutil.Popen(
+        [PROGRAM, "audit", "--all", "--store", path], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
                 most = max(most, sum(one.memory_info().rss for one in (process, *process.children())))

@@ -110,7 +110,7 @@ class Commentator:
                 lender = event.card + self._turned_up(seat, event.slot)
                 return self._follows(f"{lender} lends {basic.name}, for {basic.damage}")
             case pb.CardsDetached():
-                lost = f"loses {card_list(event.cards)}" if event.cards else "has no attached card to lose"
+                lost = f"loses the attached {card_list(event.cards)}" if event.cards else "has no attached card to lose"
                 return self._follows(f"{self._active(seat)} {lost}")
             case pb.EffectBegan():
                 on = event.lasting
@@ -146,7 +146,7 @@ class Commentator:
                     return Line("The Player piles and Action Decks are shuffled.", Weight.STEP)
                 return Line(f"Round {event.round}", Weight.HEADING)
             case pb.TeamDealt():
-                return self._opens(f"{who} benches {listed(event.cards) or 'four cards'}, face down")
+                return self._opens(f"{who} is dealt {listed(event.cards) or 'four cards'}, face down")
             case pb.ActiveChosen():
                 return Line(f"{who} chooses an Active in secret.", Weight.STEP)
             case pb.ActiveEntered():

@@ -7,8 +7,8 @@ from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from matchctl.scenes.parts import listed
 
 _LASTING = {
-    pb.EFFECT_BOOST: "attacks for {} more",
-    pb.EFFECT_WEAKEN: "attacks for {} less",
+    pb.EFFECT_BOOST: "deals {} more damage",
+    pb.EFFECT_WEAKEN: "deals {} less damage",
     pb.EFFECT_BLOCK_SPECIAL: "cannot make a special attack",
     pb.EFFECT_BLOCK_ABILITY: "cannot use an ability",
     pb.EFFECT_BLOCK_SWITCH: "cannot switch",
@@ -40,4 +40,5 @@ def damage_text(attack: pb.AttackMade) -> str:
         (-attack.defense, "defense"),
     ]
     working = "".join(f" {'+' if amount > 0 else '-'} {abs(amount)} {why}" for amount, why in terms if amount)
-    return f"{attack.damage} damage" + (working and f" ({attack.printed}{working})")
+    floor = ", but never below 0" * (attack.printed + sum(amount for amount, _ in terms) < 0)
+    return f"{attack.damage} damage" + (working and f" ({attack.printed}{working}{floor})")
