@@ -76,6 +76,8 @@ def event(tmp_path_factory):
         finished = Table(server, join=False, labels={"round": 1})
         finished.join(2)
         with server.organiser.join(finished.tickets[1], receipts=folder) as seat:
+            if finished.asked() == [2]:
+                finished.submit(2)
             choice = next(seat.decisions()).actions[0]
             with pytest.raises(MatchError):
                 seat.act(choice, "A refusal is a receipt too.")
