@@ -7,7 +7,7 @@ uv build --quiet --wheel --out-dir "$scratch" "$(dirname "$0")/.."
 cd "$scratch"
 uv venv --quiet "$@" venv
 uv pip install --quiet --python venv ./*.whl
-export MATCHCTL_HOME="$scratch/home"
+export MATCHCTL_HOME="$scratch/home" PYTHONWARNINGS=error::FutureWarning
 venv/bin/matchctl demo >demo.txt
 grep -q "clean, all" demo.txt
 for game in $(venv/bin/matchctl games | grep -o '^[^ ]\+'); do

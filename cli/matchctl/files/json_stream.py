@@ -57,8 +57,7 @@ def from_json(value: Any, kind: type[MessageT], path: Path, place: str) -> Messa
     try:
         if not isinstance(value, dict):
             raise json_format.ParseError("It is not a JSON object")
-        message = json_format.ParseDict(value, kind())
-        _check_spelling(value, kind.DESCRIPTOR)
+        message = json_format.ParseDict(_respelled(value, kind.DESCRIPTOR), kind())
     except (json_format.ParseError, TypeError, ValueError, OverflowError, AttributeError) as error:
         unknown = re.search(r'has no field named "(.{1,80}?)"|Invalid enum value (\w{1,80}) ', str(error))
         if unknown:
@@ -68,16 +67,26 @@ def from_json(value: Any, kind: type[MessageT], path: Path, place: str) -> Messa
     return message
 
 
-def _check_spelling(value: dict[str, Any], descriptor: Any) -> None:
+def _respelled(value: dict[str, Any], descriptor: Any) -> dict[str, Any]:
     """The library skips stray characters in base64, and lets a field stand under both of its names."""
-    seen = set()
+    seen, respelled = set(), dict(value)
     for key, content in value.items():
-        field = descriptor.fields_by_camelcase_name.get(key) or descriptor.fields_by_name[key]
+        field = descriptor.fields_by_camelcase_name.get(key) or descriptor.fields_by_name.get(key)
+        if field is None:
+            continue
         if field.number in seen:
             raise ValueError(f"It gives {key} twice")
         seen.add(field.number)
-        for item in content if isinstance(content, list) else (content,):
-            if isinstance(item, dict):
-                _check_spelling(item, field.message_type)
-            elif field.type == FieldDescriptor.TYPE_BYTES and not _BASE64.fullmatch(item or ""):
-                raise ValueError(f"Its {key} is not base64")
+        if field.type in (FieldDescriptor.TYPE_MESSAGE, FieldDescriptor.TYPE_BYTES):
+            many = isinstance(content, list)
+            respelled[key] = [_item(item, field) for item in content] if many else _item(content, field)
+    return respelled
+
+
+def _item(item: Any, field: Any) -> Any:
+    if field.message_type:
+        return _respelled(item, field.message_type) if isinstance(item, dict) else item
+    if not _BASE64.fullmatch(item or ""):
+        raise ValueError(f"Its {field.camelcase_name} is not base64")
+    # The library decodes all base64 as URL-safe, where Python warns of + and / since 3.15, and means to drop them.
+    return item and item.replace("+", "-").replace("/", "_")
