@@ -43,6 +43,10 @@ class Caller:
 NOBODY = Caller()
 
 
+def account_of(credential: str) -> str:
+    return secret_hash(credential.strip().lower().partition("@")[0]).hex()
+
+
 def no_such_match(name: str) -> MatchError:
     return MatchError(
         Reason.REASON_NOT_FOUND,
@@ -62,7 +66,7 @@ class Access:
         credential = credential.strip()
         if not credential:
             return Caller(account=origin)
-        account = origin and secret_hash(credential.lower().partition("@")[0]).hex()
+        account = origin and account_of(credential)
         if credential.lower().startswith(TICKET_PREFIX):
             return Caller(ticket=Ticket.parse(credential), account=account)
         await self._catch_up()

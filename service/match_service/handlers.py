@@ -12,11 +12,13 @@ from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
 from match_domain.match.errors import MatchError, Reason, bad_request
-from match_service.access import Caller
+from match_service.access import Caller, account_of
 from match_service.application import Application
 from match_service.monitoring import Metrics
 from match_service.statuses import to_status
 from match_service.watchdog import watchdog
+
+_TICKET_UNCHECKED = ("ListGames", "GetServerKey")
 
 logger = logging.getLogger(__name__)
 
@@ -44,16 +46,26 @@ class Method:
 
     async def _serve(self, request: Any, context: Any) -> Any:
         caller, reason, place = Caller(), "OK", {"after": 0}
+        header = next((value for key, value in context.invocation_metadata() if key == "authorization"), "")
+        credential, origin = header.strip().rpartition(" ")[2], context.peer().rpartition(":")[0] or "unknown"
+        account, limiter = credential and account_of(credential), self._application.limiter
         try:
-            header = next((value for key, value in context.invocation_metadata() if key == "authorization"), "")
-            origin = context.peer().rpartition(":")[0] or "unknown"
-            caller = await self._application.access.identify(header.strip().rpartition(" ")[2], origin)
+            if credential:
+                limiter.admit(account, origin)
+            caller = await self._application.access.identify(credential, origin)
+            if caller.ticket and self._method.name in _TICKET_UNCHECKED:
+                caller = Caller(account=origin)
             decoded = self._decode_each(request) if self._method.client_streaming else self._decode(request)
             if self._method.server_streaming:
                 return await self._stream(caller, decoded, context, place)
-            return await self._application.call(self._method.name, caller, decoded)
+            response = await self._application.call(self._method.name, caller, decoded)
+            limiter.note_proven(caller.account)
+            return response
         except MatchError as error:
             reason = error.reason
+            # A ticket is checked against its match, so one that was refused before that may be made up.
+            if credential and not caller.organiser and error.code != Reason.REASON_TOO_FAST:
+                limiter.note_refused(account, origin, bad=error.code == Reason.REASON_BAD_CREDENTIAL)
             status = to_status(error, **{"after": str(place["after"])} if error.code == Reason.REASON_TOO_SLOW else {})
         except (asyncio.CancelledError, grpc.aio.BaseError, grpc.aio.InternalError) as error:
             reason = "CANCELLED"
@@ -75,11 +87,15 @@ class Method:
     async def _stream(self, caller: Caller, request: Any, context: Any, place: dict[str, int]) -> None:
         limiter = self._application.limiter
         seconds = limiter.limits.unread_seconds
+        if self._method.client_streaming:
+            request = await _begun(request, seconds)
         with limiter.stream(caller):
             try:
                 responses = self._application.call(self._method.name, caller, request)
                 async with aclosing(responses), watchdog(seconds) as writing:
                     async for response in responses:
+                        if not place["after"]:
+                            limiter.note_proven(caller.account)
                         with writing:
                             await context.write(response)
                         if updates := hasattr(response, "news") and response.news.updates:
@@ -109,3 +125,20 @@ class Method:
         elif caller.ticket:
             fields |= {"match": caller.ticket.match_id, "seat": caller.ticket.seat}
         logger.log(logging.DEBUG if routine else logging.INFO, "call", extra={"fields": fields})
+
+
+async def _begun(requests: AsyncIterator[Any], seconds: float) -> AsyncIterator[Any]:
+    """The same requests, once the first has come. Until then the ticket is unchecked, and holds no place."""
+    try:
+        async with asyncio.timeout(seconds):
+            first = await anext(requests, None)
+    except TimeoutError:
+        raise bad_request(f"The stream's first message did not come within {seconds:g} seconds.") from None
+
+    async def again() -> AsyncIterator[Any]:
+        if first is not None:
+            yield first
+            async for request in requests:
+                yield request
+
+    return again()

@@ -5,6 +5,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
 from match_domain.match.errors import MatchError, Reason
 from match_service.access import Caller
@@ -13,6 +14,9 @@ from match_service.store import StoreError
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 _BURST_SECONDS = 2
 _ACCOUNTS_REMEMBERED = 100_000
+_FAILURES = "failed credentials from "
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -40,19 +44,36 @@ class Limiter:
         self._streams_of: Counter[str] = Counter()
         # For each account, the time up to which its requests so far have used up the rate.
         self._paid_until: OrderedDict[str, float] = OrderedDict()
+        self._proven: OrderedDict[str, None] = OrderedDict()
 
     def charge(self, caller: Caller) -> None:
-        if not caller.account:
-            return
-        now = time.monotonic()
-        paid_until = max(now, self._paid_until.get(caller.account, now))
-        if paid_until - now >= _BURST_SECONDS:
+        if caller.account:
+            self._check(caller.account)
+            self._pay(caller.account)
+
+    def admit(self, account: str, origin: str) -> None:
+        """Credentials cost nothing to make up, so those that fail share one rate for their address."""
+        if account not in self._proven:
+            self._check(_FAILURES + origin)
+
+    def note_refused(self, account: str, origin: str, *, bad: bool) -> None:
+        """`bad` if it was the credential itself that was refused."""
+        if bad:
+            self._proven.pop(account, None)
+        if account not in self._proven:
+            self._pay(_FAILURES + origin)
+
+    def note_proven(self, account: str) -> None:
+        _remember(self._proven, account, None)
+
+    def _check(self, account: str) -> None:
+        if self._paid_until.get(account, 0) - time.monotonic() >= _BURST_SECONDS:
             message = f"The limit is {self.limits.rate:,} requests a second for each caller. Slow down, and try again."
             raise MatchError(Reason.REASON_TOO_FAST, message)
-        self._paid_until[caller.account] = paid_until + 1 / self.limits.rate
-        self._paid_until.move_to_end(caller.account)
-        if len(self._paid_until) > _ACCOUNTS_REMEMBERED:
-            self._paid_until.popitem(last=False)
+
+    def _pay(self, account: str) -> None:
+        paid_until = max(time.monotonic(), self._paid_until.get(account, 0))
+        _remember(self._paid_until, account, paid_until + 1 / self.limits.rate)
 
     @contextmanager
     def stream(self, caller: Caller) -> Iterator[None]:
@@ -72,3 +93,10 @@ class Limiter:
             self._streams_of[caller.account] -= 1
             if not self._streams_of[caller.account]:
                 del self._streams_of[caller.account]
+
+
+def _remember(accounts: OrderedDict[str, T], account: str, value: T) -> None:
+    accounts[account] = value
+    accounts.move_to_end(account)
+    if len(accounts) > _ACCOUNTS_REMEMBERED:
+        accounts.popitem(last=False)

@@ -43,13 +43,18 @@ class LiveMatches:
     def __len__(self) -> int:
         return len(self._matches)
 
-    async def get(self, match_id: str) -> LiveMatch:
+    async def get(self, match_id: str, *, even_if_full: bool = False) -> LiveMatch:
         """The match, which may lag behind another process. Writing notices that; for reading, `catch_up`."""
         live = self._matches.get(match_id)
         if live is None:
             loaded = await asyncio.to_thread(self._load, match_id)
-            if match_id not in self._matches:
-                self._make_room()
+            if match_id not in self._matches and not self._make_room():
+                if even_if_full:
+                    return loaded
+                raise MatchError(
+                    Reason.REASON_OVER_LIMIT,
+                    f"This server is at its limit of {self._capacity:,} matches with open streams. Try again later.",
+                )
             live = self._matches.setdefault(match_id, loaded)
         self._matches.move_to_end(match_id)
         return live
@@ -188,15 +193,13 @@ class LiveMatches:
         live.take_in(stored)
         return live
 
-    def _make_room(self) -> None:
+    def _make_room(self) -> bool:
         if len(self._matches) >= self._capacity:
             idle = next((match_id for match_id, live in self._matches.items() if not live.watchers), None)
             if idle is None:
-                raise MatchError(
-                    Reason.REASON_OVER_LIMIT,
-                    f"This server is at its limit of {self._capacity:,} matches with open streams. Try again later.",
-                )
+                return False
             del self._matches[idle]
+        return True
 
 
 def _signed_refusal(live: LiveMatch, cause: Cause, refusal: MatchError, arrived: int) -> SignedRefusal:

@@ -25,6 +25,7 @@ SERVICE = service_pb2.DESCRIPTOR.services_by_name["MatchService"]
 # Calls under way get this long to finish. Streams are cut after it, and their clients resume elsewhere.
 _GRACE_SECONDS = 1
 _PROBE_SECONDS = 1
+_PROBE_LIMIT_SECONDS = 3
 _OPTIONS = (
     # Or a second server would bind the same port without a word, and take half the connections.
     ("grpc.so_reuseport", 0),
@@ -88,19 +89,27 @@ async def serving(
 
 
 async def _follow_the_store(application: Application, status: Any, metrics: Metrics) -> None:
+    probe: asyncio.Task[str] | None = None
     while True:
         await asyncio.sleep(_PROBE_SECONDS)
-        try:
-            await asyncio.to_thread(application.store.position)
-        except MatchError as error:
-            if metrics.healthy:
-                logger.error("%s", error)
-            metrics.healthy = False
-        else:
-            if not metrics.healthy:
-                logger.info("The store answers again")
-            metrics.healthy = True
+        # One at a time, as a store that hangs keeps the probe's thread.
+        probe = probe if probe and not probe.done() else asyncio.create_task(_trouble(application))
+        await asyncio.wait([probe], timeout=_PROBE_LIMIT_SECONDS)
+        trouble = probe.result() if probe.done() else f"The store has not answered for {_PROBE_LIMIT_SECONDS} seconds."
+        if trouble and metrics.healthy:
+            logger.error("%s", trouble)
+        elif not trouble and not metrics.healthy:
+            logger.info("The store answers again")
+        metrics.healthy = not trouble
         await _set_health(status, metrics.healthy)
+
+
+async def _trouble(application: Application) -> str:
+    try:
+        await asyncio.to_thread(application.store.position)
+    except MatchError as error:
+        return str(error)
+    return ""
 
 
 async def _set_health(status: Any, healthy: bool) -> None:

@@ -12,6 +12,7 @@ from match_service.store import Store
 
 # Lets an action that arrived just in time, perhaps at another server, be committed before its timeout is.
 GRACE = 250
+_RETRY = 2000
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +22,8 @@ class Timekeeper:
         self._store = store
         self._matches = matches
         self._presence = presence
-        self._given_up: set[str] = set()
+        # When to try again each match whose time could not be kept.
+        self._failing: dict[str, int] = {}
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -42,18 +44,20 @@ class Timekeeper:
             return
         since, until = await self._presence.outage_since(silence), began - GRACE
         needy = [match_id for match_id, due in deadlines.items() if since is not None or due <= until]
-        await asyncio.gather(*(self._keep(match_id, since, until) for match_id in set(needy) - self._given_up))
+        await asyncio.gather(*(self._keep(one, since, until) for one in needy if self._failing.get(one, 0) <= began))
         # Only now, so that a crash before every outage is recorded leaves it to be found again.
         await self._presence.beat(began if since is None else now())
 
     async def _keep(self, match_id: str, since: int | None, until: int) -> None:
         try:
-            await self._matches.keep_time(await self._matches.get(match_id), since, until)
+            await self._matches.keep_time(await self._matches.get(match_id, even_if_full=True), since, until)
+            self._failing.pop(match_id, None)
         except MatchError as error:
             if error.code == Reason.REASON_UNAVAILABLE:
                 raise
-            logger.error("Cannot keep the time of match %s: %s", match_id, error)
-            self._given_up.add(match_id)
+            if match_id not in self._failing:
+                logger.error("Cannot keep the time of match %s: %s", match_id, error)
+            self._failing[match_id] = now() + _RETRY
 
     async def _tick_on(self) -> None:
         while True:

@@ -1,10 +1,12 @@
 """Past a limit, a clear refusal; and the limit of one caller costs the others nothing."""
 
 import re
+import secrets
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import chain, islice
+from queue import SimpleQueue
 
 import grpc
 import pytest
@@ -13,6 +15,7 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.log_pb2 import Note, Ruling
 from match_api.v1.service_pb2_grpc import MatchServiceStub
 from match_service.limits import MAX_MESSAGE_BYTES
+from match_service.store import Store
 from matchctl import Client, MatchError
 from tests.support.processes import bearer
 from tests.support.wire import Table, refused
@@ -56,6 +59,47 @@ def test_the_rate_is_counted_for_each_credential(limited):
     with refused("RESOURCE_EXHAUSTED", "TOO_FAST"):
         [table.view(1) for _ in range(200)]
     assert (table.view(2).seat, table.view().match.entries) == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("method", "made_up"),
+    [
+        ("ListGames", "token.{}"),
+        ("ListGames", "seat1.{match}.{}.{key}"),
+        ("GetView", "seat1.{match}.{}.{key}"),
+        ("GetView", "seat1.{:.16}.{key}.{key}"),
+        ("ListMatches", "seat1.{match}.{}.{key}"),
+    ],
+)
+def test_made_up_credentials_share_one_rate_and_cost_a_seat_nothing(limited, method, made_up):
+    table, codes = Table(limited("--max-rate", 2)), []
+    while len(codes) < 200 and grpc.StatusCode.RESOURCE_EXHAUSTED not in codes:
+        credential = made_up.format(secrets.token_hex(16), match=table.id, key="0" * 32)
+        call = getattr(table.stub, method).future(getattr(api, f"{method}Request")(), metadata=bearer(credential))
+        codes.append(call.code())
+    assert codes[-1] == grpc.StatusCode.RESOURCE_EXHAUSTED
+    assert table.view(2).seat == 2
+
+
+def test_a_play_stream_that_never_starts_holds_no_place_and_is_ended(limited):
+    table, silence = Table(limited("--max-streams", 1, "--max-unread-seconds", 1)), SimpleQueue()
+    silent = table.call("Play", iter(silence.get, None), 1)
+    watching = watch(table, 2)
+    with refused("INVALID_ARGUMENT", "BAD_REQUEST"):
+        next(silent)
+    silence.put(None)
+    watching.cancel()
+
+
+def test_a_clock_runs_out_while_memory_is_full_of_other_matches(limited):
+    server = limited("--max-matches", 1)
+    clocked, other = Table(server, clock=1), Table(server)
+    watching = watch(other, 1)
+    with closing(Store(server.store)) as store:
+        while not any(entry.cause.HasField("timeout") for entry in store.entries(clocked.id)):
+            time.sleep(0.05)
+    watching.cancel()
+    assert '"level": "error"' not in server.log
 
 
 def test_the_client_slows_down_for_the_rate(limited):
@@ -112,7 +156,7 @@ def dropped_watcher(server, table):
 
 
 def test_a_dropped_watcher_that_goes_away_is_no_error_of_the_servers(start_server, new_store):
-    server = start_server(new_store(), "--max-unread", 0.3)
+    server = start_server(new_store(), "--max-unread-seconds", 0.3)
     table = Table(server).advance(2)
     with dropped_watcher(server, table):
         pass
@@ -123,7 +167,7 @@ def test_a_dropped_watcher_that_goes_away_is_no_error_of_the_servers(start_serve
 
 
 def test_a_watcher_that_stops_reading_holds_nobody_up_and_is_told_where_to_resume(limited):
-    server = limited("--max-unread", 0.3)
+    server = limited("--max-unread-seconds", 0.3)
     table = Table(server).advance(2)
     with dropped_watcher(server, table) as (stream, seen):
         assert table.submit(1)

@@ -6,6 +6,7 @@ import signal
 from contextlib import closing
 from http.client import HTTPConnection
 
+import psycopg
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
@@ -77,6 +78,12 @@ def test_health_follows_the_database(start_server, store_kind):
         assert (next(answers), get(server, "/health")[0]) == ("NOT_SERVING", 503)
         cluster.start()
         assert (next(answers), get(server, "/health")[0]) == ("SERVING", 200)
+        with psycopg.connect(cluster.url) as hog:
+            hog.execute("LOCK TABLE matchctl_events IN ACCESS EXCLUSIVE MODE")
+            with refused("UNAVAILABLE", "UNAVAILABLE"):
+                table.view(1)
+            assert (next(answers), get(server, "/health")[0]) == ("NOT_SERVING", 503)
+        assert next(answers) == "SERVING"
         assert table.submit(1) == 6
         server.kill()
 

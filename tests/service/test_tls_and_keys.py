@@ -4,7 +4,7 @@ import pytest
 import trustme
 
 from matchctl import Client, MatchError
-from tests.support.processes import matchctl
+from tests.support.processes import matchctl, spawn
 from tests.support.wire import Table
 
 
@@ -62,3 +62,13 @@ def test_old_and_running_matches_outlive_a_rotation(own_server):
         assert report["verdict"] == "clean"
     matchctl("audit", "--all", "--server-key", new, env=own_server.env, code=1)
     matchctl("audit", "--all", "--server-key", new, "--server-key", old, env=own_server.env)
+
+
+def test_a_replica_with_no_keys_does_not_start_on_others_live_matches(own_server, home):
+    Table(own_server)
+    _, refusal = (process := spawn("serve", "--listen", "127.0.0.1:0", "--store", own_server.store)).communicate(
+        timeout=60
+    )
+    assert process.returncode == 2
+    assert "Copy that folder" in " ".join(refusal.split())
+    assert not (home / "keys").exists()

@@ -14,6 +14,7 @@ from match_domain.match.errors import bad_request
 from match_service.limits import DEFAULT_LIMITS, Limits
 from match_service.monitoring import JsonLines, Metrics
 from match_service.server import DEFAULT_LISTEN, serving, tls_credentials
+from match_service.store import Store
 from match_service.tickets import check_address, is_loopback
 from matchctl.commands import flags
 from matchctl.commands.desk import Desk
@@ -22,6 +23,8 @@ if sys.platform == "win32":
     from asyncio import run
 else:
     from uvloop import run
+
+_MATCHES_LOOKED_AT = 500
 
 logger = logging.getLogger("match_service")
 
@@ -41,7 +44,9 @@ def command(
     max_streams_each: Annotated[int, _limit("Open streams for each caller.")] = DEFAULT_LIMITS.streams_each,
     max_streams: Annotated[int, _limit("Open streams in all.")] = DEFAULT_LIMITS.streams,
     max_matches: Annotated[int, _limit("Matches in memory.")] = DEFAULT_LIMITS.matches,
-    max_unread: Annotated[float, _limit("Seconds that a stream may go unread.", 0.1)] = DEFAULT_LIMITS.unread_seconds,
+    max_unread_seconds: Annotated[
+        float, _limit("How long a stream may go unread.", 0.1)
+    ] = DEFAULT_LIMITS.unread_seconds,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
 ) -> None:
@@ -58,7 +63,7 @@ def command(
     handler.setFormatter(JsonLines())
     logging.basicConfig(handlers=[handler])
     logger.setLevel(logging.DEBUG if verbose else logging.INFO)
-    limits = Limits(max_rate, max_streams_each, max_streams, max_matches, max_unread)
+    limits = Limits(max_rate, max_streams_each, max_streams, max_matches, max_unread_seconds)
     # A move makes many short-lived objects and few cycles, and each full collection stalls every match.
     gc.freeze()
     gc.set_threshold(50_000)
@@ -69,12 +74,13 @@ async def _serve(desk: Desk, listen: str, tls: grpc.ServerCredentials | None, me
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    facts = {"server_key": desk.home.keyring.current.public.hex()}
     if exposed := desk.home.keyring.exposed_files():
         raise bad_request(f"Anyone on this machine can read {exposed[0]}. Run: chmod 600 {exposed[0]}")
     async with AsyncExitStack() as running:
         application = desk.application(limits)
         running.push_async_callback(application.close)
+        _check_for_keys(desk, application.store)
+        facts = {"server_key": desk.home.keyring.current.public.hex()}
         metrics = Metrics(application)
         if metrics_at:
             facts["metrics"] = running.enter_context(metrics.served(metrics_at))
@@ -86,3 +92,14 @@ async def _serve(desk: Desk, listen: str, tls: grpc.ServerCredentials | None, me
         logger.info("serving", extra={"fields": facts})
         await stop.wait()
         logger.info("stopping")
+
+
+def _check_for_keys(desk: Desk, store: Store) -> None:
+    """A replica that made a key of its own would look healthy, and refuse every match of the others."""
+    if desk.home.keyring.public_keys():
+        return
+    if any(not match.released for _, match in store.page("", (), 2**62, _MATCHES_LOOKED_AT)):
+        raise bad_request(
+            f"The store has unfinished matches, and {desk.home.path / 'keys'} has no key to sign them with."
+            " Copy that folder from the server that opened them. If it is lost, `matchctl key` makes a new key."
+        )

@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import os
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -92,7 +93,9 @@ class PostgresEvents(Events):
     def construct_recorder(self) -> _Recorder:
         datastore = cast(PostgresFactory, self.factory).datastore
         self._pool = datastore.pool
-        self._pool.kwargs = self._parameters | {"row_factory": dict_row}
+        # The library bounds only its writes' wait for a lock. Options of the operator's come later, and so win.
+        options = f"-c lock_timeout=5s {self._parameters.get('options') or os.environ.get('PGOPTIONS', '')}"
+        self._pool.kwargs = self._parameters | {"row_factory": dict_row, "options": options}
         # Or the pool would back off for minutes, and be slow to notice that the database is back.
         self._pool.reconnect_timeout = 1
         self.index = self._recorder = _Recorder(datastore)
