@@ -32,6 +32,7 @@ class Finding:
     error: str = ""
     file: str = ""
     by_server: bool = False
+    # "flag", "own" or "receipts".
     key_known_from: str = ""
 
 
@@ -55,11 +56,11 @@ class _Evidence:
         return audit(entries, server_key=self.key_for(signer))
 
     def weigh(self, report: AuditReport, links: Sequence[Link], entries: Sequence[Entry]) -> Finding:
-        own = "this machine's own" if report.server_key in self.own_keys else ""
-        known_from = "--server-key" if self.server_keys else own
+        own = "own" if report.server_key in self.own_keys else ""
+        known_from = "flag" if self.server_keys else own
         if kept := [one for one in self.receipts if one.match_id == report.match_id]:
             add_receipts(report, kept, links, entries, key_is_known=bool(known_from))
-            known_from = known_from or "the receipts"
+            known_from = known_from or "receipts"
         return Finding(report, key_known_from=known_from)
 
 

@@ -57,6 +57,10 @@ class Archive:
                     f"The log of match {match_id} is still secret. It opens to its seats once the match"
                     " and any rewind of it have ended, and any hold is lifted.",
                 )
+            if _is_rewound(entries):
+                # Its secrets are still in play there, and that is the log which the players will audit.
+                live = (await self._matches.continuations(match_id))[-1]
+                await self._look(live.id, await read_stored(self._store, live.id), caller.organiser)
             entries = await self._look(match_id, entries, caller.organiser)
         for batch in in_batches(entries):
             yield api.ReadLogResponse(entries=batch)
@@ -103,7 +107,7 @@ class Archive:
         entries = await read_stored(self._store, match_id)
         secrets = await asyncio.to_thread(self._store.secrets, match_id)
         caller.seat_in(secrets)
-        if reveal_of(entries) is None and any(entry.cause.ruling.HasField("rewind") for entry in own_entries(entries)):
+        if reveal_of(entries) is None and _is_rewound(entries):
             await self._matches.reveal_if_due(match_id)
             entries = await read_stored(self._store, match_id)
         return match_id, entries, secrets
@@ -131,6 +135,10 @@ def _keep_secrets(report: AuditReport) -> None:
         # Even the number of draws or events can tell of something hidden.
         if check.name in ("dice", "events") and check.status == CheckStatus.CHECK_STATUS_PASSED:
             check.detail = "as the seed and the rules give them"
+
+
+def _is_rewound(entries: Sequence[Entry]) -> bool:
+    return any(entry.cause.ruling.HasField("rewind") for entry in own_entries(entries))
 
 
 def _holds_live_secrets(entries: Sequence[Entry]) -> bool:

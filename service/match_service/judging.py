@@ -59,7 +59,7 @@ def _saved_with(ruling: Ruling, live: LiveMatch) -> list[Change]:
         return [Change(live.id, (), secrets=kept)]
     if ruling.HasField("rewind"):
         fork_id = ruling.rewind.fork_id
-        fork, log = scribe.rewound(live.entries(ruling.rewind.at), fork_id, secrets.token_bytes(SEED_BYTES), now())
+        fork, log = scribe.rewound(live.entries(live.number), ruling, secrets.token_bytes(SEED_BYTES), now())
         if scribe.match.clocks.paused_at is not None:
             # Or the players' clients would follow, and their clocks run, while they are away.
             pause = Ruling(organiser=ruling.organiser, reason=ruling.reason, pause=Pause())

@@ -147,6 +147,10 @@ class Organising:
                     f"The command id {quoted(command_id)} already made a different match, {match_id}.",
                 ) from None
             match = await asyncio.to_thread(replay, await read_stored(self._store, match_id))
+            while match.era.superseded_by:
+                match_id = match.era.superseded_by
+                match = await asyncio.to_thread(replay, await read_stored(self._store, match_id))
+                kept = await asyncio.to_thread(self._store.secrets, match_id)
         key = self._keyring.signer(match.era.opening.server_key)
         tickets = tickets_for(match_id, kept, key, address)
         return api.CreateMatchResponse(match=match.summary(), tickets=tickets, existed=match is not scribe.match)

@@ -6,7 +6,7 @@ import pytest
 
 from match_domain.games import all_games, find_game
 from match_domain.match.decks import spelled_out
-from match_domain.match.errors import MatchError
+from match_domain.match.errors import MatchError, did_you_mean
 from matchctl.files.decks import read_deck
 from tests.support.processes import matchctl, spawn
 
@@ -118,3 +118,15 @@ def test_a_refused_deck_keeps_the_seat_open_and_a_legal_one_is_played(spec, tmp_
 
 def test_a_game_without_decks_says_so():
     assert "bring no deck" in matchctl("cards", "check", "--game", "rex", "--deck", "deck.txt", code=2).err
+
+
+@pytest.mark.parametrize("comment", ["# Sideboard (1 card)", "# my sideboard", "// Side board (vs Rex)"])
+def test_a_comment_that_may_start_the_sideboard_is_not_passed_over(tmp_path, comment):
+    (path := tmp_path / "deck.txt").write_text(f"4 Neon Moth\n36 Power Attack\n{comment}\n1 Dice Roll\n")
+    said = matchctl("cards", "check", "--game", "cosplay-battle", "--deck", path, code=2).err
+    assert "line 3" in said
+    assert "may be a heading" in said
+
+
+def test_a_name_typed_without_its_accents_gets_a_suggestion():
+    assert did_you_mean("Zoe l'Ete", ["Zoë l'Été", "Zorro"]) == ' Did you mean "Zoë l\'Été"?'

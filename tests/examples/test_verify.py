@@ -2,76 +2,24 @@
 
 import json
 from functools import cache
-from itertools import count
 from random import Random
 
 import pytest
 
-from match_api.v1.log_pb2 import AddTime, Cause, Reseat, Resignation, Rewind, Ruling
+from match_api.v1.log_pb2 import AddTime, Cause, Reseat, Resignation, Rewind
 from match_domain.games import GAMES, find_game
-from match_domain.log.authorship import cause_to_sign
 from match_domain.log.keys import SigningKey, fingerprint
-from match_domain.log.playout import play_out
 from match_domain.log.scribe import Scribe
-from match_domain.match.bots import find_bot
-from match_domain.match.procedure import due_timeout
 from matchctl.files.log_file import log_text
-from tests.examples.tools import node, run, short
+from tests.examples.tools import node, run
 from tests.support.forgery import resealed
-from tests.support.matches import KEY, START, action_cause, copied, join_cause, open_match, plan_for
+from tests.support.matches import KEY, START, copied, join_cause
 from tests.support.processes import matchctl
+from tests.support.signed_match import SignedMatch
 
 GAME = "royal-four-ces"
 OTHER_KEY = SigningKey(bytes(32))
 every_game = pytest.mark.parametrize("game", GAMES)
-
-
-class SignedMatch:
-    """A match with no server, in which each join brings a new key and every seat signs."""
-
-    def __init__(self, scribe, log):
-        self.scribe, self.log, self.match = scribe, log, scribe.match
-        self.rng, self.keys, self.now = Random(len(log)), {}, START
-
-    @classmethod
-    def of(cls, game, seats=0, clock=0):
-        plan = plan_for(game, seats, **short(game))
-        plan.clock_seconds = clock
-        return cls(*open_match(plan, Random(0)))
-
-    @property
-    def entries(self):
-        return [sealed.entry for sealed in self.log]
-
-    def record(self, cause, _=None):
-        if cause.HasField("join"):
-            self.keys[cause.seat] = SigningKey(self.rng.randbytes(32))
-            cause.join.public_key = self.keys[cause.seat].public
-        if cause.seat in self.keys and (message := cause_to_sign(self.match, self.scribe.chain.hashes, cause)):
-            cause.signature = self.keys[cause.seat].sign(message)
-        return self.scribe.record(cause, self.now)
-
-    def add(self, cause):
-        self.log += self.record(cause)
-
-    def rule(self, **kind):
-        self.add(Cause(ruling=Ruling(organiser="Zoë", reason="Appeal upheld ⚖", **kind)))
-
-    def seat_all(self):
-        for seat in self.match.awaited:
-            self.add(join_cause(seat))
-
-    def act(self, seat):
-        self.add(action_cause(self.match, seat, self.match.legal_actions(seat)[0]))
-
-    def time_out(self, seat):
-        self.now = self.match.clocks.deadline(seat)
-        self.add(Cause(seat=seat, timeout=due_timeout(self.match, seat, self.now)))
-
-    def finish(self):
-        bots = [find_bot(self.match.spec, "greedy")] * self.match.terms.seats
-        play_out(self, self.log, bots, self.rng, count().__next__)
-        return self.entries
 
 
 @cache
@@ -244,7 +192,7 @@ def test_a_rewind_with_a_reseat_and_a_timeout_is_verified(verify, tmp_path, game
     at = first.match.number
     first.act(min(first.match.decisions))
     first.rule(rewind=Rewind(at=at, fork_id="f" * 16))
-    second = SignedMatch(*first.scribe.rewound(first.entries[:at], "f" * 16, bytes(32), START))
+    second = SignedMatch(*first.scribe.rewound(first.entries[:-1], first.entries[-1].cause.ruling, bytes(32), START))
     second.seat_all()
     second.time_out(min(second.match.decisions))
     second.rule(reseat=Reseat(seat=1))

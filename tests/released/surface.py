@@ -2,16 +2,37 @@
 
 import inspect
 import shutil
+from contextlib import closing
 
 from typer.main import get_command
 
 import matchctl as package
 from matchctl.main import build_app
-from tests.support.processes import matchctl
+from tests.support.processes import Server, matchctl
 
 
 def surface(folder, scratch):
-    return {*_flags(get_command(build_app()), "matchctl"), *_python(), *_json_keys(folder, scratch)}
+    with closing(Server(scratch / "surface")) as server:
+        mine, theirs = server.organiser.create_match("royal-four-ces").tickets
+        seat = server.organiser.join(mine)
+        seat.resign()
+        served = {
+            *_keys("serve", server.facts),
+            *_keys("play", matchctl("play", theirs, "--bot", "random", "--json").record),
+        }
+    return {*_flags(get_command(build_app()), "matchctl"), *_python(seat), *served, *_json_keys(folder, scratch)}
+
+
+def _keys(path, value):
+    """Not those of a game's messages, which buf holds, or those that users name."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _keys(path, item)
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            yield f"JSON of {path} {key}"
+            if key not in ("labels", "events", "action", "legal_actions", "view", "texts"):
+                yield from _keys(f"{path} {key}", inner)
 
 
 def _flags(command, path):
@@ -21,9 +42,13 @@ def _flags(command, path):
         yield from _flags(inner, f"{path} {name}")
 
 
-def _python():
+def _python(seat):
     for name in package.__all__:
         yield name
+    for one in (seat, package.MatchError(1, ""), package.BrokenChainError(1, "", "")):
+        yield from (
+            f"{type(one).__name__}.{name}" for name in dir(one) if name[0] != "_" and not hasattr(Exception, name)
+        )
     for kind in (package.Client, package.Seat):
         for name, member in vars(kind).items():
             if name.startswith("_") and (kind, name) != (package.Client, "__init__"):
@@ -51,7 +76,7 @@ def _json_keys(folder, scratch):
         ("import", log),
         ("fork", log, "--at", 5),
         ("replay", folder / "logs" / "rewind.jsonl"),
-        ("audit", log),
+        ("audit", folder / "logs" / "rewind.jsonl"),
         ("explain", log, "--at", 9),
         ("diff", log, fork),
         ("rule", "reseat", match_id, "--seat", 1, "--reason", "Lost ticket"),
@@ -60,5 +85,4 @@ def _json_keys(folder, scratch):
         ("key",),
         ("token",),
     ):
-        for record in matchctl(*command, "--json", env=env).records:
-            yield from (f"matchctl {command[0]} --json has {key}" for key in record)
+        yield from _keys(command[0], matchctl(*command, "--json", env=env).records)

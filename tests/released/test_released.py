@@ -12,7 +12,9 @@ from match_api.v1.games_pb2 import Ending
 from match_domain.games import find_game
 from match_domain.match.envelopes import unwrap
 from matchctl import Client
+from matchctl.files.board_file import read_board
 from matchctl.files.card_sets import read_card_set
+from matchctl.files.decks import read_deck
 from matchctl.files.log_file import read_log_file
 from tests.released.surface import surface
 from tests.support.postgres import execute
@@ -43,6 +45,7 @@ def test_a_log_audits_clean_replays_and_is_exported_as_it_came(path, tmp_path):
 @each("*/results.csv")
 def test_receipts_and_published_results_vouch_for_their_logs(path):
     folder = path.parent
+    assert any('"refused"' in kept.read_text() for kept in (folder / "receipts").iterdir())
     for log, receipts in (("rewind", path), ("rewind", folder / "receipts"), ("superseded", folder / "receipts")):
         report = matchctl("audit", folder / "logs" / f"{log}.jsonl", "--receipts", receipts, "--json").record
         assert {"name": "receipts", "status": "passed"}.items() <= report["checks"][-1].items()
@@ -56,6 +59,17 @@ def test_a_card_set_reads_as_the_one_that_its_games_log_pins(path):
         for part in (deck.cards, deck.sideboard):
             part.sort(key=lambda line: line.card)
     assert read == pinned
+
+
+@each("*/deck.txt")
+def test_a_deck_and_a_board_read_as_the_logs_have_them(path):
+    friends = read_log_file(path.parent / "logs" / "clocks.jsonl").entries
+    deck = read_deck(path, find_game("friends"), unwrap(friends[0].cause.opening.setup.materials))
+    joined = friends[1].cause.join.deck
+    for read, logged in ((deck.cards, joined.cards), (deck.sideboard, joined.sideboard)):
+        assert {line.card: line.count for line in read} == {line.card: line.count for line in logged}
+    setup = read_log_file(path.parent / "logs" / "royal-four-ces.jsonl").entries[0].cause.opening.setup
+    assert read_board(path.parent / "board.txt", find_game(setup.game)) == setup.materials
 
 
 def restored(path, tmp_path, request):

@@ -115,9 +115,7 @@ def test_a_server_notices_what_another_process_wrote(own_server):
 def test_processes_that_start_together_share_one_store_and_key(store):
     processes = [spawn("new", "royal-four-ces", "--json") for _ in range(3)]
     assert [(process.communicate(timeout=120)[1], process.returncode) for process in processes] == [("", 0)] * 3
-    assert {report["key_known_from"] for report in matchctl("audit", "--all", "--json", code=3).records} == {
-        "this machine's own"
-    }
+    assert {report["key_known_from"] for report in matchctl("audit", "--all", "--json", code=3).records} == {"own"}
 
 
 def test_memory_is_bounded_and_a_watched_match_stays(home, store):

@@ -61,4 +61,4 @@ class Dispute:
         path.write_text(log_text(resealed(entries, self.key)))
         empty = {"MATCHCTL_HOME": str(self.folder / "empty home")}
         ran = matchctl("audit", path, "--server-key", self.key.public.hex(), *flags, "--json", env=empty, code=code)
-        return ran.record if ran.out else ran.err
+        return ran.err if code == 2 else ran.record

@@ -64,9 +64,9 @@ def command(
         audited = set()
         findings, warnings = [], []
         with desk.out.progress("Auditing", len(names)) as advance:
-            for finding in audit_each(desk, names, keys, kept):
+            for name, finding in zip(names, audit_each(desk, names, keys, kept), strict=True):
                 audited.add(finding.report.match_id if finding.report else "")
-                tally[_show(desk, finding, alone=len(names) == 1, named=bool(matches))] += 1
+                tally[_show(desk, name, finding, alone=len(names) == 1, named=bool(matches))] += 1
                 if html:
                     findings.append(finding)
                 advance()
@@ -89,10 +89,11 @@ def _read_key(text: str) -> bytes:
     return bytes.fromhex(text.strip())
 
 
-def _show(desk: Desk, finding: Finding, *, alone: bool, named: bool) -> str:
+def _show(desk: Desk, name: str, finding: Finding, *, alone: bool, named: bool) -> str:
     out, report = desk.out, finding.report
     if report is None:
         out.error(finding.error)
+        out.record({"name": name, "verdict": None, "first_bad_entry": None, "error": finding.error})
         return "unreadable"
     word = verdict_word(report)
     out.record(report_record(report, finding.key_known_from) | ({"file": finding.file} if finding.file else {}))

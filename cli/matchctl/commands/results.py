@@ -38,6 +38,8 @@ def command(
     """Give results and standings. What-if forks and superseded matches do not count."""
     if results_file and standings_file and results_file.resolve() == standings_file.resolve():
         raise bad_request("--csv and --standings write two tables. Give each a file of its own.")
+    if as_json and Path("-") in (results_file, standings_file):
+        raise bad_request("--json keeps standard output for JSON. Give the CSV a file's name.")
     with Desk(store, server, as_json) as desk:
         matches = [*filter(counts, desk.client.matches(game=game, labels=flags.label_filter(labels)))][::-1]
     if not matches:

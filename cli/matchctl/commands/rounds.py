@@ -134,7 +134,7 @@ def _warn_of_leftovers(
     players = {folded(name) for one in made if not one.existed for name in players_of(one.match)}
     for labels in filter(None, rounds):
         for match in desk.client.matches(labels=dict(labels)):
-            if not counts(match) or ids & {match.id, match.rewind_of}:
+            if not counts(match) or match.id in ids:
                 continue
             ended = match.HasField("result")
             dropped = len(match.result.voided) == len(match.players)

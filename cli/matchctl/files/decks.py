@@ -81,7 +81,7 @@ def read_deck(path: Path, spec: GameSpec, card_set: Any) -> Deck:
 
 def _lines(text: str, names: CardNames, problems: Problems) -> list[_Line]:
     lines: list[_Line] = []
-    sideboard = False
+    sideboard, doubt = False, 0
     for number, written in enumerate(text.split("\n"), 1):
         whole, marked = _SIDE_MARK.subn("", _BULLET.sub("", clean(written)[:_MAX_LINE].strip(",; ")))
         bare = _COMMENT.split(whole)[0].strip(",; ")
@@ -93,10 +93,15 @@ def _lines(text: str, names: CardNames, problems: Problems) -> list[_Line]:
             lines.append(_Line(number, *readings[0], sideboard or bool(marked)))
         elif heading := _HEADING.fullmatch(keyword(bare or whole) or "sb" * marked):
             sideboard = bool(heading[1])
+        elif not bare and "sideboard" in keyword(whole).replace("_", "") and not sideboard:
+            doubt = doubt or number
         elif keyword(bare) and not _is_caption(bare):
             found = next(filter(None, (form.fullmatch(bare) for form in _FORMS)), None)
             card, copies = (found["name"], int(found["count"])) if found else (bare, None)
             lines.append(_Line(number, card, copies, sideboard))
+    if doubt and not any(line.sideboard for line in lines) and lines and lines[0].number < doubt < lines[-1].number:
+        advice = "If the sideboard starts here, write only: Sideboard. If not, take the word out of the comment."
+        problems.add(f"This comment may be a heading. {advice}", Cell("", doubt))
     return lines
 
 

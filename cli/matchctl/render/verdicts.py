@@ -1,10 +1,12 @@
 """Audit reports, for people and as JSON."""
 
 from match_api.v1.audit_pb2 import AuditReport, CheckStatus, Verdict
+from match_api.v1.log_pb2 import Cause
 from matchctl.render.output import Output, Span
-from matchctl.scenes.outcomes import tell_intervention
+from matchctl.scenes.outcomes import cause_of, tell_branch, tell_intervention
 
 _VERDICT_STYLES = {"clean": "bold green", "faulty": "bold red", "incomplete": "bold yellow"}
+_KEY_SOURCES = {"flag": "--server-key", "own": "this machine's own", "receipts": "the receipts"}
 _MARKS: dict[int, Span] = {
     CheckStatus.CHECK_STATUS_PASSED: ("ok", "green"),
     CheckStatus.CHECK_STATUS_FAILED: ("FAIL", "bold red"),
@@ -42,12 +44,36 @@ def report_record(report: AuditReport, key_known_from: str) -> dict[str, object]
         ],
         "signed_seats": list(report.signed_seats),
         "interventions": [
-            {"entry": sight.number, "text": tell_intervention(report.players, sight.cause)}
-            for sight in report.interventions
+            {"entry": sight.number} | _intervention(report, sight.cause) for sight in report.interventions
+        ],
+        "branches": [
+            {
+                "entry": branch.entry,
+                "parent": branch.parent.match_id,
+                "rewind_of": branch.parent.rewind_of or None,
+                "same_dice": branch.parent.same_dice,
+                "set_aside": [_intervention(report, cause_of(act)) for act in branch.parent.set_aside],
+            }
+            for branch in report.branches
         ],
         "server_key": report.server_key.hex(),
         "key_known_from": key_known_from or None,
     }
+
+
+def _intervention(report: AuditReport, cause: Cause) -> dict[str, object]:
+    return {
+        "kind": cause.ruling.WhichOneof("kind") or cause.WhichOneof("kind"),
+        "organiser": cause.ruling.organiser or cause.look.organiser or None,
+        "reason": cause.ruling.reason or None,
+        "text": tell_intervention(report.players, cause),
+    }
+
+
+def remarks(report: AuditReport) -> list[tuple[int, str]]:
+    """By entry, all that a reader should know besides the play: rulings, looks, outages, forks and rewinds."""
+    told = [(sight.number, tell_intervention(report.players, sight.cause)) for sight in report.interventions]
+    return sorted(told + [(one.entry, tell_branch(report.players, one.entry, one.parent)) for one in report.branches])
 
 
 def print_verdict(out: Output, name: str, report: AuditReport) -> None:
@@ -73,13 +99,13 @@ def print_checks(out: Output, report: AuditReport, key_known_from: str) -> None:
             out.say(f"  The entries up to {report.holds_to} hold. Those after the bad one were not checked.")
     else:
         out.columns([(_MARKS[check.status], check.name, check.detail) for check in report.checks], indent=2)
-    for sight in report.interventions:
-        out.say(f"  Entry {sight.number}: {tell_intervention(report.players, sight.cause)}", hang=2)
+    for entry, remark in remarks(report):
+        out.say(f"  Entry {entry}: {remark}", hang=2)
     if key_known_from:
-        out.say(f"  The server's key was compared with {key_known_from}.")
+        out.say(f"  The server's key was compared with {_KEY_SOURCES.get(key_known_from, key_known_from)}.")
     else:
         out.say(f"  The server's key, {report.server_key.hex()},")
         out.say(
-            "  was not compared with a known one. Anyone can sign a log: get the real key, and pass --server-key.",
+            "  was not compared with a known one. Anyone can sign a log: pass --server-key, or a player's --receipts.",
             hang=2,
         )

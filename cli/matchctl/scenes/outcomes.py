@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from match_api.v1.games_pb2 import Ending, MatchEnded
-from match_api.v1.log_pb2 import Cause, Ruling
+from match_api.v1.log_pb2 import Cause, Parent, Ruling, SetAside
 from match_domain.match.match import Match
 from matchctl.scenes.parts import counted, listed
 from matchctl.scenes.scene import scene_class
@@ -61,6 +61,24 @@ def tell_intervention(players: Sequence[str], cause: Cause) -> str:
     return f"An organiser ({cause.ruling.organiser}) {tell_ruling(players, cause.ruling)}"
 
 
+def cause_of(act: SetAside) -> Cause:
+    return Cause(look=act.look) if act.HasField("look") else Cause(ruling=act.ruling)
+
+
+def tell_branch(players: Sequence[str], entry: int, parent: Parent) -> str:
+    """How a log came from another, given the number of its new opening."""
+    if parent.rewind_of:
+        told = " ".join(tell_intervention(players, cause_of(act)) for act in parent.set_aside)
+        return f"This continues match {parent.rewind_of}, whose log went on after entry {entry - 1}. There: {told}"
+    dice = " It keeps that match's dice, which anyone with that log could foresee." * parent.same_dice
+    return f"From here on this is a what-if fork of match {parent.match_id}, and counts in no results.{dice}"
+
+
+def _player(players: Sequence[str], seat: int) -> str:
+    """A log that was altered can name any seat."""
+    return players[seat - 1] if 1 <= seat <= len(players) else f"Seat {seat}"
+
+
 def tell_ruling(players: Sequence[str], ruling: Ruling) -> str:
     """A sentence without its subject."""
     match ruling.WhichOneof("kind"):
@@ -69,14 +87,14 @@ def tell_ruling(players: Sequence[str], ruling: Ruling) -> str:
         case "resume":
             act = "resumes the match"
         case "add_time":
-            whom = players[ruling.add_time.seat - 1] if ruling.add_time.seat else "every seat"
+            whom = _player(players, ruling.add_time.seat) if ruling.add_time.seat else "every seat"
             act = f"gives {whom} {counted(ruling.add_time.seconds, 'more second')}"
         case "result":
             act = "rules on the result"
         case "rewind":
             act = f"rewinds the match to entry {ruling.rewind.at}, to go on as {ruling.rewind.fork_id}"
         case "reseat":
-            act = f"gives {players[ruling.reseat.seat - 1]} a new ticket"
+            act = f"gives {_player(players, ruling.reseat.seat)} a new ticket"
         case "release":
             act = "lifts the hold on the log"
         case _:

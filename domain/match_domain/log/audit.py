@@ -130,6 +130,8 @@ class _Auditor:
             self._signed[cause.seat] = self._signed.get(cause.seat, True) and bool(cause.signature)
         elif kind in _INTERVENTIONS:
             self._report.interventions.add(number=entry.number, time=entry.time, cause=cause)
+        elif cause.opening.HasField("parent"):
+            self._report.branches.add(entry=entry.number, parent=cause.opening.parent)
 
     def _check_time(self, entry: Entry) -> None:
         time = (entry.time.seconds, entry.time.nanos)

@@ -1,8 +1,8 @@
 """Writes a log: runs the rules on each cause, and seals what follows into an entry."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from match_api.v1.log_pb2 import Cause, Entry, Opening, Parent, Reveal
+from match_api.v1.log_pb2 import Cause, Entry, Opening, Parent, Reveal, Ruling, SetAside
 from match_domain.log.authorship import check_authorship
 from match_domain.log.chain import SALT_BYTES, Chain, Sealed
 from match_domain.log.dice import SeededChance, commitment, mac, u32
@@ -28,6 +28,17 @@ def write_outcome(entry: Entry, draws: Iterable[Drawn], events: Iterable[Emitted
             event.audience.seats.extend(audience)
         if public is not None:
             put(event.public, public)
+
+
+def _set_aside(entries: Iterable[Entry]) -> Iterator[SetAside]:
+    """Or a rewind would wipe a look, or an unwelcome ruling, from the log that counts."""
+    for entry in entries:
+        cause = entry.cause
+        yield from cause.opening.parent.set_aside
+        if cause.HasField("ruling"):
+            yield SetAside(ruling=cause.ruling)
+        elif cause.HasField("look"):
+            yield SetAside(look=cause.look)
 
 
 class Scribe:
@@ -71,12 +82,13 @@ class Scribe:
         draft.parent.same_dice = same_dice
         return scribe, kept + scribe._open(draft, match_id, seed, key.public, now)
 
-    def rewound(self, kept: Sequence[Entry], match_id: str, seed: bytes, now: int) -> tuple["Scribe", list[Sealed]]:
-        """The match that continues this one after the entries kept: same players, clock, hold and key."""
-        key, era = self._signer(self.chain.server_key), self.match.era
-        scribe, log, draft = self._branch(kept, self.seeds, key)
+    def rewound(self, entries: Sequence[Entry], ruling: Ruling, seed: bytes, now: int) -> tuple["Scribe", list[Sealed]]:
+        """The match that a rewind continues this one in: same players, clock, hold and key."""
+        key, era, at = self._signer(self.chain.server_key), self.match.era, ruling.rewind.at
+        scribe, log, draft = self._branch(entries[:at], self.seeds, key)
+        draft.parent.set_aside.extend([*_set_aside(entries[at:]), SetAside(ruling=ruling)])
         draft.parent.rewind_of, draft.clock_seconds, draft.hold = self.match.id, era.opening.clock_seconds, era.held
-        return scribe, log + scribe._open(draft, match_id, seed, key.public, now)
+        return scribe, log + scribe._open(draft, ruling.rewind.fork_id, seed, key.public, now)
 
     def follow(self, entry: Entry) -> Sealed:
         """Take in an entry that is already in the log."""

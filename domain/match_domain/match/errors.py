@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from unicodedata import combining, normalize
 
 from match_api.v1 import service_pb2
 from match_api.v1.receipts_pb2 import SignedRefusal
@@ -43,6 +44,10 @@ def quoted(text: str) -> str:
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence with a leading space that names the closest known word, or "" if none is close."""
-    by_folded = {name.casefold(): name for name in known}
-    close = get_close_matches(word[:100].casefold(), by_folded, n=1)
+    by_folded = {_plain(name): name for name in known}
+    close = get_close_matches(_plain(word[:100]), by_folded, n=1)
     return f" Did you mean {by_folded[close[0]]!r}?" if close else ""
+
+
+def _plain(text: str) -> str:
+    return "".join(letter for letter in normalize("NFKD", text.casefold()) if not combining(letter))

@@ -4,7 +4,7 @@ from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from match_api.v1.games_pb2 import Ending, PlayBegan
-from match_api.v1.log_pb2 import Action, Cause, Join, Opening, Timeout
+from match_api.v1.log_pb2 import Action, Cause, Join, Opening, Rewind, Timeout
 from match_domain.match.chance import Chance
 from match_domain.match.clocks import milliseconds, timestamp
 from match_domain.match.decks import deck_problems
@@ -134,6 +134,12 @@ def _check_opening(match: Match, opening: Opening) -> None:
         raise bad_request("A fork needs a match id of its own.")
     if opening.parent.rewind_of and (opening.parent.same_dice or opening.players != match.players):
         raise bad_request("A rewind keeps its players, and has new dice.")
+    acts = opening.parent.set_aside
+    rewind = Rewind(at=match.number, fork_id=opening.match_id)
+    if opening.parent.rewind_of and not (acts and acts[-1].ruling.rewind == rewind):
+        raise bad_request("A rewind's opening must quote the ruling that ordered it.")
+    if (acts and not opening.parent.rewind_of) or not all(act.WhichOneof("kind") for act in acts):
+        raise bad_request("Only a rewind sets anything aside, and only rulings and looks.")
     if opening.parent.same_dice and not match.eras[match.era.dice_era].seated:
         raise bad_request(
             f"The dice were not yet fixed at entry {match.number}, as not every seat had joined."

@@ -55,7 +55,9 @@ class _CheckStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CheckStat
     DESCRIPTOR: _descriptor.EnumDescriptor
     CHECK_STATUS_UNSPECIFIED: _CheckStatus.ValueType  # 0
     CHECK_STATUS_PASSED: _CheckStatus.ValueType  # 1
+    """It found nothing wrong."""
     CHECK_STATUS_FAILED: _CheckStatus.ValueType  # 2
+    """It found the fault."""
     CHECK_STATUS_INCOMPLETE: _CheckStatus.ValueType  # 3
     """The check could not be made to the end of the match."""
 
@@ -64,7 +66,9 @@ class CheckStatus(_CheckStatus, metaclass=_CheckStatusEnumTypeWrapper):
 
 CHECK_STATUS_UNSPECIFIED: CheckStatus.ValueType  # 0
 CHECK_STATUS_PASSED: CheckStatus.ValueType  # 1
+"""It found nothing wrong."""
 CHECK_STATUS_FAILED: CheckStatus.ValueType  # 2
+"""It found the fault."""
 CHECK_STATUS_INCOMPLETE: CheckStatus.ValueType  # 3
 """The check could not be made to the end of the match."""
 Global___CheckStatus: _TypeAlias = CheckStatus  # noqa: Y015
@@ -88,6 +92,7 @@ class AuditReport(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     OVERRULED_RESULT_FIELD_NUMBER: _builtins.int
     INTERVENTIONS_FIELD_NUMBER: _builtins.int
+    BRANCHES_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """The match, as far as the log names one."""
     game: _builtins.str
@@ -128,6 +133,10 @@ class AuditReport(_message.Message):
     def interventions(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Sight]:
         """The rulings, looks and outages, as far as the log holds, each without its events."""
 
+    @_builtins.property
+    def branches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Branch]:
+        """Each fork or rewind that the log went through, as far as it holds."""
+
     def __init__(
         self,
         *,
@@ -144,14 +153,43 @@ class AuditReport(_message.Message):
         result: _games_pb2.MatchEnded | None = ...,
         overruled_result: _games_pb2.MatchEnded | None = ...,
         interventions: _abc.Iterable[_log_pb2.Sight] | None = ...,
+        branches: _abc.Iterable[Global___Branch] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "overruled_result", b"overruled_result", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks", "entries", b"entries", "fault", b"fault", "game", b"game", "holds_to", b"holds_to", "interventions", b"interventions", "match_id", b"match_id", "overruled_result", b"overruled_result", "players", b"players", "result", b"result", "server_key", b"server_key", "signed_seats", b"signed_seats", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "checks", b"checks", "entries", b"entries", "fault", b"fault", "game", b"game", "holds_to", b"holds_to", "interventions", b"interventions", "match_id", b"match_id", "overruled_result", b"overruled_result", "players", b"players", "result", b"result", "server_key", b"server_key", "signed_seats", b"signed_seats", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AuditReport: _TypeAlias = AuditReport  # noqa: Y015
+
+@_typing.final
+class Branch(_message.Message):
+    """Where a log leaves the match that it came from."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_FIELD_NUMBER: _builtins.int
+    PARENT_FIELD_NUMBER: _builtins.int
+    entry: _builtins.int
+    """The number of the new opening."""
+    @_builtins.property
+    def parent(self) -> _log_pb2.Parent:
+        """What that opening says of the match before it."""
+
+    def __init__(
+        self,
+        *,
+        entry: _builtins.int = ...,
+        parent: _log_pb2.Parent | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["parent", b"parent"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "parent", b"parent"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Branch: _TypeAlias = Branch  # noqa: Y015
 
 @_typing.final
 class Fault(_message.Message):

@@ -324,26 +324,60 @@ class Parent(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     SAME_DICE_FIELD_NUMBER: _builtins.int
     REWIND_OF_FIELD_NUMBER: _builtins.int
+    SET_ASIDE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """Its id."""
     same_dice: _builtins.bool
     """True if the fork goes on with the parent's dice, which anyone who has the parent's log can foresee."""
     rewind_of: _builtins.str
     """For a rewind, the match that this one continues and replaces. Empty for a what-if fork."""
+    @_builtins.property
+    def set_aside(self) -> _containers.RepeatedCompositeFieldContainer[Global___SetAside]:
+        """For a rewind, what organisers did in that match after the entries that stand. The rewind itself is the last."""
+
     def __init__(
         self,
         *,
         match_id: _builtins.str = ...,
         same_dice: _builtins.bool = ...,
         rewind_of: _builtins.str = ...,
+        set_aside: _abc.Iterable[Global___SetAside] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "rewind_of", b"rewind_of", "same_dice", b"same_dice"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "rewind_of", b"rewind_of", "same_dice", b"same_dice", "set_aside", b"set_aside"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Parent: _TypeAlias = Parent  # noqa: Y015
+
+@_typing.final
+class SetAside(_message.Message):
+    """An organiser's act in the part of a match that a rewind set aside. It has no effect here, and is kept for the record."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULING_FIELD_NUMBER: _builtins.int
+    LOOK_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ruling(self) -> Global___Ruling: ...
+    @_builtins.property
+    def look(self) -> Global___Look: ...
+    def __init__(
+        self,
+        *,
+        ruling: Global___Ruling | None = ...,
+        look: Global___Look | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "look", b"look", "ruling", b"ruling"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "look", b"look", "ruling", b"ruling"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["ruling", "look"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___SetAside: _TypeAlias = SetAside  # noqa: Y015
 
 @_typing.final
 class Join(_message.Message):

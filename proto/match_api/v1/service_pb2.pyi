@@ -652,7 +652,9 @@ class CreateMatchResponse(_message.Message):
     TICKETS_FIELD_NUMBER: _builtins.int
     EXISTED_FIELD_NUMBER: _builtins.int
     existed: _builtins.bool
-    """True if an earlier request with this command id made the match."""
+    """True if an earlier request with this command id made the match. If that has since been rewound, the match and
+    tickets are those of the one that continues it.
+    """
     @_builtins.property
     def match(self) -> Global___MatchSummary:
         """The match."""

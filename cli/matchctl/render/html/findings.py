@@ -9,6 +9,7 @@ from match_api.v1.audit_pb2 import AuditReport, Check, CheckStatus
 from matchctl.auditing import Finding
 from matchctl.render.html.document import tag
 from matchctl.render.verdicts import verdict_word
+from matchctl.scenes.outcomes import tell_branch
 from matchctl.scenes.parts import counted
 
 
@@ -79,9 +80,9 @@ _STATUSES = {
     CheckStatus.CHECK_STATUS_INCOMPLETE: ("incomplete", "Not settled"),
 }
 _KEY_SOURCES = {
-    "--server-key": "the key that the person who ran the audit supplied",
-    "this machine's own": "the server key kept on the computer that ran the audit",
-    "the receipts": "the key that signed the receipts",
+    "flag": "the key that the person who ran the audit supplied",
+    "own": "the server key kept on the computer that ran the audit",
+    "receipts": "the key that signed the receipts",
 }
 
 
@@ -116,6 +117,9 @@ def verdict(finding: Finding) -> Element:
     told = [finding.error] if report is None else [_extent(report)]
     if report is not None and word != "faulty" and not finding.key_known_from:
         told.append("The audit did not confirm whose log this is: its key was not compared with the real server's.")
+    for branch in report.branches if report else ():
+        if not branch.parent.rewind_of:
+            told.append(f"Entry {branch.entry:,}: {tell_branch((), branch.entry, branch.parent)}")
     if finding.by_server:
         told.append("The log is still secret, so this is the server's own audit. Repeat it once the log is released.")
     return tag(f"div.verdict.{word}", tag("h3", mark(word, HEADLINES[word])), *(tag("p", text) for text in told))

@@ -10,7 +10,8 @@ from matchctl.auditing import Finding
 from matchctl.render.html import findings
 from matchctl.render.html.document import asset, document, markup, tag
 from matchctl.render.html.findings import MEANINGS, mark, word_for
-from matchctl.scenes.outcomes import tell_intervention, tell_result
+from matchctl.render.verdicts import remarks
+from matchctl.scenes.outcomes import tell_result
 from matchctl.scenes.parts import counted
 
 # What needs attention comes first.
@@ -109,8 +110,7 @@ def _in_brief(finding: Finding) -> str:
 
 def _players(report: AuditReport) -> list[str]:
     """The names are the last opening's, and in a faulty log may be too few for the entries before it."""
-    rulings = [sight.cause.ruling for sight in report.interventions]
-    seats = [seat for ruling in rulings for seat in (ruling.add_time.seat, ruling.reseat.seat)]
+    seats: list[int] = []
     for result in (report.result, report.overruled_result):
         seats += [*result.winners, *result.drawn, *result.voided]
     unnamed = range(len(report.players) + 1, max(seats, default=0) + 1)
@@ -155,20 +155,11 @@ def _topic(heading: str, content: Element) -> Element:
 
 
 def _interventions(report: AuditReport) -> Element:
-    if not report.interventions:
+    if not (told := remarks(report)):
         return tag("p", "There are none in the entries that hold." if report.HasField("fault") else "There were none.")
-    players = _players(report)
-    return tag(
-        "ul",
-        *(
-            tag(
-                "li",
-                tag("strong", f"Entry {sight.number:,}"),
-                f" ({findings.when(sight.time)}): {tell_intervention(players, sight.cause)}",
-            )
-            for sight in report.interventions
-        ),
-    )
+    times = {sight.number: f" ({findings.when(sight.time)})" for sight in report.interventions}
+    items = (tag("li", tag("strong", f"Entry {entry:,}"), f"{times.get(entry, '')}: {text}") for entry, text in told)
+    return tag("ul", *items)
 
 
 def _signers(report: AuditReport) -> Element:
