@@ -231,3 +231,14 @@ def test_a_fork_and_a_match_that_nobody_has_joined_have_pages(tab, tmp_path):
     matchctl("replay", waiting, "--as", "spectator", "--html", tmp_path / "new.html")
     assert tab.open(tmp_path / "new.html").press("ArrowRight", "]", " ")["entry"] == 1
     assert "Waiting for" in tab.text("#lines")
+
+
+def test_a_rows_count_is_of_cards_where_copies_share_a_face(tab, pages):
+    game = "cosplay-battle"
+    for told, scene in scenes(log_of(game)):
+        hands = [side.hand for side in scene.state.sides.values()]
+        if all(len(hand) > 4 for hand in hands) and any(len(set(hand.known)) < len(hand) for hand in hands):
+            tab.open(pages[game]).seek(told.sight.number)
+            assert [text for text in tab.texts("h3") if "Hand" in text] == [f"Hand ({len(hand)})" for hand in hands]
+            return
+    pytest.fail("No hand held two copies of a card.")

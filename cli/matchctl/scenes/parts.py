@@ -23,6 +23,8 @@ class Face:
     seat: int = 0
     # Out of play, though it still lies there. The note says so in the game's own word.
     fallen: bool = False
+    # How many cards it stands for. The label says so too.
+    copies: int = 1
 
 
 class Ground(StrEnum):

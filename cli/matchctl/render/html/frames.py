@@ -69,4 +69,4 @@ def _part(part: Part) -> Value:
 
 
 def _faces(faces: Iterable[Face]) -> Value:
-    return tuple((face.label, face.note, face.text, int(face.face_down), face.seat, int(face.fallen)) for face in faces)
+    return tuple((f.label, f.note, f.text, int(f.face_down), f.seat, int(f.fallen), f.copies) for f in faces)

@@ -62,7 +62,8 @@ function drawRow([, title, faces], earlier, owner) {
   const cards = faces.map((face) => readableCard(face, owner));
   for (const index of fresh) cards[index].classList.add("changed");
   const left = gone.filter(Boolean).join(", ");
-  const heading = el("h3", title, faces.length > 4 && el("span", ` (${faces.length})`));
+  const count = faces.reduce((sum, face) => sum + face[6], 0);
+  const heading = el("h3", title, count > 4 && el("span", ` (${count})`));
   const trace = left ? described(el("del", left), `Gone: ${left}`) : !cards.length && el("span.none", "none");
   return el("div.part.row", heading, el("div.cards", cards, trace));
 }

@@ -91,4 +91,5 @@ def _face(state: State, card: str | None, note: str = "", face_down: bool = Fals
 
 def _stacks(state: State, names: Iterable[str]) -> list[Face]:
     """Copies share one face, so that a long row still fits."""
-    return [Face(copies(name, count), text=full_text(state.cards[name])) for name, count in Counter(names).items()]
+    counts = Counter(names).items()
+    return [Face(copies(name, count), text=full_text(state.cards[name]), copies=count) for name, count in counts]
