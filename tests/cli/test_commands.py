@@ -144,7 +144,9 @@ def test_replay_stops_at_an_entry_and_shows_a_seat_only_its_own_cards(finished):
 @pytest.mark.parametrize("where", ["local", "server"], indirect=True)
 def test_a_wrong_call_is_told_what_would_be_right(finished, words, complaint):
     ran = matchctl(*(finished["id"] if word == "ID" else word for word in words), "--json", code=2)
-    assert (ran.out, complaint.replace("to N", f"to {finished['entries']}") in ran.err) == ("", True), ran.err
+    assert complaint.replace("to N", f"to {finished['entries']}") in ran.err
+    # An audit gives a line even for a log that it cannot find.
+    assert [record["verdict"] for record in ran.records] == [None] * (words == ["audit", "nonsense"])
 
 
 def test_an_ambiguous_prefix_lists_the_candidates():
