@@ -59,7 +59,7 @@ class Archive:
                 )
             if _is_rewound(entries):
                 # Its secrets are still in play there, and that is the log which the players will audit.
-                live = (await self._matches.continuations(match_id))[-1]
+                live = await self._matches.last_rewind(match_id)
                 await self._look(live.id, await read_stored(self._store, live.id), caller.organiser)
             entries = await self._look(match_id, entries, caller.organiser)
         for batch in in_batches(entries):

@@ -110,14 +110,13 @@ class LiveMatches:
             async with live.lock:
                 await self._persist(live, reveal)
 
-    async def continuations(self, match_id: str) -> list[LiveMatch]:
-        """The match that a rewind continues this one in, and so on to the one that counts."""
-        chain: list[LiveMatch] = []
+    async def last_rewind(self, match_id: str) -> LiveMatch:
+        """The match that counts in this one's place, after any number of rewinds."""
         while match_id:
-            chain.append(live := await self.get(match_id))
+            live = await self.get(match_id)
             await self.catch_up(live)
             match_id = live.as_known_to(SPECTATOR).era.superseded_by
-        return chain[1:]
+        return live
 
     def watching(self, live: LiveMatch) -> AbstractContextManager[asyncio.Event]:
         """An event that is set whenever the match grows. A watched match stays in memory."""

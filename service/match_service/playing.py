@@ -131,7 +131,7 @@ class Playing:
         match = live.as_known_to(viewer)
         if viewer != SPECTATOR and match.era.superseded_by and not match.released:
             # The hand here is the one in play there, so a ticket that was revoked there must not open it.
-            caller.seat_in((await self._matches.continuations(live.id))[-1].secrets)
+            caller.seat_in((await self._matches.last_rewind(live.id)).secrets)
         if viewer == SPECTATOR and not caller.organiser and match.era.opening.private:
             raise MatchError(Reason.REASON_NOT_ALLOWED, "This match is closed to spectators.")
         return live, viewer
