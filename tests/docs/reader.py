@@ -4,12 +4,13 @@ import os
 import re
 import shlex
 import signal
-import socket
 import subprocess
 import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from tests.support.ports import free_port
 
 DOCS = Path(__file__).parents[2] / "docs"
 # What differs from one run to the next, and what each may be in its place.
@@ -57,11 +58,6 @@ def missing_line(shown, printed):
         if line != "..." and not any(re.fullmatch(pattern, one.strip()) for one in lines):
             return line
     return None
-
-
-def free_port():
-    with closing(socket.create_server(("127.0.0.1", 0))) as probe:
-        return probe.getsockname()[1]
 
 
 class Reader:

@@ -13,7 +13,8 @@ from match_api.v1.audit_pb2 import VERDICT_CLEAN
 from match_api.v1.log_pb2 import Pause, Reseat, Resume, Rewind, Ruling
 from match_domain.games import GAMES
 from matchctl import Client
-from tests.examples.tools import EXAMPLES, need, node, run, short
+from tests.examples.tools import EXAMPLES, need, node, run
+from tests.support.matches import short
 from tests.support.processes import matchctl
 
 GAME = "royal-four-ces"

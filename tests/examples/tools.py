@@ -1,11 +1,10 @@
-"""The programs that the examples need, and short matches to run them on."""
+"""The programs that the examples need."""
 
 import os
 import shutil
 import subprocess
 from pathlib import Path
 
-from match_domain.games import find_game
 from tests.support.missing import missing
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
@@ -31,8 +30,3 @@ def node(script):
 
 def run(*command, env=None):
     return subprocess.run(command, env=os.environ | (env or {}), capture_output=True, text=True, timeout=120)
-
-
-def short(game):
-    """Options that end a match soon."""
-    return {option.name: "4" for option in find_game(game).options if option.name == "max_turns"}

@@ -10,7 +10,7 @@ from google.protobuf.message import Message
 from match_api.v1.games_pb2 import Choice, Materials
 from match_api.v1.log_pb2 import Action, Cause, Entry, Join, Setting
 from match_api.v1.service_pb2 import MatchPlan
-from match_domain.games import GAMES
+from match_domain.games import GAMES, find_game
 from match_domain.log.keys import SigningKey
 from match_domain.log.playout import play_out
 from match_domain.log.scribe import Scribe
@@ -36,6 +36,11 @@ def plan_for(game, seats=0, materials=None, **options):
         options=[Setting(name=name, value=str(value)) for name, value in options.items()],
         materials=materials and wrap(Materials, materials),
     )
+
+
+def short(game):
+    """Options that end a match soon."""
+    return {option.name: "4" for option in find_game(game).options if option.name == "max_turns"}
 
 
 def open_match(plan, rng):

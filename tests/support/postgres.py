@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import tempfile
 from contextlib import closing, contextmanager
@@ -14,6 +13,7 @@ import psycopg
 import pytest
 
 from tests.support.missing import missing
+from tests.support.ports import free_port
 
 HOW_TO_GET_ONE = (
     "No PostgreSQL: set MATCHCTL_TEST_POSTGRES to the URL of one where you may create databases,"
@@ -40,8 +40,7 @@ class Cluster:
         (self.folder / "password").write_text(PASSWORD)
         for path in (self.folder, self.folder / "password") if self._user else ():
             shutil.chown(path, self._user)
-        with closing(socket.create_server(("127.0.0.1", 0))) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"postgresql://judge:{quote(PASSWORD, safe='')}@127.0.0.1:{self.port}/postgres?sslmode=disable"
         self._run("initdb", "-D", "data", "-U", "judge", "--pwfile=password", "-A", "scram-sha-256", "-EUTF8", "-N")
         self.start()

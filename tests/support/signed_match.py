@@ -7,8 +7,7 @@ from match_domain.log.keys import SigningKey
 from match_domain.log.playout import play_out
 from match_domain.match.bots import find_bot
 from match_domain.match.procedure import due_timeout
-from tests.examples.tools import short
-from tests.support.matches import START, action_cause, join_cause, open_match, plan_for
+from tests.support.matches import START, action_cause, join_cause, open_match, plan_for, short
 
 
 class SignedMatch:
