@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from match_domain.engine.rulebook import Rule, rules_in, shared_rules
 from match_domain.games import all_games
-from match_domain.match.rulebook import Rule, rules_in, shared_rules
 
 PAGES = Path(__file__).resolve().parent.parent / "docs" / "games"
 TABLE = re.compile(r"(?<=<!-- rules -->\n).*?(?=<!-- /rules -->)", re.DOTALL)

@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from matchctl.commands.desk import Desk
+from matchctl.commands.context import CommandContext
 from matchctl.commands.viewers import read_match
-from matchctl.screens.practice import fork_at
-from matchctl.screens.recording import Recording
-from matchctl.screens.viewer import Viewer
+from matchctl.terminal.screens.practice import fork_at
+from matchctl.terminal.screens.recording import Recording
+from matchctl.terminal.screens.viewer import Viewer
 
 PICTURE = Path(__file__).parent.parent / "docs" / "images" / "viewer.svg"
 SIMULATE = ("simulate", "royal-four-ces", "--seed", "1", "--player", "Amber", "--player", "Indigo", "--json")
@@ -43,9 +43,9 @@ def main(picture: Path) -> None:
     with TemporaryDirectory() as home:
         os.environ["MATCHCTL_HOME"] = home
         match = json.loads(subprocess.check_output([sys.executable, "-m", "matchctl", *SIMULATE]))["id"]
-        with Desk("", "", False) as desk:
-            recording = Recording(read_match(desk, match, "", None))
-            svg = asyncio.run(photograph(Viewer(recording, None, 1, partial(fork_at, desk, match))))
+        with CommandContext("", "", False) as context:
+            recording = Recording(read_match(context, match, "", None))
+            svg = asyncio.run(photograph(Viewer(recording, None, 1, partial(fork_at, context, match))))
     picture.parent.mkdir(parents=True, exist_ok=True)
     picture.write_text(self_contained(svg), encoding="utf-8")
 

@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from match_domain.engine.errors import MatchError
     from match_domain.log.chain import BrokenChainError
-    from match_domain.match.errors import MatchError
     from matchctl.client.client import Client
     from matchctl.client.seat import Seat
 
@@ -14,7 +14,7 @@ __all__ = ["BrokenChainError", "Client", "MatchError", "Seat"]
 _HOMES = {
     "BrokenChainError": "match_domain.log.chain",
     "Client": "matchctl.client.client",
-    "MatchError": "match_domain.match.errors",
+    "MatchError": "match_domain.engine.errors",
     "Seat": "matchctl.client.seat",
 }
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from match_domain.log.keys import SigningKey
-from match_service.keyring import Keyring
+from match_service.auth.keyring import Keyring
 
 
 @dataclass(frozen=True)

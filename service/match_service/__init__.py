@@ -1,1 +1,1 @@
-"""The application: the store, live matches, access, and the gRPC server."""
+"""The service: use cases, live matches, credentials, the store and the transport."""

@@ -58,10 +58,10 @@ def _fill(path, count):
 
 
 def _resigned(rng):
-    scribe, log = open_match(plan_for("royal-four-ces"), rng)
+    signed_match, log = open_match(plan_for("royal-four-ces"), rng)
     for cause in (join_cause(1), join_cause(2), Cause(seat=2, resignation=Resignation())):
-        log += scribe.record(cause, START)
-    return Change(scribe.match.id, [sealed.entry for sealed in log], scribe.match.summary())
+        log += signed_match.record(cause, START)
+    return Change(signed_match.match.id, [sealed.entry for sealed in log], signed_match.match.summary())
 
 
 def _start_ms(scratch, path):

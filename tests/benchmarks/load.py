@@ -16,7 +16,7 @@ from match_api.v1.service_pb2_grpc import MatchServiceStub
 from match_domain.log.authorship import cause_to_sign, choice_to_sign
 from match_domain.log.keys import SigningKey
 from match_domain.log.replay import replay
-from match_service.tickets import Ticket
+from match_service.auth.tickets import Ticket
 from tests.support.processes import bearer
 
 # As with the peer, each seat has a connection of its own. Only a crowd shares them.

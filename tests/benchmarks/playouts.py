@@ -12,11 +12,10 @@ from time import process_time
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from match_api.v1.log_pb2 import Cause
+from match_domain.engine.chance import Chance
 from match_domain.games import all_games
-from match_domain.match.chance import Chance
 from match_domain.match.envelopes import put
 from match_domain.match.match import Match
-from match_domain.match.procedure import decide
 from tests.support.matches import join_cause, open_match, plan_for
 
 
@@ -33,14 +32,14 @@ def play_at_random(opening: Cause, rng: Random) -> int:
     """Play one match to its end, and return the number of steps."""
     match, time, steps = Match(opening.opening), Timestamp(), 0
     for cause in (opening, *map(join_cause, match.game.seats)):
-        decide(match, cause, time, RandomChance(rng))
+        match.handle(cause, time, RandomChance(rng))
     while match.decisions:
         seat = min(match.decisions)
         cause = Cause(seat=seat)
         action = cause.action
         action.decision = match.decisions[seat].id
         put(action.choice, rng.choice(match.legal_actions(seat)))
-        decide(match, cause, time, RandomChance(rng))
+        match.handle(cause, time, RandomChance(rng))
         steps += 1
     assert match.result is not None
     return steps

@@ -15,9 +15,9 @@ import pytest
 
 from tests.docs.reader import blocks
 from tests.support.missing import missing
+from tests.support.paths import ROOT
 from tests.support.processes import matchctl, spawn
 
-ROOT = Path(__file__).parents[2]
 DOCKERFILE = (ROOT / "deploy" / "Dockerfile").read_text().replace("\\\n", "")
 IMAGE_COMMAND = json.loads(re.search(r"(?m)^CMD (.*)", DOCKERFILE)[1])
 IMAGE_HOME = re.search(r"MATCHCTL_HOME=(\S+)", DOCKERFILE)[1]

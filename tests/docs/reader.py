@@ -10,9 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support.paths import ROOT
 from tests.support.ports import free_port
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = ROOT / "docs"
 # What differs from one run to the next, and what each may be in its place.
 _VARYING = {
     r"\d{4}-\d\d-\d\dT[\d:.]+Z": r"\S+Z",

@@ -9,14 +9,14 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from typer.main import get_command
 
+from match_domain.engine.text import MAX_NAME
 from match_domain.log.limits import MAX_LOG_BYTES, MAX_LOG_ENTRIES
+from match_domain.match.checks import MAX_COMMAND_ID, MAX_TEXT
 from match_domain.match.opening import MAX_CLOCK_SECONDS, MAX_LABELS
-from match_domain.match.procedure import MAX_COMMAND_ID, MAX_TEXT
 from match_domain.match.rulings import MAX_ADDED_SECONDS, MAX_REASON
-from match_domain.match.text import MAX_NAME
-from match_service.feed import UPDATES_A_MESSAGE
-from match_service.limits import MAX_MESSAGE_BYTES
-from match_service.organising import MAX_PAGE, MAX_SIMULATIONS
+from match_service.application.organising import MAX_PAGE, MAX_SIMULATIONS
+from match_service.auth.limits import MAX_MESSAGE_BYTES
+from match_service.runtime.feed import UPDATES_A_MESSAGE
 from matchctl import BrokenChainError
 from matchctl.main import build_app
 from tests.docs.reader import DOCS, blocks

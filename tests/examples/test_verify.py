@@ -9,13 +9,13 @@ import pytest
 from match_api.v1.log_pb2 import AddTime, Cause, Reseat, Resignation, Rewind
 from match_domain.games import GAMES, find_game
 from match_domain.log.keys import SigningKey, fingerprint
-from match_domain.log.scribe import Scribe
+from match_domain.log.signed_match import SignedMatch
 from matchctl.files.log_file import log_text
 from tests.examples.tools import node, run
 from tests.support.forgery import resealed
+from tests.support.keyed_match import KeyedMatch
 from tests.support.matches import KEY, START, copied, join_cause
 from tests.support.processes import matchctl
-from tests.support.signed_match import SignedMatch
 
 GAME = "royal-four-ces"
 OTHER_KEY = SigningKey(bytes(32))
@@ -24,7 +24,7 @@ every_game = pytest.mark.parametrize("game", GAMES)
 
 @cache
 def _good(game):
-    return SignedMatch.of(game).finish()
+    return KeyedMatch.of(game).finish()
 
 
 def good(game=GAME):
@@ -33,7 +33,7 @@ def good(game=GAME):
 
 def fork(parent, at, same_dice=False, key=KEY):
     rng = Random(at)
-    return SignedMatch(*Scribe.fork(parent, at, same_dice, rng.randbytes(8).hex(), rng.randbytes(32), key, START))
+    return KeyedMatch(*SignedMatch.fork(parent, at, same_dice, rng.randbytes(8).hex(), rng.randbytes(32), key, START))
 
 
 def draws_in(entries):
@@ -187,12 +187,14 @@ def test_a_fork_needs_a_reveal_of_its_own(verify):
 
 @every_game
 def test_a_rewind_with_a_reseat_and_a_timeout_is_verified(verify, tmp_path, game):
-    first = SignedMatch.of(game, clock=30)
+    first = KeyedMatch.of(game, clock=30)
     first.seat_all()
     at = first.match.number
     first.act(min(first.match.decisions))
     first.rule(rewind=Rewind(at=at, fork_id="f" * 16))
-    second = SignedMatch(*first.scribe.rewound(first.entries[:-1], first.entries[-1].cause.ruling, bytes(32), START))
+    second = KeyedMatch(
+        *first.signed_match.rewound(first.entries[:-1], first.entries[-1].cause.ruling, bytes(32), START)
+    )
     second.seat_all()
     second.time_out(min(second.match.decisions))
     second.rule(reseat=Reseat(seat=1))
@@ -205,7 +207,7 @@ def test_a_rewind_with_a_reseat_and_a_timeout_is_verified(verify, tmp_path, game
 @pytest.mark.parametrize("how", ["resigns unseated", "resigns", "forfeits"])
 def test_a_seat_that_is_out_gives_no_entropy(verify, how):
     game = next(game for game in GAMES if 4 in find_game(game).seat_counts)
-    played = SignedMatch.of(game, seats=4, clock=30)
+    played = KeyedMatch.of(game, seats=4, clock=30)
     if how != "resigns unseated":
         played.seat_all()
     if how != "forfeits":

@@ -3,11 +3,11 @@
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 from tests.support.missing import missing
+from tests.support.paths import ROOT
 
-EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+EXAMPLES = ROOT / "docs" / "examples"
 _HOW_TO_GET = {
     "node": "install Node 20 or later",
     "grpcurl": "run `micromamba create -y -p DIR -c conda-forge grpcurl` and put DIR/bin on the PATH",

@@ -11,9 +11,9 @@ from google.protobuf.message_factory import GetMessageClass
 
 from match_api.v1 import service_pb2 as api
 from match_api.v1.audit_pb2 import Verdict
-from match_service.organising import MAX_SIMULATIONS
-from match_service.server import SERVICE
-from match_service.statuses import from_metadata
+from match_service.application.organising import MAX_SIMULATIONS
+from match_service.grpc.server import SERVICE
+from match_service.grpc.statuses import from_metadata
 from match_service.store import Store
 from tests.faults import arbitrary
 from tests.faults.requests import Subject

@@ -11,10 +11,10 @@ from google.protobuf.json_format import Parse, SerializeToJsonError
 
 from match_api.v1.log_pb2 import Ruling
 from match_api.v1.receipts_pb2 import Receipt
+from match_domain.engine.materials import materials_problems
 from match_domain.games import all_games
 from match_domain.match.envelopes import unwrap
-from match_domain.match.materials import materials_problems
-from match_service.keyring import Keyring
+from match_service.auth.keyring import Keyring
 from match_service.store import Store
 from matchctl import MatchError
 from matchctl.files.board_file import read_board

@@ -35,10 +35,10 @@ from matchctl.files.log_file import log_text
 from matchctl.files.materials import takes_cards
 from tests.released.surface import surface
 from tests.support.event import Dispute
+from tests.support.keyed_match import KeyedMatch
 from tests.support.matches import KEY, action_cause, join_cause, of_kind
 from tests.support.postgres import Cluster
 from tests.support.processes import Server, matchctl
-from tests.support.signed_match import SignedMatch
 from tests.support.stores import sql
 
 
@@ -57,9 +57,9 @@ def write_logs(folder, scratch):
 
 def a_troubled_match():
     """Each thing that moves a deadline is followed by a timeout, whose entry then pins that deadline."""
-    played = SignedMatch.of("friends", seats=4, clock=30, hold=True)
+    played = KeyedMatch.of("friends", seats=4, clock=30, hold=True)
     match = played.match
-    ready = match.terms.materials.decks[0]
+    ready = match.setup.materials.decks[0]
     played.add(join_cause(1, Deck(cards=ready.cards, sideboard=ready.sideboard)))
     played.seat_all()
 
@@ -90,7 +90,7 @@ def a_troubled_match():
 
 
 def a_promise():
-    played = SignedMatch.of("rex")
+    played = KeyedMatch.of("rex")
     played.seat_all()
     match, with_text = played.match, played.match.game.actions_with_text
     while not (offers := of_kind(match.legal_actions(seat := min(match.decisions)), with_text)):

@@ -10,14 +10,14 @@ from google.protobuf.message import Message
 from match_api.v1.games_pb2 import Choice, Materials
 from match_api.v1.log_pb2 import Action, Cause, Entry, Join, Setting
 from match_api.v1.service_pb2 import MatchPlan
+from match_domain.engine.bots import find_bot
+from match_domain.engine.pile import Pile
 from match_domain.games import GAMES, find_game
 from match_domain.log.keys import SigningKey
 from match_domain.log.playout import play_out
-from match_domain.log.scribe import Scribe
-from match_domain.match.bots import find_bot
+from match_domain.log.signed_match import SignedMatch
 from match_domain.match.envelopes import wrap
 from match_domain.match.opening import draft_opening
-from match_domain.match.pile import Pile
 
 KEY = SigningKey(bytes(range(32)))
 PLAYERS = ("Amber", "Indigo", "Olive", "Rust")
@@ -26,7 +26,7 @@ START = 1_800_000_000_000
 
 def judge_of(game):
     """A game's own part of the shared suite."""
-    return import_module(f"tests.games.{GAMES[game]}.judge")
+    return import_module(f"tests.domain.games.{GAMES[game]}.judge")
 
 
 def plan_for(game, seats=0, materials=None, **options):
@@ -46,12 +46,14 @@ def short(game):
 def open_match(plan, rng):
     draft = draft_opening(plan)
     draft.players[:] = PLAYERS[: len(draft.players)]
-    return Scribe.open(draft, rng.randbytes(8).hex(), rng.randbytes(32), KEY, START)
+    return SignedMatch.open(draft, rng.randbytes(8).hex(), rng.randbytes(32), KEY, START)
 
 
-def finish(scribe, log, rng, bots="greedy"):
-    names = [bots] * scribe.match.terms.seats if isinstance(bots, str) else bots
-    play_out(scribe, log, [find_bot(scribe.match.spec, name) for name in names], rng, count(START, 1000).__next__)
+def finish(signed_match, log, rng, bots="greedy"):
+    names = [bots] * signed_match.match.setup.seats if isinstance(bots, str) else bots
+    play_out(
+        signed_match, log, [find_bot(signed_match.match.spec, name) for name in names], rng, count(START, 1000).__next__
+    )
     return [sealed.entry for sealed in log]
 
 

@@ -1,6 +1,6 @@
 """Playing cards written as text, such as "Ks" or "10h"."""
 
-from match_domain.match.playing_cards import RANKS, SUITS, Card
+from match_domain.engine.playing_cards import RANKS, SUITS, Card
 
 RANK_OF = dict(zip(["A", *"23456789", "10", *"JQK"], RANKS, strict=True))
 

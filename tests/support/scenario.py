@@ -1,4 +1,4 @@
-"""A match to set up by hand and play with scripted dice, through the same procedure as a real one."""
+"""A match to set up by hand and play with scripted dice, through the same door as a real one."""
 
 from collections import defaultdict, deque
 from random import Random
@@ -6,11 +6,10 @@ from random import Random
 import pytest
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from match_api.v1.log_pb2 import Cause, Resignation
-from match_domain.match.chance import Chance
-from match_domain.match.errors import MatchError
+from match_api.v1.log_pb2 import Cause, Resignation, Sight
+from match_domain.engine.chance import Chance
+from match_domain.engine.errors import MatchError
 from match_domain.match.match import Match
-from match_domain.match.procedure import decide
 from tests.support.matches import action_cause, join_cause, of_kind, open_match, plan_for, snapshot
 
 
@@ -49,16 +48,15 @@ class Scenario:
 
     def rearranged(self):
         """Call after changing the state by hand, so that the open decisions follow it."""
-        self.game.worked_out.clear()
-        self.match.begin(Cause(), Timestamp())
-        self.match.end(Cause())
+        self.game.cached.clear()
+        self.match.apply(Sight())
         return self
 
     def play(self, cause, **dice):
         script = defaultdict(deque)
         for purpose, outcomes in dice.items():
             script[purpose.replace("_", " ")].extend(outcomes if isinstance(outcomes, list) else [outcomes])
-        self.emitted = decide(self.match, cause, Timestamp(), ScriptedChance(script, self._rng))
+        self.emitted = self.match.handle(cause, Timestamp(), ScriptedChance(script, self._rng))
         assert not any(script.values()), f"scripted but never drawn: {dict(script)}"
         return [event.full for event in self.emitted]
 

@@ -11,10 +11,11 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.audit_pb2 import AuditReport
 from match_api.v1.games_pb2 import Materials
 from match_api.v1.log_pb2 import Entry, Ruling, Setting, Update
-from match_domain.match.errors import MatchError, bad_request
-from match_domain.match.match import SPECTATOR, Match
-from match_service.batches import in_batches
-from match_service.tickets import TICKET_PREFIX, Ticket
+from match_domain.engine.errors import MatchError, bad_request
+from match_domain.match.match import Match
+from match_domain.match.state import SPECTATOR
+from match_service.application.batches import in_batches
+from match_service.auth.tickets import TICKET_PREFIX, Ticket
 from matchctl.client.seat import Habits, Seat
 from matchctl.client.transport import Patience, Transport
 from matchctl.client.witness import Witness

@@ -8,8 +8,8 @@ from google.protobuf.message import Message
 
 from match_api.v1 import service_pb2 as api
 from match_api.v1.log_pb2 import Update
-from match_domain.match.errors import MatchError, Reason
-from match_service.tickets import Ticket
+from match_domain.engine.errors import MatchError, Reason
+from match_service.auth.tickets import Ticket
 from matchctl.client.doorbell import Doorbell
 from matchctl.client.transport import PASSING, Patience, Transport
 from matchctl.client.witness import Witness

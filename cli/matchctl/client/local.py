@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Lock, Thread
 from typing import Any
 
-from match_domain.match.errors import MatchError, Reason
-from match_service.access import Caller
-from match_service.application import Application
+from match_domain.engine.errors import MatchError, Reason
+from match_service.application.application import Application
+from match_service.auth.access import Caller
 from matchctl.client.transport import Transport
 
 LOCAL_ORGANISER = "local organiser"

@@ -9,9 +9,9 @@ from typing import Any
 import grpc
 
 from match_api.v1.service_pb2_grpc import MatchServiceStub
-from match_domain.match.errors import MatchError, Reason
-from match_service.statuses import from_metadata
-from match_service.tickets import TLS, check_address, is_loopback
+from match_domain.engine.errors import MatchError, Reason
+from match_service.auth.tickets import TLS, check_address, is_loopback
+from match_service.grpc.statuses import from_metadata
 from matchctl.client.transport import Transport
 
 _CALL_SECONDS = 600

@@ -14,14 +14,14 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.games_pb2 import Choice, MatchEnded
 from match_api.v1.log_pb2 import Action, Cause, Join, Resignation, Update
 from match_api.v1.receipts_pb2 import Receipt, RefusedCause
+from match_domain.engine.bots import find_bot
+from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.authorship import cause_to_sign
 from match_domain.log.chain import BrokenChainError
 from match_domain.log.keys import SigningKey
-from match_domain.match.bots import find_bot
 from match_domain.match.envelopes import wrap
-from match_domain.match.errors import MatchError, Reason
 from match_domain.match.match import Match
-from match_service.tickets import Ticket
+from match_service.auth.tickets import Ticket
 from matchctl.client.connection import Connection
 from matchctl.client.doorbell import Doorbell
 from matchctl.client.transport import Transport

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator
 from typing import Any
 
-from match_domain.match.errors import MatchError, Reason
+from match_domain.engine.errors import MatchError, Reason
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
 # The failures that go away by themselves.

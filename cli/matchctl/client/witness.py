@@ -37,7 +37,7 @@ class Witness:
         self.updates.append(update)
         self._match = self._match or Match(update.sight.cause.opening)
         with applying(update.sight.number):
-            self._match.apply_sight(update.sight)
+            self._match.apply(update.sight)
 
     def check_identity(self) -> None:
         """Once up to date: is this the match that was asked for, under the key that the ticket names?"""

@@ -5,16 +5,16 @@ from typing import Annotated
 
 import typer
 
-from match_domain.match.errors import bad_request, quoted
-from matchctl.auditing import Finding, audit_each
+from match_domain.engine.errors import bad_request, quoted
+from match_domain.scenes.parts import counted
+from matchctl.client.auditing import Finding, audit_each
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
+from matchctl.commands.context import CommandContext
 from matchctl.commands.errors import FAULT, INCOMPLETE, WRONG_CALL, worst
+from matchctl.files.html.document import check_target, write_document
+from matchctl.files.html.report import audit_report
 from matchctl.files.receipts import read_receipts
-from matchctl.render.html.document import check_target, write_document
-from matchctl.render.html.report import audit_report
-from matchctl.render.verdicts import print_checks, print_verdict, report_record, verdict_word
-from matchctl.scenes.parts import counted
+from matchctl.terminal.verdicts import print_checks, print_verdict, report_record, verdict_word
 
 _EXIT_CODES = {"clean": 0, "faulty": FAULT, "incomplete": INCOMPLETE, "unreadable": WRONG_CALL}
 
@@ -56,30 +56,30 @@ def command(
     if html:
         check_target(html)
     kept = [found for path in receipts or () for found in read_receipts(path)]
-    with Desk(store, server, as_json) as desk:
-        names = matches or [summary.id for summary in desk.client.matches(labels=flags.label_filter(labels))]
+    with CommandContext(store, server, as_json) as context:
+        names = matches or [summary.id for summary in context.client.matches(labels=flags.label_filter(labels))]
         if not names:
             raise bad_request("There is no match to audit. `matchctl list` shows the matches and their labels.")
         tally: Counter[str] = Counter()
         audited = set()
         findings, warnings = [], []
-        with desk.out.progress("Auditing", len(names)) as advance:
-            for name, finding in zip(names, audit_each(desk, names, keys, kept), strict=True):
+        with context.out.progress("Auditing", len(names)) as advance:
+            for name, finding in zip(names, audit_each(context, names, keys, kept), strict=True):
                 audited.add(finding.report.match_id if finding.report else "")
-                tally[_show(desk, name, finding, alone=len(names) == 1, named=bool(matches))] += 1
+                tally[_show(context, name, finding, alone=len(names) == 1, named=bool(matches))] += 1
                 if html:
                     findings.append(finding)
                 advance()
         if len(names) > 1:
             counts = ", ".join(f"{tally[word]:,} {word}" for word in _EXIT_CODES if tally[word])
-            desk.out.say((f"{counted(len(names), 'log')}: {counts}.", "bold"))
+            context.out.say((f"{counted(len(names), 'log')}: {counts}.", "bold"))
         if kept and "" not in audited and not audited & {one.match_id for one in kept}:
             warnings.append(f"The receipts were not used: they are of another match, such as {kept[0].match_id}.")
-            desk.out.error(warnings[-1])
+            context.out.error(warnings[-1])
             tally["unreadable"] += 1
         if html:
             write_document(html, audit_report(list(zip(names, findings, strict=True)), warnings))
-            desk.out.say(f"Wrote the report to {html}.")
+            context.out.say(f"Wrote the report to {html}.")
     raise typer.Exit(worst({_EXIT_CODES[word] for word in tally}))
 
 
@@ -89,8 +89,8 @@ def _read_key(text: str) -> bytes:
     return bytes.fromhex(text.strip())
 
 
-def _show(desk: Desk, name: str, finding: Finding, *, alone: bool, named: bool) -> str:
-    out, report = desk.out, finding.report
+def _show(context: CommandContext, name: str, finding: Finding, *, alone: bool, named: bool) -> str:
+    out, report = context.out, finding.report
     if report is None:
         out.error(finding.error)
         out.record({"name": name, "verdict": None, "first_bad_entry": None, "error": finding.error})

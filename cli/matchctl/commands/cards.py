@@ -5,18 +5,18 @@ from typing import Annotated, Any
 import typer
 
 from match_api.cards.v1.deck_pb2 import Deck
+from match_domain.engine.errors import bad_request
+from match_domain.engine.spec import GameSpec
 from match_domain.games import find_game
 from match_domain.match.envelopes import unwrap
-from match_domain.match.errors import bad_request
-from match_domain.match.spec import GameSpec
+from match_domain.scenes.parts import counted
 from matchctl.commands import flags
 from matchctl.files.card_fields import takes_decks
 from matchctl.files.card_sets import Format, card_set_text, read_card_set
 from matchctl.files.decks import read_deck
 from matchctl.files.materials import materials_of
 from matchctl.files.text import write_text
-from matchctl.render.output import Output
-from matchctl.scenes.parts import counted
+from matchctl.terminal.output import Output
 
 command = typer.Typer(no_args_is_help=True, help="Check a card set or a deck, or write out a house set to start from.")
 

@@ -11,23 +11,23 @@ from pathlib import Path
 from match_api.v1.audit_pb2 import AuditReport, Verdict
 from match_api.v1.log_pb2 import Entry
 from match_api.v1.service_pb2 import IssueTokenRequest, RevokeTokensRequest
+from match_domain.engine.errors import MatchError, Reason
 from match_domain.games import GAMES
 from match_domain.log.audit import audit
 from match_domain.log.replay import sights
-from match_domain.match.errors import MatchError, Reason
-from match_service.server import serving
+from match_domain.review.outcomes import tell_result
+from match_domain.review.story import Narrator, short_story
+from match_service.grpc.server import serving
 from match_service.store import is_url
 from matchctl.client.client import Client
 from matchctl.client.local import Local
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
+from matchctl.commands.context import CommandContext
 from matchctl.files.log_file import log_text, read_log_file
-from matchctl.render.output import Output
-from matchctl.render.summaries import summary_record
-from matchctl.render.terminal import print_story, print_table
-from matchctl.render.verdicts import print_checks, print_verdict, report_record
-from matchctl.scenes.outcomes import tell_result
-from matchctl.scenes.story import Narrator, short_story
+from matchctl.terminal.output import Output
+from matchctl.terminal.scenes import print_story, print_table
+from matchctl.terminal.summaries import summary_record
+from matchctl.terminal.verdicts import print_checks, print_verdict, report_record
 
 _PLAYERS = ("Amber", "Indigo")
 _LINES_TOLD = 7
@@ -35,9 +35,9 @@ _LINES_TOLD = 7
 
 def command(as_json: flags.Json = False, store: flags.StoreFlag = "") -> None:
     """Serve on loopback, have two bots play over gRPC, then replay, fork and audit their match."""
-    desk = Desk(store, "", as_json, may_create=True)
-    out = desk.out
-    with _own_server(desk) as (address, token, location), Client(address, token) as organiser:
+    context = CommandContext(store, "", as_json, may_create=True)
+    out = context.out
+    with _own_server(context) as (address, token, location), Client(address, token) as organiser:
         _heading(out, "1. Two bots play over gRPC")
         created = organiser.create_match(next(iter(GAMES)), players=_PLAYERS, labels={"event": "demo"})
         match_id = created.match.id
@@ -81,9 +81,9 @@ def command(as_json: flags.Json = False, store: flags.StoreFlag = "") -> None:
 
 
 @contextmanager
-def _own_server(desk: Desk) -> Iterator[tuple[str, str, str]]:
+def _own_server(context: CommandContext) -> Iterator[tuple[str, str, str]]:
     """A real gRPC server on a thread of this process, and a token that ends with it."""
-    with closing(Local(desk.application())) as local:
+    with closing(Local(context.application())) as local:
         running = AsyncExitStack()
         address = local.run(running.enter_async_context(serving(local.application, "127.0.0.1:0")))
         organiser = f"demo on {address}"

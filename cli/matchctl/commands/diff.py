@@ -6,14 +6,14 @@ from google.protobuf.message import Message
 
 from match_api.v1.log_pb2 import Sight
 from match_domain.log.replay import applying, sights
+from match_domain.review.outcomes import how_it_stands
+from match_domain.review.story import Narrator, short_story
+from match_domain.scenes.parts import listed
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
+from matchctl.commands.context import CommandContext
 from matchctl.commands.viewers import read_sights
-from matchctl.render.output import Output
-from matchctl.render.terminal import print_story
-from matchctl.scenes.outcomes import how_it_stands
-from matchctl.scenes.parts import listed
-from matchctl.scenes.story import Narrator, short_story
+from matchctl.terminal.output import Output
+from matchctl.terminal.scenes import print_story
 
 
 def command(
@@ -28,11 +28,11 @@ def command(
     server: flags.Server = "",
 ) -> None:
     """Show where two logs part, and how each went on."""
-    with Desk(store, server, as_json) as desk:
-        (ours, our_sights), (theirs, their_sights) = (_read(desk, name, eyes) for name in (first, second))
+    with CommandContext(store, server, as_json) as context:
+        (ours, our_sights), (theirs, their_sights) = (_read(context, name, eyes) for name in (first, second))
     pairs = list(zip(ours, theirs, strict=False))
     shared = next((index for index, (one, other) in enumerate(pairs) if one != other), len(pairs))
-    out, same = desk.out, shared == len(ours) == len(theirs)
+    out, same = context.out, shared == len(ours) == len(theirs)
     differing = _differing_fields(*pairs[shared]) if shared < len(pairs) else []
     if same:
         out.say(f"The logs are the same, in all {shared} entries.")
@@ -48,12 +48,12 @@ def command(
     out.record({"shared_entries": shared} | parting | {"logs": sides})
 
 
-def _read(desk: Desk, name: str, eyes: str) -> tuple[Sequence[Message], list[Sight]]:
+def _read(context: CommandContext, name: str, eyes: str) -> tuple[Sequence[Message], list[Sight]]:
     """What to compare, and what to tell. Whole entries show a changed draw or signature too."""
     if eyes:
-        seen, _ = read_sights(desk, name, eyes, None)
+        seen, _ = read_sights(context, name, eyes, None)
         return seen, seen
-    entries = desk.entries(name)
+    entries = context.entries(name)
     return entries, sights(entries, None)
 
 

@@ -1,8 +1,8 @@
 """Turns what can go wrong into a sentence and an exit code."""
 
+from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.chain import BrokenChainError
-from match_domain.match.errors import MatchError, Reason
-from matchctl.render.output import Output
+from matchctl.terminal.output import Output
 
 FAULT, WRONG_CALL, INCOMPLETE = 1, 2, 3
 EXPECTED = (MatchError, BrokenChainError, OSError, UnicodeError)

@@ -6,17 +6,18 @@ import typer
 from google.protobuf.json_format import MessageToDict
 
 from match_api.v1.log_pb2 import Sight
+from match_domain.engine.rulebook import Rule, rules_in, shared_rules
 from match_domain.log.replay import applying
 from match_domain.match.clocks import timestamp
 from match_domain.match.envelopes import unwrap
-from match_domain.match.match import SPECTATOR, Match, event_in
-from match_domain.match.rulebook import Rule, rules_in, shared_rules
+from match_domain.match.match import Match, event_in
+from match_domain.match.state import SPECTATOR
+from match_domain.review.story import Narrator
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
+from matchctl.commands.context import CommandContext
 from matchctl.commands.viewers import read_sights
-from matchctl.render.output import Output
-from matchctl.render.terminal import print_table
-from matchctl.scenes.story import Narrator
+from matchctl.terminal.output import Output
+from matchctl.terminal.scenes import print_table
 
 _CAUSE_RULES = {"resignation": "G1", "timeout": "G7"}
 _SOURCES = {"book": "the book", "reading": "a reading", "house": "house rule"}
@@ -33,9 +34,9 @@ def command(
     server: flags.Server = "",
 ) -> None:
     """Show what a seat knew before an entry, what it could do, what it did, and the rules behind what followed."""
-    with Desk(store, server, as_json) as desk:
-        (*earlier, sight), viewer = read_sights(desk, match, eyes, at, or_the_actor=True)
-    out, narrator = desk.out, Narrator((earlier or [sight])[0])
+    with CommandContext(store, server, as_json) as context:
+        (*earlier, sight), viewer = read_sights(context, match, eyes, at, or_the_actor=True)
+    out, narrator = context.out, Narrator((earlier or [sight])[0])
     for seen in earlier:
         narrator.tell(seen)
     record: dict[str, object] = {"entry": at, "time": sight.time.ToJsonString(), "viewer": viewer}

@@ -8,9 +8,9 @@ from typer import Argument, Option
 
 from match_api.v1.log_pb2 import Setting
 from match_api.v1.service_pb2 import MatchPlan
+from match_domain.engine.bots import BOTS
+from match_domain.engine.errors import bad_request, quoted
 from match_domain.games import GAMES, find_game
-from match_domain.match.bots import BOTS
-from match_domain.match.errors import bad_request, quoted
 from matchctl.files.materials import read_materials
 
 _WHERE, _MATCH = "Where the matches are", "The match"

@@ -3,10 +3,10 @@ from typing import Annotated
 import typer
 
 from match_domain.log.replay import check_entry_number
+from match_domain.review.outcomes import tell_result
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
-from matchctl.render.summaries import print_tickets, summary_record
-from matchctl.scenes.outcomes import tell_result
+from matchctl.commands.context import CommandContext
+from matchctl.terminal.summaries import print_tickets, summary_record
 
 
 def command(
@@ -19,18 +19,18 @@ def command(
     server: flags.Server = "",
 ) -> None:
     """Start a new match from any entry of a finished one. A log file is imported first."""
-    with Desk(store, server, as_json, may_create=True) as desk:
-        out = desk.out
-        if desk.file_named(match):
-            entries = desk.entries(match)
+    with CommandContext(store, server, as_json, may_create=True) as context:
+        out = context.out
+        if context.file_named(match):
+            entries = context.entries(match)
             check_entry_number(at, len(entries))
-            imported = desk.client.import_log(entries)
+            imported = context.client.import_log(entries)
             match = imported.match.id
             if imported.added:
                 out.note(f"Imported {match}, so that the fork's parent is in the store.")
         elif not 0 <= at < 2**32:
-            check_entry_number(at, desk.client.view(match).match.entries)
-        forked = desk.client.fork(match, at, same_dice=same_dice, playout="greedy" if playout else "")
+            check_entry_number(at, context.client.view(match).match.entries)
+        forked = context.client.fork(match, at, same_dice=same_dice, playout="greedy" if playout else "")
         fork = forked.match
         out.record(summary_record(fork) | {"tickets": list(forked.tickets)})
         dice = "the same dice" if same_dice else "new dice"

@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 from match_domain.games import GAMES, all_games, find_game
-from match_service.organising import describe_game
-from matchctl.commands.desk import Desk
+from match_service.application.organising import describe_game
+from matchctl.commands.context import CommandContext
 from matchctl.commands.flags import Json, Server, StoreFlag
 
 
@@ -15,10 +15,10 @@ def command(
     server: Server = "",
 ) -> None:
     """List the games, their options and rules versions."""
-    with Desk(store, server, as_json) as desk:
+    with CommandContext(store, server, as_json) as context:
         wanted = find_game(game).id if game else None
-        out = desk.out
-        for info in desk.client.games() if server else map(describe_game, all_games()):
+        out = context.out
+        for info in context.client.games() if server else map(describe_game, all_games()):
             if wanted not in (None, info.id):
                 continue
             options = [

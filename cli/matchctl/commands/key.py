@@ -3,10 +3,10 @@ from typing import Annotated
 import typer
 
 from match_api.v1.service_pb2 import GetServerKeyRequest
+from match_domain.engine.errors import bad_request
 from match_domain.log.keys import fingerprint
-from match_domain.match.errors import bad_request
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
+from matchctl.commands.context import CommandContext
 
 
 def command(
@@ -23,13 +23,13 @@ def command(
         raise bad_request(
             "A key is rotated where it is kept. Run this in the server's MATCHCTL_HOME, without --server."
         )
-    with Desk(store, server, as_json) as desk:
+    with CommandContext(store, server, as_json) as context:
         if server:
-            response = desk.client._call("GetServerKey", GetServerKeyRequest())
+            response = context.client._call("GetServerKey", GetServerKeyRequest())
             current, retired = response.server_key, response.retired_keys
         else:
-            keyring = desk.home.keyring
+            keyring = context.home.keyring
             current, retired = (keyring.rotate() if rotate else keyring.current).public, keyring.public_keys()[1:]
         for key in [current, *retired] if everything else [current]:
-            desk.out.record({"server_key": key.hex(), "fingerprint": fingerprint(key), "retired": key != current})
-            desk.out.say(key.hex())
+            context.out.record({"server_key": key.hex(), "fingerprint": fingerprint(key), "retired": key != current})
+            context.out.say(key.hex())

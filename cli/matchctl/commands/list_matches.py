@@ -5,8 +5,8 @@ import typer
 
 from match_api.v1.service_pb2 import MatchSummary
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
-from matchctl.render.summaries import outcome, summary_record
+from matchctl.commands.context import CommandContext
+from matchctl.terminal.summaries import outcome, summary_record
 
 _SCREENFUL = 50
 
@@ -29,9 +29,9 @@ def command(
 ) -> None:
     """List matches, newest first."""
     most = (0 if as_json else _SCREENFUL) if limit is None else limit
-    with Desk(store, server, as_json) as desk:
-        out = desk.out
-        matches = desk.client.matches(game=game, labels=flags.label_filter(labels))
+    with CommandContext(store, server, as_json) as context:
+        out = context.out
+        matches = context.client.matches(game=game, labels=flags.label_filter(labels))
         shown = list(islice(matches, most or None))
         for summary in shown:
             out.record(summary_record(summary))

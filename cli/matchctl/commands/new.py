@@ -3,11 +3,11 @@ from typing import Annotated
 
 import typer
 
-from match_domain.match.errors import bad_request
+from match_domain.engine.errors import bad_request
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
+from matchctl.commands.context import CommandContext
 from matchctl.commands.rounds import create_round
-from matchctl.render.summaries import print_tickets, summary_record
+from matchctl.terminal.summaries import print_tickets, summary_record
 
 
 def command(
@@ -45,12 +45,12 @@ def command(
         raise bad_request(
             "--player and --seats are for one match. --tickets and --label-column are for a round made with --from."
         )
-    with Desk(store, server, as_json, may_create=True) as desk:
+    with CommandContext(store, server, as_json, may_create=True) as context:
         if pairings:
             folder = tickets or pairings.with_name(f"{pairings.stem}-tickets")
-            create_round(desk, plan, pairings, label_columns or (), folder, address)
+            create_round(context, plan, pairings, label_columns or (), folder, address)
             return
-        created = desk.client._create(plan, address=address)
-        desk.out.record(summary_record(created.match) | {"tickets": list(created.tickets)})
-        desk.out.say([("Match ", ""), (created.match.id, "bold"), (f" of {created.match.game} is waiting for:", "")])
-        print_tickets(desk.out, created.match, created.tickets)
+        created = context.client._create(plan, address=address)
+        context.out.record(summary_record(created.match) | {"tickets": list(created.tickets)})
+        context.out.say([("Match ", ""), (created.match.id, "bold"), (f" of {created.match.game} is waiting for:", "")])
+        print_tickets(context.out, created.match, created.tickets)

@@ -5,18 +5,19 @@ import typer
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
+from match_domain.engine.errors import bad_request
 from match_domain.log.replay import applying
 from match_domain.match.envelopes import unwrap
-from match_domain.match.errors import bad_request
-from match_domain.match.match import SPECTATOR, Match, event_in
+from match_domain.match.match import Match, event_in
+from match_domain.match.state import SPECTATOR
+from match_domain.review.outcomes import how_it_stands
+from match_domain.review.story import Narrator, Told, short_story
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
+from matchctl.commands.context import CommandContext
 from matchctl.commands.viewers import read_sights
-from matchctl.render.output import Output
-from matchctl.render.terminal import print_story, print_table
-from matchctl.scenes.outcomes import how_it_stands
-from matchctl.scenes.story import Narrator, Told, short_story
-from matchctl.screens import require_terminal
+from matchctl.terminal.output import Output
+from matchctl.terminal.scenes import print_story, print_table
+from matchctl.terminal.screens import require_terminal
 
 
 def command(
@@ -39,20 +40,20 @@ def command(
         if html or as_json:
             raise bad_request(f"--step does not go with {'--html' if html else '--json'}. Leave one of them out.")
         require_terminal("The viewer", "Leave out --step to print the match.")
-    with Desk(store, server, as_json) as desk:
+    with CommandContext(store, server, as_json) as context:
         # Imported here, so that a plain replay waits for neither.
         if html:
             from matchctl.commands.replay_page import write_page
 
-            write_page(desk, html, match, eyes, at)
+            write_page(context, html, match, eyes, at)
             return
         if step:
-            from matchctl.screens.review import review
+            from matchctl.terminal.screens.review import review
 
-            review(desk, match, eyes, at)
+            review(context, match, eyes, at)
             return
-        sights, viewer = read_sights(desk, match, eyes, at)
-    out, narrator = desk.out, Narrator(sights[0])
+        sights, viewer = read_sights(context, match, eyes, at)
+    out, narrator = context.out, Narrator(sights[0])
     story: list[Told] = []
     try:
         story.extend(map(narrator.tell, sights))
@@ -83,7 +84,7 @@ def _print_title(out: Output, match: Match, viewer: int | None) -> None:
     facts = [f"Match {match.id}", match.era.opened.ToJsonString()[:16].replace("T", " ") + " UTC"]
     facts += [f"{label.name}={label.value}" for label in match.era.opening.labels]
     defaults = {option.name: option.default for option in match.spec.options}
-    facts += [f"{name}={value}" for name, value in match.terms.options.items() if value != defaults[name]]
+    facts += [f"{name}={value}" for name, value in match.setup.options.items() if value != defaults[name]]
     if viewer is not None:
         facts.append(f"as {'a spectator' if viewer == SPECTATOR else match.players[viewer - 1]} saw it")
     out.say(", ".join(facts))

@@ -7,17 +7,17 @@ from typing import Annotated
 import typer
 
 from match_api.v1.service_pb2 import MatchSummary
-from match_domain.match.errors import bad_request
+from match_domain.engine.errors import bad_request
+from match_domain.review.standings import BYE, Standing, counts, outcome_for, standings
+from match_domain.scenes.parts import counted
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
+from matchctl.commands.context import CommandContext
 from matchctl.files.pairing_columns import ROUND_LABELS
 from matchctl.files.receipts import seal_text
 from matchctl.files.tables import csv_text
 from matchctl.files.text import write_text
-from matchctl.render.output import Output
-from matchctl.render.summaries import ending_word, outcome, status_word, summary_record
-from matchctl.scenes.parts import counted
-from matchctl.standings import BYE, Standing, counts, outcome_for, standings
+from matchctl.terminal.output import Output
+from matchctl.terminal.summaries import ending_word, outcome, status_word, summary_record
 
 _Row = dict[str, str | int | float]
 
@@ -40,12 +40,12 @@ def command(
         raise bad_request("--csv and --standings write two tables. Give each a file of its own.")
     if as_json and Path("-") in (results_file, standings_file):
         raise bad_request("--json keeps standard output for JSON. Give the CSV a file's name.")
-    with Desk(store, server, as_json) as desk:
-        matches = [*filter(counts, desk.client.matches(game=game, labels=flags.label_filter(labels)))][::-1]
+    with CommandContext(store, server, as_json) as context:
+        matches = [*filter(counts, context.client.matches(game=game, labels=flags.label_filter(labels)))][::-1]
     if not matches:
         raise bad_request("No match fits. `matchctl list` shows the matches and their labels.")
     matches.sort(key=_place)
-    out, table = desk.out, list(map(_standing_row, standings(matches)))
+    out, table = context.out, list(map(_standing_row, standings(matches)))
     files = {path: rows for path, rows in ((results_file, _result_rows(matches)), (standings_file, table)) if path}
     for path, rows in files.items():
         _write_csv(path, rows)

@@ -8,22 +8,23 @@ from pathlib import Path
 
 from match_api.v1.log_pb2 import Result, Ruling, Setting
 from match_api.v1.service_pb2 import CreateMatchResponse, MatchPlan
+from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.engine.text import folded
 from match_domain.games import find_game
-from match_domain.match.errors import MatchError, Reason, bad_request
 from match_domain.match.opening import draft_opening, tidy_labels
-from match_service.tickets import TLS, Ticket, is_loopback
-from matchctl.commands.desk import Desk
+from match_domain.review.standings import BYE, counts, players_of
+from match_domain.scenes.parts import counted
+from match_service.auth.tickets import TLS, Ticket, is_loopback
+from matchctl.commands.context import CommandContext
 from matchctl.files.pairing_columns import ROUND_LABELS
 from matchctl.files.pairings import Pairing, read_pairings
 from matchctl.files.tables import csv_text
-from matchctl.files.text import folded, write_text
-from matchctl.render.summaries import summary_record
-from matchctl.scenes.parts import counted
-from matchctl.standings import BYE, counts, players_of
+from matchctl.files.text import write_text
+from matchctl.terminal.summaries import summary_record
 
 
 def create_round(
-    desk: Desk, common: MatchPlan, path: Path, label_columns: Sequence[str], folder: Path, address: str
+    context: CommandContext, common: MatchPlan, path: Path, label_columns: Sequence[str], folder: Path, address: str
 ) -> None:
     """Each match's command id follows from its round and players, so a second run makes nothing twice."""
     sheet = read_pairings(path, label_columns)
@@ -31,27 +32,27 @@ def create_round(
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     made: list[CreateMatchResponse] = []
     clashes = []
-    with desk.out.progress("Creating", len(plans)) as advance:
+    with context.out.progress("Creating", len(plans)) as advance:
         for pairing, plan in zip(sheet.pairings, plans, strict=True):
             identity = [find_game(plan.game).id, _round_of(common, plan), sorted(map(str.casefold, pairing.players))]
             command_id = sha256(json.dumps(identity).casefold().encode()).hexdigest()
             try:
-                made.append(_create(desk, plan, command_id, address, pairing.bye))
+                made.append(_create(context, plan, command_id, address, pairing.bye))
             except MatchError as error:
                 if error.code != Reason.REASON_COMMAND_ID_REUSED:
                     raise
                 clashes.append(f"line {pairing.line}: {' v '.join(pairing.players)}")
             advance()
     _write_tickets(folder, [one for one in made if one.tickets])
-    _report(desk, made, folder)
+    _report(context, made, folder)
     if sheet.left_out:
         headings = ", ".join(sheet.left_out)
-        desk.out.note(f"Columns left out: {headings}. --label-column HEADING makes one a label, which is public.")
-    _warn_of_address(desk, made)
+        context.out.note(f"Columns left out: {headings}. --label-column HEADING makes one a label, which is public.")
+    _warn_of_address(context, made)
     if clashes:
         problem = "These matches already exist in this round with other settings or labels, and were left as they are."
         raise bad_request("\n".join([f"{problem} For a new round, add --label round=N.", *clashes]))
-    _warn_of_leftovers(desk, {_round_of(common, plan) for plan in plans}, made)
+    _warn_of_leftovers(context, {_round_of(common, plan) for plan in plans}, made)
 
 
 def _checked_plans(common: MatchPlan, pairings: Sequence[Pairing], sheet: Path) -> list[MatchPlan]:
@@ -82,14 +83,14 @@ def _round_of(common: MatchPlan, plan: MatchPlan) -> tuple[tuple[str, str], ...]
     return tuple((label.name, label.value) for label in tidy_labels(plan.labels) if label.name in names)
 
 
-def _create(desk: Desk, plan: MatchPlan, command_id: str, address: str, bye: bool) -> CreateMatchResponse:
+def _create(context: CommandContext, plan: MatchPlan, command_id: str, address: str, bye: bool) -> CreateMatchResponse:
     """A bye is a match too, won by ruling, so that the standings rest on logs alone."""
-    created = desk.client._create(plan, command_id, address)
+    created = context.client._create(plan, command_id, address)
     if bye:
         del created.tickets[:]
         if not created.match.HasField("result"):
             ruling = Ruling(reason="Bye", result=Result(winners=[1], voided=range(2, plan.seats + 1)))
-            created.match.CopyFrom(desk.client.rule(created.match.id, ruling).match)
+            created.match.CopyFrom(context.client.rule(created.match.id, ruling).match)
     return created
 
 
@@ -106,8 +107,8 @@ def _write_tickets(folder: Path, made: Sequence[CreateMatchResponse]) -> None:
     write_text(folder / "tickets.csv", csv_text(rows), private=True)
 
 
-def _report(desk: Desk, made: Sequence[CreateMatchResponse], folder: Path) -> None:
-    out = desk.out
+def _report(context: CommandContext, made: Sequence[CreateMatchResponse], folder: Path) -> None:
+    out = context.out
     for created in made:
         out.record(summary_record(created.match) | {"tickets": list(created.tickets), "existed": created.existed})
     out.columns([(one.match.id, " v ".join(one.match.players)) for one in made], indent=2)
@@ -117,30 +118,30 @@ def _report(desk: Desk, made: Sequence[CreateMatchResponse], folder: Path) -> No
     out.say(f"{folder} has a ticket file for each player, and all of them in tickets.csv. Give each their own only.")
 
 
-def _warn_of_address(desk: Desk, made: Sequence[CreateMatchResponse]) -> None:
+def _warn_of_address(context: CommandContext, made: Sequence[CreateMatchResponse]) -> None:
     for address in {Ticket.parse(ticket).address for one in made for ticket in one.tickets}:
         if not address or is_loopback(address) or address.removeprefix(TLS).startswith(("0.0.0.0:", "[::]:")):
-            desk.out.note(
+            context.out.note(
                 f"The tickets name {address or 'no server'}, so they work on this machine only."
                 " For players elsewhere, run this again with --address HOST:PORT."
             )
 
 
 def _warn_of_leftovers(
-    desk: Desk, rounds: set[tuple[tuple[str, str], ...]], made: Sequence[CreateMatchResponse]
+    context: CommandContext, rounds: set[tuple[tuple[str, str], ...]], made: Sequence[CreateMatchResponse]
 ) -> None:
     """A row that was changed since the last run leaves its old match behind, as does a reused round number."""
     ids = {one.match.id for one in made}
     players = {folded(name) for one in made if not one.existed for name in players_of(one.match)}
     for labels in filter(None, rounds):
-        for match in desk.client.matches(labels=dict(labels)):
+        for match in context.client.matches(labels=dict(labels)):
             if not counts(match) or match.id in ids:
                 continue
             ended = match.HasField("result")
             dropped = len(match.result.voided) == len(match.players)
             if dropped or (ended and "round" not in dict(labels)) or players.isdisjoint(map(folded, players_of(match))):
                 continue
-            desk.out.note(
+            context.out.note(
                 f"{' v '.join(match.players)} {'already counts' if ended else 'is still open'} under these labels,"
                 " and is not in the sheet."
                 f" To drop it: matchctl rule result {match.id} --void all --reason 'Paired again'"

@@ -7,16 +7,16 @@ import typer
 
 from match_api.v1.log_pb2 import AddTime, Note, Pause, Release, Reseat, Result, Resume, Rewind, Ruling
 from match_api.v1.service_pb2 import MatchSummary
-from match_domain.match.errors import MatchError, Reason, bad_request
+from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.match.rulings import MAX_ADDED_SECONDS
-from match_service.tickets import Ticket, check_address
+from match_domain.review.outcomes import tell_result, tell_ruling
+from match_domain.review.standings import counts
+from match_domain.scenes.parts import counted
+from match_service.auth.tickets import Ticket, check_address
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
+from matchctl.commands.context import CommandContext
 from matchctl.commands.viewers import find_seat
-from matchctl.render.summaries import summary_record
-from matchctl.scenes.outcomes import tell_result, tell_ruling
-from matchctl.scenes.parts import counted
-from matchctl.standings import counts
+from matchctl.terminal.summaries import summary_record
 
 command = typer.Typer(help="Record an organiser's ruling. Each has an author and a reason, and erases nothing.")
 
@@ -42,7 +42,7 @@ def _plain(name: str, summary: str, ruling: Ruling) -> None:
         store: flags.StoreFlag = "",
         server: flags.Server = "",
     ) -> None:
-        _rule(Desk(store, server, as_json), match, labels, reason, lambda _: ruling, several=True)
+        _rule(CommandContext(store, server, as_json), match, labels, reason, lambda _: ruling, several=True)
 
 
 _plain("pause", "Stop the clocks, and refuse actions until a resume.", Ruling(pause=Pause()))
@@ -67,7 +67,7 @@ def add_time(
     def ruling(players: Sequence[str]) -> Ruling:
         return Ruling(add_time=AddTime(seat=find_seat(players, seat) if seat else 0, seconds=seconds))
 
-    _rule(Desk(store, server, as_json), match, labels, reason, ruling, several=not seat)
+    _rule(CommandContext(store, server, as_json), match, labels, reason, ruling, several=not seat)
 
 
 @command.command()
@@ -102,7 +102,7 @@ def result(
         winners = winners if winners or drawn or voided else unnamed
         return Ruling(result=Result(winners=sorted(winners), drawn=sorted(drawn), voided=sorted(voided)))
 
-    _rule(Desk(store, server, as_json), match, labels, reason, ruling)
+    _rule(CommandContext(store, server, as_json), match, labels, reason, ruling)
 
 
 @command.command()
@@ -117,7 +117,14 @@ def rewind(
     server: flags.Server = "",
 ) -> None:
     """End an unfinished match as superseded, and continue it after entry N with new dice."""
-    _rule(Desk(store, server, as_json), match, labels, reason, lambda _: Ruling(rewind=Rewind(at=at)), address=address)
+    _rule(
+        CommandContext(store, server, as_json),
+        match,
+        labels,
+        reason,
+        lambda _: Ruling(rewind=Rewind(at=at)),
+        address=address,
+    )
 
 
 @command.command()
@@ -136,7 +143,7 @@ def reseat(
     def ruling(players: Sequence[str]) -> Ruling:
         return Ruling(reseat=Reseat(seat=find_seat(players, seat)))
 
-    _rule(Desk(store, server, as_json), match, labels, reason, ruling, address=address)
+    _rule(CommandContext(store, server, as_json), match, labels, reason, ruling, address=address)
 
 
 def _seats(players: Sequence[str], names: Seats) -> set[int]:
@@ -146,7 +153,7 @@ def _seats(players: Sequence[str], names: Seats) -> set[int]:
 
 
 def _rule(
-    desk: Desk,
+    context: CommandContext,
     name: str,
     labels: list[str] | None,
     reason: str,
@@ -158,45 +165,45 @@ def _rule(
     if bool(name) == bool(labels):
         raise bad_request("Name one match, or choose with --label.")
     address = address and check_address(address)
-    with desk:
+    with context:
         if name:
-            matches = [desk.client.view(name).match]
+            matches = [context.client.view(name).match]
         else:
-            matches = [*filter(counts, desk.client.matches(labels=flags.label_filter(labels)))][::-1]
+            matches = [*filter(counts, context.client.matches(labels=flags.label_filter(labels)))][::-1]
         if not matches:
             raise bad_request("No match fits. `matchctl list` shows the matches and their labels.")
         if len(matches) == 1:
-            _rule_on(desk, matches[0], reason, draft, address)
+            _rule_on(context, matches[0], reason, draft, address)
         elif several:
-            _rule_on_each(desk, matches, reason, draft)
+            _rule_on_each(context, matches, reason, draft)
         else:
             problem = f"This ruling is for one match, and {len(matches)} fit. Add a --label, or give the id."
             raise bad_request("\n".join([problem, *(f"{one.id}  {' v '.join(one.players)}" for one in matches[:5])]))
 
 
-def _rule_on_each(desk: Desk, matches: Sequence[MatchSummary], reason: str, draft: Draft) -> None:
+def _rule_on_each(context: CommandContext, matches: Sequence[MatchSummary], reason: str, draft: Draft) -> None:
     left_out: dict[str, list[str]] = defaultdict(list)
     for match in matches:
         try:
-            _rule_on(desk, match, reason, draft)
+            _rule_on(context, match, reason, draft)
         except MatchError as error:
             if error.code != Reason.REASON_RULING_IMPOSSIBLE:
                 raise
             left_out[error.message].append(match.id[:8])
     for why, ids in left_out.items():
         some = ", ".join(ids[:5]) + ", ..." * (len(ids) > 5)
-        desk.out.note(f"Left out {counted(len(ids), 'match', 'matches')} ({some}): {why}")
+        context.out.note(f"Left out {counted(len(ids), 'match', 'matches')} ({some}): {why}")
     if sum(map(len, left_out.values())) == len(matches):
         raise bad_request("There is no match with those labels that this ruling fits.")
 
 
-def _rule_on(desk: Desk, before: MatchSummary, reason: str, draft: Draft, address: str = "") -> None:
+def _rule_on(context: CommandContext, before: MatchSummary, reason: str, draft: Draft, address: str = "") -> None:
     ruling = Ruling(reason=reason)
     ruling.MergeFrom(draft(before.players))
-    ruled = desk.client.rule(before.id, ruling)
+    ruled = context.client.rule(before.id, ruling)
     if address:
         ruled.tickets[:] = [str(replace(Ticket.parse(ticket), address=address)) for ticket in ruled.tickets]
-    out, match = desk.out, ruled.match
+    out, match = context.out, ruled.match
     record = summary_record(match) | {"entry": ruled.entry, "tickets": list(ruled.tickets)}
     if ruled.HasField("fork"):
         ruling.rewind.fork_id, record["fork"] = ruled.fork.id, summary_record(ruled.fork)

@@ -10,14 +10,14 @@ from typing import Annotated, Any
 import grpc
 import typer
 
-from match_domain.match.errors import bad_request
-from match_service.limits import DEFAULT_LIMITS, Limits
-from match_service.monitoring import JsonLines, Metrics
-from match_service.server import DEFAULT_LISTEN, serving, tls_credentials
+from match_domain.engine.errors import bad_request
+from match_service.application.monitoring import JsonLines, Metrics
+from match_service.auth.limits import DEFAULT_LIMITS, Limits
+from match_service.auth.tickets import check_address, is_loopback
+from match_service.grpc.server import DEFAULT_LISTEN, serving, tls_credentials
 from match_service.store import Store
-from match_service.tickets import check_address, is_loopback
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
+from matchctl.commands.context import CommandContext
 
 if sys.platform == "win32":
     from asyncio import run
@@ -67,39 +67,41 @@ def command(
     # A move makes many short-lived objects and few cycles, and each full collection stalls every match.
     gc.freeze()
     gc.set_threshold(50_000)
-    run(_serve(Desk(store, "", as_json, may_create=True), listen, tls, metrics, limits))
+    run(_serve(CommandContext(store, "", as_json, may_create=True), listen, tls, metrics, limits))
 
 
-async def _serve(desk: Desk, listen: str, tls: grpc.ServerCredentials | None, metrics_at: str, limits: Limits) -> None:
+async def _serve(
+    context: CommandContext, listen: str, tls: grpc.ServerCredentials | None, metrics_at: str, limits: Limits
+) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    if exposed := desk.home.keyring.exposed_files():
+    if exposed := context.home.keyring.exposed_files():
         raise bad_request(f"Anyone on this machine can read {exposed[0]}. Run: chmod 600 {exposed[0]}")
     async with AsyncExitStack() as running:
-        application = desk.application(limits)
+        application = context.application(limits)
         running.push_async_callback(application.close)
-        _check_for_keys(desk, application.store)
-        facts = {"server_key": desk.home.keyring.current.public.hex()}
+        _check_for_keys(context, application.store)
+        facts = {"server_key": context.home.keyring.current.public.hex()}
         metrics = Metrics(application)
         if metrics_at:
             facts["metrics"] = running.enter_context(metrics.served(metrics_at))
         address = await running.enter_async_context(serving(application, listen, tls, metrics))
         facts = {"address": address, "store": application.store.location} | facts
-        desk.out.record(facts)
-        if not desk.out.as_json:
+        context.out.record(facts)
+        if not context.out.as_json:
             print(f"Listening on {address}", flush=True)
         logger.info("serving", extra={"fields": facts})
         await stop.wait()
         logger.info("stopping")
 
 
-def _check_for_keys(desk: Desk, store: Store) -> None:
+def _check_for_keys(context: CommandContext, store: Store) -> None:
     """A replica that made a key of its own would look healthy, and refuse every match of the others."""
-    if desk.home.keyring.public_keys():
+    if context.home.keyring.public_keys():
         return
     if any(not match.released for _, match in store.page("", (), 2**62, _MATCHES_LOOKED_AT)):
         raise bad_request(
-            f"The store has unfinished matches, and {desk.home.path / 'keys'} has no key to sign them with."
+            f"The store has unfinished matches, and {context.home.path / 'keys'} has no key to sign them with."
             " Copy that folder from the server that opened them. If it is lost, `matchctl key` makes a new key."
         )

@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from match_api.v1.service_pb2 import MatchSummary, SimulateMatchesRequest
-from match_service.organising import MAX_SIMULATIONS
+from match_domain.scenes.parts import counted
+from match_service.application.organising import MAX_SIMULATIONS
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
-from matchctl.render.output import Output
-from matchctl.render.summaries import ending_word, summary_record
-from matchctl.scenes.parts import counted
+from matchctl.commands.context import CommandContext
+from matchctl.terminal.output import Output
+from matchctl.terminal.summaries import ending_word, summary_record
 
 
 def command(
@@ -44,13 +44,13 @@ def command(
     seed = secrets.randbelow(10**9) if seed is None else seed
     request = SimulateMatchesRequest(plan=plan, count=count, seed=seed, bots=bots)
     played = []
-    with Desk(store, server, as_json, may_create=True) as desk:
-        with desk.out.progress("Playing", count) as advance:
-            for response in desk.client._stream("SimulateMatches", request):
+    with CommandContext(store, server, as_json, may_create=True) as context:
+        with context.out.progress("Playing", count) as advance:
+            for response in context.client._stream("SimulateMatches", request):
                 played.append(response.match)
-                desk.out.record(summary_record(response.match) | {"seed": seed})
+                context.out.record(summary_record(response.match) | {"seed": seed})
                 advance()
-        _sum_up(desk.out, played, seed)
+        _sum_up(context.out, played, seed)
 
 
 def _sum_up(out: Output, played: Sequence[MatchSummary], seed: int) -> None:

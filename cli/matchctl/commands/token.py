@@ -3,10 +3,10 @@ from typing import Annotated
 import typer
 
 from match_api.v1 import service_pb2 as api
-from match_domain.match.errors import bad_request
+from match_domain.engine.errors import bad_request
+from match_domain.scenes.parts import counted
 from matchctl.commands import flags
-from matchctl.commands.desk import Desk
-from matchctl.scenes.parts import counted
+from matchctl.commands.context import CommandContext
 
 
 def command(
@@ -20,18 +20,18 @@ def command(
     """Issue an organiser's token, to be set as MATCHCTL_TOKEN. It is shown only once."""
     if bool(name) + bool(revoke) + show > 1:
         raise bad_request("Give only one of NAME, --revoke NAME and --list.")
-    with Desk(store, server, as_json, may_create=not (revoke or show)) as desk:
-        out = desk.out
+    with CommandContext(store, server, as_json, may_create=not (revoke or show)) as context:
+        out = context.out
         if show:
-            for organiser in desk.client._call("ListOrganisers", api.ListOrganisersRequest()).organisers:
+            for organiser in context.client._call("ListOrganisers", api.ListOrganisersRequest()).organisers:
                 out.record({"organiser": organiser})
                 out.say(organiser)
         elif revoke:
-            revoked = desk.client._call("RevokeTokens", api.RevokeTokensRequest(organiser=revoke)).revoked
+            revoked = context.client._call("RevokeTokens", api.RevokeTokensRequest(organiser=revoke)).revoked
             out.record({"organiser": revoke, "revoked": revoked})
             out.say(f"Revoked {counted(revoked, 'token')} of {revoke}.")
         else:
             name = name or "organiser"
-            token = desk.client._call("IssueToken", api.IssueTokenRequest(organiser=name)).token
+            token = context.client._call("IssueToken", api.IssueTokenRequest(organiser=name)).token
             out.record({"organiser": name, "token": token})
             out.say(token)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from match_api.v1.log_pb2 import Entry, Sight
+from match_domain.engine.errors import MatchError, Reason, bad_request, quoted
+from match_domain.engine.text import tidy
 from match_domain.log.chain import BrokenChainError, Chain
 from match_domain.log.replay import check_entry_number, own_entries, sights
-from match_domain.match.errors import MatchError, Reason, bad_request, quoted
-from match_domain.match.match import SPECTATOR
-from match_domain.match.text import tidy
-from match_service.tickets import TICKET_PREFIX, Ticket
-from matchctl.commands.desk import Desk
+from match_domain.match.state import SPECTATOR
+from match_service.auth.tickets import TICKET_PREFIX, Ticket
+from matchctl.commands.context import CommandContext
 
 
 def find_seat(players: Sequence[str], name: str) -> int:
@@ -63,47 +63,47 @@ class Reading:
         return ""
 
 
-def read_match(desk: Desk, match: str, eyes: str, at: int | None) -> Reading:
+def read_match(context: CommandContext, match: str, eyes: str, at: int | None) -> Reading:
     """With no `eyes` the view is the fullest allowed. A look at a live match is the last resort."""
     try:
-        entries = desk.entries(match) if desk.file_named(match) else desk.client.read_log(match)
+        entries = context.entries(match) if context.file_named(match) else context.client.read_log(match)
     except MatchError as error:
         if error.code not in (Reason.REASON_NOT_RELEASED, Reason.REASON_BAD_CREDENTIAL):
             raise
-        sent = [update.sight for update in desk.client.watch(match, follow=False)]
+        sent = [update.sight for update in context.client.watch(match, follow=False)]
         # Wrong flags are refused before anything is recorded.
         check_entry_number(len(sent) if at is None else at, len(sent))
-        viewer, own = find_viewer(sent[0].cause.opening.players, eyes), _own_viewer(desk)
+        viewer, own = find_viewer(sent[0].cause.opening.players, eyes), _own_viewer(context)
         if viewer == SPECTATOR or (own is not None and viewer in (None, own)):
             return Reading(own or SPECTATOR, sent=sent)
-        entries = desk.stored_entries(match)
+        entries = context.stored_entries(match)
     check_entry_number(len(entries) if at is None else at, len(entries))
     return Reading(find_viewer(own_entries(entries)[0].cause.opening.players, eyes), entries)
 
 
 def read_sights(
-    desk: Desk, match: str, eyes: str, at: int | None, *, or_the_actor: bool = False
+    context: CommandContext, match: str, eyes: str, at: int | None, *, or_the_actor: bool = False
 ) -> tuple[list[Sight], int | None]:
     """The log up to `at` as a viewer saw it, and that viewer.
 
     With `or_the_actor`, the full view gives way to that of the seat that caused the last entry.
     """
-    reading = read_match(desk, match, eyes, at)
-    warn_if_altered(desk, reading)
+    reading = read_match(context, match, eyes, at)
+    warn_if_altered(context, reading)
     viewer = reading.viewer
     if viewer is None and or_the_actor:
         viewer = reading.entries[:at][-1].cause.seat or None
     return reading.seen_by(viewer, at), viewer
 
 
-def warn_if_altered(desk: Desk, reading: Reading) -> None:
+def warn_if_altered(context: CommandContext, reading: Reading) -> None:
     if warning := reading.alteration():
-        desk.out.note((f"{warning} An audit will say more.", "bold red"))
+        context.out.note((f"{warning} An audit will say more.", "bold red"))
 
 
-def _own_viewer(desk: Desk) -> int | None:
+def _own_viewer(context: CommandContext) -> int | None:
     """What the caller is entitled to without a look. None for an organiser."""
     credential = os.environ.get("MATCHCTL_TOKEN", "").strip().lower()
-    if not desk.server or (credential and not credential.startswith(TICKET_PREFIX)):
+    if not context.server or (credential and not credential.startswith(TICKET_PREFIX)):
         return None
     return Ticket.parse(credential).seat if credential else SPECTATOR

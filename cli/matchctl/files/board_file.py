@@ -7,10 +7,10 @@ from string import ascii_lowercase
 from typing import Any
 
 from match_api.v1.games_pb2 import Materials
+from match_domain.engine.errors import quoted
+from match_domain.engine.materials import materials_problems
+from match_domain.engine.spec import GameSpec
 from match_domain.match.envelopes import wrap
-from match_domain.match.errors import quoted
-from match_domain.match.materials import materials_problems
-from match_domain.match.spec import GameSpec
 from matchctl.files.materials import materials_of
 from matchctl.files.problems import WHOLE_FILE, Cell, Problems
 from matchctl.files.tables import Row, counts_up, read_table_text, split_rows, whole_number

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from match_domain.match.errors import quoted
-from match_domain.match.materials import MAX_CARDS
+from match_domain.engine.errors import quoted
+from match_domain.engine.materials import MAX_CARDS
 from matchctl.files.card_draft import REMARKS, CardDraft, DeckDraft, SetDraft, column_named
 from matchctl.files.card_fields import Value, card_fields, takes_decks
 from matchctl.files.problems import Cell, Problems

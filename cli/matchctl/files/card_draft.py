@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from match_domain.match.errors import quoted
+from match_domain.engine.errors import quoted
 from matchctl.files.card_fields import CardField
 from matchctl.files.problems import WHOLE_FILE, Cell, Problems
 from matchctl.files.tables import keyword

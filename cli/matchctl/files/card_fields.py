@@ -8,7 +8,7 @@ from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
 
-from match_domain.match.errors import did_you_mean, quoted
+from match_domain.engine.errors import did_you_mean, quoted
 from matchctl.files.tables import keyword, not_a_number, whole_number
 
 Value = str | int | bool

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from match_api.cards.v1.deck_pb2 import Copies
-from matchctl.files.text import folded
+from match_domain.engine.text import folded
 
 
 class CardNames:

@@ -6,11 +6,11 @@ from typing import Any
 
 from match_api.cards.v1.deck_pb2 import Copies
 from match_api.v1.games_pb2 import Materials
-from match_domain.match.decks import MAX_DECK
+from match_domain.engine.decks import MAX_DECK
+from match_domain.engine.errors import did_you_mean, quoted
+from match_domain.engine.materials import MAX_CARDS, MAX_READY_DECKS, materials_problems
+from match_domain.engine.spec import GameSpec, Problem
 from match_domain.match.envelopes import wrap
-from match_domain.match.errors import did_you_mean, quoted
-from match_domain.match.materials import MAX_CARDS, MAX_READY_DECKS, materials_problems
-from match_domain.match.spec import GameSpec, Problem
 from matchctl.files.card_csv import draft_from_csv, set_as_csv
 from matchctl.files.card_draft import CardDraft, DeckDraft, SetDraft
 from matchctl.files.card_fields import card_fields, read_count

@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from match_domain.match.errors import did_you_mean, quoted
-from match_domain.match.materials import MAX_CARDS
+from match_domain.engine.errors import did_you_mean, quoted
+from match_domain.engine.materials import MAX_CARDS
+from match_domain.engine.text import clean
 from matchctl.files.card_draft import REMARKS, CardDraft, DeckDraft, SetDraft, column_named
 from matchctl.files.card_fields import CardField, Value, card_fields, takes_decks
 from matchctl.files.problems import WHOLE_FILE, Cell, Problems
 from matchctl.files.tables import keyword
-from matchctl.files.text import clean
 from matchctl.files.toml_places import KeyPath, places_in
 
 _CARDS = re.compile(r"""\s*+(\[\[? *["']?cards?["']? *\]\]?\s*+(#|$)|cards *=)""", re.IGNORECASE)

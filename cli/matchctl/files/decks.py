@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from match_api.cards.v1.deck_pb2 import Copies, Deck
-from match_domain.match.decks import MAX_DECK, deck_problems
-from match_domain.match.errors import bad_request, did_you_mean, quoted
-from match_domain.match.spec import GameSpec
+from match_domain.engine.decks import MAX_DECK, deck_problems
+from match_domain.engine.errors import bad_request, did_you_mean, quoted
+from match_domain.engine.spec import GameSpec
+from match_domain.engine.text import clean
 from matchctl.files.card_names import CardNames
 from matchctl.files.problems import WHOLE_FILE, Cell, Problems
 from matchctl.files.tables import keyword
-from matchctl.files.text import clean, read_text
+from matchctl.files.text import read_text
 
 MAX_DECK_BYTES = 100_000
 _MAX_LINE = 200

@@ -10,7 +10,7 @@ from google.protobuf import json_format
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
-from match_domain.match.errors import bad_request
+from match_domain.engine.errors import bad_request
 from match_domain.match.opening import newer
 
 MessageT = TypeVar("MessageT", bound=Message)

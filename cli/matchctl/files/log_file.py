@@ -6,10 +6,10 @@ from pathlib import Path
 
 from match_api.v1.audit_pb2 import AuditReport, CheckStatus, Fault, Verdict
 from match_api.v1.log_pb2 import Entry, LogHeader
+from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.log.audit import blame
 from match_domain.log.limits import MAX_LOG_BYTES, check_log_size
 from match_domain.log.replay import own_entries
-from match_domain.match.errors import MatchError, Reason, bad_request
 from match_domain.match.opening import FORMAT_VERSION, newer
 from matchctl.files.json_stream import NotJsonError, from_json, json_values, to_line
 from matchctl.files.text import read_text

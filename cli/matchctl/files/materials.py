@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from match_api.v1.games_pb2 import Materials
-from match_domain.match.errors import bad_request
-from match_domain.match.spec import GameSpec, MaterialsSpec
+from match_domain.engine.errors import bad_request
+from match_domain.engine.spec import GameSpec, MaterialsSpec
 
 
 def takes_cards(spec: GameSpec) -> bool:

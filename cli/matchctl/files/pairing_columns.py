@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from match_domain.match.errors import quoted
+from match_domain.engine.errors import quoted
 from matchctl.files.problems import Cell, Problems
 from matchctl.files.tables import Row, Table, keyword, whole_number
 

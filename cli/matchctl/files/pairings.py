@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from match_domain.match.errors import MatchError, quoted
+from match_domain.engine.errors import MatchError, quoted
+from match_domain.engine.text import check_name, folded
 from match_domain.match.opening import MAX_LABELS
-from match_domain.match.text import check_name
 from matchctl.files.pairing_columns import (
     ADD_HEADER,
     ROUND_LABELS,
@@ -21,7 +21,6 @@ from matchctl.files.pairing_columns import (
 )
 from matchctl.files.problems import Cell, Problems
 from matchctl.files.tables import Row, check_text, filled_rows, find_table, read_table_text, whole_number
-from matchctl.files.text import folded
 
 MAX_PAIRINGS = 2_000
 _ROUND = re.compile(r"\bround (\d{1,4})\b", re.IGNORECASE)

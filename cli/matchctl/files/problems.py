@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from match_domain.match.errors import MatchError, bad_request
+from match_domain.engine.errors import MatchError, bad_request
 
 MAX_SHOWN = 100
 # Past this many, the file is not worth reading on.

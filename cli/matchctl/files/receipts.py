@@ -6,10 +6,10 @@ from io import TextIOWrapper
 from pathlib import Path
 
 from match_api.v1.receipts_pb2 import Receipt, ReceiptsHeader, Seal
+from match_domain.engine.errors import bad_request
 from match_domain.log.chain import BrokenChainError
 from match_domain.log.limits import MAX_LOG_BYTES
 from match_domain.log.receipts import Receipts
-from match_domain.match.errors import bad_request
 from match_domain.match.opening import FORMAT_VERSION, newer
 from matchctl.files.json_stream import NotJsonError, from_json, json_values, to_line
 from matchctl.files.text import read_text, write_text

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
 
-from match_domain.match.errors import quoted
+from match_domain.engine.errors import quoted
+from match_domain.engine.text import clean
 from matchctl.files.problems import Cell, Problems
-from matchctl.files.text import clean, read_text
+from matchctl.files.text import read_text
 
 MAX_TABLE_BYTES = 1_000_000
 MAX_COLUMNS = 200

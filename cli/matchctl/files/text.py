@@ -3,10 +3,9 @@
 import codecs
 import os
 import tempfile
-import unicodedata
 from pathlib import Path
 
-from match_domain.match.errors import MatchError, Reason, bad_request
+from match_domain.engine.errors import MatchError, Reason, bad_request
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -28,10 +27,6 @@ _DOCUMENTS = (
     (b"{\\rtf", b"", "a rich text document (.rtf)"),
     (b"%PDF-", b"", "a PDF document"),
 )
-# What pasting leaves behind unseen: zero-width spaces, marks of direction and order, soft hyphens, DOS's end of file.
-_UNSEEN = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad\x1a"))
-# Word processors and phones put these in place of the typed ones.
-_TYPED = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2014", "''\"\"----")
 
 
 def read_text(path: Path, what: str, limit: int, *, save_as: str = "") -> str:
@@ -51,16 +46,6 @@ def read_text(path: Path, what: str, limit: int, *, save_as: str = "") -> str:
     if "\0" in text:
         raise bad_request(f"{path} is not {what}: it is not a text file.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def clean(text: str) -> str:
-    """Text as it looks: single plain spaces, none around it, and one spelling of each accent."""
-    return unicodedata.normalize("NFC", " ".join(text.translate(_UNSEEN).split()))
-
-
-def folded(name: str) -> str:
-    """The same for all the ways in which one name gets typed."""
-    return clean(name).translate(_TYPED).casefold()
 
 
 def _decode(data: bytes) -> str:

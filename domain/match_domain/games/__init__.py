@@ -3,11 +3,15 @@
 import re
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from match_domain.match.errors import MatchError, Reason, did_you_mean, quoted
-from match_domain.match.spec import GameSpec
+from match_domain.engine.errors import MatchError, Reason, did_you_mean, quoted
+from match_domain.engine.spec import GameSpec
 
-# A game's id, and the name of its package here and of its scene.
+if TYPE_CHECKING:
+    from match_domain.scenes.scene import Scene
+
+# A game's id, and the name of its folder here.
 GAMES = {
     "royal-four-ces": "royal_four_ces",
     "rex": "rex",
@@ -30,6 +34,12 @@ def find_game(name: str) -> GameSpec:
 
 def all_games() -> list[GameSpec]:
     return [_load(game_id) for game_id in GAMES]
+
+
+def scene_class(game_id: str) -> "type[Scene[Any]]":
+    """Loaded apart from the rules, which a server runs without it."""
+    found: type[Scene[Any]] = import_module(f"{__name__}.{GAMES[game_id]}.scene").SCENE
+    return found
 
 
 @cache

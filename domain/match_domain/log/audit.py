@@ -6,17 +6,16 @@ from typing import TypeVar
 
 from match_api.v1.audit_pb2 import AuditReport, CheckStatus, Fault, Verdict
 from match_api.v1.log_pb2 import Entry, Event
+from match_domain.engine.chance import Chance, Drawn, DrawNotRecordedError, RecordedChance
+from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.authorship import check_authorship
 from match_domain.log.chain import BrokenChainError, Chain
 from match_domain.log.dice import SEED_BYTES, SeededChance, commitment
 from match_domain.log.quoting import quote, quote_draw, quote_event
 from match_domain.log.receipts import Link, Receipts, receipts_fault
 from match_domain.log.replay import replay
-from match_domain.log.scribe import write_outcome
-from match_domain.match.chance import Chance, Drawn, DrawNotRecordedError, RecordedChance
-from match_domain.match.errors import MatchError, Reason
+from match_domain.log.signed_match import write_outcome
 from match_domain.match.match import Match
-from match_domain.match.procedure import decide
 
 T = TypeVar("T")
 
@@ -148,7 +147,7 @@ class _Auditor:
             match = self.match = self.match or Match(cause.opening)
             check_authorship(match, self._chain.hashes, cause)
             chance = self._chance(match, entry)
-            events = decide(match, cause, entry.time, chance)
+            events = match.handle(cause, entry.time, chance)
         except DrawNotRecordedError as error:
             raise _FaultError("dice", "A draw that the rules need is missing.", str(error)) from None
         except MatchError as error:

@@ -5,10 +5,10 @@ from hashlib import sha256
 
 from match_api.v1.games_pb2 import Choice
 from match_api.v1.log_pb2 import Cause
+from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.chain import encode
 from match_domain.log.dice import u32
 from match_domain.log.keys import is_signed
-from match_domain.match.errors import MatchError, Reason
 from match_domain.match.match import Match
 
 
@@ -42,7 +42,7 @@ def check_authorship(match: Match, hashes: Sequence[bytes], cause: Cause) -> Non
         return
     message = cause_to_sign(match, hashes, cause) if match.eras else None
     if message is None and kind == "action":
-        # It names no decision that was ever open, and the procedure says so more helpfully.
+        # It names no decision that was ever open, and the match says so more helpfully.
         return
     if message is None or not is_signed(key, message, cause.signature):
         raise MatchError(Reason.REASON_BAD_SIGNATURE, f"This {kind} is not signed with the key of seat {cause.seat}.")

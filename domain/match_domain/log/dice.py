@@ -6,7 +6,7 @@ from functools import lru_cache
 from hashlib import sha256
 from itertools import count
 
-from match_domain.match.chance import Chance
+from match_domain.engine.chance import Chance
 from match_domain.match.match import Match
 
 SEED_BYTES = 32

@@ -1,6 +1,6 @@
 """The largest log that is read or imported."""
 
-from match_domain.match.errors import MatchError, Reason
+from match_domain.engine.errors import MatchError, Reason
 
 MAX_LOG_BYTES = 100_000_000
 MAX_LOG_ENTRIES = 1_000_000

@@ -4,16 +4,18 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from match_api.v1.log_pb2 import Cause, Join
+from match_domain.engine.spec import Bot
 from match_domain.log.chain import Sealed
-from match_domain.log.scribe import Scribe
+from match_domain.log.signed_match import SignedMatch
 from match_domain.match.envelopes import put
 from match_domain.match.match import Match
-from match_domain.match.spec import Bot
 
 
-def play_out(scribe: Scribe, log: list[Sealed], bots: Sequence[Bot], rng: Random, clock: Callable[[], int]) -> None:
+def play_out(
+    signed_match: SignedMatch, log: list[Sealed], bots: Sequence[Bot], rng: Random, clock: Callable[[], int]
+) -> None:
     """Join the seats that are missing and play on, adding the entries to `log`."""
-    match = scribe.match
+    match = signed_match.match
     known = {seat: Match(log[0].entry.cause.opening) for seat in match.game.seats}
     while not match.over:
         if match.awaited:
@@ -23,8 +25,8 @@ def play_out(scribe: Scribe, log: list[Sealed], bots: Sequence[Bot], rng: Random
             seat = min(match.decisions, key=lambda seat: (match.decisions[seat].id, seat))
             own = known[seat]
             for sealed in log[own.number :]:
-                own.apply_sight(sealed.sights[seat])
+                own.apply(sealed.sights[seat])
             cause = Cause(seat=seat)
             cause.action.decision = own.decisions[seat].id
             put(cause.action.choice, bots[seat - 1](own.game, seat, own.legal_actions(seat), rng))
-        log += scribe.record(cause, clock())
+        log += signed_match.record(cause, clock())

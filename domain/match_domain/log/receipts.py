@@ -8,15 +8,15 @@ from typing import NamedTuple
 from match_api.v1.audit_pb2 import Fault
 from match_api.v1.log_pb2 import Cause, Entry, Sight, Update
 from match_api.v1.receipts_pb2 import RefusedCause, Seal, SignedRefusal
+from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.log.authorship import check_authorship
 from match_domain.log.chain import BrokenChainError, Chain, encode, signed_bytes
 from match_domain.log.keys import is_signed
 from match_domain.log.quoting import quote
 from match_domain.log.replay import replay
 from match_domain.log.sight import sight_of
+from match_domain.match.checks import check_cause
 from match_domain.match.envelopes import unwrap
-from match_domain.match.errors import MatchError, Reason, bad_request
-from match_domain.match.procedure import check
 
 # The refusals that are a verdict on the action itself, and so are signed.
 SIGNED_REASONS = (
@@ -168,7 +168,7 @@ def _refusal_fault(refused: RefusedCause, entries: Sequence[Entry]) -> Fault | N
         match = replay(entries[:after])
         try:
             check_authorship(match, [entry.hash for entry in entries[:after]], sent)
-            check(match, sent, refusal.arrived)
+            check_cause(match, sent, refusal.arrived)
         except MatchError:
             continue
         return Fault(

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from match_api.v1.log_pb2 import Entry, Reveal, Sight
+from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.sight import sight_of
-from match_domain.match.errors import MatchError, Reason
 from match_domain.match.match import Match
 
 _MISFITS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
@@ -51,10 +51,7 @@ def replay(entries: Sequence[Entry], viewer: int | None = None) -> Match:
     match = Match(entries[0].cause.opening)
     try:
         for entry in entries:
-            if viewer is None:
-                match.apply_entry(entry)
-            else:
-                match.apply_sight(sight_of(entry, viewer))
+            match.apply(entry if viewer is None else sight_of(entry, viewer))
     except _MISFITS as error:
         raise _misfit(entry.number) from error
     return match

@@ -1,1 +1,1 @@
-"""What every game shares: seats, decisions, chance and the base of the aggregates."""
+"""The aggregate root: seats, decisions, clocks and rulings around one game."""

@@ -21,7 +21,7 @@ class Clocks:
     # For each decision; 0 if there is no clock.
     limit: int = 0
     deadlines: dict[int, int] = field(default_factory=dict)
-    # When each running clock last started, so that an outage is made good only once.
+    # When each running clock last started, so that an outage is refunded only once.
     running_since: dict[int, int] = field(default_factory=dict)
     paused_at: int | None = None
     # Time that was added while the seat had nothing to decide.
@@ -57,7 +57,7 @@ class Clocks:
         running = self.running_since if self.paused_at is None else {}
         return {seat: max(0, now - max(since, start)) for seat, start in running.items()}
 
-    def make_good(self, since: int, now: int) -> None:
+    def refund_outage(self, since: int, now: int) -> None:
         for seat, lost in self.lost_since(since, now).items():
             self.deadlines[seat] += lost
             self.running_since[seat] = now

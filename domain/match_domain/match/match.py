@@ -1,149 +1,66 @@
-"""A match as the fold of its entries, or of one viewer's sights of them."""
+"""The aggregate root. A match changes in two ways only: it handles a cause, or applies what was logged."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Callable
 
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from match_api.cards.v1.deck_pb2 import Deck
-from match_api.v1.games_pb2 import Ending, Fact, MatchEnded
+from match_api.v1.games_pb2 import Ending, Fact, PlayBegan
 from match_api.v1.log_pb2 import Cause, Entry, Join, Opening, Ruling, Sight
-from match_api.v1.service_pb2 import MatchSummary, Status
-from match_domain.match.clocks import TIMEOUTS_TO_FORFEIT, Clocks, milliseconds, timestamp
+from match_domain.engine.chance import Chance
+from match_domain.engine.game import Emitted
+from match_domain.match.checks import check_cause
+from match_domain.match.clocks import TIMEOUTS_TO_FORFEIT, Clocks, milliseconds
 from match_domain.match.envelopes import unwrap
-from match_domain.match.game import Game
-from match_domain.match.opening import read_setup
+from match_domain.match.rulings import ruled_result
+from match_domain.match.state import Era, MatchState, OpenDecision
 
-SPECTATOR = 0
-
-
-class OpenDecision(NamedTuple):
-    id: int
-    question: str
+_ON_TIME = ("time", Ending.ENDING_TIME)
+_BY_RESIGNATION = ("resignation", Ending.ENDING_RESIGNATION)
 
 
-@dataclass
-class Era:
-    """The entries under one opening. A log has one era, and one more for each time that it was forked."""
+class Match(MatchState):
+    """The full state if it is given entries, and one viewer's if it is given that viewer's sights."""
 
-    opening: Opening
-    first_entry: int
-    opened: Timestamp
-    # The index of the era whose seed and entropy make the dice: its own, unless it is a same-dice fork.
-    dice_era: int
-    clocks: Clocks
-    held: bool
-    entropy: dict[int, bytes] = field(default_factory=dict)
-    decks: dict[int, Deck] = field(default_factory=dict)
-    # The seats that have joined with their present ticket, and each one's public key, or no bytes.
-    keys: dict[int, bytes] = field(default_factory=dict)
-    # Every seat has joined or resigned, so the dice are fixed.
-    seated: bool = False
-    superseded_by: str = ""
-    revealed: bool = False
+    def handle(self, cause: Cause, time: Timestamp, chance: Chance) -> list[Emitted]:
+        """Decide what follows from a cause, and return those events. A refusal leaves the match as it was.
 
+        The server plays by this, and an audit runs it again.
+        """
+        action = check_cause(self, cause, time)
+        game = self.game
+        game.chance, game.emitted = chance, []
+        self._begin(cause, time)
+        if action is not None:
+            game.act(cause.seat, action, cause.action.text)
+            game.play_on()
+        elif cause.HasField("timeout") and cause.seat not in self.resigned:
+            game.act(cause.seat, game.default_action(cause.seat), "")
+            game.play_on()
+        elif cause.seat:
+            self._settle_seats(on_time=cause.HasField("timeout"))
+        elif cause.ruling.HasField("result"):
+            game.emit(ruled_result(cause.ruling.result))
+        self._end(cause, len(chance.draws))
+        return game.emitted
 
-class Match:
-    def __init__(self, first_opening: Opening) -> None:
-        self.spec, self.terms = read_setup(first_opening)
-        self.game: Game[Any] = self.spec.aggregate(self.terms)
-        self.number = 0
-        self.time = Timestamp()
-        self.draws = 0
-        self.eras: list[Era] = []
-        # By their own word, or on time.
-        self.resigned = self.game.resigned
-        self.overruled_result: MatchEnded | None = None
-        self.decisions: dict[int, OpenDecision] = {}
-        # The id of each seat's latest decision, open or not.
-        self.last_asked: dict[int, int] = {}
-        self._legal: dict[int, Sequence[Message]] = {}
+    def apply(self, logged: Entry | Sight, before_event: Callable[[Message], None] | None = None) -> None:
+        """Take in what was decided before. No rule is run. `before_event` sees each event with the state it meets."""
+        if isinstance(logged, Entry):
+            facts, draws = [event.full for event in logged.events], len(logged.draws)
+        else:
+            facts, draws = logged.events[:], 0
+        cause = logged.cause
+        self._begin(cause, logged.time)
+        for fact in facts:
+            event = event_in(fact)
+            if before_event is not None:
+                before_event(event)
+            self.game.apply(event)
+        self._end(cause, draws)
 
-    @property
-    def era(self) -> Era:
-        return self.eras[-1]
-
-    @property
-    def clocks(self) -> Clocks:
-        return self.eras[-1].clocks
-
-    @property
-    def id(self) -> str:
-        return self.era.opening.match_id
-
-    @property
-    def players(self) -> Sequence[str]:
-        return self.era.opening.players
-
-    @property
-    def result(self) -> MatchEnded | None:
-        return self.game.result
-
-    @property
-    def over(self) -> bool:
-        return self.game.result is not None or bool(self.eras and self.era.superseded_by)
-
-    @property
-    def released(self) -> bool:
-        return bool(self.eras) and self.era.revealed
-
-    @property
-    def awaited(self) -> list[int]:
-        """The seats that have yet to join, for the first time or after a reseat."""
-        return [seat for seat in self.game.seats if seat not in self.era.keys and seat not in self.resigned]
-
-    @property
-    def status(self) -> Status.ValueType:
-        era = self.era
-        if self.over:
-            return Status.STATUS_SUPERSEDED if era.superseded_by else Status.STATUS_FINISHED
-        if era.clocks.paused_at is not None:
-            return Status.STATUS_PAUSED
-        return Status.STATUS_LIVE if era.seated else Status.STATUS_WAITING
-
-    def legal_actions(self, seat: int) -> Sequence[Message]:
-        if seat not in self._legal:
-            self._legal[seat] = self.game.legal_actions(seat) if seat in self.decisions else ()
-        return self._legal[seat]
-
-    def summary(self) -> MatchSummary:
-        era, due = self.era, self.clocks.next_deadline()
-        return MatchSummary(
-            id=self.id,
-            game=self.spec.id,
-            status=self.status,
-            entries=self.number,
-            players=era.opening.players,
-            labels=era.opening.labels,
-            opened=era.opened,
-            result=self.result,
-            overruled_result=self.overruled_result,
-            parent_id=era.opening.parent.match_id,
-            forked_at=era.first_entry - 1,
-            what_if=not all(later.opening.parent.rewind_of for later in self.eras[1:]),
-            rewind_of=era.opening.parent.rewind_of,
-            superseded_by=era.superseded_by,
-            held=era.held,
-            released=self.released,
-            next_deadline=None if due is None else timestamp(due),
-        )
-
-    def apply_entry(self, entry: Entry) -> None:
-        self.begin(entry.cause, entry.time)
-        for event in entry.events:
-            self.game.apply(event_in(event.full))
-        self.end(entry.cause, len(entry.draws))
-
-    def apply_sight(self, sight: Sight) -> None:
-        self.begin(sight.cause, sight.time)
-        for fact in sight.events:
-            self.game.apply(event_in(fact))
-        self.end(sight.cause)
-
-    def begin(self, cause: Cause, time: Timestamp) -> None:
-        """Take note of an entry's cause. Its events are applied next, and then `end` is called."""
+    def _begin(self, cause: Cause, time: Timestamp) -> None:
+        """Take note of an entry's cause. Its events are applied next, and then `_end` is called."""
         self.number += 1
         self.time = time
         self._legal = {}
@@ -162,14 +79,14 @@ class Match:
                 if self.clocks.timeouts_in_a_row[cause.seat] == TIMEOUTS_TO_FORFEIT:
                     self._give_up(cause.seat)
             case "outage":
-                self.clocks.make_good(milliseconds(cause.outage.since), milliseconds(time))
+                self.clocks.refund_outage(milliseconds(cause.outage.since), milliseconds(time))
             case "ruling":
                 self._rule(cause.ruling)
             case "reveal":
                 self.era.revealed = True
         self.era.seated = all(seat in self.era.entropy or seat in self.resigned for seat in self.game.seats)
 
-    def end(self, cause: Cause, draws: int = 0) -> None:
+    def _end(self, cause: Cause, draws: int) -> None:
         """Open a new decision for each seat that has a new question, or has just answered its last."""
         self.draws += draws
         era, before, self.decisions = self.era, self.decisions, {}
@@ -226,6 +143,23 @@ class Match:
                 era.keys.pop(ruling.reseat.seat, None)
             case "release":
                 era.held = False
+
+    def _settle_seats(self, *, on_time: bool) -> None:
+        """After a seat has come or gone: end the match, begin play, or take out those who gave up."""
+        game = self.game
+        if self.era.seated and not game.began and len(set(game.seats) - self.resigned) > 1:
+            game.emit(PlayBegan())
+            game.start(self.era.decks)
+            game.play_on()
+        for seat in sorted(self.resigned - game.left):
+            if game.result is not None:
+                return
+            remaining = game.contenders() - self.resigned
+            if len(remaining) == 1:
+                game.finish(remaining, *(_ON_TIME if on_time else _BY_RESIGNATION))
+            elif self.era.seated:
+                game.withdraw(seat)
+                game.play_on()
 
 
 def event_in(fact: Fact) -> Message:

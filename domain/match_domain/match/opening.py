@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from match_api.v1.games_pb2 import Materials
 from match_api.v1.log_pb2 import Opening, Setting, Setup
 from match_api.v1.service_pb2 import MatchPlan
+from match_domain.engine.errors import MatchError, Reason, bad_request, quoted
+from match_domain.engine.game import GameSetup
+from match_domain.engine.materials import materials_problems
+from match_domain.engine.options import settle
+from match_domain.engine.spec import GameSpec, Problem
+from match_domain.engine.text import check_name, tidy
 from match_domain.games import GAMES, find_game
 from match_domain.match.envelopes import put, unwrap
-from match_domain.match.errors import MatchError, Reason, bad_request, quoted
-from match_domain.match.game import Terms
-from match_domain.match.materials import materials_problems
-from match_domain.match.options import settle
-from match_domain.match.spec import GameSpec, Problem
-from match_domain.match.text import check_name, tidy
 
 FORMAT_VERSION = 1
 MAX_SEATS = 8
@@ -50,7 +50,7 @@ def draft_opening(plan: MatchPlan) -> Opening:
         hold=plan.hold,
         setup=setup,
     )
-    _check_terms(opening)
+    _check_plan(opening)
     read_setup(opening)
     return opening
 
@@ -60,8 +60,8 @@ def tidy_labels(labels: Iterable[Setting]) -> list[Setting]:
     return [Setting(name=name, value=value) for name, value in sorted(pairs)]
 
 
-def read_setup(opening: Opening) -> tuple[GameSpec, Terms]:
-    """The game and terms of a log's first opening."""
+def read_setup(opening: Opening) -> tuple[GameSpec, GameSetup]:
+    """The game and setup of a log's first opening."""
     setup = opening.setup
     if not setup.format_version or not setup.game:
         raise bad_request("The first entry must be an opening that names the game and the format version.")
@@ -73,7 +73,7 @@ def read_setup(opening: Opening) -> tuple[GameSpec, Terms]:
     check_rules_version(spec, opening.rules_version)
     _check_seats(spec, len(opening.players))
     options = settle(spec.options, setup.options)
-    return spec, Terms(len(opening.players), options, _read_materials(spec, setup.materials))
+    return spec, GameSetup(len(opening.players), options, _read_materials(spec, setup.materials))
 
 
 def check_rules_version(spec: GameSpec, version: int) -> None:
@@ -93,7 +93,7 @@ def check_opening(opening: Opening) -> None:
         raise bad_request(f"A match id is 16 hexadecimal digits, not {quoted(opening.match_id)}.")
     if len(opening.seed_commitment) != 32 or not opening.rules_version:
         raise bad_request("An opening needs a rules version and a 32-byte commitment to its seed.")
-    _check_terms(opening)
+    _check_plan(opening)
 
 
 def refuse_problems(what: str, rule: str, problems: Sequence[Problem]) -> None:
@@ -109,7 +109,7 @@ def _check_seats(spec: GameSpec, seats: int) -> None:
         raise bad_request(f"{spec.title} is played by {allowed} seats, not {seats}.")
 
 
-def _check_terms(opening: Opening) -> None:
+def _check_plan(opening: Opening) -> None:
     if opening.clock_seconds > MAX_CLOCK_SECONDS:
         raise bad_request(f"A clock allows at most {MAX_CLOCK_SECONDS} seconds, a week, not {opening.clock_seconds}.")
     taken: set[str] = set()

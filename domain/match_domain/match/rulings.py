@@ -2,18 +2,18 @@
 
 from match_api.v1.games_pb2 import Ending, MatchEnded
 from match_api.v1.log_pb2 import AddTime, Result, Rewind, Ruling
+from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.engine.text import check_name
 from match_domain.match.envelopes import has_unknown_fields
-from match_domain.match.errors import MatchError, Reason, bad_request
-from match_domain.match.match import Match
 from match_domain.match.opening import MATCH_ID
-from match_domain.match.text import check_name
+from match_domain.match.state import MatchState
 
 MAX_REASON = 500
 MAX_ADDED_SECONDS = 24 * 3600
 _NEED_PLAY_TO_COME = ("pause", "resume", "add_time", "rewind")
 
 
-def check_ruling(match: Match, ruling: Ruling) -> None:
+def check_ruling(match: MatchState, ruling: Ruling) -> None:
     kind = ruling.WhichOneof("kind")
     if kind is None or has_unknown_fields(ruling):
         raise bad_request("A ruling is a pause, resume, add_time, note, result, rewind, reseat or release.")
@@ -52,7 +52,7 @@ def ruled_result(result: Result) -> MatchEnded:
     )
 
 
-def _check_add_time(match: Match, added: AddTime) -> None:
+def _check_add_time(match: MatchState, added: AddTime) -> None:
     if not match.clocks.limit:
         raise _impossible("This match has no clock.")
     if not 1 <= added.seconds <= MAX_ADDED_SECONDS:
@@ -61,7 +61,7 @@ def _check_add_time(match: Match, added: AddTime) -> None:
         _check_seat(match, added.seat)
 
 
-def _check_result(match: Match, result: Result) -> None:
+def _check_result(match: MatchState, result: Result) -> None:
     named = [*result.winners, *result.drawn, *result.voided]
     for seat in named:
         _check_seat(match, seat)
@@ -69,7 +69,7 @@ def _check_result(match: Match, result: Result) -> None:
         raise bad_request("A result gives each seat one of win, loss, draw and void, and this one names a seat twice.")
 
 
-def _check_rewind(match: Match, rewind: Rewind) -> None:
+def _check_rewind(match: MatchState, rewind: Rewind) -> None:
     # Going back into the match that a what-if fork came from would make the fork count in results.
     earliest = max(era.first_entry for era in match.eras if not era.opening.parent.rewind_of)
     if not earliest <= rewind.at <= match.number:
@@ -81,9 +81,9 @@ def _check_rewind(match: Match, rewind: Rewind) -> None:
         raise bad_request("A rewind must name the match that continues this one.")
 
 
-def _check_seat(match: Match, seat: int) -> None:
+def _check_seat(match: MatchState, seat: int) -> None:
     if seat not in match.game.seats:
-        raise bad_request(f"The match has no seat {seat}. Its seats are 1 to {match.terms.seats}.")
+        raise bad_request(f"The match has no seat {seat}. Its seats are 1 to {match.setup.seats}.")
 
 
 def _impossible(message: str) -> MatchError:

@@ -15,7 +15,7 @@ from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastor
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import dict_row, tuple_row
 
-from match_domain.match.errors import bad_request
+from match_domain.engine.errors import bad_request
 from match_service.store.events import Events
 from match_service.store.index import HEARTBEAT_TABLE, Execute, Index
 

@@ -9,7 +9,7 @@ from google.protobuf.message import DecodeError, Message
 
 from match_api.v1.log_pb2 import Entry
 from match_api.v1.store_pb2 import MatchSecrets, StoreCreated, TokensChanged
-from match_domain.match.errors import MatchError, Reason
+from match_domain.engine.errors import MatchError, Reason
 from match_domain.match.opening import newer
 
 # Fixed names. The library's own mapper would store Python paths, and import whatever a row names.

@@ -12,7 +12,7 @@ from typing import Any, cast
 from eventsourcing.persistence import PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteFactory
 
-from match_domain.match.errors import bad_request
+from match_domain.engine.errors import bad_request
 from match_service.store.events import Events
 from match_service.store.index import HEARTBEAT_TABLE, Execute, Index
 

@@ -13,8 +13,8 @@ from eventsourcing.persistence import IntegrityError, PersistenceError
 from match_api.v1.log_pb2 import Entry, Setting
 from match_api.v1.service_pb2 import MatchSummary
 from match_api.v1.store_pb2 import MatchSecrets, StoreCreated, TokensChanged
+from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.log.replay import replay
-from match_domain.match.errors import MatchError, Reason, bad_request
 from match_domain.match.opening import newer
 from match_service.store.events import Events
 from match_service.store.records import (

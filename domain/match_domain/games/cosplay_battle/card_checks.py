@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.engine.card_checks import Fault, card_problems, needless, outside, word, words
+from match_domain.engine.materials import MAX_CARD_NAME
+from match_domain.engine.spec import Problem
 from match_domain.games.cosplay_battle.card_text import kind_name
 from match_domain.games.cosplay_battle.cards import BLOCKS, COST_KINDS, Kind
-from match_domain.match.card_checks import Fault, card_problems, needless, outside, word, words
-from match_domain.match.materials import MAX_CARD_NAME
-from match_domain.match.spec import Problem
 
 _HP = range(1, 1001)
 _POINTS = range(1, 501)

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.engine.card_checks import word
 from match_domain.games.cosplay_battle.cards import LASTING, Attack, Card, Effect, Kind, card_of
-from match_domain.match.card_checks import word
 
 _PLAIN = {
     pb.CARD_KIND_POWER_ATTACK: "Attach it to pay for attacks and abilities.",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
-from match_domain.match.materials import once_a_set
+from match_domain.engine.materials import once_a_set
 
 Kind: TypeAlias = pb.CardKind.ValueType
 # One kind for each card that must be attached.

@@ -1,9 +1,9 @@
 """CB5: attached cards pay for attacks and abilities."""
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.engine.game import Game
 from match_domain.games.cosplay_battle.cards import Cost, Kind
 from match_domain.games.cosplay_battle.state import State
-from match_domain.match.game import Game
 
 
 def unpaid(state: State, seat: int, cost: Cost) -> list[Kind]:

@@ -6,10 +6,10 @@ from itertools import cycle, islice
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.engine.decks import deck_for, spelled_out
+from match_domain.engine.spec import Problem
 from match_domain.games.cosplay_battle.cards import Kind, catalogue_of
 from match_domain.games.cosplay_battle.state import TEAM_SIZE
-from match_domain.match.decks import deck_for, spelled_out
-from match_domain.match.spec import Problem
 
 SMALLEST_DECK = 40
 LARGEST_DECK = 60

@@ -3,9 +3,9 @@
 from google.protobuf.message import Message
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.engine.game import Game
+from match_domain.engine.hands import draw_batches
 from match_domain.games.cosplay_battle.state import Side, State
-from match_domain.match.game import Game
-from match_domain.match.hands import draw_batches
 
 EITHER_PILE = (pb.DrawActionCard(), pb.DrawPlayerCard())
 _KEEP_BENCH = pb.KeepBench()
@@ -35,14 +35,14 @@ def draw(game: Game[State], seat: int, count: int) -> None:
         return pb.DeckRestocked(seat=seat) if side.discards else None
 
     for drawn in draw_batches(game, "card", side.deck, count, restock):
-        game.confide(pb.CardsDrawn(seat=seat, count=len(drawn)), pb.CardsDrawn(cards=drawn), to=[seat])
+        game.emit_private(pb.CardsDrawn(seat=seat, count=len(drawn)), pb.CardsDrawn(cards=drawn), to=[seat])
 
 
 def draw_player_card(game: Game[State], seat: int) -> None:
     """CB18: with no face-down card to replace, it goes straight back."""
     side = game.state.sides[seat]
     card = game.chance.choose("player card", side.player_pile.known)
-    game.confide(pb.PlayerCardDrawn(seat=seat), pb.PlayerCardDrawn(card=card), to=[seat])
+    game.emit_private(pb.PlayerCardDrawn(seat=seat), pb.PlayerCardDrawn(card=card), to=[seat])
     if not side.face_down():
         game.emit(pb.BenchKept(seat=seat))
 

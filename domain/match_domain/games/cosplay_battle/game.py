@@ -6,14 +6,14 @@ from google.protobuf.message import Message
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.engine.errors import MatchError
+from match_domain.engine.game import Game, GameSetup
 from match_domain.games.cosplay_battle import attacks, drawing, plays, rounds, turns
 from match_domain.games.cosplay_battle.cards import catalogue_of
 from match_domain.games.cosplay_battle.decks import deck_list
 from match_domain.games.cosplay_battle.objections import objection
 from match_domain.games.cosplay_battle.state import HouseRules, Phase, State
 from match_domain.games.cosplay_battle.view import view
-from match_domain.match.errors import MatchError
-from match_domain.match.game import Game, Terms
 
 _END_TURN = pb.EndTurn()
 _QUESTIONS = {
@@ -27,14 +27,14 @@ _QUESTIONS = {
 class CosplayBattle(Game[State]):
     passive_actions = (pb.KeepBench, pb.EndTurn)
 
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, setup: GameSetup) -> None:
         rules = HouseRules(
-            costs_consumed=terms.options["costs"] == "consumed",
-            best_of=int(terms.options["best_of"]),
-            max_turns=int(terms.options["max_turns"]),
+            costs_consumed=setup.options["costs"] == "consumed",
+            best_of=int(setup.options["best_of"]),
+            max_turns=int(setup.options["max_turns"]),
         )
-        super().__init__(terms, State(catalogue_of(terms.materials), rules))
-        self._card_set: pb.CardSet = terms.materials
+        super().__init__(setup, State(catalogue_of(setup.materials), rules))
+        self._card_set: pb.CardSet = setup.materials
 
     def start(self, decks: Mapping[int, Deck]) -> None:
         for seat in self.seats:

@@ -8,13 +8,13 @@ from statistics import fmean
 from google.protobuf.message import Message
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.engine.bots import best_of
+from match_domain.engine.game import Game
 from match_domain.games.cosplay_battle import attacks
 from match_domain.games.cosplay_battle.cards import Attack, Cost, Effect, Kind
 from match_domain.games.cosplay_battle.costs import unpaid
 from match_domain.games.cosplay_battle.plays import targets
 from match_domain.games.cosplay_battle.state import State
-from match_domain.match.bots import best_of
-from match_domain.match.game import Game
 
 # A turn's steps, in the order in which they are taken. Ending the turn scores 0.
 _ROLL, _PREPARE, _ABILITY, _PAY, _HELP, _CLEAR_HAND, _ATTACK = range(70, 0, -10)

@@ -3,15 +3,15 @@
 from google.protobuf.message import Message
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.engine.errors import MatchError, illegal
+from match_domain.engine.hands import not_held
+from match_domain.engine.text import either
 from match_domain.games.cosplay_battle.attacks import basic_attack, special_attack
 from match_domain.games.cosplay_battle.card_text import cost_text
 from match_domain.games.cosplay_battle.cards import Attack, Effect
 from match_domain.games.cosplay_battle.costs import unpaid
 from match_domain.games.cosplay_battle.drawing import drawn_hp
 from match_domain.games.cosplay_battle.state import Phase, Side, State
-from match_domain.match.errors import MatchError, illegal
-from match_domain.match.hands import not_held
-from match_domain.match.text import either
 
 
 def objection(state: State, seat: int, action: Message) -> MatchError:

@@ -5,12 +5,12 @@ from functools import lru_cache
 from google.protobuf.message import Message
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.engine.game import Game, other
+from match_domain.engine.hands import pick
 from match_domain.games.cosplay_battle.cards import ATTACHABLE, POINTS, Effect, Kind
 from match_domain.games.cosplay_battle.costs import pay, unpaid
 from match_domain.games.cosplay_battle.drawing import draw
 from match_domain.games.cosplay_battle.state import State
-from match_domain.match.game import Game, other
-from match_domain.match.hands import pick
 
 _USE_ABILITY = pb.UseAbility()
 

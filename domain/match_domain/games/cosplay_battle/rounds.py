@@ -5,10 +5,10 @@ from collections import Counter
 from match_api.cards.v1.deck_pb2 import Copies
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_api.v1.games_pb2 import Ending
+from match_domain.engine.game import Game, other
+from match_domain.engine.hands import pick
 from match_domain.games.cosplay_battle.drawing import draw
 from match_domain.games.cosplay_battle.state import HAND_SIZE, TEAM_SIZE, State
-from match_domain.match.game import Game, other
-from match_domain.match.hands import pick
 
 _CONDITIONS = {
     pb.ROUND_ENDING_TEAM_DEFEATED: "team_defeated",
@@ -21,7 +21,7 @@ def present_deck(game: Game[State], seat: int, cards: list[str]) -> None:
     players = sum(game.state.cards[name].kind == pb.CARD_KIND_PLAYER for name in cards)
     sizes = pb.DeckPresented(seat=seat, player_cards=players, action_cards=len(cards) - players)
     listed = pb.DeckPresented(cards=[Copies(card=name, count=count) for name, count in Counter(cards).items()])
-    game.confide(sizes, listed, to=[seat])
+    game.emit_private(sizes, listed, to=[seat])
 
 
 def begin_round(game: Game[State]) -> None:
@@ -29,7 +29,7 @@ def begin_round(game: Game[State]) -> None:
     game.emit(pb.RoundBegan(round=game.state.round + 1))
     for seat in game.seats:
         team = pick(game, "player card", game.state.sides[seat].player_pile, TEAM_SIZE)
-        game.confide(pb.TeamDealt(seat=seat), pb.TeamDealt(cards=team), to=[seat])
+        game.emit_private(pb.TeamDealt(seat=seat), pb.TeamDealt(cards=team), to=[seat])
         draw(game, seat, HAND_SIZE)
 
 

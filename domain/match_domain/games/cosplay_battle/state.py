@@ -8,10 +8,10 @@ from typing import NamedTuple
 from google.protobuf.message import Message
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.engine.decks import spelled_out
+from match_domain.engine.game import other
+from match_domain.engine.pile import Pile
 from match_domain.games.cosplay_battle.cards import Card, Catalogue
-from match_domain.match.decks import spelled_out
-from match_domain.match.game import other
-from match_domain.match.pile import Pile
 
 TEAM_SIZE = 4
 HAND_SIZE = 7

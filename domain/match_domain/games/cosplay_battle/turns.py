@@ -3,10 +3,10 @@
 from functools import cache
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.engine.game import Game, other
 from match_domain.games.cosplay_battle import rounds
 from match_domain.games.cosplay_battle.drawing import draw, draw_for_turn, has_action_card_to_draw
 from match_domain.games.cosplay_battle.state import HAND_SIZE, State
-from match_domain.match.game import Game, other
 
 
 def choosers(state: State) -> list[int]:
@@ -19,7 +19,7 @@ def choosers(state: State) -> list[int]:
 def choose_active(game: Game[State], seat: int, number: int) -> None:
     """CB2, CB17. G6: while the other seat is choosing too, the choice stays hidden."""
     if other(seat) in choosers(game.state):
-        game.confide(pb.ActiveChosen(seat=seat), pb.ActiveChosen(slot=number), to=[seat])
+        game.emit_private(pb.ActiveChosen(seat=seat), pb.ActiveChosen(slot=number), to=[seat])
     else:
         _begin_next_turn(game, {seat: number})
 

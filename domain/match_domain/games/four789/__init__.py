@@ -1,10 +1,10 @@
 """4789. Its rules are in docs/games/4789.md."""
 
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.engine.options import Option
+from match_domain.engine.spec import GameSpec
 from match_domain.games.four789.game import Four789
 from match_domain.games.four789.greedy import greedy
-from match_domain.match.options import Option
-from match_domain.match.spec import GameSpec
 
 GAME = GameSpec(
     id="4789",

@@ -6,6 +6,7 @@ from functools import cache
 from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.engine.playing_cards import JACK, KING, QUEEN, TEN
 from match_domain.games.four789.lanes import (
     AHEAD,
     ANY_WAY,
@@ -19,7 +20,6 @@ from match_domain.games.four789.lanes import (
     row_of,
 )
 from match_domain.games.four789.state import State
-from match_domain.match.playing_cards import JACK, KING, QUEEN, TEN
 
 _END_ADVANCE = pb.EndAdvance()
 # Up or down its lane a Jack leaps whatever stands between, so only the cell that it ends on matters.

@@ -3,6 +3,9 @@
 from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.engine.game import Game, other
+from match_domain.engine.hands import draw_batches
+from match_domain.engine.playing_cards import ACE, JACK, KING, QUEEN, TEN, Card
 from match_domain.games.four789.lanes import ANY_WAY, reached
 from match_domain.games.four789.offers import optional
 from match_domain.games.four789.state import (
@@ -16,9 +19,6 @@ from match_domain.games.four789.state import (
     Side,
     State,
 )
-from match_domain.match.game import Game, other
-from match_domain.match.hands import draw_batches
-from match_domain.match.playing_cards import ACE, JACK, KING, QUEEN, TEN, Card
 
 STRENGTH = {TEN: 1, JACK: 1, QUEEN: 2, KING: 3}
 MAX_CALL = 3

@@ -5,10 +5,10 @@ from functools import cache
 from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.engine.playing_cards import TEN
 from match_domain.games.four789.lanes import FRONT, lane_cells, row_cells
 from match_domain.games.four789.offers import optional
 from match_domain.games.four789.state import Engagement, State
-from match_domain.match.playing_cards import TEN
 
 Declaration = pb.EngageUnit | pb.EngageLane | pb.EngageRow
 

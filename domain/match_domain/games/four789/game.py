@@ -6,12 +6,12 @@ from google.protobuf.message import Message
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.engine.errors import MatchError
+from match_domain.engine.game import Game, GameSetup, until_next_event
 from match_domain.games.four789 import dealing, declaring, losses, reinforcing, turns
 from match_domain.games.four789.objections import objection
 from match_domain.games.four789.state import HouseRules, State
 from match_domain.games.four789.view import view
-from match_domain.match.errors import MatchError
-from match_domain.match.game import Game, Terms, until_next_event
 
 # What Decline turns down, by question.
 OFFERS = {
@@ -28,14 +28,14 @@ OFFERS = {
 class Four789(Game[State]):
     passive_actions = (pb.Decline, pb.Fight, pb.EndAdvance)
 
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, setup: GameSetup) -> None:
         rules = HouseRules(
-            depth=int(terms.options["depth"]),
-            sevens_per_turn=int(terms.options["sevens_per_turn"]),
-            any_range=terms.options["siege"] == "any_range",
-            max_turns=int(terms.options["max_turns"]),
+            depth=int(setup.options["depth"]),
+            sevens_per_turn=int(setup.options["sevens_per_turn"]),
+            any_range=setup.options["siege"] == "any_range",
+            max_turns=int(setup.options["max_turns"]),
         )
-        super().__init__(terms, State(rules))
+        super().__init__(setup, State(rules))
 
     def start(self, decks: Mapping[int, Deck]) -> None:
         """SV3: setup is the first turn's reinforcement."""

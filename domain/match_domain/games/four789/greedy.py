@@ -7,6 +7,9 @@ from random import Random
 from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.engine.bots import best_of
+from match_domain.engine.game import Game
+from match_domain.engine.playing_cards import JACK, KING, QUEEN, TEN, Card, card_of
 from match_domain.games.four789 import dealing, declaring, losses
 from match_domain.games.four789.lanes import ANY_WAY, FRONT, LANES, lane_of, reached, row_of
 from match_domain.games.four789.odds import odds
@@ -20,9 +23,6 @@ from match_domain.games.four789.state import (
     Phase,
     State,
 )
-from match_domain.match.bots import best_of
-from match_domain.match.game import Game
-from match_domain.match.playing_cards import JACK, KING, QUEEN, TEN, Card, card_of
 
 # Scores are in rough Jacks. Declining, and ending the advance, are worth 0.
 _UNITS = {TEN: 0.4, JACK: 1.0, QUEEN: 2.0, KING: 4.0}

@@ -3,12 +3,12 @@
 from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.engine.errors import MatchError, illegal, quoted
+from match_domain.engine.playing_cards import ACE, JACK, KING, QUEEN, TEN, card_if_shown, card_of, rank_name
+from match_domain.engine.text import either
 from match_domain.games.four789 import advancing, dealing, declaring, losses, reinforcing
 from match_domain.games.four789.lanes import FRONT, LANES, lane_of, row_of
 from match_domain.games.four789.state import NINE, ROYALS, SEVEN, SEVENS, SIX, Phase, State
-from match_domain.match.errors import MatchError, illegal, quoted
-from match_domain.match.playing_cards import ACE, JACK, KING, QUEEN, TEN, card_if_shown, card_of, rank_name
-from match_domain.match.text import either
 
 _EXPECTED: dict[str, tuple[tuple[type[Message], ...], str, str]] = {
     "muster": ((pb.Muster,), "SV7", "The Royals must place their new units first."),

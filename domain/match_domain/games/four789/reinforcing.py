@@ -6,11 +6,11 @@ from functools import cache
 from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.engine.game import Game
+from match_domain.engine.playing_cards import JACK, KING, QUEEN, SUITS, TEN, Card
 from match_domain.games.four789.lanes import row_cells
 from match_domain.games.four789.offers import optional
 from match_domain.games.four789.state import EIGHT, HEARTS, NINE, ROYALS, SEVEN, SEVENS, State
-from match_domain.match.game import Game
-from match_domain.match.playing_cards import JACK, KING, QUEEN, SUITS, TEN, Card
 
 FIRST_TURN = {TEN: 1, JACK: 2, QUEEN: 3, KING: 4}
 LINE = 3
@@ -67,7 +67,7 @@ def last_unit_in_supply(state: State) -> bool:
 
 def muster(game: Game[State], action: pb.Muster) -> None:
     """SV6."""
-    game.confide(pb.UnitMustered(cell=action.cell), pb.UnitMustered(card=action.card), to=[ROYALS])
+    game.emit_private(pb.UnitMustered(cell=action.cell), pb.UnitMustered(card=action.card), to=[ROYALS])
 
 
 def reinforcements_left(state: State) -> int:

@@ -8,9 +8,9 @@ from google.protobuf.message import Message
 
 from match_api.cards.v1.playing_card_pb2 import Rank, Suit
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.engine.pile import Pile
+from match_domain.engine.playing_cards import ACE, KING, PACK, SUITS, TEN, Card, card_if_shown, card_of
 from match_domain.games.four789.lanes import LANES, lane_of
-from match_domain.match.pile import Pile
-from match_domain.match.playing_cards import ACE, KING, PACK, SUITS, TEN, Card, card_if_shown, card_of
 
 ROYALS, SEVENS = 1, 2
 SIX, SEVEN, EIGHT, NINE = Rank.RANK_SIX, Rank.RANK_SEVEN, Rank.RANK_EIGHT, Rank.RANK_NINE

@@ -7,9 +7,9 @@ from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
 from match_api.v1.games_pb2 import Ending
+from match_domain.engine.game import Game
 from match_domain.games.four789 import advancing, dealing, declaring, losses, reinforcing
 from match_domain.games.four789.state import ROYALS, SEVENS, Phase, State
-from match_domain.match.game import Game
 
 
 class Question(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from match_api.cards.v1.playing_card_pb2 import PlayingCard
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.engine.playing_cards import SUITS, Card
 from match_domain.games.four789.state import State
-from match_domain.match.playing_cards import SUITS, Card
 
 
 def _shown(cards: Iterable[Card]) -> list[PlayingCard]:

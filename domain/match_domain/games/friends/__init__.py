@@ -1,13 +1,13 @@
 """Friends. Its rules are in docs/games/friends.md."""
 
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.options import Option
+from match_domain.engine.spec import DeckSpec, GameSpec, MaterialsSpec
 from match_domain.games.friends.card_checks import card_set_problems, deck_problems
 from match_domain.games.friends.card_text import card_text
 from match_domain.games.friends.cards import house_set
 from match_domain.games.friends.game import Friends
 from match_domain.games.friends.greedy import greedy
-from match_domain.match.options import Option
-from match_domain.match.spec import DeckSpec, GameSpec, MaterialsSpec
 
 GAME = GameSpec(
     id="friends",

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.game import Game
 from match_domain.games.friends.cards import COLUMNS, TARGETS, Figures
 from match_domain.games.friends.effects import changed, reached
 from match_domain.games.friends.state import Lasting, Spot, State, shown_figures
-from match_domain.match.game import Game
 
 _ENDED = pb.CalculationEnded()
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.card_checks import Fault, card_problems, needless, outside, word, words
+from match_domain.engine.spec import Problem
 from match_domain.games.friends.cards import DECK_SIZE, ONE_OFF, SEATS
-from match_domain.match.card_checks import Fault, card_problems, needless, outside, word, words
-from match_domain.match.spec import Problem
 
 MAX_SIDEBOARD = 9
 

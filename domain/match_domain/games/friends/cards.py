@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from match_api.friends.v1 import friends_pb2 as pb
-from match_domain.match.materials import house_cards, once_a_set
+from match_domain.engine.materials import house_cards, once_a_set
 
 DECK_SIZE = 9
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.game import Game
+from match_domain.engine.hands import pick
 from match_domain.games.friends.cards import CHOSEN, ONE_OFF, Ability, Figures
 from match_domain.games.friends.state import Lasting, Spot, State
-from match_domain.match.game import Game
-from match_domain.match.hands import pick
 
 
 def choices(state: State, source: Spot, ability: Ability | None) -> Sequence[Spot | None]:
@@ -39,12 +39,12 @@ def pay(game: Game[State], seat: int, cost: int) -> None:
 
 def draw(game: Game[State], seat: int, wanted: int, reason: pb.DrawReason.ValueType) -> None:
     cards = pick(game, "card", game.state.sides[seat].stack, wanted)
-    game.confide(pb.CardsDrawn(seat=seat, count=len(cards), reason=reason), pb.CardsDrawn(cards=cards), to=[seat])
+    game.emit_private(pb.CardsDrawn(seat=seat, count=len(cards), reason=reason), pb.CardsDrawn(cards=cards), to=[seat])
 
 
 def _return(game: Game[State], seat: int, wanted: int) -> None:
     cards = pick(game, "returned card", game.state.sides[seat].hand, wanted)
-    game.confide(pb.CardsReturned(seat=seat, count=len(cards)), pb.CardsReturned(cards=cards), to=[seat])
+    game.emit_private(pb.CardsReturned(seat=seat, count=len(cards)), pb.CardsReturned(cards=cards), to=[seat])
 
 
 def reached(effect: Lasting, in_play: Collection[Spot]) -> list[Spot]:

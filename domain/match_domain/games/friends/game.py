@@ -6,23 +6,23 @@ from google.protobuf.message import Message
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.errors import MatchError
+from match_domain.engine.game import Game, GameSetup
 from match_domain.games.friends import rounds, swaps, turns
 from match_domain.games.friends.calculation import recalculate
 from match_domain.games.friends.cards import by_name
 from match_domain.games.friends.objections import objection
 from match_domain.games.friends.state import Phase, Side, State, spot_of
 from match_domain.games.friends.view import view
-from match_domain.match.errors import MatchError
-from match_domain.match.game import Game, Terms
 
 
 class Friends(Game[State]):
     passive_actions = (pb.PassTurn, pb.ConfirmSwaps)
 
-    def __init__(self, terms: Terms) -> None:
-        sides = {seat: Side() for seat in range(1, terms.seats + 1)}
-        super().__init__(terms, State(by_name(terms.materials), int(terms.options["rounds"]), sides, [*sides]))
-        self._card_set: pb.CardSet = terms.materials
+    def __init__(self, setup: GameSetup) -> None:
+        sides = {seat: Side() for seat in range(1, setup.seats + 1)}
+        super().__init__(setup, State(by_name(setup.materials), int(setup.options["rounds"]), sides, [*sides]))
+        self._card_set: pb.CardSet = setup.materials
 
     def start(self, decks: Mapping[int, Deck]) -> None:
         rounds.take_decks(self, decks, self._card_set.decks)

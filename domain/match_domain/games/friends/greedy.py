@@ -6,11 +6,11 @@ from random import Random
 from google.protobuf.message import Message
 
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.bots import best_of
+from match_domain.engine.game import Game
 from match_domain.games.friends.calculation import forecast
 from match_domain.games.friends.cards import ONE_OFF, Ability, Card
 from match_domain.games.friends.state import Lasting, Phase, Spot, State, spot_if_given
-from match_domain.match.bots import best_of
-from match_domain.match.game import Game
 
 # All in points of Prestige.
 _STACK_CARD = 1.5

@@ -3,13 +3,13 @@
 from google.protobuf.message import Message
 
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.errors import MatchError, illegal, quoted
+from match_domain.engine.hands import not_held
 from match_domain.games.friends.cards import Ability
 from match_domain.games.friends.effects import choices
 from match_domain.games.friends.state import Phase, Side, Spot, State
 from match_domain.games.friends.swaps import may_enter, may_leave
 from match_domain.games.friends.turns import may_play_or_draw
-from match_domain.match.errors import MatchError, illegal, quoted
-from match_domain.match.hands import not_held
 
 
 def objection(state: State, seat: int, action: Message) -> MatchError:

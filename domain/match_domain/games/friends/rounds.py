@@ -6,14 +6,14 @@ from math import ceil
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.friends.v1 import friends_pb2 as pb
 from match_api.v1.games_pb2 import Ending
+from match_domain.engine.decks import deck_for, spelled_out
+from match_domain.engine.game import Game
 from match_domain.games.friends.calculation import calculate_finally, recalculate
 from match_domain.games.friends.cards import DECK_SIZE
 from match_domain.games.friends.effects import choices
 from match_domain.games.friends.state import Spot, State
 from match_domain.games.friends.swaps import offer_swaps
 from match_domain.games.friends.turns import welcome
-from match_domain.match.decks import deck_for, spelled_out
-from match_domain.match.game import Game
 
 EXTRA_ROUNDS = 3
 
@@ -27,7 +27,7 @@ def take_decks(game: Game[State], brought: Mapping[int, Deck], ready: Sequence[D
         else:
             name, cards, sideboard = deck.name, spelled_out(deck.cards), spelled_out(deck.sideboard)
         secret = pb.DeckTaken(name=name, cards=cards, sideboard=sideboard)
-        game.confide(pb.DeckTaken(seat=seat, sideboard_size=len(sideboard)), secret, to=[seat])
+        game.emit_private(pb.DeckTaken(seat=seat, sideboard_size=len(sideboard)), secret, to=[seat])
 
 
 def _deal(game: Game[State]) -> tuple[list[str], list[str]]:

@@ -9,8 +9,8 @@ from google.protobuf.message import Message
 
 from match_api.friends.v1 import friends_pb2 as pb
 from match_api.v1.games_pb2 import SeatLeft
+from match_domain.engine.pile import Pile
 from match_domain.games.friends.cards import DECK_SIZE, Ability, Card, Figures
-from match_domain.match.pile import Pile
 
 
 class Phase(Enum):

@@ -5,8 +5,8 @@ from functools import lru_cache
 from google.protobuf.message import Message
 
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.game import Game
 from match_domain.games.friends.state import Side, State
-from match_domain.match.game import Game
 
 _CONFIRM = pb.ConfirmSwaps()
 
@@ -52,7 +52,7 @@ def _swap(leaving: str, entering: str) -> pb.Swap:
 
 
 def choose_swap(game: Game[State], seat: int, action: pb.Swap) -> None:
-    game.confide(pb.SwapChosen(seat=seat), pb.SwapChosen(swap=action), to=[seat])
+    game.emit_private(pb.SwapChosen(seat=seat), pb.SwapChosen(swap=action), to=[seat])
     if not game.state.sides[seat].swaps_left:
         game.emit(pb.SwapsConfirmed(seat=seat))
 
@@ -62,4 +62,4 @@ def make_swaps(game: Game[State]) -> None:
     for seat in game.state.swappers:
         side = game.state.sides[seat]
         secret = pb.CardsSwapped(leaving=side.leaving, entering=side.entering)
-        game.confide(pb.CardsSwapped(seat=seat, count=len(side.leaving)), secret, to=[seat])
+        game.emit_private(pb.CardsSwapped(seat=seat, count=len(side.leaving)), secret, to=[seat])

@@ -5,10 +5,10 @@ from functools import cache, lru_cache
 from google.protobuf.message import Message
 
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.game import Game
 from match_domain.games.friends.calculation import recalculate
 from match_domain.games.friends.effects import choices, draw, pay, perform
 from match_domain.games.friends.state import Spot, State, spot_if_given
-from match_domain.match.game import Game
 
 _DRAW = pb.DrawCard()
 _PASS = pb.PassTurn()

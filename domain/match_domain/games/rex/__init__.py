@@ -3,13 +3,13 @@
 from functools import partial
 
 from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.engine.materials import house_cards
+from match_domain.engine.options import Option
+from match_domain.engine.spec import GameSpec, MaterialsSpec
 from match_domain.games.rex.card_checks import card_set_problems
 from match_domain.games.rex.card_text import card_text
 from match_domain.games.rex.game import Rex
 from match_domain.games.rex.greedy import greedy
-from match_domain.match.materials import house_cards
-from match_domain.match.options import Option
-from match_domain.match.spec import GameSpec, MaterialsSpec
 
 GAME = GameSpec(
     id="rex",

@@ -5,11 +5,11 @@ from functools import cache
 from google.protobuf.message import Message
 
 from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.engine.game import Game
+from match_domain.engine.hands import draw_batches
 from match_domain.games.rex.cards import D4
 from match_domain.games.rex.pieces import ARMOUR, WEAPON
 from match_domain.games.rex.state import State
-from match_domain.match.game import Game
-from match_domain.match.hands import draw_batches
 
 
 def open_auction(game: Game[State], roller: int) -> None:

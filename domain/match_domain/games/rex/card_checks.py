@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.engine.card_checks import Fault, card_problems, needless, outside, word, words
+from match_domain.engine.spec import Problem
 from match_domain.games.rex.cards import AUCTION_KINDS, D4, GEAR_LAID_OUT, copies
-from match_domain.match.card_checks import Fault, card_problems, needless, outside, word, words
-from match_domain.match.spec import Problem
 
 # With two targets each, they still fit one list of legal actions.
 MAX_SPELLS = 200

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.engine.game import Game
 from match_domain.games.rex import curses
 from match_domain.games.rex.cards import D6
 from match_domain.games.rex.pieces import ARMOUR, WEAPON, Fighter, Side, fighter_of
 from match_domain.games.rex.state import State
-from match_domain.match.game import Game
 
 MISS, BLOCK, ATTACK = pb.STANCE_MISS, pb.STANCE_BLOCK, pb.STANCE_ATTACK
 BOUNTY = 1

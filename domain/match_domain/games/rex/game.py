@@ -6,14 +6,14 @@ from google.protobuf.message import Message
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.engine.errors import MatchError
+from match_domain.engine.game import Game, GameSetup, until_next_event
 from match_domain.games.rex import auctions, curses, exchanges, order, spells, trades, turns
 from match_domain.games.rex.cards import catalogue_of
 from match_domain.games.rex.objections import objection
 from match_domain.games.rex.pieces import ARMOUR, WEAPON
 from match_domain.games.rex.state import HouseRules, Phase, State
 from match_domain.games.rex.view import view
-from match_domain.match.errors import MatchError
-from match_domain.match.game import Game, Terms, until_next_event
 
 _PASS = pb.PassUp()
 _DECLINE = pb.Decline()
@@ -24,8 +24,8 @@ class Rex(Game[State]):
     passive_actions = (pb.Decline, pb.PassUp)
     actions_with_text = (pb.StateTerms,)
 
-    def __init__(self, terms: Terms) -> None:
-        options = terms.options
+    def __init__(self, setup: GameSetup) -> None:
+        options = setup.options
         rules = HouseRules(
             start_hp=int(options["start_hp"]),
             always_interfere=options["interfere"] == "always",
@@ -36,7 +36,7 @@ class Rex(Game[State]):
             max_pve_rounds=int(options["max_pve_rounds"]),
             max_turns=int(options["max_turns"]),
         )
-        super().__init__(terms, State.unopened(catalogue_of(terms.materials), rules, terms.seats))
+        super().__init__(setup, State.unopened(catalogue_of(setup.materials), rules, setup.seats))
 
     def start(self, decks: Mapping[int, Deck]) -> None:
         order.open_draft(self)

@@ -8,11 +8,11 @@ from random import Random
 from google.protobuf.message import Message
 
 from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.engine.bots import best_of
+from match_domain.engine.game import Game
 from match_domain.games.rex import auctions, exchanges, spells
 from match_domain.games.rex.pieces import WEAPON, Fighter, Side, fighter_of
 from match_domain.games.rex.state import State
-from match_domain.match.bots import best_of
-from match_domain.match.game import Game
 
 # Scores are in the bot's own HP. Passing or declining is worth 0.
 _GOLD = 3.0

@@ -3,12 +3,12 @@
 from google.protobuf.message import Message
 
 from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.engine.errors import MatchError, illegal, quoted
+from match_domain.engine.hands import not_held
+from match_domain.engine.text import either
 from match_domain.games.rex import auctions, trades
 from match_domain.games.rex.card_text import card_text
 from match_domain.games.rex.state import State
-from match_domain.match.errors import MatchError, illegal, quoted
-from match_domain.match.hands import not_held
-from match_domain.match.text import either
 
 _REMINDERS = {
     "weapon": ("RX2", "A weapon must be picked first."),

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from google.protobuf.message import Message
 
 from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.engine.game import Game
 from match_domain.games.rex.cards import D6, GEAR_KINDS, GEAR_LAID_OUT
 from match_domain.games.rex.state import State
-from match_domain.match.game import Game
 
 
 def open_draft(game: Game[State]) -> None:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from match_api.rex.v1 import rex_pb2 as pb
-from match_domain.match.pile import Pile
+from match_domain.engine.pile import Pile
 
 WEAPON, ARMOUR = pb.SLOT_WEAPON, pb.SLOT_ARMOUR
 

@@ -5,10 +5,10 @@ from functools import lru_cache
 from google.protobuf.message import Message
 
 from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.engine.game import Game
 from match_domain.games.rex import curses, exchanges
 from match_domain.games.rex.pieces import Fighter, fighter_of
 from match_domain.games.rex.state import State
-from match_domain.match.game import Game
 
 
 def next_caster(state: State) -> int:

@@ -8,6 +8,7 @@ from google.protobuf.message import Message
 
 from match_api.rex.v1 import rex_pb2 as pb
 from match_api.v1.games_pb2 import SeatLeft
+from match_domain.engine.pile import Pile
 from match_domain.games.rex.cards import AUCTION_KINDS, Catalogue
 from match_domain.games.rex.pieces import (
     ARMOUR,
@@ -25,7 +26,6 @@ from match_domain.games.rex.pieces import (
     Trade,
     fighter_of,
 )
-from match_domain.match.pile import Pile
 
 
 class Phase(Enum):

@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 from google.protobuf.message import Message
 
 from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.engine.game import Game
+from match_domain.engine.hands import handfuls
 from match_domain.games.rex.state import State
-from match_domain.match.game import Game
-from match_domain.match.hands import handfuls
 
 OFFERS_A_TURN = 2
 # Everyone sees that a seat acted. So the number of steps follows the size of the hand, not of the offer.
@@ -67,13 +67,13 @@ def _terms(gold: int) -> pb.StateTerms:
 
 
 def offer_cards(game: Game[State], seat: int, action: pb.OfferCards) -> None:
-    game.confide(pb.CardsOffered(seat=seat), pb.CardsOffered(cards=action.cards), to=[seat])
+    game.emit_private(pb.CardsOffered(seat=seat), pb.CardsOffered(cards=action.cards), to=[seat])
 
 
 def state_terms(game: Game[State], seat: int, action: pb.StateTerms, promise: str) -> None:
     trade = game.state.trade
     terms = pb.TermsStated(gold=action.gold, cards=trade.chosen, promise=promise)
-    game.confide(pb.TermsStated(seat=seat), terms, to=[trade.seat, trade.partner])
+    game.emit_private(pb.TermsStated(seat=seat), terms, to=[trade.seat, trade.partner])
 
 
 def confirm(game: Game[State]) -> None:
@@ -81,4 +81,6 @@ def confirm(game: Game[State]) -> None:
     offers = game.state.trade.offers
     offer, reply = (pb.Transfer(seat=seat, gold=gold, count=len(cards)) for seat, (gold, cards, _) in offers.items())
     given, returned = (pb.Transfer(cards=side.cards) for side in offers.values())
-    game.confide(pb.TradeCompleted(offer=offer, reply=reply), pb.TradeCompleted(offer=given, reply=returned), to=offers)
+    game.emit_private(
+        pb.TradeCompleted(offer=offer, reply=reply), pb.TradeCompleted(offer=given, reply=returned), to=offers
+    )

@@ -6,13 +6,13 @@ from google.protobuf.message import Message
 
 from match_api.rex.v1 import rex_pb2 as pb
 from match_api.v1.games_pb2 import Ending
+from match_domain.engine.game import Game
+from match_domain.engine.hands import draw_batches
 from match_domain.games.rex import auctions, curses, trades
 from match_domain.games.rex.cards import D4
 from match_domain.games.rex.order import roll_turn_order
 from match_domain.games.rex.pieces import Fighter
 from match_domain.games.rex.state import State
-from match_domain.match.game import Game
-from match_domain.match.hands import draw_batches
 
 _PASS = pb.PassUp()
 

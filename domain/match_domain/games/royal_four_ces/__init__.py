@@ -1,11 +1,11 @@
 """Royal Four-Ces. Its rules are in docs/games/royal-four-ces.md."""
 
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
+from match_domain.engine.options import Option
+from match_domain.engine.spec import GameSpec, MaterialsSpec
 from match_domain.games.royal_four_ces.board import board_problems, house_board
 from match_domain.games.royal_four_ces.game import RoyalFourCes
 from match_domain.games.royal_four_ces.greedy import greedy
-from match_domain.match.options import Option
-from match_domain.match.spec import GameSpec, MaterialsSpec
 
 GAME = GameSpec(
     id="royal-four-ces",

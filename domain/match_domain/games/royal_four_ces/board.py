@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
-from match_domain.match.spec import Problem
+from match_domain.engine.spec import Problem
 
 PLAIN, MARK, GAP, ZONES = ".", "m", "#", "1234"
 MARKS_A_SIDE = 12

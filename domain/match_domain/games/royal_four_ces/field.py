@@ -5,10 +5,10 @@ from functools import cache, lru_cache
 from google.protobuf.message import Message
 
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
+from match_domain.engine.game import Game, other
+from match_domain.engine.playing_cards import ACE, TEN, Card
 from match_domain.games.royal_four_ces.board import ZONES, Board
 from match_domain.games.royal_four_ces.state import HIGH_ACE, State
-from match_domain.match.game import Game, other
-from match_domain.match.playing_cards import ACE, TEN, Card
 
 
 def attack_value(card: Card) -> int:
@@ -52,7 +52,7 @@ def field_actions(state: State, seat: int) -> list[Message]:
 
 
 def add(game: Game[State], seat: int, action: pb.Add) -> None:
-    game.confide(pb.CardAdded(seat=seat, space=action.space), pb.CardAdded(card=action.card), to=[seat])
+    game.emit_private(pb.CardAdded(seat=seat, space=action.space), pb.CardAdded(card=action.card), to=[seat])
 
 
 def move(game: Game[State], seat: int, action: pb.Move) -> None:

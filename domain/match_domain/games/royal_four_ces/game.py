@@ -6,13 +6,13 @@ from google.protobuf.message import Message
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
+from match_domain.engine.errors import MatchError
+from match_domain.engine.game import Game, GameSetup
 from match_domain.games.royal_four_ces import field, strikes, turns
 from match_domain.games.royal_four_ces.board import board_of
 from match_domain.games.royal_four_ces.objections import objection
 from match_domain.games.royal_four_ces.state import HouseRules, Phase, State
 from match_domain.games.royal_four_ces.view import view
-from match_domain.match.errors import MatchError
-from match_domain.match.game import Game, Terms
 
 _END_TURN = pb.EndTurn()
 _QUESTIONS = {
@@ -28,13 +28,13 @@ _QUESTIONS = {
 class RoyalFourCes(Game[State]):
     passive_actions = (pb.Decline, pb.EndTurn)
 
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, setup: GameSetup) -> None:
         rules = HouseRules(
-            one_clash_a_card=terms.options["clashes_per_card"] == "1",
-            lock_lifts=terms.options["lock"] == "lifts_on_death",
-            max_turns=int(terms.options["max_turns"]),
+            one_clash_a_card=setup.options["clashes_per_card"] == "1",
+            lock_lifts=setup.options["lock"] == "lifts_on_death",
+            max_turns=int(setup.options["max_turns"]),
         )
-        super().__init__(terms, State(board_of(tuple(terms.materials.rows)), rules))
+        super().__init__(setup, State(board_of(tuple(setup.materials.rows)), rules))
 
     def start(self, decks: Mapping[int, Deck]) -> None:
         turns.deal(self)

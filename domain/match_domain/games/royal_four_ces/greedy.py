@@ -8,14 +8,14 @@ from random import Random
 from google.protobuf.message import Message
 
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
+from match_domain.engine.bots import best_of
+from match_domain.engine.game import Game, other
+from match_domain.engine.playing_cards import ACE, RANKS, TEN, Card, card_of
 from match_domain.games.royal_four_ces import strikes
 from match_domain.games.royal_four_ces.board import Board
 from match_domain.games.royal_four_ces.field import attack_value
 from match_domain.games.royal_four_ces.payments import grid_payers, makes
 from match_domain.games.royal_four_ces.state import ROYALS, State
-from match_domain.match.bots import best_of
-from match_domain.match.game import Game, other
-from match_domain.match.playing_cards import ACE, RANKS, TEN, Card, card_of
 
 # Scores are in rough Reserve cards. Ending the turn is worth 0.
 _LOCK = 12.0

@@ -6,11 +6,11 @@ from google.protobuf.message import Message
 
 from match_api.cards.v1.playing_card_pb2 import PlayingCard, Rank
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
+from match_domain.engine.errors import MatchError, illegal, quoted
+from match_domain.engine.playing_cards import TEN, card_if_shown, card_of, rank_name
 from match_domain.games.royal_four_ces.payments import grid_payers
 from match_domain.games.royal_four_ces.state import ROYALS, Phase, State
 from match_domain.games.royal_four_ces.strikes import range_points
-from match_domain.match.errors import MatchError, illegal, quoted
-from match_domain.match.playing_cards import TEN, card_if_shown, card_of, rank_name
 
 _EXPECTED: dict[Phase, tuple[tuple[type[Message], ...], str, str]] = {
     Phase.SUITS: ((pb.ChooseSuit,), "RF4", "A suit must be chosen first."),

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from match_api.cards.v1.playing_card_pb2 import Rank
+from match_domain.engine.playing_cards import ACE
 from match_domain.games.royal_four_ces.state import HIGH_ACE, State
-from match_domain.match.playing_cards import ACE
 
 # A set of totals is an integer with one bit for each, offset so that negative totals fit.
 _ZERO = 1 << 512

@@ -8,10 +8,10 @@ from google.protobuf.message import Message
 
 from match_api.cards.v1.playing_card_pb2 import Rank, Suit
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
+from match_domain.engine.game import other
+from match_domain.engine.pile import Pile
+from match_domain.engine.playing_cards import JACK, KING, PACK, QUEEN, TEN, Card, card_if_shown, card_of
 from match_domain.games.royal_four_ces.board import Board
-from match_domain.match.game import other
-from match_domain.match.pile import Pile
-from match_domain.match.playing_cards import JACK, KING, PACK, QUEEN, TEN, Card, card_if_shown, card_of
 
 ROYALS = (TEN, JACK, QUEEN, KING)
 STARTING_HP = {TEN: 1, JACK: 2, QUEEN: 3, KING: 4}

@@ -7,13 +7,13 @@ from google.protobuf.message import Message
 
 from match_api.cards.v1.playing_card_pb2 import Rank
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
+from match_domain.engine.game import Game, other
+from match_domain.engine.hands import handfuls
+from match_domain.engine.playing_cards import Card, card_of
 from match_domain.games.royal_four_ces.board import Board
 from match_domain.games.royal_four_ces.field import attack_value, check_win, wound
 from match_domain.games.royal_four_ces.payments import can_complete, grid_payers, grid_ranks, makes, signed_values
 from match_domain.games.royal_four_ces.state import ROYALS, State
-from match_domain.match.game import Game, other
-from match_domain.match.hands import handfuls
-from match_domain.match.playing_cards import Card, card_of
 
 RANGE_DIE = range(10)
 MISS, CRITICAL = 0, 9

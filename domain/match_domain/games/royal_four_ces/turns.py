@@ -6,10 +6,10 @@ from google.protobuf.message import Message
 
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_api.v1.games_pb2 import Ending
+from match_domain.engine.game import Game, other
+from match_domain.engine.hands import draw_batches, handfuls
+from match_domain.engine.playing_cards import SUITS, Card
 from match_domain.games.royal_four_ces.state import State
-from match_domain.match.game import Game, other
-from match_domain.match.hands import draw_batches, handfuls
-from match_domain.match.playing_cards import SUITS, Card
 
 STARTING_RESERVES = 8
 OPENING_HAND = 4
@@ -46,7 +46,7 @@ def _place(card: Card, space: str) -> pb.Place:
 
 def place(game: Game[State], seat: int, action: pb.Place) -> None:
     """RF4: once all 24 stand, four cards each, and only then the coin for the first turn."""
-    game.confide(pb.CardPlaced(seat=seat, space=action.space), pb.CardPlaced(card=action.card), to=[seat])
+    game.emit_private(pb.CardPlaced(seat=seat, space=action.space), pb.CardPlaced(card=action.card), to=[seat])
     if any(side.hand for side in game.state.sides.values()):
         return
     for drawing in game.seats:
@@ -68,7 +68,7 @@ def draw(game: Game[State], seat: int, count: int) -> None:
     deck = game.state.sides[seat].deck
     for drawn in draw_batches(game, "card", deck, count, lambda: pb.DeckRestocked(seat=seat)):
         secret = pb.CardsDrawn(cards=[card.shown for card in drawn])
-        game.confide(pb.CardsDrawn(seat=seat, count=len(drawn)), secret, to=[seat])
+        game.emit_private(pb.CardsDrawn(seat=seat, count=len(drawn)), secret, to=[seat])
 
 
 @lru_cache(maxsize=1024)

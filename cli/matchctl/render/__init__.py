@@ -1,1 +1,0 @@
-"""Renderers of scenes and reports. None knows a game."""

@@ -1,1 +1,0 @@
-"""Turns states and events into neutral parts and sentences, for any renderer."""

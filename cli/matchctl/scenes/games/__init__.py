@@ -1,1 +1,0 @@
-"""One scene for each game, named as the registry names its package."""

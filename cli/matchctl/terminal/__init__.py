@@ -1,0 +1,1 @@
+"""What is shown in a terminal: lines, tables and full screens. None of it knows a game."""

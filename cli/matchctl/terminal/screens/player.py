@@ -1,0 +1,286 @@
+"""A person at the table."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from textual import events
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Input
+
+from match_domain.engine.errors import MatchError
+from match_domain.games import scene_class
+from match_domain.log.replay import applying
+from match_domain.match.clocks import TIMEOUTS_TO_FORFEIT
+from match_domain.match.envelopes import unwrap
+from match_domain.match.match import Match
+from match_domain.review.outcomes import how_it_stands, tell_intervention
+from match_domain.review.story import Narrator, Told
+from match_domain.scenes.parts import Part
+from match_service.runtime.heartbeat import now
+from matchctl.terminal.output import Span, width_of
+from matchctl.terminal.scenes import SEAT_STYLES, SEAT_SYMBOLS
+from matchctl.terminal.screens.chooser import Chooser
+from matchctl.terminal.screens.dialog import Dialog
+from matchctl.terminal.screens.drawing import Story, Table, shortened
+from matchctl.terminal.screens.frame import Frame, Key
+from matchctl.terminal.screens.menu import Menu, Offer
+from matchctl.terminal.screens.sitting import News, Sitting
+
+# In milliseconds. After this long with nothing to decide, the person may have looked away.
+_BELL_AFTER = 3000
+_HURRY = 10_000
+# Choices longer than this get more of the width than the story.
+_LONG_OFFER = 60
+
+
+class Arrived(Message):
+    def __init__(self, what: News | Exception) -> None:
+        super().__init__()
+        self.what = what
+
+
+class Player(Frame[Exception]):
+    """Returns what went wrong, or None if the person left."""
+
+    lower_rows = 7
+
+    def __init__(self, sitting: Sitting, notice: str = "") -> None:
+        super().__init__()
+        self.news: News | None = None
+        self.menu: Menu | None = None
+        self._sitting = sitting
+        self._latest: News | Exception | None = None
+        self._seat = sitting.seat.number
+        self._chooser = Chooser()
+        self._narrator: Narrator | None = None
+        self._told: list[Told] = []
+        self._parts: Sequence[Part] = ()
+        # The table and the story's length when the person last acted. All since then is marked.
+        self._before: Sequence[Part] = ()
+        self._since = 0
+        self._errands = 0
+        self._acted_at = now()
+        self._writing: Offer | None = None
+        self._notice = notice
+
+    def own_widgets(self) -> Sequence[Widget]:
+        return [self._chooser]
+
+    def own_keys(self) -> list[Key]:
+        def in_menu(step: Callable[[Menu], object]) -> Callable[[], object]:
+            return lambda: self.menu and step(self.menu)
+
+        moves = {"up": in_menu(lambda menu: menu.move(-1)), "down": in_menu(lambda menu: menu.move(1))}
+        back = in_menu(Menu.back)
+        return [
+            Key(moves, "↑↓", "move among the choices", "choose"),
+            Key({"enter": self._pick, "right": in_menu(Menu.open)}, "Enter", "play it, or open a group", "play"),
+            Key({"backspace": in_menu(Menu.rub_out)}, "a-z 0-9", "filter by the starts of words; 9c finds 9♣"),
+            Key({"escape": back, "left": back}, "Esc", "clear the filter, or close the group", "back"),
+            Key({"ctrl+r": self._offer_resignation}, "^R", "resign, after a question", "resign"),
+            Key({}, "^C", "quit without resigning; you can come back", "quit"),
+        ]
+
+    def hinted_keys(self) -> Sequence[Key]:
+        if self._match.result is None:
+            return super().hinted_keys()
+        return [Key({}, "q", "quit", "quit"), *self.common_keys()]
+
+    @property
+    def _match(self) -> Match:
+        assert self._narrator is not None
+        return self._narrator.match
+
+    def on_mount(self) -> None:
+        def post(what: News | Exception) -> None:
+            self._latest = what
+            self.post_message(Arrived(what))
+
+        self._sitting.start(post, post)
+        self.set_interval(0.25, self._draw_top)
+
+    def on_arrived(self, message: Arrived) -> None:
+        if not self.is_running:
+            # The person has left while others play on, and the widgets are gone.
+            return
+        if isinstance(message.what, Exception):
+            self.exit(message.what)
+            return
+        try:
+            self._take(message.what)
+        except MatchError as error:
+            self.exit(error)
+            return
+        # Bots among themselves are quicker than the screen, and keys would queue behind their moves.
+        if message.what is self._latest:
+            self.draw()
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "escape" and self._writing is not None and not isinstance(self.screen, Dialog):
+            event.prevent_default()
+            self._write(None)
+            self.draw()
+
+    def on_other_key(self, event: events.Key) -> None:
+        if self.menu is not None and event.is_printable and event.character:
+            self.menu.type(event.character)
+        elif event.key == "q" and self.news is not None and self._match.result is not None:
+            self.exit()
+
+    def on_click(self, event: events.Click) -> None:
+        """The first click moves the cursor, and one on the cursor plays."""
+        item = self._chooser.item_at(event.y) if event.widget is self._chooser.choices else None
+        if self.menu is not None and item is not None:
+            if item == self.menu.cursor:
+                self._pick()
+            else:
+                self.menu.cursor = item
+            self.draw()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if self._writing is not None:
+            self._play(self._writing, event.value.strip())
+            self.draw()
+
+    def draw(self) -> None:
+        if self._narrator is None:
+            return
+        players = self._match.players
+        self._draw_top()
+        long = self.menu is not None and any(width_of(offer.text) > _LONG_OFFER for offer in self.menu.offers)
+        room = self.show(
+            Table(self._parts, self._before, players, self._seat),
+            Story(self._told, self._since, players),
+            *self._banner_words(),
+            own_share=0 if self._match.over else 0.62 if long else 0.45,
+        )
+        self._chooser.show(room, self.menu, self._writing)
+
+    def _take(self, news: News) -> None:
+        last = self.news
+        if not news.updates:
+            return
+        if last is None or last.match_id != news.match_id:
+            self._narrator, self._told = Narrator(news.updates[0].sight), []
+            self._before, self._since = (), len(news.updates) - 1
+            self._notice = "An organiser has rewound the match." if last else self._notice
+        assert self._narrator is not None
+        fresh = [self._narrator.tell(update.sight) for update in news.updates[len(self._told) :]]
+        self.news, self._told = news, [*self._told, *fresh]
+        with applying(self._match.number):
+            self._parts = self._narrator.scene.table()
+        if last is not None and news.errands > last.errands and news.refusal:
+            self._notice = news.refusal
+        if last is not None and last.match_id == news.match_id:
+            for told in fresh:
+                self._notice = self._remark(told) or self._notice
+        if news.decision is None or news.errands < self._errands:
+            self.menu = None
+            self._write(None)
+        elif self.menu is None or last is None or _question(last) != _question(news):
+            self._ask(news)
+
+    def _remark(self, told: Told) -> str:
+        """What the person must not miss if the story scrolls on."""
+        cause = told.sight.cause
+        if cause.HasField("timeout") and cause.seat == self._seat and self._seat not in self._match.resigned:
+            count = self._match.clocks.timeouts_in_a_row[self._seat]
+            return f"Your time ran out, and the default was played ({count} in a row; {TIMEOUTS_TO_FORFEIT} forfeit)."
+        return tell_intervention(self._match.players, cause) if cause.HasField("ruling") else ""
+
+    def _ask(self, news: News) -> None:
+        assert self._narrator is not None
+        assert news.decision is not None
+        actions = [action for legal in news.decision.actions if (action := unwrap(legal.choice)) is not None]
+        # Last, so that one Enter too many does not pass up a turn.
+        actions.sort(key=lambda action: isinstance(action, self._match.game.passive_actions))
+        with applying(self._match.number):
+            self.menu = Menu(Offer(*self._narrator.scene.offer(self._seat, action), action) for action in actions)
+        self._write(None)
+        # The choices need any room that the table has left empty.
+        self.shrink_table()
+        if now() - self._acted_at > _BELL_AFTER:
+            self.bell()
+
+    def _pick(self) -> None:
+        if self.menu is None or (offer := self.menu.pick()) is None:
+            return
+        if isinstance(offer.action, self._match.game.actions_with_text):
+            self._write(offer)
+        else:
+            self._play(offer, "")
+
+    def _write(self, offer: Offer | None) -> None:
+        field = self._chooser.field
+        self._writing, field.disabled, field.display = offer, offer is None, offer is not None
+        if offer is not None:
+            field.value = ""
+        field.screen.set_focus(None if offer is None else field)
+
+    def _play(self, offer: Offer, text: str) -> None:
+        assert self.news is not None
+        self._send(partial(self._sitting.act, self.news, offer.action, text))
+
+    def _send(self, errand: Callable[[], None]) -> None:
+        self._errands += 1
+        self._before, self._since, self._acted_at = self._parts, len(self._told), now()
+        self.menu, self._notice = None, ""
+        self._write(None)
+        errand()
+
+    def _offer_resignation(self) -> None:
+        def take_answer(answer: str | None) -> None:
+            if answer == "y":
+                self._send(self._sitting.resign)
+                self.draw()
+
+        if self.news is not None and not self._match.over and self._seat not in self._match.resigned:
+            keys = [("y", "yes, resign"), ("n", "no, play on")]
+            self.push_screen(Dialog("Resign this match? It cannot be undone.", keys, ("y", "n")), take_answer)
+
+    def _banner_words(self) -> tuple[list[Span], str]:
+        match, news = self._match, self.news
+        assert news is not None
+        if not news.connected:
+            waiting = " Your choice is sent when it is back." * (news.errands < self._errands)
+            return [("The server does not answer. Reconnecting…", "bold"), (waiting, "")], "warning"
+        notice = [(f" {self._notice}", "")] if self._notice else []
+        if match.result is not None:
+            return [(how_it_stands(match), "bold"), *notice, (" Press q to leave.", "")], "asking"
+        if match.clocks.paused_at is not None:
+            pause = next(told.sight.cause for told in reversed(self._told) if told.sight.cause.ruling.HasField("pause"))
+            return [("Paused. ", "bold"), (self._notice or tell_intervention(match.players, pause), "")], "warning"
+        if self.menu is not None and news.decision is not None:
+            question = news.decision.question
+            words = f"Your decision: {scene_class(match.spec.id).prompts.get(question, question)}."
+            return [(words, "bold"), *notice], "warning" if notice else "asking"
+        if news.errands < self._errands:
+            return [("Sending…", "")], ""
+        out = "You are out, and can watch or quit. " * (self._seat in match.resigned)
+        return [(out + how_it_stands(match), ""), *notice], "warning" if notice else ""
+
+    def _draw_top(self) -> None:
+        if self._narrator is None:
+            return
+        match, seat = self._match, self._seat
+        you = f"You: {SEAT_SYMBOLS[seat]} {shortened(match.players[seat - 1], 16)}"
+        title = f"{match.spec.title}: {' v '.join(match.players)}"
+        self.show_top((title, "bold"), [(you, f"bold {SEAT_STYLES[seat]}"), *self._clock()])
+
+    def _clock(self) -> list[Span]:
+        """The person's own deadline, or else the nearest of the others'."""
+        clocks = self._match.clocks
+        if not clocks.deadlines or self.news is None:
+            return []
+        seat = self._seat if self._seat in clocks.deadlines else min(clocks.deadlines, key=clocks.deadlines.__getitem__)
+        left = max(0, clocks.deadlines[seat] - (clocks.paused_at or now() + self.news.skew))
+        minutes, seconds = divmod(left // 1000, 60)
+        time = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+        if seat != self._seat:
+            return [(f" · {shortened(self._match.players[seat - 1], 10)} has {time}", "")]
+        return [(" · ", ""), (f"{time} left", "bold reverse red" if left < _HURRY else "bold")]
+
+
+def _question(news: News) -> tuple[str, int]:
+    return news.match_id, news.decision.id if news.decision else 0

@@ -1,0 +1,100 @@
+"""A person's match against bots. Its tickets are kept in MATCHCTL_HOME, so that it can be taken up again."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from match_api.v1.service_pb2 import ForkMatchResponse, MatchPlan
+from match_domain.engine.bots import BOTS, check_bot
+from match_domain.engine.errors import bad_request
+from match_domain.log.replay import check_entry_number, replay
+from match_domain.match.opening import draft_opening
+from match_service.auth.tickets import Ticket
+from match_service.store import is_url
+from matchctl.commands.context import CommandContext
+from matchctl.commands.viewers import find_seat
+from matchctl.files.text import read_text, write_text
+
+_LARGEST_FILE = 100_000
+
+
+@dataclass(frozen=True)
+class Practice:
+    tickets: Sequence[str]
+    seat: int
+    bot: str
+    # Where the match is. A database's address is not kept, since it may hold a password.
+    store: str
+    server: str
+
+    @property
+    def match_id(self) -> str:
+        return Ticket.parse(self.tickets[self.seat - 1]).match_id
+
+    @classmethod
+    def begin(cls, context: CommandContext, tickets: Sequence[str], seat: int, bot: str = BOTS[0]) -> Self:
+        is_file = context._store and not context.server and not is_url(context._store)
+        store = str(Path(context._store).expanduser().resolve()) if is_file else ""
+        practice = cls(list(tickets), seat, bot, store, context.server)
+        write_text(_folder(context) / f"{practice.match_id}.json", json.dumps(asdict(practice)), private=True)
+        return practice
+
+    @classmethod
+    def of_game(cls, context: CommandContext, plan: MatchPlan, seat_name: str, bot: str) -> Self:
+        """A single name in the plan is the person's own, whichever the seat."""
+        seats = draft_opening(plan).players
+        seat, named = find_seat(seats, seat_name or "1"), list(plan.players)
+        given = {seat: named[0]} if len(named) == 1 else dict(enumerate(named, 1))
+        plan.players[:] = [
+            given.get(number) or ("Human" if number == seat else "Bot" if len(seats) == 2 else f"Bot {number}")
+            for number in range(1, len(seats) + 1)
+        ]
+        return cls.begin(context, context.client._create(plan).tickets, seat, bot)
+
+    @classmethod
+    def of_fork(cls, context: CommandContext, match: str, at: int, same_dice: bool, seat_name: str, bot: str) -> Self:
+        """By default the person takes the seat that must decide next."""
+        entries = context.entries(match) if context.file_named(match) else context.client.read_log(match)
+        check_entry_number(at, len(entries))
+        then = replay(entries[:at])
+        if then.over:
+            raise bad_request(f"The match is over by entry {at}, so there is nothing to play. Give an earlier one.")
+        seat = find_seat(then.players, seat_name) if seat_name else min(then.decisions, default=1)
+        if seat in then.resigned:
+            raise bad_request(f"{then.players[seat - 1]} has left the match by entry {at}. Give another seat.")
+        return cls.begin(context, fork_at(context, match, at, same_dice).tickets, seat, bot)
+
+    @classmethod
+    def kept(cls, context: CommandContext, prefix: str) -> Self | None:
+        found = sorted(path for path in _folder(context).glob("*.json") if prefix and path.stem.startswith(prefix))
+        if len(found) > 1:
+            ids = ", ".join(path.stem for path in found[:5])
+            raise bad_request(f"Several ids start with {prefix}: {ids}. Give more digits.")
+        return cls._read(found[0]) if found else None
+
+    def forget(self, context: CommandContext) -> None:
+        (_folder(context) / f"{self.match_id}.json").unlink(missing_ok=True)
+
+    @classmethod
+    def _read(cls, path: Path) -> Self:
+        try:
+            practice = cls(**json.loads(read_text(path, "a match against bots", _LARGEST_FILE)))
+            check_bot(practice.bot)
+            if practice.match_id == path.stem and isinstance(practice.store + practice.server, str):
+                return practice
+        except (AttributeError, LookupError, TypeError, ValueError):
+            pass
+        raise bad_request(f"{path} is damaged, so this match cannot be taken up again. Start another.")
+
+
+def fork_at(context: CommandContext, match: str, at: int, same_dice: bool) -> ForkMatchResponse:
+    """A log file is imported first, so that the fork's parent is in the store."""
+    if context.file_named(match):
+        match = context.client.import_log(context.entries(match)).match.id
+    return context.client.fork(match, at, same_dice=same_dice)
+
+
+def _folder(context: CommandContext) -> Path:
+    return context.home.path / "practice"

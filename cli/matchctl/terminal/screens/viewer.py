@@ -1,0 +1,193 @@
+"""Steps through a match."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from textual import events, work
+
+from match_api.v1.service_pb2 import ForkMatchResponse
+from match_domain.engine.errors import MatchError
+from match_domain.match.state import SPECTATOR
+from matchctl.commands.errors import EXPECTED, sentence
+from matchctl.terminal.output import Span
+from matchctl.terminal.scenes import SEAT_STYLES, SEAT_SYMBOLS
+from matchctl.terminal.screens.dialog import Dialog
+from matchctl.terminal.screens.drawing import Story, StoryRows, Table, shortened
+from matchctl.terminal.screens.frame import Frame, Key
+from matchctl.terminal.screens.recording import Eyes, Recording
+
+_MOST_DIGITS = 7
+
+
+class Viewer(Frame[int]):
+    """Returns the seat in which the last of `forks` is to be played on, or None."""
+
+    top_rows = 2
+
+    def __init__(
+        self, recording: Recording, eyes: Eyes, at: int, fork: Callable[[int, bool], ForkMatchResponse]
+    ) -> None:
+        super().__init__()
+        self.forks: list[ForkMatchResponse] = []
+        self._recording = recording
+        self._fork = fork
+        self._eyes, self._reel = eyes, recording.reel(eyes)
+        self._typed = ""
+        self._forking = False
+        self._go(at)
+        self._notice = ""
+
+    def own_keys(self) -> list[Key]:
+        by_entry, by_turn, by_moment, look = self._by_entry, self._by_turn, self._by_moment, self._look
+        return [
+            Key(
+                {"left": partial(by_entry, -1), "right": partial(by_entry, 1), "space": partial(by_entry, 1)},
+                "←→",
+                "back or on by one entry",
+                "entry",
+            ),
+            Key({"up": partial(by_turn, -1), "down": partial(by_turn, 1)}, "↑↓", "back or on by one turn", "turn"),
+            Key(
+                {"p": partial(by_moment, -1), "n": partial(by_moment, 1)},
+                "n p",
+                "the next or previous key moment (◆)",
+                "moment ◆",
+            ),
+            Key({"enter": self._jump}, "0-9", "type an entry's number, then Enter"),
+            Key({"home": lambda: self._go(1), "end": lambda: self._go(len(self._reel))}, "Home End", "first or last"),
+            Key({"v": partial(look, 1), "V": partial(look, -1)}, "v", "the next viewpoint; V goes back", "view"),
+            Key({"f": self._offer_fork}, "f", "fork after this entry, and play on against bots", "fork"),
+            Key({"q": self.exit}, "q", "quit", "quit"),
+        ]
+
+    def on_other_key(self, event: events.Key) -> None:
+        self._notice = ""
+        if event.key.isascii() and event.key.isdigit():
+            self._typed = (self._typed + event.key)[:_MOST_DIGITS]
+        else:
+            self._typed = self._typed[:-1] if event.key == "backspace" else ""
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._top and event.y == 1:
+            self._go(1 + round((event.x - 1) * (len(self._reel) - 1) / max(1, self.size.width - 3)))
+            self.draw()
+
+    def draw(self) -> None:
+        reel, at, since = self._reel, self._at, self._since
+        title = f"{reel.title}: {' v '.join(reel.players)}"
+        self.show_top((title, "bold"), [self._viewpoint(), (f" · entry {at} of {len(reel)}", "")], self._timeline())
+        before = reel.positions[since - 1].table if since else ()
+        table = Table(reel.positions[at - 1].table, before, reel.players, self._eyes or 0)
+        self.show(table, Story(reel.told[:at], since, reel.players), *self._banner_words())
+
+    def story_top(self, story: StoryRows, height: int) -> int:
+        """What is new starts at the top, unless that would hide the entry's key moment."""
+        key = story.after_key - height if self._since == self._at - 1 else 0
+        return min(len(story.rows) - height, max(story.first_new, key))
+
+    def _banner_words(self) -> tuple[list[Span], str]:
+        if self._typed:
+            return [(f"Go to entry {self._typed}▏", "bold"), (" Enter goes, Esc cancels.", "")], "asking"
+        if self._notice:
+            return [(self._notice, "bold")], "warning"
+        stands = self._reel.positions[self._at - 1].stands
+        if warning := self._recording.warning or self._reel.damage:
+            return [(f"{warning} ", "bold"), (stands, "")], "warning"
+        return [(stands, "bold")], ""
+
+    def _viewpoint(self) -> Span:
+        if not self._eyes:
+            return "As a spectator" if self._eyes == SPECTATOR else "Full view", "bold"
+        name = shortened(self._reel.players[self._eyes - 1], 16)
+        return f"As {SEAT_SYMBOLS[self._eyes]} {name}", f"bold {SEAT_STYLES[self._eyes]}"
+
+    def _timeline(self) -> list[Span]:
+        width, reel = max(2, self.size.width - 2), self._reel
+
+        def column(entry: int) -> int:
+            return round((entry - 1) * (width - 1) / max(1, len(reel) - 1))
+
+        here, moments = column(self._at), set(map(column, reel.key_moments))
+        line = [("◆" if x in moments else "━" if x < here else "─", "" if x < here else "dim") for x in range(width)]
+        line[here] = ("█", "bold green")
+        return [(" ", ""), *line]
+
+    def _go(self, entry: int, since: int | None = None) -> None:
+        """What the entries after `since` changed is marked. By default that is the last entry alone."""
+        self._at = max(1, min(entry, len(self._reel)))
+        self._since = self._at - 1 if since is None else since
+        self._typed = self._notice = ""
+
+    def _by_entry(self, step: int) -> None:
+        self._go(self._at + step)
+
+    def _by_turn(self, step: int) -> None:
+        stops = [1, *self._reel.turns, len(self._reel)]
+        target = _neighbour(stops, self._at, step) or self._at
+        self._go(target, _neighbour(stops, target, -1))
+
+    def _by_moment(self, step: int) -> None:
+        target = _neighbour(self._reel.key_moments, self._at, step)
+        self._go(target or self._at)
+        if target is None:
+            self._notice = f"There is no key moment {'after' if step > 0 else 'before'} this entry."
+
+    def _jump(self) -> None:
+        typed, self._typed = self._typed, ""
+        if typed and 1 <= int(typed) <= len(self._reel):
+            self._go(int(typed))
+        elif typed:
+            self._notice = f"There is no entry {int(typed)}: the log runs from 1 to {len(self._reel)}."
+
+    def _look(self, step: int) -> None:
+        viewpoints = self._recording.viewpoints
+        eyes = viewpoints[(viewpoints.index(self._eyes) + step) % len(viewpoints)]
+        try:
+            self._eyes, self._reel = eyes, self._recording.reel(eyes)
+        except MatchError as error:
+            self._notice = str(error)
+            return
+        self._go(self._at, self._since if self._at <= len(self._reel) else None)
+        if len(viewpoints) == 1:
+            self._notice = "This is the only view that is open to you. The others need the whole log."
+
+    def _offer_fork(self) -> None:
+        if self._reel.positions[self._at - 1].over:
+            self._notice = "The match is over here, so a fork would have nothing to play. Step back first."
+        elif not self._forking:
+            keys = [("Enter", "fork, with new dice"), ("s", "fork, with the same dice"), ("Esc", "cancel")]
+            dialog = Dialog(f"Start a new match after entry {self._at}?", keys, ("enter", "s"))
+            self.push_screen(dialog, self._take_answer)
+
+    def _take_answer(self, answer: str | None) -> None:
+        if answer:
+            self._forking, self._notice = True, "Forking…"
+            self.draw()
+            self._make_fork(self._at, answer == "s")
+
+    @work
+    async def _make_fork(self, at: int, same_dice: bool) -> None:
+        try:
+            forked = await asyncio.to_thread(self._fork, at, same_dice)
+        except EXPECTED as error:
+            self._notice = f"No fork was made. {sentence(error)}"
+        else:
+            self.forks.append(forked)
+            self._notice = ""
+            self.push_screen(_seat_dialog(forked), lambda seat: self.exit(int(seat)) if seat else None)
+        self._forking = False
+        self.draw()
+
+
+def _seat_dialog(forked: ForkMatchResponse) -> Dialog:
+    fork = forked.match
+    keys = [(str(seat), f"play as {name}") for seat, name in enumerate(fork.players, 1)]
+    words = f"Fork {fork.id} leaves after entry {fork.forked_at}. Play it on against bots?"
+    return Dialog(words, [*keys, ("Esc", "not now; its tickets are printed when you quit")], dict(keys))
+
+
+def _neighbour(stops: Sequence[int], at: int, step: int) -> int | None:
+    if step > 0:
+        return min((stop for stop in stops if stop > at), default=None)
+    return max((stop for stop in stops if stop < at), default=None)

@@ -1,0 +1,10 @@
+"""Plain stand-ins for the symbols that scenes use."""
+
+_STAND_INS = str.maketrans(
+    {"♣": "c", "♦": "d", "♥": "h", "♠": "s", "→": ">", "·": "."} | dict(zip("▲▼◀▶", "^v<>", strict=True))
+)
+
+
+def in_ascii(text: str) -> str:
+    """For an output whose encoding lacks the symbols."""
+    return text.translate(_STAND_INS)

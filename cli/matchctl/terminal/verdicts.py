@@ -1,0 +1,111 @@
+"""Audit reports, for people and as JSON."""
+
+from match_api.v1.audit_pb2 import AuditReport, CheckStatus, Verdict
+from match_api.v1.log_pb2 import Cause
+from match_domain.review.outcomes import cause_of, tell_branch, tell_intervention
+from matchctl.terminal.output import Output, Span
+
+_VERDICT_STYLES = {"clean": "bold green", "faulty": "bold red", "incomplete": "bold yellow"}
+_KEY_SOURCES = {"flag": "--server-key", "own": "this machine's own", "receipts": "the receipts"}
+_MARKS: dict[int, Span] = {
+    CheckStatus.CHECK_STATUS_PASSED: ("ok", "green"),
+    CheckStatus.CHECK_STATUS_FAILED: ("FAIL", "bold red"),
+    CheckStatus.CHECK_STATUS_INCOMPLETE: ("open", "yellow"),
+}
+
+
+def verdict_word(report: AuditReport) -> str:
+    return Verdict.Name(report.verdict).removeprefix("VERDICT_").lower()
+
+
+def report_record(report: AuditReport, key_known_from: str) -> dict[str, object]:
+    fault = report.fault
+    details = {
+        "check": fault.check,
+        "problem": fault.problem,
+        "expected": fault.expected,
+        "found": fault.found,
+    }
+    return {
+        "id": report.match_id,
+        "game": report.game,
+        "verdict": verdict_word(report),
+        "entries": report.entries,
+        "holds_to": report.holds_to,
+        "first_bad_entry": fault.entry or None,
+        "fault": details if fault.entry else None,
+        "checks": [
+            {
+                "name": check.name,
+                "status": CheckStatus.Name(check.status).removeprefix("CHECK_STATUS_").lower(),
+                "detail": check.detail,
+            }
+            for check in report.checks
+        ],
+        "signed_seats": list(report.signed_seats),
+        "interventions": [
+            {"entry": sight.number} | _intervention(report, sight.cause) for sight in report.interventions
+        ],
+        "branches": [
+            {
+                "entry": branch.entry,
+                "parent": branch.parent.match_id,
+                "rewind_of": branch.parent.rewind_of or None,
+                "same_dice": branch.parent.same_dice,
+                "set_aside": [_intervention(report, cause_of(act)) for act in branch.parent.set_aside],
+            }
+            for branch in report.branches
+        ],
+        "server_key": report.server_key.hex(),
+        "key_known_from": key_known_from or None,
+    }
+
+
+def _intervention(report: AuditReport, cause: Cause) -> dict[str, object]:
+    return {
+        "kind": cause.ruling.WhichOneof("kind") or cause.WhichOneof("kind"),
+        "organiser": cause.ruling.organiser or cause.look.organiser or None,
+        "reason": cause.ruling.reason or None,
+        "text": tell_intervention(report.players, cause),
+    }
+
+
+def remarks(report: AuditReport) -> list[tuple[int, str]]:
+    """By entry, all that a reader should know besides the play: rulings, looks, outages, forks and rewinds."""
+    told = [(sight.number, tell_intervention(report.players, sight.cause)) for sight in report.interventions]
+    return sorted(told + [(one.entry, tell_branch(report.players, one.entry, one.parent)) for one in report.branches])
+
+
+def print_verdict(out: Output, name: str, report: AuditReport) -> None:
+    word = verdict_word(report)
+    if report.fault.entry > report.entries:
+        extent = f"entry {report.fault.entry} is missing"
+    elif report.HasField("fault"):
+        extent = f"the first bad entry is {report.fault.entry} of {report.entries}"
+    elif word == "clean":
+        extent = f"all {report.entries:,} entries hold"
+    else:
+        extent = f"no fault up to entry {report.holds_to}, but not every check could be finished"
+    out.say([(f"{name}: ", ""), (word, _VERDICT_STYLES[word]), (f", {extent}.", "")])
+    if report.HasField("fault"):
+        fault = report.fault
+        rows = [(fault.check, fault.problem), ("expected", fault.expected), ("found", fault.found)]
+        out.columns([((label, "bold"), text) for label, text in rows if text], indent=2)
+
+
+def print_checks(out: Output, report: AuditReport, key_known_from: str) -> None:
+    if report.HasField("fault"):
+        if report.holds_to:
+            out.say(f"  The entries up to {report.holds_to} hold. Those after the bad one were not checked.")
+    else:
+        out.columns([(_MARKS[check.status], check.name, check.detail) for check in report.checks], indent=2)
+    for entry, remark in remarks(report):
+        out.say(f"  Entry {entry}: {remark}", hang=2)
+    if key_known_from:
+        out.say(f"  The server's key was compared with {_KEY_SOURCES.get(key_known_from, key_known_from)}.")
+    else:
+        out.say(f"  The server's key, {report.server_key.hex()},")
+        out.say(
+            "  was not compared with a known one. Anyone can sign a log: pass --server-key, or a player's --receipts.",
+            hang=2,
+        )

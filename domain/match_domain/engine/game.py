@@ -1,0 +1,179 @@
+"""The base of every game's aggregate."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
+
+from google.protobuf.message import Message
+
+from match_api.cards.v1.deck_pb2 import Deck
+from match_api.v1.games_pb2 import Ending, MatchEnded, PlayBegan, SeatLeft
+from match_domain.engine.chance import Chance, RecordedChance
+from match_domain.engine.errors import MatchError
+
+
+@dataclass(frozen=True)
+class GameSetup:
+    """What the first opening fixes for a match and all its forks."""
+
+    seats: int
+    options: Mapping[str, str]
+    materials: Any
+
+
+class Emitted(NamedTuple):
+    full: Message
+    # None means everyone.
+    audience: tuple[int, ...] | None
+    public: Message | None
+
+
+class GameState(Protocol):
+    def apply(self, event: Message) -> None:
+        """The only place where state changes. It decides nothing and never asks who is looking."""
+
+
+StateT = TypeVar("StateT", bound=GameState)
+EventT = TypeVar("EventT", bound=Message)
+
+_SHARED_EVENTS = frozenset((PlayBegan, SeatLeft, MatchEnded))
+
+
+def other(seat: int) -> int:
+    """The opponent, in a game of two."""
+    return 3 - seat
+
+
+class Game(ABC, Generic[StateT]):
+    """One game in play: a state, and the rules that emit events into it.
+
+    The same class holds the full state and a viewer's. `start`, `act`, `withdraw` and `take_forced_step` run on
+    the full state only; everything else must work from what one viewer was sent.
+    """
+
+    # G7: the actions that do least, in order of preference.
+    passive_actions: ClassVar[tuple[type[Message], ...]] = ()
+    # The actions that may carry free text.
+    actions_with_text: ClassVar[tuple[type[Message], ...]] = ()
+
+    def __init__(self, setup: GameSetup, state: StateT) -> None:
+        self.state = state
+        self.seats = range(1, setup.seats + 1)
+        self.rules_version = 0
+        self.began = False
+        # Those who have given up, and those of them whom the game has already taken out.
+        self.resigned: set[int] = set()
+        self.left: set[int] = set()
+        self.result: MatchEnded | None = None
+        self.chance: Chance = RecordedChance(())
+        self.emitted: list[Emitted] = []
+        # See `until_next_event`.
+        self.cached: dict[object, Any] = {}
+
+    @abstractmethod
+    def start(self, decks: Mapping[int, Deck]) -> None:
+        """Set up. `decks` has the checked deck of each seat that brought one."""
+
+    @abstractmethod
+    def questions(self) -> dict[int, str]:
+        """Who must act now, and a word for what each is asked. G4: it depends on public facts only."""
+
+    @abstractmethod
+    def legal_actions(self, seat: int) -> Sequence[Message]:
+        """All that a seat with a question may do: at least one action, and at most 500."""
+
+    @abstractmethod
+    def objection(self, seat: int, action: Message) -> MatchError:
+        """Why an action that is not among the legal ones is refused."""
+
+    @abstractmethod
+    def act(self, seat: int, action: Message, text: str) -> None:
+        """Emit all that follows from a legal action."""
+
+    @abstractmethod
+    def view(self) -> Message:
+        """This state as the game's View message."""
+
+    def take_forced_step(self) -> bool:
+        """Emit the next step that needs no seat's word, and say whether there was one. G4: by public facts only."""
+        return False
+
+    def play_on(self) -> None:
+        """Until a seat has a choice or the match is over. It follows every `start`, `act` and `withdraw`."""
+        while self.result is None and self.take_forced_step():
+            pass
+
+    def contenders(self) -> set[int]:
+        """The seats that can still win."""
+        return set(self.seats) - self.left
+
+    def withdraw(self, seat: int) -> None:
+        """G1: take a resigned seat out while two or more others play on."""
+        self.emit(SeatLeft(seat=seat))
+
+    def default_action(self, seat: int) -> Message:
+        """G7: the passive action if there is one. A fixed choice among the rest could give a secret away."""
+        legal = self.legal_actions(seat)
+        for kind in self.passive_actions:
+            for action in legal:
+                if isinstance(action, kind):
+                    return action
+        return self.chance.choose("default action", legal)
+
+    def apply(self, event: Message) -> None:
+        self.cached.clear()
+        if type(event) not in _SHARED_EVENTS:
+            self.state.apply(event)
+        elif isinstance(event, MatchEnded):
+            self.result = event
+        elif isinstance(event, SeatLeft):
+            self.left.add(event.seat)
+            self.state.apply(event)
+        else:
+            self.began = True
+
+    def emit(self, event: Message) -> None:
+        """Tell everyone. The event is applied at once, so later steps see it."""
+        self.emitted.append(Emitted(event, None, None))
+        self.apply(event)
+
+    def emit_private(self, public: EventT, secret: EventT, *, to: Iterable[int]) -> None:
+        """Tell everyone the public part of an event, and some seats the secret part as well."""
+        secret.MergeFrom(public)
+        self.emitted.append(Emitted(secret, tuple(sorted(to)), public))
+        self.apply(secret)
+
+    def roll(self, purpose: str, sides: int) -> int:
+        return self.chance.choose(purpose, range(1, sides + 1))
+
+    def finish(self, winners: Iterable[int], condition: str, ending: Ending.ValueType = Ending.ENDING_RULES) -> None:
+        # Seats that resigned before a fork was seated are taken out one by one, and play may end in between.
+        if standing := set(winners) - self.resigned:
+            self.emit(MatchEnded(winners=sorted(standing), ending=ending, condition=condition))
+        else:
+            self.finish_drawn((), condition, ending)
+
+    def finish_drawn(
+        self, seats: Iterable[int], condition: str, ending: Ending.ValueType = Ending.ENDING_RULES
+    ) -> None:
+        standing = set(seats) - self.resigned or set(self.seats) - self.resigned
+        self.emit(MatchEnded(drawn=sorted(standing), ending=ending, condition=condition))
+
+
+GameT = TypeVar("GameT", bound=Game[Any])
+T = TypeVar("T")
+
+
+def until_next_event(method: Callable[[GameT], T]) -> Callable[[GameT], T]:
+    """Keeps a method's result for as long as the state stands. Callers share it, so they must not change it."""
+
+    @wraps(method)
+    def kept(game: GameT) -> T:
+        if method not in game.cached:
+            game.cached[method] = method(game)
+        result: T = game.cached[method]
+        return result
+
+    return kept

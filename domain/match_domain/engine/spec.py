@@ -1,0 +1,72 @@
+"""What a game tells the rest of the product about itself."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple
+
+from google.protobuf.message import Message
+
+from match_api.cards.v1.deck_pb2 import Deck
+from match_domain.engine.game import Game, GameSetup
+from match_domain.engine.options import Option
+
+# Picks one of the legal actions, given the game as its own seat knows it.
+Bot = Callable[[Any, int, Sequence[Message], Random], Message]
+
+
+class Problem(NamedTuple):
+    """Something wrong with a board, card set or deck, placed so that a file reader can name the cell.
+
+    `row` is the index of the board's row, the set's card or the deck's line. `column` is the index of the
+    board's space, or the path of the card's field, such as "idea.cost". Either is None for the whole.
+    """
+
+    message: str
+    row: int | None = None
+    column: int | str | None = None
+
+
+@dataclass(frozen=True)
+class MaterialsSpec:
+    """A game's board or card set.
+
+    A card set is a message with a `name`, repeated `cards` and, if seats bring decks, repeated ready `decks`.
+    A card has a `name`, and only single scalars, enums and messages of those, so that it fits a spreadsheet's row.
+    """
+
+    noun: str
+    rule: str
+    house: Callable[[], Message]
+    check: Callable[[Any], Iterable[Problem]]
+    # For a card set: what players read on a card, made from its figures and effects.
+    card_text: Callable[[Any], str] | None = None
+
+
+@dataclass(frozen=True)
+class DeckSpec:
+    """For a game whose seats bring decks: the limits beyond naming cards of the set."""
+
+    rule: str
+    check: Callable[[Any, Deck], Iterable[Problem]]
+
+
+@dataclass(frozen=True, eq=False)
+class GameSpec:
+    id: str
+    title: str
+    # The default first.
+    seat_counts: tuple[int, ...]
+    # Raised by any change that alters an outcome. The aggregate keeps playing every earlier version.
+    rules_version: int
+    options: tuple[Option, ...]
+    aggregate: Callable[[GameSetup], Game[Any]]
+    view: type[Message]
+    greedy: Bot
+    # The package that holds its rules.toml.
+    package: str
+    materials: MaterialsSpec | None = None
+    decks: DeckSpec | None = None
+
+    def owns(self, message: Message) -> bool:
+        return message.DESCRIPTOR.file.package == self.view.DESCRIPTOR.file.package

@@ -1,0 +1,148 @@
+"""A match with its chain and seeds, which seals each cause and all that follows into a signed entry."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from match_api.v1.log_pb2 import Cause, Entry, Opening, Parent, Reveal, Ruling, SetAside
+from match_domain.engine.chance import Drawn
+from match_domain.engine.errors import MatchError, Reason
+from match_domain.engine.game import Emitted
+from match_domain.log.authorship import check_authorship
+from match_domain.log.chain import SALT_BYTES, Chain, Sealed
+from match_domain.log.dice import SeededChance, commitment, mac, u32
+from match_domain.log.keys import SigningKey
+from match_domain.log.replay import check_entry_number, reveal_of
+from match_domain.match.envelopes import put
+from match_domain.match.match import Match
+
+
+def write_outcome(entry: Entry, draws: Iterable[Drawn], events: Iterable[Emitted]) -> None:
+    for purpose, bound, value in draws:
+        entry.draws.add(purpose=purpose, bound=bound, value=value)
+    for full, audience, public in events:
+        event = entry.events.add()
+        put(event.full, full)
+        if audience is None:
+            event.audience.everyone = True
+        elif audience:
+            event.audience.seats.extend(audience)
+        if public is not None:
+            put(event.public, public)
+
+
+def _set_aside(entries: Iterable[Entry]) -> Iterator[SetAside]:
+    """Or a rewind would wipe a look, or an unwelcome ruling, from the log that counts."""
+    for entry in entries:
+        cause = entry.cause
+        yield from cause.opening.parent.set_aside
+        if cause.HasField("ruling"):
+            yield SetAside(ruling=cause.ruling)
+        elif cause.HasField("look"):
+            yield SetAside(look=cause.look)
+
+
+class SignedMatch:
+    """The full state of a match, with the secrets that its next entry needs. Times are in milliseconds."""
+
+    def __init__(self, first_opening: Opening, seeds: Sequence[bytes], signer: Callable[[bytes], SigningKey]) -> None:
+        """`signer` finds the secret key for a public one. It is not called until something is written."""
+        self.match = Match(first_opening)
+        self.chain = Chain()
+        self.seeds = list(seeds)
+        self._signer = signer
+
+    @classmethod
+    def open(
+        cls, draft: Opening, match_id: str, seed: bytes, key: SigningKey, now: int
+    ) -> tuple["SignedMatch", list[Sealed]]:
+        signed_match = cls(draft, [], lambda _: key)
+        return signed_match, signed_match._open(draft, match_id, seed, key.public, now)
+
+    @classmethod
+    def fork(
+        cls,
+        parent: Sequence[Entry],
+        at: int,
+        same_dice: bool,
+        match_id: str,
+        seed: bytes,
+        key: SigningKey,
+        now: int,
+    ) -> tuple["SignedMatch", list[Sealed]]:
+        """A new match: a released parent's entries up to `at`, unchanged, then an opening of its own."""
+        check_entry_number(at, len(parent))
+        reveal = reveal_of(parent)
+        if reveal is None:
+            raise MatchError(
+                Reason.REASON_NOT_RELEASED,
+                "A fork would open the secrets of a log that is not released."
+                " Fork it once the match has ended and any hold is lifted.",
+            )
+        signed_match, kept, draft = cls._branch(parent[:at], reveal.seeds, key)
+        draft.parent.same_dice = same_dice
+        return signed_match, kept + signed_match._open(draft, match_id, seed, key.public, now)
+
+    def rewound(
+        self, entries: Sequence[Entry], ruling: Ruling, seed: bytes, now: int
+    ) -> tuple["SignedMatch", list[Sealed]]:
+        """The match that a rewind continues this one in: same players, clock, hold and key."""
+        key, era, at = self._signer(self.chain.server_key), self.match.era, ruling.rewind.at
+        signed_match, log, draft = self._branch(entries[:at], self.seeds, key)
+        draft.parent.set_aside.extend([*_set_aside(entries[at:]), SetAside(ruling=ruling)])
+        draft.parent.rewind_of, draft.clock_seconds, draft.hold = self.match.id, era.opening.clock_seconds, era.held
+        return signed_match, log + signed_match._open(draft, ruling.rewind.fork_id, seed, key.public, now)
+
+    def follow(self, entry: Entry) -> Sealed:
+        """Take in an entry that is already in the log."""
+        sealed = self.chain.accept_entry(entry, check_signature=False)
+        self.match.apply(entry)
+        if entry.cause.HasField("reveal") and len(self.seeds) < len(entry.cause.reveal.seeds):
+            # A match that was simulated or imported has no secrets of its own, and can still be ruled on.
+            self.seeds = list(entry.cause.reveal.seeds)
+        return sealed
+
+    def record(self, cause: Cause, now: int) -> list[Sealed]:
+        """The entry for a cause, and the reveal if that is now due. A refusal changes nothing."""
+        check_authorship(self.match, self.chain.hashes, cause)
+        written, match = [self._write(cause, now)], self.match
+        if match.result is not None and not match.era.held and not match.released:
+            written.append(self._write(self.reveal(), now))
+        return written
+
+    def reveal(self) -> Cause:
+        return Cause(reveal=Reveal(seeds=self.seeds[: len(self.match.eras)]))
+
+    @classmethod
+    def _branch(
+        cls, kept: Sequence[Entry], seeds: Sequence[bytes], key: SigningKey
+    ) -> tuple["SignedMatch", list[Sealed], Opening]:
+        signed_match = cls(kept[0].cause.opening, [], lambda _: key)
+        log, match = [signed_match.follow(entry) for entry in kept], signed_match.match
+        signed_match.seeds = list(seeds[: len(match.eras)])
+        before = match.era.opening
+        draft = Opening(
+            rules_version=match.spec.rules_version,
+            players=before.players,
+            labels=before.labels,
+            private=before.private,
+            parent=Parent(match_id=match.id),
+        )
+        return signed_match, log, draft
+
+    def _open(self, draft: Opening, match_id: str, seed: bytes, server_key: bytes, now: int) -> list[Sealed]:
+        cause = Cause(opening=draft)
+        cause.opening.match_id = match_id
+        cause.opening.seed_commitment = commitment(seed)
+        cause.opening.server_key = server_key
+        self.seeds.append(seed)
+        return self.record(cause, now)
+
+    def _write(self, cause: Cause, now: int) -> Sealed:
+        key = self._signer(cause.opening.server_key or self.chain.server_key)
+        entry = Entry(number=self.match.number + 1, cause=cause)
+        time, latest = entry.time, self.match.time
+        time.seconds, time.nanos = max((now // 1000, now % 1000 * 1_000_000), (latest.seconds, latest.nanos))
+        chance = SeededChance(self.match, self.seeds)
+        events = self.match.handle(entry.cause, time, chance)
+        write_outcome(entry, chance.draws, events)
+        entry.salt = mac(self.seeds[-1], b"matchctl/1/salt\0" + u32(entry.number))[:SALT_BYTES]
+        return self.chain.seal(entry, key)

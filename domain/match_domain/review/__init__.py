@@ -1,0 +1,1 @@
+"""What people read of a match: its story, its outcome and the standings."""

@@ -1,0 +1,46 @@
+"""What each game supplies in order to be shown."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, Generic
+
+from google.protobuf.message import Message
+
+from match_domain.engine.game import StateT
+from match_domain.scenes.parts import Line, Part, Roll
+
+
+class Scene(ABC, Generic[StateT]):
+    """Shows one viewer's state under the players' names. It reads the state and never changes it."""
+
+    # How each of the game's end conditions finishes the sentence "Ada wins ..." or "The match is drawn ...".
+    conditions: ClassVar[dict[str, str]]
+    # What each of the game's questions asks of a player, to follow "Your decision: ".
+    prompts: ClassVar[dict[str, str]]
+
+    def __init__(self, state: StateT, names: Sequence[str]) -> None:
+        self.state = state
+        self._names = names
+
+    def name(self, seat: int) -> str:
+        return self._names[seat - 1]
+
+    @abstractmethod
+    def tell(self, event: Message) -> Line:
+        """One of the game's events as a sentence. The state is still as it was before the event."""
+
+    @abstractmethod
+    def table(self) -> Sequence[Part]:
+        """The table as it stands, from the opening on."""
+
+    @abstractmethod
+    def offer(self, seat: int, action: Message) -> tuple[str, str]:
+        """A legal action in words: a short heading that groups it with its like, and what it does."""
+
+    @abstractmethod
+    def standing(self, seat: int) -> dict[str, int]:
+        """The game's own public measures of how a seat is doing, under the same names throughout."""
+
+    @abstractmethod
+    def rolls(self, event: Message) -> Sequence[Roll]:
+        """The dice that an event reports. The state is still as it was before the event."""

@@ -1,0 +1,86 @@
+"""The service without its transport: wiring, and which role may make which call."""
+
+from collections.abc import Callable
+from enum import Flag, auto
+from typing import Any
+
+from match_domain.engine.errors import MatchError, Reason
+from match_service.application.archive import Archive
+from match_service.application.judging import Judging
+from match_service.application.organising import Organising
+from match_service.application.playing import Playing
+from match_service.auth.access import Access, Caller
+from match_service.auth.keyring import Keyring
+from match_service.auth.limits import DEFAULT_LIMITS, Limiter, Limits
+from match_service.runtime.heartbeat import Presence
+from match_service.runtime.live_matches import LiveMatches
+from match_service.runtime.timekeeper import Timekeeper
+from match_service.runtime.writer import Writer
+from match_service.store import Store
+
+
+class Role(Flag):
+    SPECTATOR = auto()
+    SEAT = auto()
+    ORGANISER = auto()
+
+
+_ANYONE = Role.SPECTATOR | Role.SEAT | Role.ORGANISER
+_NEEDS = {
+    Role.SEAT: "a seat's ticket",
+    Role.ORGANISER: "an organiser's token",
+    Role.SEAT | Role.ORGANISER: "a seat's ticket or an organiser's token",
+}
+
+
+class Application:
+    """The gRPC server and the command line's local mode both call this, with the same messages."""
+
+    def __init__(self, store: Store, keyring: Keyring, limits: Limits = DEFAULT_LIMITS) -> None:
+        self.store = store
+        self.limiter = Limiter(limits)
+        self.writer = writer = Writer(store)
+        presence = Presence(store)
+        self.matches = matches = LiveMatches(store, writer, keyring, presence, limits.matches)
+        self.access = access = Access(store)
+        self.organising = organising = Organising(store, writer, keyring, access)
+        self.timekeeper = Timekeeper(store, matches, presence)
+        judging = Judging(access, matches, organising)
+        playing = Playing(access, matches, self.limiter)
+        archive = Archive(store, writer, access, matches)
+        self._routes: dict[str, tuple[Role, Callable[[Caller, Any], Any]]] = {
+            "ListGames": (_ANYONE, organising.list_games),
+            "GetServerKey": (_ANYONE, organising.get_server_key),
+            "CreateMatch": (Role.ORGANISER, organising.create_match),
+            "ForkMatch": (Role.ORGANISER, organising.fork_match),
+            "SimulateMatches": (Role.ORGANISER, organising.simulate_matches),
+            "Rule": (Role.ORGANISER, judging.rule),
+            "ListMatches": (Role.ORGANISER, organising.list_matches),
+            "Join": (Role.SEAT, playing.join),
+            "GetView": (_ANYONE, playing.get_view),
+            "Submit": (Role.SEAT, playing.submit),
+            "Resign": (Role.SEAT, playing.resign),
+            "Watch": (_ANYONE, playing.watch),
+            "Play": (Role.SEAT, playing.play),
+            "ReadLog": (Role.SEAT | Role.ORGANISER, archive.read_log),
+            "ImportLog": (Role.ORGANISER, archive.import_log),
+            "AuditMatch": (Role.SEAT | Role.ORGANISER, archive.audit_match),
+            "IssueToken": (Role.ORGANISER, access.issue_token),
+            "RevokeTokens": (Role.ORGANISER, access.revoke_tokens),
+            "ListOrganisers": (Role.ORGANISER, access.list_organisers),
+        }
+
+    def call(self, method: str, caller: Caller, request: Any) -> Any:
+        """A coroutine, or for a streamed response an async generator. A streamed request is an async iterator."""
+        self.limiter.charge(caller)
+        allowed, handler = self._routes[method]
+        role = Role.ORGANISER if caller.organiser else Role.SEAT if caller.ticket else Role.SPECTATOR
+        if role not in allowed:
+            reason = Reason.REASON_BAD_CREDENTIAL if role is Role.SPECTATOR else Reason.REASON_NOT_ALLOWED
+            raise MatchError(reason, f"{method} needs {_NEEDS[allowed]}.")
+        return handler(caller, request)
+
+    async def close(self) -> None:
+        await self.matches.close()
+        await self.writer.close()
+        self.store.close()

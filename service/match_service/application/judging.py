@@ -1,0 +1,73 @@
+"""Organisers' rulings."""
+
+import secrets
+from functools import partial
+
+from match_api.v1 import service_pb2 as api
+from match_api.v1.log_pb2 import Cause, Pause, Ruling
+from match_api.v1.store_pb2 import MatchSecrets
+from match_domain.log.dice import SEED_BYTES
+from match_domain.match.rulings import check_ruling
+from match_domain.match.state import SPECTATOR
+from match_service.application.organising import Organising
+from match_service.auth.access import Access, Caller
+from match_service.auth.tickets import new_lock, tickets_for
+from match_service.runtime.heartbeat import now
+from match_service.runtime.live_match import LiveMatch
+from match_service.runtime.live_matches import LiveMatches
+from match_service.store import Change
+
+
+class Judging:
+    def __init__(self, access: Access, matches: LiveMatches, organising: Organising) -> None:
+        self._access = access
+        self._matches = matches
+        self._organising = organising
+
+    async def rule(self, caller: Caller, request: api.RuleRequest) -> api.RuleResponse:
+        address = self._organising.ticket_address(request.address)
+        live = await self._matches.get(await self._access.match_id(caller, request.match_id))
+        cause = Cause(command_id=request.command_id, ruling=request.ruling)
+        ruling = cause.ruling
+        ruling.organiser = caller.organiser
+        if ruling.HasField("rewind"):
+            ruling.rewind.fork_id = self._organising.new_match_id(request.command_id and live.id + request.command_id)
+        entry = await self._matches.record(live, cause, rider=partial(_saved_with, ruling))
+        match = live.as_known_to(SPECTATOR)
+        response = api.RuleResponse(match=match.summary(), entry=entry)
+        key = live.signer(match.era.opening.server_key)
+        if ruling.HasField("reseat"):
+            response.tickets.append(tickets_for(live.id, live.secrets, key, address)[ruling.reseat.seat - 1])
+        elif ruling.HasField("rewind"):
+            fork = await self._matches.get(ruling.rewind.fork_id)
+            response.fork.CopyFrom(fork.as_known_to(SPECTATOR).summary())
+            response.tickets.extend(tickets_for(fork.id, fork.secrets, key, address))
+        return response
+
+
+def _saved_with(ruling: Ruling, live: LiveMatch) -> list[Change]:
+    """A reseat's new lock, or a rewind's fork."""
+    signed_match = live.signed_match
+    check_ruling(signed_match.match, ruling)
+    if ruling.HasField("reseat"):
+        key = live.signer(signed_match.chain.server_key)
+        locks = list(live.secrets.tickets) or [new_lock(key) for _ in signed_match.match.game.seats]
+        locks[ruling.reseat.seat - 1] = new_lock(key)
+        kept = MatchSecrets(
+            seeds=signed_match.seeds,
+            tickets=locks,
+            request_hash=live.secrets.request_hash,
+            reseats=live.secrets.reseats + 1,
+        )
+        return [Change(live.id, (), secrets=kept)]
+    if ruling.HasField("rewind"):
+        fork_id = ruling.rewind.fork_id
+        fork, log = signed_match.rewound(live.entries(live.number), ruling, secrets.token_bytes(SEED_BYTES), now())
+        if signed_match.match.clocks.paused_at is not None:
+            # Or the players' clients would follow, and their clocks run, while they are away.
+            pause = Ruling(organiser=ruling.organiser, reason=ruling.reason, pause=Pause())
+            log += fork.record(Cause(ruling=pause), now())
+        # The same locks, so that each player's client can follow with the ticket that it has.
+        kept = MatchSecrets(seeds=fork.seeds, tickets=live.secrets.tickets)
+        return [Change(fork_id, [sealed.entry for sealed in log], fork.match.summary(), kept)]
+    return []

@@ -1,0 +1,173 @@
+"""What organisers ask for: new matches, forks, simulations and lists."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable, Sequence
+from hashlib import sha256
+from random import Random
+
+from match_api.v1 import service_pb2 as api
+from match_api.v1.log_pb2 import Opening
+from match_api.v1.store_pb2 import MatchSecrets
+from match_domain.engine.bots import find_bot
+from match_domain.engine.errors import MatchError, Reason, bad_request, quoted
+from match_domain.engine.spec import Bot, GameSpec
+from match_domain.engine.text import check_name
+from match_domain.games import all_games, find_game
+from match_domain.log.chain import Sealed, encode
+from match_domain.log.dice import SEED_BYTES
+from match_domain.log.playout import play_out
+from match_domain.log.replay import replay
+from match_domain.log.signed_match import SignedMatch
+from match_domain.match.checks import MAX_COMMAND_ID
+from match_domain.match.opening import MAX_LABELS, draft_opening, tidy_labels
+from match_service.application.archive import read_stored, require_clean
+from match_service.auth.access import Access, Caller
+from match_service.auth.keyring import Keyring
+from match_service.auth.tickets import check_address, new_lock, tickets_for
+from match_service.runtime.heartbeat import now
+from match_service.runtime.writer import Writer
+from match_service.store import Change, ConflictError, Store
+
+MAX_SIMULATIONS = 100_000
+MAX_PAGE = 500
+
+_Written = tuple[SignedMatch, list[Sealed]]
+
+
+def describe_game(spec: GameSpec) -> api.GameInfo:
+    info = api.GameInfo(id=spec.id, title=spec.title, seats=spec.seat_counts, rules_version=spec.rules_version)
+    for option in spec.options:
+        info.options.add(
+            name=option.name,
+            default_value=option.default,
+            allowed=option.allowed,
+            rule=option.rule,
+            meaning=option.meaning,
+        )
+    return info
+
+
+class Organising:
+    def __init__(self, store: Store, writer: Writer, keyring: Keyring, access: Access) -> None:
+        self._store = store
+        self._writer = writer
+        self._keyring = keyring
+        self._access = access
+        # Where the server listens, for tickets.
+        self.address = ""
+
+    async def list_games(self, caller: Caller, request: api.ListGamesRequest) -> api.ListGamesResponse:
+        return api.ListGamesResponse(games=map(describe_game, all_games()))
+
+    async def get_server_key(self, caller: Caller, request: api.GetServerKeyRequest) -> api.GetServerKeyResponse:
+        current = self._keyring.current.public
+        return api.GetServerKeyResponse(server_key=current, retired_keys=self._keyring.public_keys()[1:])
+
+    async def create_match(self, caller: Caller, request: api.CreateMatchRequest) -> api.CreateMatchResponse:
+        def write(match_id: str, seed: bytes) -> _Written:
+            return SignedMatch.open(draft_opening(request.plan), match_id, seed, self._keyring.current, now())
+
+        return await self._open(request.command_id, encode(request.plan), request.address, write)
+
+    async def fork_match(self, caller: Caller, request: api.ForkMatchRequest) -> api.ForkMatchResponse:
+        parent_id = await self._access.match_id(caller, request.match_id)
+        parent = await read_stored(self._store, parent_id)
+
+        def write(match_id: str, seed: bytes) -> _Written:
+            require_clean(parent, unfinished_too=True)
+            key = self._keyring.current
+            signed_match, log = SignedMatch.fork(parent, request.at, request.same_dice, match_id, seed, key, now())
+            if request.playout_bot:
+                bots = [find_bot(signed_match.match.spec, request.playout_bot)] * signed_match.match.setup.seats
+                play_out(signed_match, log, bots, Random(secrets.token_bytes(16)), now)
+            return signed_match, log
+
+        asked = f"fork {parent_id} {request.at} {request.same_dice} {request.playout_bot}".encode()
+        fork = await self._open(request.command_id, asked, request.address, write)
+        return api.ForkMatchResponse(match=fork.match, tickets=() if fork.match.HasField("result") else fork.tickets)
+
+    async def simulate_matches(
+        self, caller: Caller, request: api.SimulateMatchesRequest
+    ) -> AsyncIterator[api.SimulateMatchesResponse]:
+        if not 1 <= request.count <= MAX_SIMULATIONS:
+            raise bad_request(f"A simulation plays 1 to {MAX_SIMULATIONS:,} matches, not {request.count:,}.")
+        draft = await asyncio.to_thread(draft_opening, request.plan)
+        if draft.hold:
+            raise bad_request("A simulated match has no secrets to hold: its seed gives them all away.")
+        bots = _seat_bots(find_game(draft.setup.game), request.bots, len(draft.players))
+        for index in range(request.count):
+            change = await asyncio.to_thread(self._simulate, draft, bots, Random(f"{request.seed}/{index}"))
+            await self._writer.commit(change)
+            yield api.SimulateMatchesResponse(match=change.summary)
+
+    async def list_matches(self, caller: Caller, request: api.ListMatchesRequest) -> api.ListMatchesResponse:
+        token = request.page_token
+        if token and not (token.isdecimal() and len(token) < 18):
+            raise bad_request(f"{quoted(token)} is not a page token from this server.")
+        if len(request.labels) > MAX_LABELS:
+            raise bad_request(f"A match has at most {MAX_LABELS} labels, so {len(request.labels)} cannot all fit one.")
+        game = find_game(request.game).id if request.game else ""
+        size = min(request.page_size or MAX_PAGE, MAX_PAGE)
+        labels = tidy_labels(request.labels)
+        for label in labels:
+            check_name("A label's name", label.name)
+            check_name("A label's value", label.value)
+        rows = await asyncio.to_thread(self._store.page, game, labels, int(token or 2**62), size + 1)
+        return api.ListMatchesResponse(
+            matches=[summary for _, summary in rows[:size]],
+            next_page_token=str(rows[size - 1][0]) if len(rows) > size else "",
+        )
+
+    def _simulate(self, draft: Opening, bots: Sequence[Bot], rng: Random) -> Change:
+        key = self._keyring.current
+        signed_match, log = SignedMatch.open(draft, secrets.token_hex(8), rng.randbytes(SEED_BYTES), key, now())
+        play_out(signed_match, log, bots, rng, now)
+        return Change(signed_match.match.id, [sealed.entry for sealed in log], signed_match.match.summary())
+
+    async def _open(
+        self, command_id: str, asked: bytes, address: str, write: Callable[[str, bytes], _Written]
+    ) -> api.CreateMatchResponse:
+        """Store a new match. Its id follows from the command id, so the store itself stops a second copy."""
+        address = self.ticket_address(address)
+        if len(command_id) > MAX_COMMAND_ID:
+            raise bad_request(f"A command id has at most {MAX_COMMAND_ID} characters, not {len(command_id)}.")
+        match_id, request_hash = self.new_match_id(command_id), sha256(asked).digest()
+        signed_match, log = await asyncio.to_thread(write, match_id, secrets.token_bytes(SEED_BYTES))
+        match = signed_match.match
+        locks = [new_lock(self._keyring.signer(signed_match.chain.server_key)) for _ in match.game.seats]
+        kept = MatchSecrets(seeds=signed_match.seeds, tickets=locks, request_hash=request_hash)
+        try:
+            await self._writer.commit(Change(match_id, [sealed.entry for sealed in log], match.summary(), kept))
+        except ConflictError:
+            kept = await asyncio.to_thread(self._store.secrets, match_id)
+            if kept.request_hash != request_hash:
+                raise MatchError(
+                    Reason.REASON_COMMAND_ID_REUSED,
+                    f"The command id {quoted(command_id)} already made a different match, {match_id}.",
+                ) from None
+            match = await asyncio.to_thread(replay, await read_stored(self._store, match_id))
+            while match.era.superseded_by:
+                match_id = match.era.superseded_by
+                match = await asyncio.to_thread(replay, await read_stored(self._store, match_id))
+                kept = await asyncio.to_thread(self._store.secrets, match_id)
+        key = self._keyring.signer(match.era.opening.server_key)
+        tickets = tickets_for(match_id, kept, key, address)
+        return api.CreateMatchResponse(match=match.summary(), tickets=tickets, existed=match is not signed_match.match)
+
+    def new_match_id(self, command_id: str) -> str:
+        return (
+            sha256(self._store.identity.store_id + command_id.encode()).hexdigest()[:16]
+            if command_id
+            else secrets.token_hex(8)
+        )
+
+    def ticket_address(self, asked_for: str) -> str:
+        return check_address(asked_for) if asked_for else self.address
+
+
+def _seat_bots(spec: GameSpec, names: Sequence[str], seats: int) -> list[Bot]:
+    bots = [find_bot(spec, name) for name in names or ["greedy"]]
+    if len(bots) not in (1, seats):
+        raise bad_request(f"Name one bot for all seats, or one for each of the {seats}, not {len(bots)}.")
+    return bots * (seats // len(bots))

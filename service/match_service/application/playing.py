@@ -1,0 +1,137 @@
+"""What seats and spectators ask for: joining, acting, views and streams."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from match_api.v1 import service_pb2 as api
+from match_api.v1.log_pb2 import Cause
+from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.match.state import SPECTATOR
+from match_service.auth.access import Access, Caller
+from match_service.auth.limits import Limiter, for_callers
+from match_service.runtime.feed import Feed
+from match_service.runtime.live_match import LiveMatch
+from match_service.runtime.live_matches import LiveMatches
+
+
+class Playing:
+    def __init__(self, access: Access, matches: LiveMatches, limits: Limiter) -> None:
+        self._limits = limits
+        self._access = access
+        self._matches = matches
+
+    async def join(self, caller: Caller, request: api.JoinRequest) -> api.JoinResponse:
+        live, seat = await self._enter(caller, request.match_id)
+        cause = Cause(seat=seat, command_id=request.command_id, join=request.join, signature=request.signature)
+        return api.JoinResponse(entry=await self._matches.record(live, cause, caller))
+
+    async def submit(self, caller: Caller, request: api.SubmitRequest) -> api.SubmitResponse:
+        live, seat = await self._enter(caller, request.match_id)
+        return api.SubmitResponse(entry=await self._act(live, caller, seat, request))
+
+    async def resign(self, caller: Caller, request: api.ResignRequest) -> api.ResignResponse:
+        live, seat = await self._enter(caller, request.match_id)
+        cause = Cause(
+            seat=seat, command_id=request.command_id, resignation=request.resignation, signature=request.signature
+        )
+        return api.ResignResponse(entry=await self._matches.record(live, cause, caller))
+
+    async def get_view(self, caller: Caller, request: api.GetViewRequest) -> api.GetViewResponse:
+        live, viewer = await self._enter(caller, request.match_id, to_read=True)
+        news = api.News()
+        Feed(live, caller, api.WatchRequest(after=live.number)).write(news)
+        return api.GetViewResponse(
+            match=live.as_known_to(viewer).summary(),
+            seat=viewer,
+            table=news.table,
+            asked=news.asked,
+            decision=news.decision if news.HasField("decision") else None,
+        )
+
+    async def watch(self, caller: Caller, request: api.WatchRequest) -> AsyncIterator[api.WatchResponse]:
+        live, _ = await self._enter(caller, request.match_id, to_read=True)
+        with self._matches.watching(live) as woken:
+            await self._matches.catch_up(live)
+            feed = Feed(live, caller, request)
+            while True:
+                woken.clear()
+                if feed.has_news:
+                    response = api.WatchResponse()
+                    feed.write(response.news)
+                    yield response
+                elif feed.finished:
+                    return
+                else:
+                    await woken.wait()
+
+    async def play(self, caller: Caller, requests: AsyncIterator[api.PlayRequest]) -> AsyncIterator[api.PlayResponse]:
+        first = await anext(requests, None)
+        if first is None or not first.HasField("start"):
+            raise bad_request("The first message of a play stream must be start.")
+        live, seat = await self._enter(caller, first.start.match_id, to_read=True)
+        with self._matches.watching(live) as woken:
+            await self._matches.catch_up(live)
+            feed = Feed(live, caller, first.start)
+            # One at a time: a seat that does not read its answers is not read from either.
+            answers: asyncio.Queue[api.Answer] = asyncio.Queue(1)
+            answering = asyncio.create_task(self._answer(live, caller, seat, requests, answers, woken))
+            answering.add_done_callback(lambda _: woken.set())
+            try:
+                while True:
+                    woken.clear()
+                    if feed.has_news or not answers.empty():
+                        response = api.PlayResponse(answer=None if answers.empty() else answers.get_nowait())
+                        if feed.has_news:
+                            feed.write(response.news)
+                        yield response
+                    elif answering.done() and (failure := answering.exception()):
+                        raise failure
+                    elif feed.finished:
+                        return
+                    else:
+                        await woken.wait()
+            finally:
+                answering.cancel()
+
+    async def _answer(
+        self,
+        live: LiveMatch,
+        caller: Caller,
+        seat: int,
+        requests: AsyncIterator[api.PlayRequest],
+        answers: asyncio.Queue[api.Answer],
+        woken: asyncio.Event,
+    ) -> None:
+        async for request in requests:
+            if not request.HasField("submit"):
+                raise bad_request("After start, every message of a play stream must be submit.")
+            answer = api.Answer(command_id=request.submit.command_id)
+            try:
+                self._limits.charge(caller)
+                answer.entry = await self._act(live, caller, seat, request.submit)
+            except MatchError as error:
+                refusal = api.Refusal(
+                    reason=error.code, message=for_callers(error), rule=error.rule, signed=error.signed
+                )
+                answer.refusal.CopyFrom(refusal)
+            await answers.put(answer)
+            woken.set()
+
+    async def _act(self, live: LiveMatch, caller: Caller, seat: int, request: api.SubmitRequest) -> int:
+        cause = Cause(seat=seat, command_id=request.command_id, action=request.action, signature=request.signature)
+        return await self._matches.record(live, cause, caller)
+
+    async def _enter(self, caller: Caller, name: str, *, to_read: bool = False) -> tuple[LiveMatch, int]:
+        live = await self._matches.get(await self._access.match_id(caller, name))
+        if not to_read:
+            # Recording checks the ticket, and notices for itself if this copy is behind.
+            return live, caller.ticket.seat if caller.ticket else SPECTATOR
+        await self._matches.catch_up(live)
+        viewer = caller.seat_in(live.secrets)
+        match = live.as_known_to(viewer)
+        if viewer != SPECTATOR and match.era.superseded_by and not match.released:
+            # The hand here is the one in play there, so a ticket that was revoked there must not open it.
+            caller.seat_in((await self._matches.last_rewind(live.id)).secrets)
+        if viewer == SPECTATOR and not caller.organiser and match.era.opening.private:
+            raise MatchError(Reason.REASON_NOT_ALLOWED, "This match is closed to spectators.")
+        return live, viewer

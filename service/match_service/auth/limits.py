@@ -1,0 +1,102 @@
+"""How much one caller, and all together, may ask of a server."""
+
+import time
+from collections import Counter, OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from match_domain.engine.errors import MatchError, Reason
+from match_service.auth.access import Caller
+from match_service.store import StoreError
+
+MAX_MESSAGE_BYTES = 4 * 1024 * 1024
+_BURST_SECONDS = 2
+_ACCOUNTS_REMEMBERED = 100_000
+_FAILURES = "failed credentials from "
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Limits:
+    # Requests a second for each token or ticket. Spectators are counted by their address.
+    rate: int = 2000
+    streams_each: int = 256
+    streams: int = 20_000
+    matches: int = 4096
+    # How long a stream's reader may leave a message unread.
+    unread_seconds: float = 30
+
+
+DEFAULT_LIMITS = Limits()
+
+
+def for_callers(error: MatchError) -> str:
+    return "The server's store cannot be used just now. Try again." if isinstance(error, StoreError) else error.message
+
+
+class Limiter:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.streams = 0
+        self._streams_of: Counter[str] = Counter()
+        # For each account, the time up to which its requests so far have used up the rate.
+        self._paid_until: OrderedDict[str, float] = OrderedDict()
+        self._proven: OrderedDict[str, None] = OrderedDict()
+
+    def charge(self, caller: Caller) -> None:
+        if caller.account:
+            self._check(caller.account)
+            self._pay(caller.account)
+
+    def admit(self, account: str, origin: str) -> None:
+        """Credentials cost nothing to make up, so those that fail share one rate for their address."""
+        if account not in self._proven:
+            self._check(_FAILURES + origin)
+
+    def note_refused(self, account: str, origin: str, *, bad: bool) -> None:
+        """`bad` if it was the credential itself that was refused."""
+        if bad:
+            self._proven.pop(account, None)
+        if account not in self._proven:
+            self._pay(_FAILURES + origin)
+
+    def note_proven(self, account: str) -> None:
+        _remember(self._proven, account, None)
+
+    def _check(self, account: str) -> None:
+        if self._paid_until.get(account, 0) - time.monotonic() >= _BURST_SECONDS:
+            message = f"The limit is {self.limits.rate:,} requests a second for each caller. Slow down, and try again."
+            raise MatchError(Reason.REASON_TOO_FAST, message)
+
+    def _pay(self, account: str) -> None:
+        paid_until = max(time.monotonic(), self._paid_until.get(account, 0))
+        _remember(self._paid_until, account, paid_until + 1 / self.limits.rate)
+
+    @contextmanager
+    def stream(self, caller: Caller) -> Iterator[None]:
+        limits = self.limits
+        if self._streams_of[caller.account] >= limits.streams_each:
+            raise MatchError(
+                Reason.REASON_OVER_LIMIT, f"A caller may have {limits.streams_each} streams open. Close one."
+            )
+        if self.streams >= limits.streams:
+            raise MatchError(Reason.REASON_OVER_LIMIT, f"This server is at its limit of {limits.streams:,} streams.")
+        self.streams += 1
+        self._streams_of[caller.account] += 1
+        try:
+            yield
+        finally:
+            self.streams -= 1
+            self._streams_of[caller.account] -= 1
+            if not self._streams_of[caller.account]:
+                del self._streams_of[caller.account]
+
+
+def _remember(accounts: OrderedDict[str, T], account: str, value: T) -> None:
+    accounts[account] = value
+    accounts.move_to_end(account)
+    if len(accounts) > _ACCOUNTS_REMEMBERED:
+        accounts.popitem(last=False)

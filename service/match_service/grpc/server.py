@@ -1,0 +1,118 @@
+"""The gRPC server: the application's calls, health and reflection."""
+
+import asyncio
+import logging
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from match_api.v1 import service_pb2
+from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_service.application.application import Application
+from match_service.application.monitoring import Metrics
+from match_service.auth.limits import MAX_MESSAGE_BYTES
+from match_service.auth.tickets import TLS, check_address
+from match_service.grpc.handlers import Method
+
+DEFAULT_LISTEN = "127.0.0.1:50051"
+SERVICE = service_pb2.DESCRIPTOR.services_by_name["MatchService"]
+# Calls under way get this long to finish. Streams are cut after it, and their clients resume elsewhere.
+_GRACE_SECONDS = 1
+_PROBE_SECONDS = 1
+_PROBE_LIMIT_SECONDS = 3
+_OPTIONS = (
+    # Or a second server would bind the same port without a word, and take half the connections.
+    ("grpc.so_reuseport", 0),
+    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    # Clients ping through a long think, to notice a dead connection.
+    ("grpc.http2.min_ping_interval_without_data_ms", 5000),
+    ("grpc.keepalive_time_ms", 60_000),
+    # Requests are small, so tuning their window with a ping for each would only cost time.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.enable_channelz", 0),
+    # After a restart every client comes back at once, and gRPC would cancel all but the first thousand.
+    ("grpc.server.max_pending_requests", 50_000),
+    ("grpc.server.max_pending_requests_hard_limit", 50_000),
+)
+
+logger = logging.getLogger(__name__)
+
+
+def tls_credentials(certificate: Path, key: Path) -> grpc.ServerCredentials:
+    pair = (key.read_bytes(), certificate.read_bytes())
+    try:
+        # gRPC would only say that it cannot listen.
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, password="")
+    except ssl.SSLError:
+        raise bad_request(f"{certificate} and {key} are not a PEM certificate and its unencrypted key.") from None
+    return grpc.ssl_server_credentials([pair])
+
+
+@asynccontextmanager
+async def serving(
+    application: Application, listen: str, tls: grpc.ServerCredentials | None = None, metrics: Metrics | None = None
+) -> AsyncIterator[str]:
+    """Serve for as long as the block runs. Gives the address, with the real port if 0 was asked for."""
+    listen, metrics = check_address(listen).removeprefix(TLS), metrics or Metrics(application)
+    server = grpc.aio.server(options=_OPTIONS)
+    handlers = {method.name: Method(application, metrics, method).handler() for method in SERVICE.methods}
+    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)])
+    status = health.aio.HealthServicer()
+    health_pb2_grpc.add_HealthServicer_to_server(status, server)
+    reflection.enable_server_reflection([SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
+    try:
+        port = server.add_secure_port(listen, tls) if tls else server.add_insecure_port(listen)
+    except RuntimeError:
+        raise MatchError(
+            Reason.REASON_UNAVAILABLE,
+            f"Cannot listen on {listen}: the port is taken, or the address is not this machine's."
+            " Choose another with --listen.",
+        ) from None
+    address = application.organising.address = f"{TLS if tls else ''}{listen.rpartition(':')[0]}:{port}"
+    await _set_health(status, True)
+    async with application.timekeeper.running():
+        await server.start()
+        probing = asyncio.create_task(_follow_the_store(application, status, metrics))
+        try:
+            yield address
+        finally:
+            probing.cancel()
+            metrics.healthy = False
+            await status.enter_graceful_shutdown()
+            await server.stop(_GRACE_SECONDS)
+
+
+async def _follow_the_store(application: Application, status: Any, metrics: Metrics) -> None:
+    probe: asyncio.Task[str] | None = None
+    while True:
+        await asyncio.sleep(_PROBE_SECONDS)
+        # One at a time, as a store that hangs keeps the probe's thread.
+        probe = probe if probe and not probe.done() else asyncio.create_task(_trouble(application))
+        await asyncio.wait([probe], timeout=_PROBE_LIMIT_SECONDS)
+        trouble = probe.result() if probe.done() else f"The store has not answered for {_PROBE_LIMIT_SECONDS} seconds."
+        if trouble and metrics.healthy:
+            logger.error("%s", trouble)
+        elif not trouble and not metrics.healthy:
+            logger.info("The store answers again")
+        metrics.healthy = not trouble
+        await _set_health(status, metrics.healthy)
+
+
+async def _trouble(application: Application) -> str:
+    try:
+        await asyncio.to_thread(application.store.position)
+    except MatchError as error:
+        return str(error)
+    return ""
+
+
+async def _set_health(status: Any, healthy: bool) -> None:
+    answers = health_pb2.HealthCheckResponse
+    for service in ("", SERVICE.full_name):
+        await status.set(service, answers.SERVING if healthy else answers.NOT_SERVING)

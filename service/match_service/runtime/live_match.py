@@ -1,0 +1,114 @@
+"""One match in memory."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+
+from match_api.v1.log_pb2 import Cause, Entry
+from match_api.v1.store_pb2 import MatchSecrets
+from match_domain.engine.errors import MatchError, Reason, quoted
+from match_domain.log.chain import BrokenChainError, Sealed
+from match_domain.log.keys import SigningKey
+from match_domain.log.sight import sight_of
+from match_domain.log.signed_match import SignedMatch
+from match_domain.match.match import Match
+
+# Enough for the streams that keep up. A slower one has its updates made again from the bytes.
+_RECENT = 4
+
+
+class LiveMatch:
+    """Readers see committed entries only, and need no lock. The full state may be ahead while the lock is held."""
+
+    def __init__(
+        self, match_id: str, first: Entry, secrets: MatchSecrets, signer: Callable[[bytes], SigningKey]
+    ) -> None:
+        self.id = match_id
+        self.secrets = secrets
+        self.lock = asyncio.Lock()
+        self.watchers: set[asyncio.Event] = set()
+        self._first_opening = first.cause.opening
+        self.signer = signer
+        self._signed_match: SignedMatch | None = None
+        self._entries: list[bytes] = []
+        self._recent: deque[Sealed] = deque(maxlen=_RECENT)
+        self._views: dict[int, Match] = {}
+        self._commands: dict[tuple[int, str], int] = {}
+
+    @property
+    def number(self) -> int:
+        return len(self._entries)
+
+    @property
+    def signed_match(self) -> SignedMatch:
+        if self._signed_match is None:
+            signed_match = SignedMatch(self._first_opening, self.secrets.seeds, self.signer)
+            for stored in self._entries:
+                signed_match.follow(Entry.FromString(stored))
+            self._signed_match = signed_match
+        return self._signed_match
+
+    def drop_signed_match(self) -> None:
+        """After any failure the full state may hold what was never saved. It is made again on next use."""
+        self._signed_match = None
+
+    def take_in(self, stored: Sequence[Entry]) -> None:
+        """Add entries that were read from the store, checking their numbering and chain."""
+        try:
+            self.publish([self.signed_match.follow(entry) for entry in stored])
+        except BrokenChainError as error:
+            self.drop_signed_match()
+            raise MatchError(
+                Reason.REASON_DAMAGED,
+                f"The stored log of match {self.id} is damaged at entry {error.entry}. An audit will say more.",
+            ) from error
+
+    def publish(self, committed: Iterable[Sealed]) -> None:
+        for sealed in committed:
+            entry = sealed.entry
+            self._entries.append(entry.SerializeToString())
+            self._recent.append(sealed)
+            cause = entry.cause
+            if cause.command_id:
+                self._commands[cause.seat, cause.command_id] = entry.number
+            elif cause.HasField("opening"):
+                self._commands.clear()
+        for watcher in self.watchers:
+            watcher.set()
+
+    def recall(self, cause: Cause) -> int:
+        """The entry that already records this command, or 0."""
+        number = self._commands.get((cause.seat, cause.command_id), 0)
+        if number and Entry.FromString(self._entries[number - 1]).cause != cause:
+            raise MatchError(
+                Reason.REASON_COMMAND_ID_REUSED,
+                f"The command id {quoted(cause.command_id)} was used for something else, in entry {number}.",
+            )
+        return number
+
+    def as_known_to(self, viewer: int) -> Match:
+        """The fold of what this viewer was sent. Every view, decision and objection comes from one."""
+        match = self._views.get(viewer)
+        if match is None:
+            match = self._views[viewer] = Match(self._first_opening)
+        for number in range(match.number + 1, self.number + 1):
+            sealed = self._if_recent(number)
+            match.apply(sealed.sights[viewer] if sealed else sight_of(self._entry(number), viewer))
+        return match
+
+    def entries(self, count: int) -> list[Entry]:
+        return [self._entry(number) for number in range(1, count + 1)]
+
+    def hash_of(self, number: int) -> bytes:
+        sealed = self._if_recent(number)
+        return (sealed.entry if sealed else self._entry(number)).hash
+
+    def sealed(self, number: int) -> Sealed:
+        return self._if_recent(number) or Sealed.of(self._entry(number), len(self._first_opening.players))
+
+    def _entry(self, number: int) -> Entry:
+        return Entry.FromString(self._entries[number - 1])
+
+    def _if_recent(self, number: int) -> Sealed | None:
+        age = self.number - number
+        return self._recent[-1 - age] if age < len(self._recent) else None

@@ -1,0 +1,230 @@
+"""The matches in memory, kept in step with the store."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractContextManager
+
+from match_api.v1.log_pb2 import Cause, Outage
+from match_api.v1.receipts_pb2 import SignedRefusal
+from match_domain.engine.errors import MatchError, Reason
+from match_domain.log.receipts import SIGNED_REASONS, cause_digest, refusal_to_sign
+from match_domain.match.checks import check_cause, due_timeout
+from match_domain.match.clocks import timestamp
+from match_domain.match.state import SPECTATOR
+from match_service.auth.access import NOBODY, Caller, no_such_match
+from match_service.auth.keyring import Keyring
+from match_service.runtime.follower import Follower
+from match_service.runtime.heartbeat import BLINK, Presence, now
+from match_service.runtime.live_match import LiveMatch
+from match_service.runtime.writer import Writer
+from match_service.store import Change, ConflictError, Store
+
+_WRITE_ATTEMPTS = 10
+
+logger = logging.getLogger(__name__)
+
+
+# Gives what must be saved in one transaction with a cause. It is called under the match's lock.
+Rider = Callable[[LiveMatch], Sequence[Change]]
+
+
+class LiveMatches:
+    def __init__(self, store: Store, writer: Writer, keyring: Keyring, presence: Presence, capacity: int) -> None:
+        self._store = store
+        self._writer = writer
+        self._keyring = keyring
+        self._presence = presence
+        self._capacity = capacity
+        self._matches: OrderedDict[str, LiveMatch] = OrderedDict()
+        self._follower = Follower(store, self.catch_up)
+
+    def __len__(self) -> int:
+        return len(self._matches)
+
+    async def get(self, match_id: str, *, even_if_full: bool = False) -> LiveMatch:
+        """The match, which may lag behind another process. Writing notices that; for reading, `catch_up`."""
+        live = self._matches.get(match_id)
+        if live is None:
+            loaded = await asyncio.to_thread(self._load, match_id)
+            if match_id not in self._matches and not self._make_room():
+                if even_if_full:
+                    return loaded
+                raise MatchError(
+                    Reason.REASON_OVER_LIMIT,
+                    f"This server is at its limit of {self._capacity:,} matches with open streams. Try again later.",
+                )
+            live = self._matches.setdefault(match_id, loaded)
+        self._matches.move_to_end(match_id)
+        return live
+
+    async def catch_up(self, live: LiveMatch, to: int | None = None) -> None:
+        """Read what the store has beyond this copy, unless the copy has reached entry `to` by now."""
+        async with live.lock:
+            if to is None or live.number < to:
+                await self._read_on(live)
+
+    async def record(self, live: LiveMatch, cause: Cause, caller: Caller = NOBODY, rider: Rider | None = None) -> int:
+        """Play a cause and commit it. Returns its entry's number, the first one if this is a retry."""
+        arrived = now()
+        async with live.lock:
+            try:
+                number = await self._persist(live, lambda: self._record(live, cause, caller, rider, arrived))
+            except MatchError as refusal:
+                if cause.HasField("action") and refusal.code in SIGNED_REASONS:
+                    refusal.signed = _signed_refusal(live, cause, refusal, arrived)
+                raise
+        await self._open_superseded(live)
+        return number
+
+    async def keep_time(self, live: LiveMatch, outage_since: int | None, until: int) -> None:
+        """Make good an outage, then record the timeout of each seat whose deadline was before `until`."""
+
+        async def keep() -> int:
+            await self._refund_outage(live, outage_since)
+            match = live.signed_match.match
+            for seat in sorted(match.clocks.deadlines, key=match.clocks.deadlines.__getitem__):
+                if timeout := due_timeout(match, seat, until):
+                    await self._write(live, Cause(seat=seat, timeout=timeout), now())
+            return live.number
+
+        async with live.lock:
+            await self._read_on(live)
+            await self._persist(live, keep)
+        await self._open_superseded(live)
+
+    async def reveal_if_due(self, match_id: str) -> None:
+        """A superseded log opens when the match that continues it has opened."""
+        live = await self.get(match_id)
+        await self.catch_up(live)
+        match = live.as_known_to(SPECTATOR)
+        if match.released or not match.era.superseded_by:
+            return
+        await self.reveal_if_due(match.era.superseded_by)
+        if (await self.get(match.era.superseded_by)).as_known_to(SPECTATOR).released:
+
+            async def reveal() -> int:
+                return (
+                    0
+                    if live.signed_match.match.released
+                    else await self._write(live, live.signed_match.reveal(), now())
+                )
+
+            async with live.lock:
+                await self._persist(live, reveal)
+
+    async def last_rewind(self, match_id: str) -> LiveMatch:
+        """The match that counts in this one's place, after any number of rewinds."""
+        while match_id:
+            live = await self.get(match_id)
+            await self.catch_up(live)
+            match_id = live.as_known_to(SPECTATOR).era.superseded_by
+        return live
+
+    def watching(self, live: LiveMatch) -> AbstractContextManager[asyncio.Event]:
+        """An event that is set whenever the match grows. A watched match stays in memory."""
+        return self._follower.watching(live)
+
+    async def close(self) -> None:
+        await self._follower.close()
+
+    async def _persist(self, live: LiveMatch, attempt: Callable[[], Awaitable[int]]) -> int:
+        """Try again for as long as the store turns out to have entries that this copy lacked."""
+        for _ in range(_WRITE_ATTEMPTS):
+            try:
+                return await attempt()
+            except ConflictError:
+                await self._read_on(live)
+            except MatchError as refusal:
+                if refusal.code == Reason.REASON_UNAVAILABLE or not await self._read_on(live):
+                    raise
+        raise MatchError(Reason.REASON_UNAVAILABLE, "Other writers keep changing this match. Try again.")
+
+    async def _record(self, live: LiveMatch, cause: Cause, caller: Caller, rider: Rider | None, arrived: int) -> int:
+        # Here and not before the lock, as the seat may have been given a new ticket meanwhile.
+        caller.seat_in(live.secrets)
+        if number := live.recall(cause):
+            return number
+        if live.signed_match.match.clocks.deadlines:
+            await self._refund_outage(live, await self._presence.outage_since())
+        try:
+            return await self._write(live, cause, arrived, rider)
+        except MatchError as refusal:
+            if refusal.code == Reason.REASON_ILLEGAL_ACTION:
+                # Worded from the seat's own knowledge, so that it cannot hold a secret.
+                check_cause(live.as_known_to(cause.seat), cause, timestamp(arrived))
+            raise
+
+    async def _refund_outage(self, live: LiveMatch, since: int | None) -> None:
+        time = now()
+        if (
+            since is not None
+            and max(live.signed_match.match.clocks.lost_since(since, time).values(), default=0) > BLINK
+        ):
+            await self._write(live, Cause(outage=Outage(since=timestamp(since))), time)
+
+    async def _write(self, live: LiveMatch, cause: Cause, time: int, rider: Rider | None = None) -> int:
+        signed_match = live.signed_match
+        match, number = signed_match.match, signed_match.match.number
+        try:
+            riders = rider(live) if rider else ()
+            written = signed_match.record(cause, time)
+            plain_move = cause.HasField("action") and not match.over and not match.clocks.limit
+            change = Change(live.id, [sealed.entry for sealed in written], None if plain_move else match.summary())
+            await self._writer.commit(change, *riders)
+        except BaseException:
+            if match.number != number:
+                live.drop_signed_match()
+            raise
+        live.secrets = next((one.secrets for one in riders if one.match_id == live.id and one.secrets), live.secrets)
+        live.publish(written)
+        return number + 1
+
+    async def _read_on(self, live: LiveMatch) -> bool:
+        stored = await asyncio.to_thread(self._store.entries, live.id, live.number)
+        if any(entry.cause.ruling.HasField("reseat") for entry in stored):
+            live.secrets = await asyncio.to_thread(self._store.secrets, live.id)
+        if stored:
+            live.take_in(stored)
+        return bool(stored)
+
+    async def _open_superseded(self, live: LiveMatch) -> None:
+        match = live.signed_match.match
+        while match.released and (earlier := match.era.opening.parent.rewind_of):
+            try:
+                await self.reveal_if_due(earlier)
+                match = (await self.get(earlier)).as_known_to(SPECTATOR)
+            except MatchError as error:
+                # The caller's own entry is safe, and the next read of the earlier log tries again.
+                logger.warning("Cannot yet release match %s: %s", earlier, error)
+                return
+
+    def _load(self, match_id: str) -> LiveMatch:
+        stored = self._store.entries(match_id)
+        if not stored:
+            raise no_such_match(match_id)
+        live = LiveMatch(match_id, stored[0], self._store.secrets(match_id), self._keyring.signer)
+        live.take_in(stored)
+        return live
+
+    def _make_room(self) -> bool:
+        if len(self._matches) >= self._capacity:
+            idle = next((match_id for match_id, live in self._matches.items() if not live.watchers), None)
+            if idle is None:
+                return False
+            del self._matches[idle]
+        return True
+
+
+def _signed_refusal(live: LiveMatch, cause: Cause, refusal: MatchError, arrived: int) -> SignedRefusal:
+    signed = SignedRefusal(
+        match_id=live.id,
+        arrived=timestamp(arrived),
+        cause_digest=cause_digest(cause),
+        entry=live.number,
+        entry_hash=live.hash_of(live.number),
+        reason=refusal.reason,
+    )
+    signed.signature = live.signer(live.signed_match.chain.server_key).sign(refusal_to_sign(signed))
+    return signed

@@ -1,0 +1,72 @@
+"""Records timeouts and outages. Deadlines come from the store, so any server keeps any match's time."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from match_domain.engine.errors import MatchError, Reason
+from match_service.runtime.heartbeat import BLINK, HEARTBEAT, SILENCE, Presence, now
+from match_service.runtime.live_matches import LiveMatches
+from match_service.store import Store
+
+# Lets an action that arrived just in time, perhaps at another server, be committed before its timeout is.
+GRACE = 250
+_RETRY = 2000
+
+logger = logging.getLogger(__name__)
+
+
+class Timekeeper:
+    def __init__(self, store: Store, matches: LiveMatches, presence: Presence) -> None:
+        self._store = store
+        self._matches = matches
+        self._presence = presence
+        # When to try again each match whose time could not be kept.
+        self._failing: dict[str, int] = {}
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        # Before any request is served, so that even a quick restart is made good.
+        await self.tick(silence=BLINK)
+        ticking = asyncio.create_task(self._tick_on())
+        try:
+            yield
+        finally:
+            ticking.cancel()
+            await asyncio.wait([ticking])
+
+    async def tick(self, silence: int = SILENCE) -> None:
+        # Taken first: if this process is frozen from here on, nothing falls due and no heartbeat covers the gap.
+        began = now()
+        deadlines = await asyncio.to_thread(self._store.deadlines)
+        if not deadlines:
+            return
+        since, until = await self._presence.outage_since(silence), began - GRACE
+        needy = [match_id for match_id, due in deadlines.items() if since is not None or due <= until]
+        await asyncio.gather(*(self._keep(one, since, until) for one in needy if self._failing.get(one, 0) <= began))
+        # Only now, so that a crash before every outage is recorded leaves it to be found again.
+        await self._presence.beat(began if since is None else now())
+
+    async def _keep(self, match_id: str, since: int | None, until: int) -> None:
+        try:
+            await self._matches.keep_time(await self._matches.get(match_id, even_if_full=True), since, until)
+            self._failing.pop(match_id, None)
+        except MatchError as error:
+            if error.code == Reason.REASON_UNAVAILABLE:
+                raise
+            if match_id not in self._failing:
+                logger.error("Cannot keep the time of match %s: %s", match_id, error)
+            self._failing[match_id] = now() + _RETRY
+
+    async def _tick_on(self) -> None:
+        while True:
+            await asyncio.sleep(HEARTBEAT / 1000)
+            try:
+                await self.tick()
+            except MatchError as error:
+                logger.warning("The clocks wait for the store: %s", error)
+                await asyncio.sleep(1)
+            except Exception:
+                logger.exception("The clocks failed")
+                await asyncio.sleep(1)

@@ -1,0 +1,244 @@
+"""The replay page in Chromium, held against the scenes that the terminal shows too."""
+
+from collections import Counter
+from random import Random
+from statistics import mean
+
+import pytest
+
+from match_domain.games import GAMES
+from match_domain.log.replay import sights
+from match_domain.review.story import Narrator
+from match_domain.scenes.parts import CardRow, Grid, Weight
+from tests.cli.files.html.pages import PHONE, log_of, page_of, secretive_log
+from tests.support.forgery import first_event, resealed
+from tests.support.matches import PLAYERS, copied
+from tests.support.processes import matchctl
+
+every_game = pytest.mark.parametrize("game", GAMES)
+BOARD_GAME = "royal-four-ces"
+
+
+@pytest.fixture(scope="session")
+def pages(tmp_path_factory):
+    """The full page of each game's match, written when it is first asked for."""
+
+    class Pages(dict):
+        def __missing__(self, game):
+            return self.setdefault(game, page_of(tmp_path_factory.mktemp("page"), log_of(game)))
+
+    return Pages()
+
+
+def scenes(log, viewer=None):
+    """Each entry as told, with the scene after it."""
+    seen = sights(log, viewer)
+    narrator = Narrator(seen[0])
+    for sight in seen:
+        yield narrator.tell(sight), narrator.scene
+
+
+def cards_of(scene):
+    rows = [part.cards for part in scene.table() if isinstance(part, CardRow)]
+    rows += [cell.cards for part in scene.table() if isinstance(part, Grid) for row in part.cells for cell in row]
+    return Counter(face.label or "Hidden card" for row in rows for face in row)
+
+
+def cards_in(shown):
+    return Counter(label.split(" · ")[0] for label in shown["cards"])
+
+
+def entries_with(game, weight):
+    return [told.sight.number for told, _ in scenes(log_of(game)) if any(line.weight is weight for line in told.lines)]
+
+
+@every_game
+def test_each_step_shows_its_scene_and_seeking_in_any_order_shows_the_same(tab, pages, game):
+    count = len(log_of(game))
+    assert tab.open(pages[game]).shown()["entry"] == count
+    assert tab.texts(".state") == ["★ wins"]
+    tab.press("Home")
+    stepped = tab.walk(count - 1)
+    for shown, (told, scene) in zip(stepped, scenes(log_of(game)), strict=True):
+        assert shown["entry"] == told.sight.number
+        assert shown["lines"] == [line.text for line in told.lines]
+        assert cards_in(shown) == cards_of(scene)
+        assert shown["dice"] == [f"{PLAYERS[roll.seat - 1]}, {roll.die}: {roll.value}" for roll in told.rolls]
+    assert sum(bool(shown["changed"]) for shown in stepped) > count / 2
+    for entry in Random(game).sample(range(2, count), 3):
+        assert tab.seek(entry) == stepped[entry - 1]
+        assert tab.press("ArrowLeft") == stepped[entry - 2]
+
+
+@every_game
+def test_a_link_opens_its_entry_and_each_viewpoint_shows_what_that_viewer_saw(tab, tmp_path, game):
+    def pictures(viewer):
+        return [([line.text for line in told.lines], cards_of(scene)) for told, scene in scenes(log, viewer)]
+
+    log = secretive_log(game)
+    path, seats = page_of(tmp_path, log), range(1, len(log[0].cause.opening.players) + 1)
+    seen = {viewer: pictures(viewer) for viewer in (*seats, 0, None)}
+    index = max(index for index in range(len(log) - 1) if seen[0][index] != seen[None][index])
+    shown = tab.open(path, f"#entry={index + 1}").shown()
+    assert (shown["lines"], cards_in(shown)) == seen[None][index]
+    assert tab.texts("#eyes option") == ["Everything", *(f"As {PLAYERS[seat - 1]}" for seat in seats), "As a spectator"]
+    for viewer in (*seats, 0):
+        shown = tab.press("v")
+        assert (shown["lines"], cards_in(shown)) == seen[viewer][index]
+    link = tab.page.input_value("#address")
+    assert link == f"{path.as_uri()}#entry={index + 1}&as=spectator"
+    assert tab.open(path, link[link.index("#") :]).shown() == shown
+
+
+@every_game
+def test_the_chart_and_the_luck_are_the_games_own_figures(tab, pages, game):
+    entry, rolls = len(log_of(game)) * 2 // 3, {}
+    for told, scene in scenes(log_of(game)):
+        for roll in told.rolls:
+            rolls.setdefault((roll.die, roll.seat), []).append(roll)
+        if told.sight.number == entry:
+            standing = [scene.standing(seat) for seat in range(1, len(log_of(game)[0].cause.opening.players) + 1)]
+            break
+    measures = tab.open(pages[game], f"#entry={entry}").texts("#measures button")
+    assert measures[0] == next(iter(standing[0]))
+    readings = tab.click("#measures button:last-child")["readings"]
+    assert readings == [str(figures[measures[-1]]).replace("-", "\N{MINUS SIGN}") for figures in standing]
+    tab.click("#luck-tab")
+    rows = tab.page.eval_on_selector_all(
+        "#luck tr:has(td)",
+        "rows => rows.map(row => [row.parentNode.rows[0].cells[0], ...row.cells].map(cell => cell.textContent))",
+    )
+    luck = {(die, PLAYERS.index(name) + 1): list(map(float, figures[:3])) for die, name, *figures in rows}
+    assert luck == {
+        key: pytest.approx([len(made), mean(roll.value for roll in made), made[0].fair], abs=0.006)
+        for key, made in rolls.items()
+    }
+    assert rolls or tab.text("#luck") == "No dice were rolled."
+
+
+@every_game
+def test_the_table_fits_a_laptop_and_the_controls_fit_a_phone(tab, pages, game):
+    tab.open(pages[game], f"#entry={len(log_of(game)) // 2}")
+    assert tab.page.eval_on_selector("#table", "table => table.scrollHeight <= table.clientHeight")
+    tab.page.set_viewport_size(PHONE)
+    assert not tab.overflows_sideways()
+    for control in ("#eyes", "#verdict", "#first", "#last", "#slider"):
+        box = tab.page.locator(control).bounding_box()
+        assert box["width"] > 35
+        assert box["x"] + box["width"] <= PHONE["width"]
+        assert box["y"] + box["height"] <= PHONE["height"]
+
+
+def test_keys_and_clicks_go_by_entry_turn_and_key_moment(tab, pages):
+    moments, turns = entries_with(BOARD_GAME, Weight.KEY), entries_with(BOARD_GAME, Weight.HEADING)
+    last = len(log_of(BOARD_GAME))
+    tab.open(pages[BOARD_GAME])
+    for keys, entry in (
+        (["ArrowRight"], last),
+        (["Home", "ArrowLeft"], 1),
+        (["ArrowDown"] * 3 + ["ArrowUp"], turns[1]),
+        (["Home", "]", "]", "]", "["], moments[1]),
+        (["g", *str(last // 2), "Enter", "ArrowRight"], last // 2 + 1),
+        (["g", "7", "Escape", "ArrowLeft"], last // 2),
+        (["g", *str(last + 1), "Enter"], last),
+    ):
+        assert tab.press(*keys)["entry"] == entry, keys
+    assert tab.click("#moments a")["entry"] == moments[0]
+    assert tab.click("#next-key")["entry"] == moments[1]
+    assert tab.click("#story li:nth-child(2) a")["entry"] == 2
+    assert tab.click("#chart")["entry"] == pytest.approx(last / 2, abs=2)
+    tab.page.wait_for_url(f"**#entry={tab.shown()['entry']}&as=full")
+
+
+def test_the_keyboard_walks_the_cards_and_opens_one(tab, pages):
+    tab.open(pages["friends"]).page.focus(".piece[role=button]")
+    tab.press("Tab", "Enter")
+    assert tab.text("#closeup h2") == tab.texts(".piece[role=button] b")[1]
+
+
+def test_a_wordy_entry_keeps_its_key_moment_in_sight(tab, pages):
+    tab.page.set_viewport_size(PHONE)
+    tab.open(pages["friends"], f"#entry={entries_with('friends', Weight.KEY)[0]}")
+    assert tab.page.eval_on_selector("#lines", "lines => lines.scrollTop") > 0
+    room, moment = (tab.page.locator(selector).first.bounding_box() for selector in ("#lines", "#lines .key"))
+    assert room["y"] - 2 <= moment["y"] < room["y"] + room["height"] - 15
+
+
+def test_a_link_that_makes_no_sense_opens_the_last_entry(tab, pages):
+    assert tab.open(pages["friends"], "#entry=soon&as=9").shown()["entry"] == len(log_of("friends"))
+
+
+def test_autoplay_runs_to_the_end_and_a_step_stops_it(tab, pages):
+    last = len(log_of("friends"))
+    tab.open(pages["friends"], f"#entry={last - 2}").page.select_option("#speed", "10")
+    tab.click("#play")
+    tab.page.wait_for_url(f"**#entry={last}&as=full")
+    assert tab.page.get_attribute("#play", "aria-pressed") == "false"
+    tab.page.select_option("#speed", "0.5")
+    tab.click("#play")
+    assert tab.page.get_attribute("#play", "aria-pressed") == "true"
+    tab.press("ArrowRight")
+    assert tab.page.get_attribute("#play", "aria-pressed") == "false"
+
+
+def test_a_move_marks_both_of_its_spaces_and_draws_an_arrow(tab, pages):
+    entry = first_event(log_of(BOARD_GAME), "CardMoved")[0].number
+    origin, _, target = tab.open(pages[BOARD_GAME], f"#entry={entry}").shown()["lines"][0][:-1].split()[-3:]
+    marked = tab.page.eval_on_selector_all(".cell.changed", "cells => cells.map(cell => cell.title)")
+    assert sorted(marked) == sorted([origin, target])
+    assert tab.page.locator(".arrows polygon").count() == 1
+
+
+def test_the_theme_follows_the_system_and_can_be_switched(tab, pages):
+    def background():
+        return tab.page.evaluate("getComputedStyle(document.body).backgroundColor")
+
+    tab.open(pages["friends"])
+    light = background()
+    tab.page.emulate_media(color_scheme="dark")
+    assert background() != light
+    tab.press("t")
+    assert background() == light
+
+
+def test_a_faulty_log_is_shown_with_its_fault(tab, pages, tmp_path):
+    assert tab.open(pages["friends"]).text("#verdict") == "Audit: clean"
+    log = copied(log_of("friends"))
+    rigged = [entry for entry in log if entry.draws and entry.draws[0].bound > 1][3]
+    rigged.draws[0].value = (rigged.draws[0].value + 1) % rigged.draws[0].bound
+    assert tab.open(page_of(tmp_path, resealed(log))).text("#verdict") == "Audit: faulty"
+    tab.click("#verdict")
+    assert tab.click("#audit a")["entry"] == rigged.number
+    assert "Not to be trusted" in tab.text("#lines")
+    tab.press("ArrowLeft")
+    assert "Not to be trusted" not in tab.text("#lines")
+
+
+def test_a_damaged_log_is_shown_up_to_the_damage(tab, tmp_path):
+    log = copied(log_of("friends"))
+    entry, _, event = first_event(log, "FriendPlayed")
+    event.seat = 9
+    assert tab.open(page_of(tmp_path, resealed(log), code=2)).shown()["entry"] == entry.number - 1
+    assert f"damaged after entry {entry.number - 1}" in tab.text("#facts")
+
+
+def test_a_fork_and_a_match_that_nobody_has_joined_have_pages(tab, tmp_path):
+    parent = matchctl("simulate", "friends", "--seed", 1, "--json").record["id"]
+    fork = matchctl("fork", parent, "--at", 9, "--playout", "--json").record["id"]
+    matchctl("replay", fork, "--html", tmp_path / "fork.html")
+    assert f"Fork {fork} leaves {parent}" in tab.open(tmp_path / "fork.html", "#entry=10").text("#lines")
+    waiting = matchctl("new", "rex", "--json").record["id"]
+    matchctl("replay", waiting, "--as", "spectator", "--html", tmp_path / "new.html")
+    assert tab.open(tmp_path / "new.html").press("ArrowRight", "]", " ")["entry"] == 1
+    assert "Waiting for" in tab.text("#lines")
+
+
+def test_a_rows_count_is_of_cards_where_copies_share_a_face(tab, pages):
+    game = "cosplay-battle"
+    for told, scene in scenes(log_of(game)):
+        hands = [side.hand for side in scene.state.sides.values()]
+        if all(len(hand) > 4 for hand in hands) and any(len(set(hand.known)) < len(hand) for hand in hands):
+            tab.open(pages[game]).seek(told.sight.number)
+            assert [text for text in tab.texts("h3") if "Hand" in text] == [f"Hand ({len(hand)})" for hand in hands]
+            return
+    pytest.fail("No hand held two copies of a card.")

@@ -1,0 +1,91 @@
+"""`audit --html`, as a player reads it."""
+
+from random import Random
+
+from match_api.v1.log_pb2 import Cause, Ruling
+from matchctl.files.html.findings import MEANINGS
+from tests.cli.files.html.pages import PHONE, log_of, saved
+from tests.support.event import Dispute
+from tests.support.forgery import resealed
+from tests.support.matches import KEY, START, copied, finish, open_match, plan_for
+from tests.support.processes import matchctl
+
+
+def read_report(tab, folder, *words, code, env=None):
+    records = matchctl("audit", *words, "--html", folder / "report.html", "--json", code=code, env=env).records
+    tab.open(folder / "report.html")
+    return records
+
+
+def answers(tab):
+    """The answer to each check, by the check's name."""
+    names = {meaning.question: name for name, meaning in MEANINGS.items()}
+    return dict(zip(map(names.__getitem__, tab.texts(".checks strong")), tab.texts(".checks .mark"), strict=True))
+
+
+def rigged_log():
+    log = copied(log_of("friends"))
+    entry = [entry for entry in log if entry.draws and entry.draws[0].bound > 1][3]
+    entry.draws[0].value = (entry.draws[0].value + 1) % entry.draws[0].bound
+    return resealed(log), entry
+
+
+def test_a_clean_report_answers_every_check_and_states_the_limits(tab, server, tmp_path):
+    match = Dispute(server, tmp_path).advance(3).end()
+    match.client.close()
+    (record,) = read_report(tab, tmp_path, match.id, "--receipts", match.receipts(1), code=0, env=server.env)
+    assert tab.text(".verdict h3") == "The log passed every check"
+    assert answers(tab) == {check["name"]: "Yes" for check in record["checks"]}
+    text = tab.text("main")
+    assert text.count("signed every move") == 2
+    assert "compared with the key that signed the receipts" in text
+    assert len(tab.texts("section:has(h2:text('does not prove')) li")) == 4
+
+
+def test_what_was_not_checked_gets_no_tick(tab, tmp_path):
+    log = saved(tmp_path, log_of("friends"))
+    read_report(tab, tmp_path, log, code=0)
+    assert answers(tab)["authorship"] == "Not signed"
+    assert "did not confirm whose log this is" in tab.text(".verdict")
+    assert "No player's receipts were compared" in tab.text("main")
+    read_report(tab, tmp_path, log, "--server-key", KEY.public.hex(), code=0)
+    assert "did not confirm" not in tab.text(".verdict")
+
+
+def test_a_faulty_report_leads_with_the_entry_and_the_check_at_fault(tab, tmp_path):
+    log, entry = rigged_log()
+    (record,) = read_report(tab, tmp_path, saved(tmp_path, log), code=1)
+    assert f"The first bad entry is number {entry.number}." in tab.text(".verdict")
+    assert tab.texts(".fault dd") == [record["fault"]["expected"], record["fault"]["found"]]
+    assert next(iter(answers(tab).items())) == ("dice", "No")
+
+
+def test_an_incomplete_report_says_what_is_not_settled(tab, tmp_path):
+    read_report(tab, tmp_path, saved(tmp_path, log_of("friends")[:9]), code=3)
+    assert "2 checks could not be finished. The log stops before the match ends." in tab.text(".verdict")
+    assert [name for name, answer in answers(tab).items() if answer == "Not settled"] == ["dice", "result"]
+
+
+def test_a_report_has_each_ruling_and_the_result_that_was_overruled(tab, tmp_path):
+    rng = Random(0)
+    signed_match, written = open_match(plan_for("friends"), rng)
+    log = finish(signed_match, written, rng)
+    (winner,) = signed_match.match.result.winners
+    ruling = Ruling(organiser="Judge", reason="marked cards", result={"winners": [3 - winner]})
+    log += [sealed.entry for sealed in signed_match.record(Cause(ruling=ruling), START + 3_600_000)]
+    read_report(tab, tmp_path, saved(tmp_path, log), code=0)
+    players, text = signed_match.match.players, tab.text("main")
+    assert f"{players[2 - winner]} wins by ruling. Before the ruling: {players[winner - 1]} wins" in text
+    assert f'Entry {len(log)} (2027-01-15 09:00:00 UTC): An organiser (Judge) rules on the result: "marked' in text
+
+
+def test_a_report_of_many_logs_puts_the_worst_first(tab, tmp_path):
+    logs = {"clean": log_of("friends"), "cut": log_of("friends")[:9], "rigged": rigged_log()[0]}
+    files = [saved(tmp_path, log, f"{name}.jsonl") for name, log in logs.items()]
+    (tmp_path / "notes.jsonl").write_text("not a log")
+    read_report(tab, tmp_path, *files, tmp_path / "notes.jsonl", code=1)
+    assert tab.texts("tbody .mark") == ["Fault", "Not checked", "Incomplete", "Clean"]
+    tab.page.click("tbody a")
+    assert "rigged.jsonl" in tab.text(":target")
+    tab.page.set_viewport_size(PHONE)
+    assert not tab.overflows_sideways()

@@ -1,0 +1,45 @@
+from random import Random
+
+from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.engine.bots import find_bot
+from match_domain.engine.playing_cards import PACK, SUITS, card_of
+from match_domain.games.four789 import GAME
+from match_domain.games.four789.state import ROYALS, SEVENS
+from tests.domain.games.four789.judge import check_cards
+from tests.support.scenario import Scenario, ScriptedChance
+
+
+def events_of(seed):
+    """Random Royals send many 10s and Kings, and random Sevens try every commander."""
+    game, rng = Scenario("4789", depth=3 + seed % 3, sevens_per_turn=1 + seed % 2).begin().game, Random(seed)
+    bot = find_bot(GAME, "random" if seed % 4 else "greedy")
+    game.chance = ScriptedChance({"card": []}, rng)
+    while game.result is None:
+        (seat,) = game.questions()
+        game.act(seat, bot(game, seat, game.legal_actions(seat), rng), "")
+        game.play_on()
+    check_cards(game)
+    return [event.full for event in game.emitted]
+
+
+def test_every_unit_commander_spy_dice_card_and_event_is_seen_in_play():
+    events = [event for seed in range(300) for event in events_of(seed)]
+
+    def named(kind):
+        return {card_of(event.card) for event in events if isinstance(event, kind)}
+
+    def of_rank(*ranks):
+        return {card for card in PACK if card.rank in ranks}
+
+    assert named(pb.UnitMustered) == named(pb.UnitMoved) == named(pb.UnitFell) == of_rank(10, 11, 12, 13)
+    assert named(pb.BattlementReinforced) == named(pb.BattlementDamaged) == of_rank(7, 8, 9)
+    assert named(pb.CommanderAppointed) == of_rank(7, 10, 13)
+    assert (named(pb.SpyKept), named(pb.SmokescreenFired)) == (of_rank(6), of_rank(1))
+    dealt = [event for event in events if isinstance(event, pb.CardsDealt)]
+    for seat in (ROYALS, SEVENS):
+        seen = {card_of(card) for event in dealt if event.seat == seat for card in event.cards}
+        assert len(seen) == 6 * len(SUITS)
+    assert {event.engagement.target for event in events if isinstance(event, pb.EngagementDeclared)} == set(
+        pb.Target.values()[1:]
+    )
+    assert {event.DESCRIPTOR for event in events} >= {field.message_type for field in pb.Event.DESCRIPTOR.fields}
