@@ -8,7 +8,7 @@ from typing import Any
 
 from match_domain.engine.errors import MatchError, Reason
 from match_service.application.application import Application
-from match_service.auth.access import Caller
+from match_service.auth.caller import Caller
 from matchctl.client.transport import Transport
 
 LOCAL_ORGANISER = "local organiser"

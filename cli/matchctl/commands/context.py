@@ -13,9 +13,8 @@ from match_api.v1.log_pb2 import Entry
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.log.replay import own_entries
 from match_service.application.application import Application
-from match_service.auth.access import no_such_match
 from match_service.auth.limits import DEFAULT_LIMITS, Limits
-from match_service.store import Store, is_url
+from match_service.store import Store, is_url, no_such_match
 from matchctl.client.client import Client
 from matchctl.client.local import LOCAL_ORGANISER, Local
 from matchctl.home import Home

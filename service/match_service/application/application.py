@@ -9,7 +9,8 @@ from match_service.application.archive import Archive
 from match_service.application.judging import Judging
 from match_service.application.organising import Organising
 from match_service.application.playing import Playing
-from match_service.auth.access import Access, Caller
+from match_service.auth.access import Access
+from match_service.auth.caller import Caller
 from match_service.auth.keyring import Keyring
 from match_service.auth.limits import DEFAULT_LIMITS, Limiter, Limits
 from match_service.runtime.heartbeat import Presence

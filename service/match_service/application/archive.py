@@ -14,10 +14,11 @@ from match_domain.log.replay import own_entries, replay, reveal_of
 from match_domain.match.envelopes import has_unknown_fields
 from match_domain.match.opening import newer
 from match_service.application.batches import in_batches
-from match_service.auth.access import Access, Caller, no_such_match
+from match_service.auth.access import Access
+from match_service.auth.caller import Caller
 from match_service.runtime.live_matches import LiveMatches
 from match_service.runtime.writer import Writer
-from match_service.store import Change, ConflictError, Store
+from match_service.store import Change, ConflictError, Store, no_such_match
 
 
 async def read_stored(store: Store, match_id: str) -> list[Entry]:

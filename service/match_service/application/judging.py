@@ -10,7 +10,8 @@ from match_domain.log.dice import SEED_BYTES
 from match_domain.match.rulings import check_ruling
 from match_domain.match.state import SPECTATOR
 from match_service.application.organising import Organising
-from match_service.auth.access import Access, Caller
+from match_service.auth.access import Access
+from match_service.auth.caller import Caller
 from match_service.auth.tickets import new_lock, tickets_for
 from match_service.runtime.heartbeat import now
 from match_service.runtime.live_match import LiveMatch

@@ -22,7 +22,8 @@ from match_domain.log.signed_match import SignedMatch
 from match_domain.match.checks import MAX_COMMAND_ID
 from match_domain.match.opening import MAX_LABELS, draft_opening, tidy_labels
 from match_service.application.archive import read_stored, require_clean
-from match_service.auth.access import Access, Caller
+from match_service.auth.access import Access
+from match_service.auth.caller import Caller
 from match_service.auth.keyring import Keyring
 from match_service.auth.tickets import check_address, new_lock, tickets_for
 from match_service.runtime.heartbeat import now

@@ -7,7 +7,8 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.log_pb2 import Cause
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.match.state import SPECTATOR
-from match_service.auth.access import Access, Caller
+from match_service.auth.access import Access
+from match_service.auth.caller import Caller
 from match_service.auth.limits import Limiter, for_callers
 from match_service.runtime.feed import Feed
 from match_service.runtime.live_match import LiveMatch

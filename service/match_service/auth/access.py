@@ -1,57 +1,20 @@
 """Who is calling, and which match they may mean."""
 
 import asyncio
-import hmac
 import re
 import secrets
 from contextlib import suppress
-from dataclasses import dataclass
 
 from match_api.v1 import service_pb2 as api
-from match_api.v1.store_pb2 import MatchSecrets, TokensChanged
+from match_api.v1.store_pb2 import TokensChanged
 from match_domain.engine.errors import MatchError, Reason, did_you_mean, quoted
 from match_domain.engine.text import check_name, tidy
 from match_domain.match.opening import MATCH_ID
-from match_domain.match.state import SPECTATOR
+from match_service.auth.caller import Caller, account_of
 from match_service.auth.tickets import TICKET_PREFIX, Ticket, secret_hash
-from match_service.store import ConflictError, Store
+from match_service.store import ConflictError, Store, no_such_match
 
 _CANDIDATES_SHOWN = 5
-
-
-@dataclass(frozen=True)
-class Caller:
-    """An organiser, the bearer of a ticket that is yet to be checked against its match, or neither."""
-
-    organiser: str = ""
-    ticket: Ticket | None = None
-    # What the limits are counted against. Empty for the operator of a local store, who has none.
-    account: str = ""
-
-    def seat_in(self, match_secrets: MatchSecrets) -> int:
-        if self.ticket is None:
-            return SPECTATOR
-        seat, locks = self.ticket.seat, match_secrets.tickets
-        expected = locks[seat - 1].secret_hash if 1 <= seat <= len(locks) else b""
-        if not hmac.compare_digest(expected, secret_hash(self.ticket.secret)):
-            raise MatchError(
-                Reason.REASON_BAD_CREDENTIAL, "This ticket is not valid, or was replaced. Ask the organiser for yours."
-            )
-        return seat
-
-
-NOBODY = Caller()
-
-
-def account_of(credential: str) -> str:
-    return secret_hash(credential.strip().lower().partition("@")[0]).hex()
-
-
-def no_such_match(name: str) -> MatchError:
-    return MatchError(
-        Reason.REASON_NOT_FOUND,
-        f"There is no match {quoted(name)}. `matchctl list` shows the matches and their ids.",
-    )
 
 
 class Access:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from match_domain.engine.errors import MatchError, Reason
-from match_service.auth.access import Caller
+from match_service.auth.caller import Caller
 from match_service.store import StoreError
 
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024

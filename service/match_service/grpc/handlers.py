@@ -15,7 +15,7 @@ from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_service.application.application import Application
 from match_service.application.monitoring import Metrics
 from match_service.application.watchdog import watchdog
-from match_service.auth.access import Caller, account_of
+from match_service.auth.caller import Caller, account_of
 from match_service.grpc.statuses import to_status
 
 _TICKET_UNCHECKED = ("ListGames", "GetServerKey")

@@ -11,7 +11,7 @@ from match_domain.log.authorship import choice_to_sign
 from match_domain.match.clocks import timestamp
 from match_domain.match.envelopes import put
 from match_domain.match.match import Match
-from match_service.auth.access import Caller
+from match_service.auth.caller import Caller
 from match_service.runtime.live_match import LiveMatch
 
 UPDATES_A_MESSAGE = 100

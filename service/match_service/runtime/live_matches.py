@@ -13,13 +13,13 @@ from match_domain.log.receipts import SIGNED_REASONS, cause_digest, refusal_to_s
 from match_domain.match.checks import check_cause, due_timeout
 from match_domain.match.clocks import timestamp
 from match_domain.match.state import SPECTATOR
-from match_service.auth.access import NOBODY, Caller, no_such_match
+from match_service.auth.caller import NOBODY, Caller
 from match_service.auth.keyring import Keyring
 from match_service.runtime.follower import Follower
 from match_service.runtime.heartbeat import BLINK, Presence, now
 from match_service.runtime.live_match import LiveMatch
 from match_service.runtime.writer import Writer
-from match_service.store import Change, ConflictError, Store
+from match_service.store import Change, ConflictError, Store, no_such_match
 
 _WRITE_ATTEMPTS = 10
 

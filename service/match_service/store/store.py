@@ -13,7 +13,7 @@ from eventsourcing.persistence import IntegrityError, PersistenceError
 from match_api.v1.log_pb2 import Entry, Setting
 from match_api.v1.service_pb2 import MatchSummary
 from match_api.v1.store_pb2 import MatchSecrets, StoreCreated, TokensChanged
-from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.engine.errors import MatchError, Reason, bad_request, quoted
 from match_domain.log.replay import replay
 from match_domain.match.opening import newer
 from match_service.store.events import Events
@@ -54,6 +54,13 @@ class Change:
             yield Record(MATCH_STREAM + self.match_id, entry.number, entry)
         if self.secrets is not None:
             yield Record(SECRETS_STREAM + self.match_id, self.secrets.reseats + 1, self.secrets)
+
+
+def no_such_match(name: str) -> MatchError:
+    return MatchError(
+        Reason.REASON_NOT_FOUND,
+        f"There is no match {quoted(name)}. `matchctl list` shows the matches and their ids.",
+    )
 
 
 def is_url(location: str) -> bool:

@@ -11,7 +11,7 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.log_pb2 import Join
 from match_api.v1.store_pb2 import StoreCreated
 from match_service.application.application import Application
-from match_service.auth.access import Caller
+from match_service.auth.caller import Caller
 from match_service.auth.keyring import Keyring
 from match_service.auth.tickets import Ticket
 from match_service.runtime.heartbeat import Presence

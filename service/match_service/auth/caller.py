@@ -1,0 +1,37 @@
+"""Who is calling."""
+
+import hmac
+from dataclasses import dataclass
+
+from match_api.v1.store_pb2 import MatchSecrets
+from match_domain.engine.errors import MatchError, Reason
+from match_domain.match.state import SPECTATOR
+from match_service.auth.tickets import Ticket, secret_hash
+
+
+@dataclass(frozen=True)
+class Caller:
+    """An organiser, the bearer of a ticket that is yet to be checked against its match, or neither."""
+
+    organiser: str = ""
+    ticket: Ticket | None = None
+    # What the limits are counted against. Empty for the operator of a local store, who has none.
+    account: str = ""
+
+    def seat_in(self, match_secrets: MatchSecrets) -> int:
+        if self.ticket is None:
+            return SPECTATOR
+        seat, locks = self.ticket.seat, match_secrets.tickets
+        expected = locks[seat - 1].secret_hash if 1 <= seat <= len(locks) else b""
+        if not hmac.compare_digest(expected, secret_hash(self.ticket.secret)):
+            raise MatchError(
+                Reason.REASON_BAD_CREDENTIAL, "This ticket is not valid, or was replaced. Ask the organiser for yours."
+            )
+        return seat
+
+
+NOBODY = Caller()
+
+
+def account_of(credential: str) -> str:
+    return secret_hash(credential.strip().lower().partition("@")[0]).hex()
