@@ -51,9 +51,9 @@ def _fill(path, count):
     whole, rng = played("royal-four-ces"), Random(1)
     summary = replay(whole).summary()
     with closing(Store(path)) as store:
-        store.save([Change(summary.id, whole, summary)])
+        store.matches.save([Change(summary.id, whole, summary)])
         for first in range(1, count, 500):
-            store.save([_resigned(rng) for _ in range(min(500, count - first))])
+            store.matches.save([_resigned(rng) for _ in range(min(500, count - first))])
     return path, summary.id
 
 

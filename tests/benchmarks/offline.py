@@ -60,7 +60,7 @@ def logs(scratch, rounds):
         return sum(sum(1 for _ in game.mainline_moves()) for game in iter(lambda: chess.pgn.read_game(file), None))
 
     def audited(match_id):
-        report = audit(store.entries(match_id))
+        report = audit(store.matches.entries(match_id))
         assert report.verdict == Verdict.VERDICT_CLEAN
         return report.entries
 
@@ -69,7 +69,7 @@ def logs(scratch, rounds):
 
     def figures(game):
         return {
-            "replay_per_s": rate(lambda: sum(replay(store.entries(one)).number for one in ids[game]), 1),
+            "replay_per_s": rate(lambda: sum(replay(store.matches.entries(one)).number for one in ids[game]), 1),
             "audit_per_s": rate(lambda: sum(map(audited, ids[game])), 1),
         }
 

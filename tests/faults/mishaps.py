@@ -73,8 +73,8 @@ class Mishaps:
             front.requests_flow.set()
 
             def action_committed():
-                grown = store.grown_since(position)[1]
-                lasts = [store.entries(match_id, number - 1)[0] for match_id, number in grown.items()]
+                grown = store.matches.grown_since(position)[1]
+                lasts = [store.matches.entries(match_id, number - 1)[0] for match_id, number in grown.items()]
                 return any(entry.cause.HasField("action") for entry in lasts)
 
             self._count("lost replies", action_committed)

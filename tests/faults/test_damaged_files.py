@@ -191,7 +191,9 @@ def with_a_receipt_changed(data, rng):
 
 def contents(location):
     with closing(Store(location)) as store:
-        return store.token_changes(0), [(store.entries(one), store.secrets(one)) for one in store.match_ids()]
+        return store.tokens.changes(), [
+            (store.matches.entries(one), store.matches.secrets(one)) for one in store.matches.ids()
+        ]
 
 
 def test_a_whole_store_is_imported_as_it_was_or_not_at_all(event, tmp_path, rng, cases):

@@ -81,7 +81,7 @@ class Local(Transport):
             self._reads.discard(read)
 
     async def _start(self, method: str, request: Any, credential: str) -> Any:
-        caller = await self.application.access.identify(credential) if credential else self._operator
+        caller = await self.application.credentials.identify(credential) if credential else self._operator
         return self.application.call(method, caller, _pull(request) if isinstance(request, Iterator) else request)
 
 

@@ -5,10 +5,11 @@ import typer
 
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.audit import audit
+from match_service.store.whole_store import is_store_file
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 from matchctl.commands.errors import exit_code, sentence, worst
-from matchctl.commands.whole_store import import_store, is_store_file
+from matchctl.commands.whole_store import import_store
 from matchctl.files.log_file import read_log_file
 from matchctl.terminal.summaries import summary_record
 

@@ -11,11 +11,11 @@ import grpc
 import typer
 
 from match_domain.engine.errors import bad_request
+from match_service.application.key_checks import check_keys_are_present, check_keys_are_private
 from match_service.application.monitoring import JsonLines, Metrics
 from match_service.auth.limits import DEFAULT_LIMITS, Limits
 from match_service.auth.tickets import check_address, is_loopback
 from match_service.grpc.server import DEFAULT_LISTEN, serving, tls_credentials
-from match_service.store import Store
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 
@@ -23,8 +23,6 @@ if sys.platform == "win32":
     from asyncio import run
 else:
     from uvloop import run
-
-_MATCHES_LOOKED_AT = 500
 
 logger = logging.getLogger("match_service")
 
@@ -76,12 +74,11 @@ async def _serve(
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    if exposed := context.home.keyring.exposed_files():
-        raise bad_request(f"Anyone on this machine can read {exposed[0]}. Run: chmod 600 {exposed[0]}")
+    check_keys_are_private(context.home.keyring)
     async with AsyncExitStack() as running:
         application = context.application(limits)
         running.push_async_callback(application.close)
-        _check_for_keys(context, application.store)
+        check_keys_are_present(context.home.keyring, application.store)
         facts = {"server_key": context.home.keyring.current.public.hex()}
         metrics = Metrics(application)
         if metrics_at:
@@ -94,14 +91,3 @@ async def _serve(
         logger.info("serving", extra={"fields": facts})
         await stop.wait()
         logger.info("stopping")
-
-
-def _check_for_keys(context: CommandContext, store: Store) -> None:
-    """A replica that made a key of its own would look healthy, and refuse every match of the others."""
-    if context.home.keyring.public_keys():
-        return
-    if any(not match.released for _, match in store.page("", (), 2**62, _MATCHES_LOOKED_AT)):
-        raise bad_request(
-            f"The store has unfinished matches, and {context.home.path / 'keys'} has no key to sign them with."
-            " Copy that folder from the server that opened them. If it is lost, `matchctl key` makes a new key."
-        )

@@ -1,77 +1,28 @@
-"""A whole store in one file: every log, live or not, with its seeds, tickets and tokens."""
+"""`export --whole-store`, and `import` of its file."""
 
-import os
-from collections.abc import Iterator
 from contextlib import closing
-from hashlib import sha256
+from functools import partial
 from pathlib import Path
 
-from google.protobuf import proto
-from google.protobuf.message import DecodeError
-
-from match_api.v1.store_pb2 import StoredMatch, StorePart
-from match_domain.engine.errors import MatchError, Reason, bad_request
-from match_domain.log.audit import audit
-from match_domain.log.chain import encode
-from match_domain.log.replay import replay
-from match_domain.match.envelopes import has_unknown_fields
-from match_domain.match.opening import newer
+from match_domain.engine.errors import bad_request
 from match_domain.scenes.parts import counted
-from match_service.store import STORE_VERSION, Change, Store
-from matchctl.commands.context import CommandContext, match_id_of
-
-_MAGIC = b"matchctl-store\n"
-
-
-def is_store_file(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(len(_MAGIC)) == _MAGIC
+from match_service.store import Store
+from match_service.store.whole_store import read_store_file, write_store_file
+from matchctl.commands.context import CommandContext
 
 
 def export_store(context: CommandContext, path: Path | None) -> None:
     if path is None or path.exists():
         raise bad_request("A whole store goes into a new file: give -o and a name that is not in use.")
     with closing(_own_store(context)) as store:
-        ids = store.match_ids()
-        opened = os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600)
-        with os.fdopen(opened, "wb") as file, context.out.progress("Exporting", len(ids)) as advance:
-            file.write(_MAGIC)
-            checksum = sha256()
-
-            def write(part: StorePart) -> None:
-                checksum.update(encode(part))
-                proto.serialize_length_prefixed(part, file)  # type: ignore[arg-type]
-
-            write(StorePart(identity=store.identity))
-            for change in store.token_changes(0):
-                write(StorePart(tokens=change))
-            for match_id in ids:
-                entries, secrets = store.entries(match_id), store.secrets(match_id)
-                write(StorePart(match=StoredMatch(entries=entries, secrets=secrets if secrets.seeds else None)))
-                advance()
-            write(StorePart(checksum=checksum.digest()))
-    context.out.record({"file": str(path), "matches": len(ids)})
-    context.out.say(f"Wrote {counted(len(ids), 'match', 'matches')} to {path}. It holds live secrets: keep it private.")
+        count = write_store_file(store, path, partial(context.out.progress, "Exporting"))
+    context.out.record({"file": str(path), "matches": count})
+    context.out.say(f"Wrote {counted(count, 'match', 'matches')} to {path}. It holds live secrets: keep it private.")
 
 
 def import_store(context: CommandContext, path: Path) -> None:
-    """All of the file is audited before any of it is written. Running it again finishes an interrupted move."""
     with closing(_own_store(context)) as store:
-        identity = next(_parts(path)).identity
-        if identity.store_id != store.identity.store_id and (store.match_ids() or store.token_changes(0)):
-            raise bad_request(f"{path} is a whole store, and can only go into an empty one.")
-        count = sum(_check(part.match, store) for part in _parts(path) if part.HasField("match"))
-        if identity.store_id != store.identity.store_id:
-            store.take_identity(identity)
-        tokens = [part.tokens for part in _parts(path) if part.HasField("tokens")]
-        for version in range(len(store.token_changes(0)), len(tokens)):
-            store.save_token_change(version + 1, tokens[version])
-        with context.out.progress("Importing", count) as advance:
-            for match in (part.match for part in _parts(path) if part.HasField("match")):
-                _save(match, store)
-                advance()
+        count = read_store_file(path, store, partial(context.out.progress, "Importing"))
     context.out.record({"file": str(path), "matches": count})
     context.out.say(
         f"{path}: {counted(count, 'match', 'matches')} audited and imported, with their tickets and the tokens."
@@ -82,46 +33,3 @@ def _own_store(context: CommandContext) -> Store:
     if context.server:
         raise bad_request("A whole store is never sent through a server. Use --store, without --server.")
     return context.open_store()
-
-
-def _parts(path: Path) -> Iterator[StorePart]:
-    with path.open("rb") as file:
-        file.seek(len(_MAGIC))
-        checksum, first = sha256(), True
-        while True:
-            try:
-                part = proto.parse_length_prefixed(StorePart, file)  # type: ignore[arg-type]
-            except (DecodeError, ValueError, OverflowError, MemoryError):
-                part = None
-            if (
-                part is None
-                or part.HasField("identity") != first
-                or (part.HasField("checksum") and part.checksum != checksum.digest())
-            ):
-                raise bad_request(f"{path} is cut short or damaged. Export the store again.")
-            if part.identity.format_version > STORE_VERSION or has_unknown_fields(part):
-                raise newer(f"{path} is in a newer format")
-            if part.HasField("checksum"):
-                return
-            checksum.update(encode(part))
-            first = False
-            yield part
-
-
-def _check(match: StoredMatch, store: Store) -> bool:
-    entries = list(match.entries)
-    report = audit(entries, seeds=match.secrets.seeds)
-    if not entries or report.HasField("fault"):
-        problem = f"Match {report.match_id} fails its audit at entry {report.fault.entry}."
-        raise MatchError(Reason.REASON_FAULTY_LOG, problem)
-    if any(kept != offered for kept, offered in zip(store.entries(report.match_id), entries, strict=False)):
-        raise MatchError(Reason.REASON_DIFFERENT_LOG, f"The store has a different log for match {report.match_id}.")
-    return True
-
-
-def _save(match: StoredMatch, store: Store) -> None:
-    entries = list(match.entries)
-    match_id = match_id_of(entries)
-    if added := entries[len(store.entries(match_id)) :]:
-        secrets = match.secrets if match.HasField("secrets") and match.secrets != store.secrets(match_id) else None
-        store.save([Change(match_id, added, replay(entries).summary(), secrets)])

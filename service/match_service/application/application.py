@@ -1,4 +1,4 @@
-"""The service without its transport: wiring, and which role may make which call."""
+"""The use cases by name. Each call is checked for its role and rate here, whatever the transport."""
 
 from collections.abc import Callable
 from enum import Flag, auto
@@ -7,13 +7,14 @@ from typing import Any
 from match_domain.engine.errors import MatchError, Reason
 from match_service.application.archive import Archive
 from match_service.application.judging import Judging
+from match_service.application.organisers import Organisers
 from match_service.application.organising import Organising
 from match_service.application.playing import Playing
-from match_service.auth.access import Access
 from match_service.auth.caller import Caller
+from match_service.auth.credentials import Credentials
 from match_service.auth.keyring import Keyring
 from match_service.auth.limits import DEFAULT_LIMITS, Limiter, Limits
-from match_service.runtime.heartbeat import Presence
+from match_service.runtime.heartbeat import Heartbeat
 from match_service.runtime.live_matches import LiveMatches
 from match_service.runtime.timekeeper import Timekeeper
 from match_service.runtime.writer import Writer
@@ -35,20 +36,21 @@ _NEEDS = {
 
 
 class Application:
-    """The gRPC server and the command line's local mode both call this, with the same messages."""
+    """A server and the command line's local mode both call this, with the same messages."""
 
     def __init__(self, store: Store, keyring: Keyring, limits: Limits = DEFAULT_LIMITS) -> None:
         self.store = store
         self.limiter = Limiter(limits)
         self.writer = writer = Writer(store)
-        presence = Presence(store)
-        self.matches = matches = LiveMatches(store, writer, keyring, presence, limits.matches)
-        self.access = access = Access(store)
-        self.organising = organising = Organising(store, writer, keyring, access)
-        self.timekeeper = Timekeeper(store, matches, presence)
-        judging = Judging(access, matches, organising)
-        playing = Playing(access, matches, self.limiter)
-        archive = Archive(store, writer, access, matches)
+        heartbeat = Heartbeat(store)
+        self.matches = matches = LiveMatches(store, writer, keyring, heartbeat, limits.matches)
+        self.credentials = Credentials(store.tokens)
+        self.organising = organising = Organising(store, writer, keyring)
+        self.timekeeper = Timekeeper(store, matches, heartbeat)
+        judging = Judging(store, matches, organising)
+        playing = Playing(store, matches, self.limiter)
+        archive = Archive(store, writer, matches)
+        organisers = Organisers(self.credentials)
         self._routes: dict[str, tuple[Role, Callable[[Caller, Any], Any]]] = {
             "ListGames": (_ANYONE, organising.list_games),
             "GetServerKey": (_ANYONE, organising.get_server_key),
@@ -66,9 +68,9 @@ class Application:
             "ReadLog": (Role.SEAT | Role.ORGANISER, archive.read_log),
             "ImportLog": (Role.ORGANISER, archive.import_log),
             "AuditMatch": (Role.SEAT | Role.ORGANISER, archive.audit_match),
-            "IssueToken": (Role.ORGANISER, access.issue_token),
-            "RevokeTokens": (Role.ORGANISER, access.revoke_tokens),
-            "ListOrganisers": (Role.ORGANISER, access.list_organisers),
+            "IssueToken": (Role.ORGANISER, organisers.issue_token),
+            "RevokeTokens": (Role.ORGANISER, organisers.revoke_tokens),
+            "ListOrganisers": (Role.ORGANISER, organisers.list_organisers),
         }
 
     def call(self, method: str, caller: Caller, request: Any) -> Any:

@@ -14,19 +14,11 @@ from match_domain.log.replay import own_entries, replay, reveal_of
 from match_domain.match.envelopes import has_unknown_fields
 from match_domain.match.opening import newer
 from match_service.application.batches import in_batches
-from match_service.auth.access import Access
+from match_service.application.match_ids import whole_id
 from match_service.auth.caller import Caller
 from match_service.runtime.live_matches import LiveMatches
 from match_service.runtime.writer import Writer
-from match_service.store import Change, ConflictError, Store, no_such_match
-
-
-async def read_stored(store: Store, match_id: str) -> list[Entry]:
-    """The entries as they are, unchecked, so that a damaged log can still be audited."""
-    entries = await asyncio.to_thread(store.entries, match_id)
-    if not entries:
-        raise no_such_match(match_id)
-    return entries
+from match_service.store import Change, ConflictError, Store
 
 
 def require_clean(entries: Sequence[Entry], *, unfinished_too: bool = False) -> None:
@@ -43,10 +35,9 @@ def require_clean(entries: Sequence[Entry], *, unfinished_too: bool = False) -> 
 
 
 class Archive:
-    def __init__(self, store: Store, writer: Writer, access: Access, matches: LiveMatches) -> None:
+    def __init__(self, store: Store, writer: Writer, matches: LiveMatches) -> None:
         self._store = store
         self._writer = writer
-        self._access = access
         self._matches = matches
 
     async def read_log(self, caller: Caller, request: api.ReadLogRequest) -> AsyncIterator[api.ReadLogResponse]:
@@ -61,7 +52,7 @@ class Archive:
             if _is_rewound(entries):
                 # Its secrets are still in play there, and that is the log which the players will audit.
                 live = await self._matches.last_rewind(match_id)
-                await self._look(live.id, await read_stored(self._store, live.id), caller.organiser)
+                await self._look(live.id, await asyncio.to_thread(self._store.matches.log, live.id), caller.organiser)
             entries = await self._look(match_id, entries, caller.organiser)
         for batch in in_batches(entries):
             yield api.ReadLogResponse(entries=batch)
@@ -87,7 +78,7 @@ class Archive:
         await asyncio.to_thread(require_clean, entries)
         summary = (await asyncio.to_thread(replay, entries)).summary()
         while True:
-            stored = await asyncio.to_thread(self._store.entries, summary.id)
+            stored = await asyncio.to_thread(self._store.matches.entries, summary.id)
             for kept, offered in zip(stored, entries, strict=False):
                 if kept != offered:
                     raise MatchError(
@@ -104,13 +95,13 @@ class Archive:
             return api.ImportLogResponse(match=summary, added=len(added))
 
     async def _read(self, caller: Caller, name: str) -> tuple[str, list[Entry], MatchSecrets]:
-        match_id = await self._access.match_id(caller, name)
-        entries = await read_stored(self._store, match_id)
-        secrets = await asyncio.to_thread(self._store.secrets, match_id)
+        match_id = await whole_id(self._store, caller, name)
+        entries = await asyncio.to_thread(self._store.matches.log, match_id)
+        secrets = await asyncio.to_thread(self._store.matches.secrets, match_id)
         caller.seat_in(secrets)
         if reveal_of(entries) is None and _is_rewound(entries):
             await self._matches.reveal_if_due(match_id)
-            entries = await read_stored(self._store, match_id)
+            entries = await asyncio.to_thread(self._store.matches.log, match_id)
         return match_id, entries, secrets
 
     async def _look(self, match_id: str, entries: list[Entry], organiser: str) -> list[Entry]:
@@ -121,11 +112,11 @@ class Archive:
         try:
             number = await self._matches.record(await self._matches.get(match_id), cause)
         except MatchError:
-            entries = await read_stored(self._store, match_id)
+            entries = await asyncio.to_thread(self._store.matches.log, match_id)
             if _holds_live_secrets(entries):
                 raise
             return entries
-        return (await read_stored(self._store, match_id))[:number]
+        return (await asyncio.to_thread(self._store.matches.log, match_id))[:number]
 
 
 def _keep_secrets(report: AuditReport) -> None:

@@ -9,31 +9,31 @@ from match_api.v1.store_pb2 import MatchSecrets
 from match_domain.log.dice import SEED_BYTES
 from match_domain.match.rulings import check_ruling
 from match_domain.match.state import SPECTATOR
+from match_service.application.match_ids import whole_id
 from match_service.application.organising import Organising
-from match_service.auth.access import Access
 from match_service.auth.caller import Caller
 from match_service.auth.tickets import new_lock, tickets_for
 from match_service.runtime.heartbeat import now
 from match_service.runtime.live_match import LiveMatch
 from match_service.runtime.live_matches import LiveMatches
-from match_service.store import Change
+from match_service.store import Change, Store
 
 
 class Judging:
-    def __init__(self, access: Access, matches: LiveMatches, organising: Organising) -> None:
-        self._access = access
+    def __init__(self, store: Store, matches: LiveMatches, organising: Organising) -> None:
+        self._store = store
         self._matches = matches
         self._organising = organising
 
     async def rule(self, caller: Caller, request: api.RuleRequest) -> api.RuleResponse:
         address = self._organising.ticket_address(request.address)
-        live = await self._matches.get(await self._access.match_id(caller, request.match_id))
+        live = await self._matches.get(await whole_id(self._store, caller, request.match_id))
         cause = Cause(command_id=request.command_id, ruling=request.ruling)
         ruling = cause.ruling
         ruling.organiser = caller.organiser
         if ruling.HasField("rewind"):
             ruling.rewind.fork_id = self._organising.new_match_id(request.command_id and live.id + request.command_id)
-        entry = await self._matches.record(live, cause, rider=partial(_saved_with, ruling))
+        entry = await self._matches.record(live, cause, saved_with=partial(_saved_with, ruling))
         match = live.as_known_to(SPECTATOR)
         response = api.RuleResponse(match=match.summary(), entry=entry)
         key = live.signer(match.era.opening.server_key)

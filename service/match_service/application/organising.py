@@ -17,18 +17,17 @@ from match_domain.games import all_games, find_game
 from match_domain.log.chain import Sealed, encode
 from match_domain.log.dice import SEED_BYTES
 from match_domain.log.playout import play_out
-from match_domain.log.replay import replay
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.checks import MAX_COMMAND_ID
 from match_domain.match.opening import MAX_LABELS, draft_opening, tidy_labels
-from match_service.application.archive import read_stored, require_clean
-from match_service.auth.access import Access
+from match_service.application.archive import require_clean
+from match_service.application.match_ids import whole_id
 from match_service.auth.caller import Caller
 from match_service.auth.keyring import Keyring
 from match_service.auth.tickets import check_address, new_lock, tickets_for
 from match_service.runtime.heartbeat import now
 from match_service.runtime.writer import Writer
-from match_service.store import Change, ConflictError, Store
+from match_service.store import NEWEST, Change, ConflictError, Store
 
 MAX_SIMULATIONS = 100_000
 MAX_PAGE = 500
@@ -50,11 +49,10 @@ def describe_game(spec: GameSpec) -> api.GameInfo:
 
 
 class Organising:
-    def __init__(self, store: Store, writer: Writer, keyring: Keyring, access: Access) -> None:
+    def __init__(self, store: Store, writer: Writer, keyring: Keyring) -> None:
         self._store = store
         self._writer = writer
         self._keyring = keyring
-        self._access = access
         # Where the server listens, for tickets.
         self.address = ""
 
@@ -72,8 +70,8 @@ class Organising:
         return await self._open(request.command_id, encode(request.plan), request.address, write)
 
     async def fork_match(self, caller: Caller, request: api.ForkMatchRequest) -> api.ForkMatchResponse:
-        parent_id = await self._access.match_id(caller, request.match_id)
-        parent = await read_stored(self._store, parent_id)
+        parent_id = await whole_id(self._store, caller, request.match_id)
+        parent = await asyncio.to_thread(self._store.matches.log, parent_id)
 
         def write(match_id: str, seed: bytes) -> _Written:
             require_clean(parent, unfinished_too=True)
@@ -114,7 +112,7 @@ class Organising:
         for label in labels:
             check_name("A label's name", label.name)
             check_name("A label's value", label.value)
-        rows = await asyncio.to_thread(self._store.page, game, labels, int(token or 2**62), size + 1)
+        rows = await asyncio.to_thread(self._store.matches.page, game, labels, int(token or NEWEST), size + 1)
         return api.ListMatchesResponse(
             matches=[summary for _, summary in rows[:size]],
             next_page_token=str(rows[size - 1][0]) if len(rows) > size else "",
@@ -141,17 +139,17 @@ class Organising:
         try:
             await self._writer.commit(Change(match_id, [sealed.entry for sealed in log], match.summary(), kept))
         except ConflictError:
-            kept = await asyncio.to_thread(self._store.secrets, match_id)
+            kept = await asyncio.to_thread(self._store.matches.secrets, match_id)
             if kept.request_hash != request_hash:
                 raise MatchError(
                     Reason.REASON_COMMAND_ID_REUSED,
                     f"The command id {quoted(command_id)} already made a different match, {match_id}.",
                 ) from None
-            match = await asyncio.to_thread(replay, await read_stored(self._store, match_id))
+            match = await asyncio.to_thread(self._store.matches.get, match_id)
             while match.era.superseded_by:
                 match_id = match.era.superseded_by
-                match = await asyncio.to_thread(replay, await read_stored(self._store, match_id))
-                kept = await asyncio.to_thread(self._store.secrets, match_id)
+                match = await asyncio.to_thread(self._store.matches.get, match_id)
+                kept = await asyncio.to_thread(self._store.matches.secrets, match_id)
         key = self._keyring.signer(match.era.opening.server_key)
         tickets = tickets_for(match_id, kept, key, address)
         return api.CreateMatchResponse(match=match.summary(), tickets=tickets, existed=match is not signed_match.match)

@@ -7,18 +7,19 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.log_pb2 import Cause
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.match.state import SPECTATOR
-from match_service.auth.access import Access
+from match_service.application.match_ids import whole_id
 from match_service.auth.caller import Caller
-from match_service.auth.limits import Limiter, for_callers
+from match_service.auth.limits import Limiter
 from match_service.runtime.feed import Feed
 from match_service.runtime.live_match import LiveMatch
 from match_service.runtime.live_matches import LiveMatches
+from match_service.store import Store, for_callers
 
 
 class Playing:
-    def __init__(self, access: Access, matches: LiveMatches, limits: Limiter) -> None:
+    def __init__(self, store: Store, matches: LiveMatches, limits: Limiter) -> None:
         self._limits = limits
-        self._access = access
+        self._store = store
         self._matches = matches
 
     async def join(self, caller: Caller, request: api.JoinRequest) -> api.JoinResponse:
@@ -123,7 +124,7 @@ class Playing:
         return await self._matches.record(live, cause, caller)
 
     async def _enter(self, caller: Caller, name: str, *, to_read: bool = False) -> tuple[LiveMatch, int]:
-        live = await self._matches.get(await self._access.match_id(caller, name))
+        live = await self._matches.get(await whole_id(self._store, caller, name))
         if not to_read:
             # Recording checks the ticket, and notices for itself if this copy is behind.
             return live, caller.ticket.seat if caller.ticket else SPECTATOR

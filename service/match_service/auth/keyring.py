@@ -15,6 +15,7 @@ class Keyring:
     """The current key signs new matches. A retired one goes on signing the matches that it opened."""
 
     def __init__(self, folder: Path, name: str = "server") -> None:
+        self.folder = folder
         self._file = folder / f"{name}.key"
         self._known: dict[bytes, SigningKey] = {}
 
@@ -29,7 +30,7 @@ class Keyring:
 
     def public_keys(self) -> list[bytes]:
         """The current one first. Nothing is created."""
-        files = [self._file, *sorted(self._file.parent.glob(f"{self._file.stem}-*.key"))]
+        files = [self._file, *sorted(self.folder.glob(f"{self._file.stem}-*.key"))]
         return list(dict.fromkeys(self._read(file).public for file in files if file.exists()))
 
     def signer(self, public_key: bytes) -> SigningKey:
@@ -51,7 +52,7 @@ class Keyring:
 
     def exposed_files(self) -> list[Path]:
         """The key files that anyone on the machine can read."""
-        files = self._file.parent.glob("*.key") if os.name == "posix" else ()
+        files = self.folder.glob("*.key") if os.name == "posix" else ()
         return [file for file in files if file.stat().st_mode & 0o004]
 
     def _read(self, file: Path) -> SigningKey:
@@ -65,8 +66,8 @@ class Keyring:
 
     @contextmanager
     def _draft(self) -> Iterator[Path]:
-        self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, name = tempfile.mkstemp(dir=self._file.parent)
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        descriptor, name = tempfile.mkstemp(dir=self.folder)
         try:
             with os.fdopen(descriptor, "w", encoding="ascii") as draft:
                 draft.write(secrets.token_hex(32) + "\n")

@@ -9,7 +9,6 @@ from typing import TypeVar
 
 from match_domain.engine.errors import MatchError, Reason
 from match_service.auth.caller import Caller
-from match_service.store import StoreError
 
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 _BURST_SECONDS = 2
@@ -31,10 +30,6 @@ class Limits:
 
 
 DEFAULT_LIMITS = Limits()
-
-
-def for_callers(error: MatchError) -> str:
-    return "The server's store cannot be used just now. Try again." if isinstance(error, StoreError) else error.message
 
 
 class Limiter:

@@ -1,10 +1,10 @@
 """The gRPC server: the application's calls, health and reflection."""
 
 import asyncio
-import logging
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +15,17 @@ from grpc_reflection.v1alpha import reflection
 from match_api.v1 import service_pb2
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_service.application.application import Application
+from match_service.application.health import follow_the_store
 from match_service.application.monitoring import Metrics
+from match_service.application.remote_calls import RemoteCalls
 from match_service.auth.limits import MAX_MESSAGE_BYTES
 from match_service.auth.tickets import TLS, check_address
-from match_service.grpc.handlers import Method
+from match_service.grpc.handlers import CALLER_GONE, Method
 
 DEFAULT_LISTEN = "127.0.0.1:50051"
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["MatchService"]
 # Calls under way get this long to finish. Streams are cut after it, and their clients resume elsewhere.
 _GRACE_SECONDS = 1
-_PROBE_SECONDS = 1
-_PROBE_LIMIT_SECONDS = 3
 _OPTIONS = (
     # Or a second server would bind the same port without a word, and take half the connections.
     ("grpc.so_reuseport", 0),
@@ -40,8 +40,6 @@ _OPTIONS = (
     ("grpc.server.max_pending_requests", 50_000),
     ("grpc.server.max_pending_requests_hard_limit", 50_000),
 )
-
-logger = logging.getLogger(__name__)
 
 
 def tls_credentials(certificate: Path, key: Path) -> grpc.ServerCredentials:
@@ -61,7 +59,8 @@ async def serving(
     """Serve for as long as the block runs. Gives the address, with the real port if 0 was asked for."""
     listen, metrics = check_address(listen).removeprefix(TLS), metrics or Metrics(application)
     server = grpc.aio.server(options=_OPTIONS)
-    handlers = {method.name: Method(application, metrics, method).handler() for method in SERVICE.methods}
+    calls = RemoteCalls(application, metrics, CALLER_GONE)
+    handlers = {method.name: Method(calls, method).handler() for method in SERVICE.methods}
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)])
     status = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(status, server)
@@ -78,7 +77,7 @@ async def serving(
     await _set_health(status, True)
     async with application.timekeeper.running():
         await server.start()
-        probing = asyncio.create_task(_follow_the_store(application, status, metrics))
+        probing = asyncio.create_task(follow_the_store(application.store, metrics, partial(_set_health, status)))
         try:
             yield address
         finally:
@@ -86,30 +85,6 @@ async def serving(
             metrics.healthy = False
             await status.enter_graceful_shutdown()
             await server.stop(_GRACE_SECONDS)
-
-
-async def _follow_the_store(application: Application, status: Any, metrics: Metrics) -> None:
-    probe: asyncio.Task[str] | None = None
-    while True:
-        await asyncio.sleep(_PROBE_SECONDS)
-        # One at a time, as a store that hangs keeps the probe's thread.
-        probe = probe if probe and not probe.done() else asyncio.create_task(_trouble(application))
-        await asyncio.wait([probe], timeout=_PROBE_LIMIT_SECONDS)
-        trouble = probe.result() if probe.done() else f"The store has not answered for {_PROBE_LIMIT_SECONDS} seconds."
-        if trouble and metrics.healthy:
-            logger.error("%s", trouble)
-        elif not trouble and not metrics.healthy:
-            logger.info("The store answers again")
-        metrics.healthy = not trouble
-        await _set_health(status, metrics.healthy)
-
-
-async def _trouble(application: Application) -> str:
-    try:
-        await asyncio.to_thread(application.store.position)
-    except MatchError as error:
-        return str(error)
-    return ""
 
 
 async def _set_health(status: Any, healthy: bool) -> None:

@@ -8,7 +8,7 @@ from grpc import StatusCode
 
 from match_api.v1.receipts_pb2 import SignedRefusal
 from match_domain.engine.errors import MatchError, Reason
-from match_service.auth.limits import for_callers
+from match_service.store import for_callers
 
 DOMAIN = "matchctl"
 _DETAILS = "grpc-status-details-bin"

@@ -62,7 +62,7 @@ class Follower:
             reached = await asyncio.to_thread(self._store.position)
             behind: list[tuple[LiveMatch, int | None]] = [(live, None) for live in self._watched]
         else:
-            reached, grown = await asyncio.to_thread(self._store.grown_since, position)
+            reached, grown = await asyncio.to_thread(self._store.matches.grown_since, position)
             watched = self._watched if grown else []
             behind = [(live, grown[live.id]) for live in watched if live.number < grown.get(live.id, 0)]
         await asyncio.gather(*(self._bring_up(live, number) for live, number in behind))

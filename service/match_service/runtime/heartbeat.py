@@ -6,23 +6,23 @@ import time
 from match_service.store import Store
 
 # In milliseconds, as all times here.
-HEARTBEAT = 200
+BEAT_INTERVAL = 200
 # The longest silence that a running server may cause. It allows for a slow disk or a busy moment.
-SILENCE = 2000
-# A loss of time too small to record.
-BLINK = 300
+LONGEST_SILENCE = 2000
+# A smaller loss of time is not recorded.
+SHORTEST_OUTAGE = 300
 
 
 def now() -> int:
     return time.time_ns() // 1_000_000
 
 
-class Presence:
+class Heartbeat:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._last_known = 0
 
-    async def outage_since(self, silence: int = SILENCE) -> int | None:
+    async def outage_since(self, silence: int = LONGEST_SILENCE) -> int | None:
         """When the last server fell silent, or None if one is running. A sleeping laptop is silent too."""
         if now() - self._last_known > silence:
             self._last_known = await asyncio.to_thread(self._store.last_heartbeat)

@@ -16,10 +16,10 @@ from match_domain.match.state import SPECTATOR
 from match_service.auth.caller import NOBODY, Caller
 from match_service.auth.keyring import Keyring
 from match_service.runtime.follower import Follower
-from match_service.runtime.heartbeat import BLINK, Presence, now
+from match_service.runtime.heartbeat import SHORTEST_OUTAGE, Heartbeat, now
 from match_service.runtime.live_match import LiveMatch
 from match_service.runtime.writer import Writer
-from match_service.store import Change, ConflictError, Store, no_such_match
+from match_service.store import Change, ConflictError, Store
 
 _WRITE_ATTEMPTS = 10
 
@@ -27,15 +27,15 @@ logger = logging.getLogger(__name__)
 
 
 # Gives what must be saved in one transaction with a cause. It is called under the match's lock.
-Rider = Callable[[LiveMatch], Sequence[Change]]
+SavedWith = Callable[[LiveMatch], Sequence[Change]]
 
 
 class LiveMatches:
-    def __init__(self, store: Store, writer: Writer, keyring: Keyring, presence: Presence, capacity: int) -> None:
+    def __init__(self, store: Store, writer: Writer, keyring: Keyring, heartbeat: Heartbeat, capacity: int) -> None:
         self._store = store
         self._writer = writer
         self._keyring = keyring
-        self._presence = presence
+        self._heartbeat = heartbeat
         self._capacity = capacity
         self._matches: OrderedDict[str, LiveMatch] = OrderedDict()
         self._follower = Follower(store, self.catch_up)
@@ -65,12 +65,14 @@ class LiveMatches:
             if to is None or live.number < to:
                 await self._read_on(live)
 
-    async def record(self, live: LiveMatch, cause: Cause, caller: Caller = NOBODY, rider: Rider | None = None) -> int:
+    async def record(
+        self, live: LiveMatch, cause: Cause, caller: Caller = NOBODY, saved_with: SavedWith | None = None
+    ) -> int:
         """Play a cause and commit it. Returns its entry's number, the first one if this is a retry."""
         arrived = now()
         async with live.lock:
             try:
-                number = await self._persist(live, lambda: self._record(live, cause, caller, rider, arrived))
+                number = await self._persist(live, lambda: self._record(live, cause, caller, saved_with, arrived))
             except MatchError as refusal:
                 if cause.HasField("action") and refusal.code in SIGNED_REASONS:
                     refusal.signed = _signed_refusal(live, cause, refusal, arrived)
@@ -79,7 +81,7 @@ class LiveMatches:
         return number
 
     async def keep_time(self, live: LiveMatch, outage_since: int | None, until: int) -> None:
-        """Make good an outage, then record the timeout of each seat whose deadline was before `until`."""
+        """Give back the time of an outage, then record the timeout of each seat whose deadline was before `until`."""
 
         async def keep() -> int:
             await self._refund_outage(live, outage_since)
@@ -141,15 +143,17 @@ class LiveMatches:
                     raise
         raise MatchError(Reason.REASON_UNAVAILABLE, "Other writers keep changing this match. Try again.")
 
-    async def _record(self, live: LiveMatch, cause: Cause, caller: Caller, rider: Rider | None, arrived: int) -> int:
+    async def _record(
+        self, live: LiveMatch, cause: Cause, caller: Caller, saved_with: SavedWith | None, arrived: int
+    ) -> int:
         # Here and not before the lock, as the seat may have been given a new ticket meanwhile.
         caller.seat_in(live.secrets)
         if number := live.recall(cause):
             return number
         if live.signed_match.match.clocks.deadlines:
-            await self._refund_outage(live, await self._presence.outage_since())
+            await self._refund_outage(live, await self._heartbeat.outage_since())
         try:
-            return await self._write(live, cause, arrived, rider)
+            return await self._write(live, cause, arrived, saved_with)
         except MatchError as refusal:
             if refusal.code == Reason.REASON_ILLEGAL_ACTION:
                 # Worded from the seat's own knowledge, so that it cannot hold a secret.
@@ -160,31 +164,31 @@ class LiveMatches:
         time = now()
         if (
             since is not None
-            and max(live.signed_match.match.clocks.lost_since(since, time).values(), default=0) > BLINK
+            and max(live.signed_match.match.clocks.lost_since(since, time).values(), default=0) > SHORTEST_OUTAGE
         ):
             await self._write(live, Cause(outage=Outage(since=timestamp(since))), time)
 
-    async def _write(self, live: LiveMatch, cause: Cause, time: int, rider: Rider | None = None) -> int:
+    async def _write(self, live: LiveMatch, cause: Cause, time: int, saved_with: SavedWith | None = None) -> int:
         signed_match = live.signed_match
         match, number = signed_match.match, signed_match.match.number
         try:
-            riders = rider(live) if rider else ()
+            also = saved_with(live) if saved_with else ()
             written = signed_match.record(cause, time)
             plain_move = cause.HasField("action") and not match.over and not match.clocks.limit
             change = Change(live.id, [sealed.entry for sealed in written], None if plain_move else match.summary())
-            await self._writer.commit(change, *riders)
+            await self._writer.commit(change, *also)
         except BaseException:
             if match.number != number:
                 live.drop_signed_match()
             raise
-        live.secrets = next((one.secrets for one in riders if one.match_id == live.id and one.secrets), live.secrets)
+        live.secrets = next((one.secrets for one in also if one.match_id == live.id and one.secrets), live.secrets)
         live.publish(written)
         return number + 1
 
     async def _read_on(self, live: LiveMatch) -> bool:
-        stored = await asyncio.to_thread(self._store.entries, live.id, live.number)
+        stored = await asyncio.to_thread(self._store.matches.entries, live.id, live.number)
         if any(entry.cause.ruling.HasField("reseat") for entry in stored):
-            live.secrets = await asyncio.to_thread(self._store.secrets, live.id)
+            live.secrets = await asyncio.to_thread(self._store.matches.secrets, live.id)
         if stored:
             live.take_in(stored)
         return bool(stored)
@@ -201,10 +205,8 @@ class LiveMatches:
                 return
 
     def _load(self, match_id: str) -> LiveMatch:
-        stored = self._store.entries(match_id)
-        if not stored:
-            raise no_such_match(match_id)
-        live = LiveMatch(match_id, stored[0], self._store.secrets(match_id), self._keyring.signer)
+        stored = self._store.matches.log(match_id)
+        live = LiveMatch(match_id, stored[0], self._store.matches.secrets(match_id), self._keyring.signer)
         live.take_in(stored)
         return live
 

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from match_domain.engine.errors import MatchError, Reason
-from match_service.runtime.heartbeat import BLINK, HEARTBEAT, SILENCE, Presence, now
+from match_service.runtime.heartbeat import BEAT_INTERVAL, LONGEST_SILENCE, SHORTEST_OUTAGE, Heartbeat, now
 from match_service.runtime.live_matches import LiveMatches
 from match_service.store import Store
 
@@ -18,17 +18,17 @@ logger = logging.getLogger(__name__)
 
 
 class Timekeeper:
-    def __init__(self, store: Store, matches: LiveMatches, presence: Presence) -> None:
+    def __init__(self, store: Store, matches: LiveMatches, heartbeat: Heartbeat) -> None:
         self._store = store
         self._matches = matches
-        self._presence = presence
+        self._heartbeat = heartbeat
         # When to try again each match whose time could not be kept.
         self._failing: dict[str, int] = {}
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        # Before any request is served, so that even a quick restart is made good.
-        await self.tick(silence=BLINK)
+        # Before any request is served, so that even a quick restart gives the time back.
+        await self.tick(silence=SHORTEST_OUTAGE)
         ticking = asyncio.create_task(self._tick_on())
         try:
             yield
@@ -36,17 +36,17 @@ class Timekeeper:
             ticking.cancel()
             await asyncio.wait([ticking])
 
-    async def tick(self, silence: int = SILENCE) -> None:
+    async def tick(self, silence: int = LONGEST_SILENCE) -> None:
         # Taken first: if this process is frozen from here on, nothing falls due and no heartbeat covers the gap.
         began = now()
-        deadlines = await asyncio.to_thread(self._store.deadlines)
+        deadlines = await asyncio.to_thread(self._store.matches.deadlines)
         if not deadlines:
             return
-        since, until = await self._presence.outage_since(silence), began - GRACE
+        since, until = await self._heartbeat.outage_since(silence), began - GRACE
         needy = [match_id for match_id, due in deadlines.items() if since is not None or due <= until]
         await asyncio.gather(*(self._keep(one, since, until) for one in needy if self._failing.get(one, 0) <= began))
         # Only now, so that a crash before every outage is recorded leaves it to be found again.
-        await self._presence.beat(began if since is None else now())
+        await self._heartbeat.beat(began if since is None else now())
 
     async def _keep(self, match_id: str, since: int | None, until: int) -> None:
         try:
@@ -61,7 +61,7 @@ class Timekeeper:
 
     async def _tick_on(self) -> None:
         while True:
-            await asyncio.sleep(HEARTBEAT / 1000)
+            await asyncio.sleep(BEAT_INTERVAL / 1000)
             try:
                 await self.tick()
             except MatchError as error:

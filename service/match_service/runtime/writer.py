@@ -46,7 +46,7 @@ class Writer:
     def _save(self, commits: Sequence[Sequence[Change]]) -> list[Exception | None]:
         together, began = [change for changes in commits for change in changes], time.perf_counter()
         try:
-            self._store.save(together)
+            self._store.matches.save(together)
         except Exception as error:
             if isinstance(error, ConflictError) and len(commits) > 1:
                 # One conflict rolls back the whole group, and must not cost the other matches their moves.

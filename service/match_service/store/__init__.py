@@ -1,5 +1,21 @@
-"""The event store. Nothing outside this package knows the eventsourcing library."""
+"""Repositories on an event store. Nothing outside this package knows the eventsourcing library."""
 
-from match_service.store.store import STORE_VERSION, Change, ConflictError, Store, StoreError, is_url, no_such_match
+from match_service.store.database import is_url
+from match_service.store.errors import ConflictError, StoreError, for_callers, no_such_match
+from match_service.store.matches import NEWEST, Change, MatchRepository
+from match_service.store.store import STORE_VERSION, Store
+from match_service.store.tokens import TokenRepository
 
-__all__ = ["STORE_VERSION", "Change", "ConflictError", "Store", "StoreError", "is_url", "no_such_match"]
+__all__ = [
+    "NEWEST",
+    "STORE_VERSION",
+    "Change",
+    "ConflictError",
+    "MatchRepository",
+    "Store",
+    "StoreError",
+    "TokenRepository",
+    "for_callers",
+    "is_url",
+    "no_such_match",
+]

@@ -13,6 +13,7 @@ from eventsourcing.persistence import PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteFactory
 
 from match_domain.engine.errors import bad_request
+from match_service.store.errors import StoreError
 from match_service.store.events import Events
 from match_service.store.index import HEARTBEAT_TABLE, Execute, Index
 
@@ -83,9 +84,9 @@ def open_sqlite(path: Path, prepare: Callable[[Events], None]) -> Events:
             events = SqliteEvents({"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": uri})
             prepare(events)
             return events
-        except (PersistenceError, sqlite3.OperationalError) as error:
+        except (PersistenceError, StoreError, sqlite3.OperationalError) as error:
             # SQLite does not wait for another process that is creating the same file.
-            if "locked" not in str(error) or attempts == _OPEN_ATTEMPTS:
+            if "locked" not in str(error.__cause__ or error) or attempts == _OPEN_ATTEMPTS:
                 raise
             attempts += 1
             time.sleep(0.05)

@@ -96,7 +96,7 @@ def test_a_clock_runs_out_while_memory_is_full_of_other_matches(limited):
     clocked, other = Table(server, clock=1), Table(server)
     watching = watch(other, 1)
     with closing(Store(server.store)) as store:
-        while not any(entry.cause.HasField("timeout") for entry in store.entries(clocked.id)):
+        while not any(entry.cause.HasField("timeout") for entry in store.matches.entries(clocked.id)):
             time.sleep(0.05)
     watching.cancel()
     assert '"level": "error"' not in server.log

@@ -14,7 +14,7 @@ from match_service.application.application import Application
 from match_service.auth.caller import Caller
 from match_service.auth.keyring import Keyring
 from match_service.auth.tickets import Ticket
-from match_service.runtime.heartbeat import Presence
+from match_service.runtime.heartbeat import Heartbeat
 from match_service.runtime.live_matches import LiveMatches
 from match_service.runtime.writer import Writer
 from match_service.store import Change, ConflictError, Store
@@ -36,10 +36,11 @@ class CountingStore(Store):
     def __init__(self, path):
         super().__init__(path)
         self.groups = []
+        self._save, self.matches.save = self.matches.save, self._count
 
-    def save(self, changes):
+    def _count(self, changes):
         self.groups.append(len(changes))
-        super().save(changes)
+        self._save(changes)
 
 
 def test_an_entry_is_one_stored_event_under_a_fixed_topic(store):
@@ -85,7 +86,7 @@ def test_what_queues_during_a_commit_is_saved_together_and_a_conflict_costs_only
 
     assert (asyncio.run(commit("abc")), store.groups) == ([None] * 3, [3])
     assert asyncio.run(commit("dae")) == [None, ConflictError, None]
-    assert [store.entries(name) for name in "abcde"] == [entries] * 5
+    assert [store.matches.entries(name) for name in "abcde"] == [entries] * 5
 
 
 def test_a_move_that_cannot_be_saved_is_shown_to_nobody_and_can_be_retried(own_server):
@@ -123,7 +124,7 @@ def test_memory_is_bounded_and_a_watched_match_stays(home, store):
     store = Store(store)
 
     async def load_all():
-        matches = LiveMatches(store, Writer(store), Keyring(home / "keys"), Presence(store), capacity=2)
+        matches = LiveMatches(store, Writer(store), Keyring(home / "keys"), Heartbeat(store), capacity=2)
         watched, idle = await matches.get(ids[0]), await matches.get(ids[1])
         with matches.watching(watched):
             for match_id in ids[2:]:
@@ -167,7 +168,7 @@ def test_a_damaged_stored_log_is_not_served_and_its_audit_names_the_entry(home, 
     assert "entry 40" in matchctl("fork", match_id, "--at", 50, code=1).err
     store = Store(store)
     with pytest.raises(MatchError, match="damaged at entry 40"):
-        asyncio.run(LiveMatches(store, Writer(store), Keyring(home / "keys"), Presence(store), 9).get(match_id))
+        asyncio.run(LiveMatches(store, Writer(store), Keyring(home / "keys"), Heartbeat(store), 9).get(match_id))
 
 
 def test_the_index_is_rebuilt_from_the_events(store):
@@ -200,7 +201,7 @@ def test_closing_waits_for_a_query_in_another_thread_and_refuses_later_ones(stor
 
     def poll(opened, begun):
         while True:
-            opened.grown_since(0)
+            opened.matches.grown_since(0)
             begun.set()
 
     with ThreadPoolExecutor(1) as thread:

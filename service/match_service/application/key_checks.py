@@ -1,0 +1,23 @@
+"""What must hold of its keys before a server starts."""
+
+from match_domain.engine.errors import bad_request
+from match_service.auth.keyring import Keyring
+from match_service.store import NEWEST, Store
+
+_MATCHES_LOOKED_AT = 500
+
+
+def check_keys_are_private(keyring: Keyring) -> None:
+    if exposed := keyring.exposed_files():
+        raise bad_request(f"Anyone on this machine can read {exposed[0]}. Run: chmod 600 {exposed[0]}")
+
+
+def check_keys_are_present(keyring: Keyring, store: Store) -> None:
+    """A replica that made a key of its own would look healthy, and refuse every match of the others."""
+    if keyring.public_keys():
+        return
+    if any(not match.released for _, match in store.matches.page("", (), NEWEST, _MATCHES_LOOKED_AT)):
+        raise bad_request(
+            f"The store has unfinished matches, and {keyring.folder} has no key to sign them with."
+            " Copy that folder from the server that opened them. If it is lost, `matchctl key` makes a new key."
+        )

@@ -1,0 +1,119 @@
+"""A whole store in one file: every log, live or not, with its seeds, tickets and tokens."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from hashlib import sha256
+from pathlib import Path
+
+from google.protobuf import proto
+from google.protobuf.message import DecodeError
+
+from match_api.v1.store_pb2 import StoredMatch, StorePart
+from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.log.audit import audit
+from match_domain.log.chain import encode
+from match_domain.log.replay import replay
+from match_domain.match.envelopes import has_unknown_fields
+from match_domain.match.opening import newer
+from match_service.store.matches import Change
+from match_service.store.store import STORE_VERSION, Store
+
+_MAGIC = b"matchctl-store\n"
+
+# Given the number of matches, and gives what to call as each is done.
+Progress = Callable[[int], AbstractContextManager[Callable[[], object]]]
+
+
+def is_store_file(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
+
+
+def write_store_file(store: Store, path: Path, progress: Progress) -> int:
+    """Returns the number of matches. The file must be new."""
+    ids = store.matches.ids()
+    opened = os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600)
+    with os.fdopen(opened, "wb") as file, progress(len(ids)) as advance:
+        file.write(_MAGIC)
+        checksum = sha256()
+
+        def write(part: StorePart) -> None:
+            checksum.update(encode(part))
+            proto.serialize_length_prefixed(part, file)  # type: ignore[arg-type]
+
+        write(StorePart(identity=store.identity))
+        for change in store.tokens.changes():
+            write(StorePart(tokens=change))
+        for match_id in ids:
+            entries, secrets = store.matches.entries(match_id), store.matches.secrets(match_id)
+            write(StorePart(match=StoredMatch(entries=entries, secrets=secrets if secrets.seeds else None)))
+            advance()
+        write(StorePart(checksum=checksum.digest()))
+    return len(ids)
+
+
+def read_store_file(path: Path, store: Store, progress: Progress) -> int:
+    """All of the file is audited before any of it is written. Running it again finishes an interrupted move."""
+    identity = next(_parts(path)).identity
+    if identity.store_id != store.identity.store_id and (store.matches.ids() or store.tokens.changes()):
+        raise bad_request(f"{path} is a whole store, and can only go into an empty one.")
+    count = sum(_check(part.match, store) for part in _parts(path) if part.HasField("match"))
+    if identity.store_id != store.identity.store_id:
+        store.take_identity(identity)
+    tokens = [part.tokens for part in _parts(path) if part.HasField("tokens")]
+    for version in range(len(store.tokens.changes()), len(tokens)):
+        store.tokens.save(version + 1, tokens[version])
+    with progress(count) as advance:
+        for match in (part.match for part in _parts(path) if part.HasField("match")):
+            _save(match, store)
+            advance()
+    return count
+
+
+def _parts(path: Path) -> Iterator[StorePart]:
+    with path.open("rb") as file:
+        file.seek(len(_MAGIC))
+        checksum, first = sha256(), True
+        while True:
+            try:
+                part = proto.parse_length_prefixed(StorePart, file)  # type: ignore[arg-type]
+            except (DecodeError, ValueError, OverflowError, MemoryError):
+                part = None
+            if (
+                part is None
+                or part.HasField("identity") != first
+                or (part.HasField("checksum") and part.checksum != checksum.digest())
+            ):
+                raise bad_request(f"{path} is cut short or damaged. Export the store again.")
+            if part.identity.format_version > STORE_VERSION or has_unknown_fields(part):
+                raise newer(f"{path} is in a newer format")
+            if part.HasField("checksum"):
+                return
+            checksum.update(encode(part))
+            first = False
+            yield part
+
+
+def _check(match: StoredMatch, store: Store) -> bool:
+    entries = list(match.entries)
+    report = audit(entries, seeds=match.secrets.seeds)
+    if not entries or report.HasField("fault"):
+        problem = f"Match {report.match_id} fails its audit at entry {report.fault.entry}."
+        raise MatchError(Reason.REASON_FAULTY_LOG, problem)
+    if any(kept != offered for kept, offered in zip(store.matches.entries(report.match_id), entries, strict=False)):
+        raise MatchError(Reason.REASON_DIFFERENT_LOG, f"The store has a different log for match {report.match_id}.")
+    return True
+
+
+def _save(match: StoredMatch, store: Store) -> None:
+    entries = list(match.entries)
+    summary = replay(entries).summary()
+    match_id = summary.id
+    if added := entries[len(store.matches.entries(match_id)) :]:
+        secrets = (
+            match.secrets if match.HasField("secrets") and match.secrets != store.matches.secrets(match_id) else None
+        )
+        store.matches.save([Change(match_id, added, summary, secrets)])
