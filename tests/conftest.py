@@ -8,12 +8,11 @@ os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 pytest.register_assert_rewrite("tests.support", "tests.domain.games", "tests.faults")
-pytest_plugins = ["tests.support.postgres", "tests.support.processes"]
+pytest_plugins = ["tests.support.tiers", "tests.support.postgres", "tests.support.processes"]
 
 
 def pytest_addoption(parser):
     parser.addoption("--update-golden", action="store_true", help="Write the golden playthroughs anew.")
-    parser.addoption("--long-faults", action="store_true", help="Run the tests in tests/faults at full length.")
 
 
 @pytest.fixture(autouse=True)

@@ -5,6 +5,8 @@ import pytest
 from tests.docs.evidence import gather
 from tests.docs.reader import blocks, missing_line
 
+pytestmark = pytest.mark.slow
+
 
 def test_an_event_runs_as_the_organisers_guide_says(reader, tmp_path):
     reader.follow(blocks("organising.md"))

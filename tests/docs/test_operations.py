@@ -23,6 +23,7 @@ from tests.docs.reader import DOCS, blocks
 from tests.support.event import Dispute
 from tests.support.postgres import Cluster, execute
 from tests.support.processes import Server, matchctl
+from tests.support.tiers import only_in_slow_tier
 
 PAGE = (DOCS / "operations.md").read_text(encoding="utf-8")
 
@@ -34,8 +35,9 @@ def section(name):
 
 
 @pytest.fixture(scope="module")
-def cluster():
+def cluster(pytestconfig):
     """Of its own, so that pg_dump is of the server's version."""
+    only_in_slow_tier(pytestconfig)
     with closing(Cluster()) as cluster:
         yield cluster
 

@@ -15,11 +15,13 @@ from tests.examples.tools import need, node
 PAGES = sorted([*DOCS.parent.glob("*.md"), *(path for path in DOCS.rglob("*.md") if "node_modules" not in path.parts)])
 
 
+@pytest.mark.slow
 def test_the_match_with_grpcurl(reader):
     need("grpcurl", "jq")
     reader.follow(blocks("api.md"))
 
 
+@pytest.mark.slow
 def test_the_examples_play_each_other(reader, tmp_path):
     node("client.mjs")
     (tmp_path / "docs").symlink_to(DOCS)

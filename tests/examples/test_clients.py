@@ -17,6 +17,8 @@ from tests.examples.tools import EXAMPLES, need, node, run
 from tests.support.matches import short
 from tests.support.processes import matchctl
 
+pytestmark = pytest.mark.slow
+
 GAME = "royal-four-ces"
 BOT = [sys.executable, EXAMPLES / "bot.py"]
 

@@ -17,6 +17,8 @@ from tests.support.keyed_match import KeyedMatch
 from tests.support.matches import KEY, START, copied, join_cause
 from tests.support.processes import matchctl
 
+pytestmark = pytest.mark.slow
+
 GAME = "royal-four-ces"
 OTHER_KEY = SigningKey(bytes(32))
 every_game = pytest.mark.parametrize("game", GAMES)

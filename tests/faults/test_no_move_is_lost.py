@@ -29,6 +29,7 @@ SHORT, LONG = Length(3, 300, 20, 8, 6), Length(100, 100_000, 350, 100, 30)
 
 
 @pytest.mark.parametrize("store_kind", ["sqlite", "postgres"])
+@pytest.mark.slow
 def test_no_acknowledged_action_is_lost_or_doubled(store_kind, long, tmp_path, capsys):
     began, receipts = time.monotonic(), tmp_path / "receipts"
     length = LONG if long else SHORT

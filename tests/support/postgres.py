@@ -14,6 +14,7 @@ import pytest
 
 from tests.support.missing import missing
 from tests.support.ports import free_port
+from tests.support.tiers import only_in_slow_tier
 
 HOW_TO_GET_ONE = (
     "No PostgreSQL: set MATCHCTL_TEST_POSTGRES to the URL of one where you may create databases,"
@@ -95,8 +96,9 @@ def execute(url, statement, *values):
 
 
 @pytest.fixture(scope="session")
-def new_database():
+def new_database(pytestconfig):
     """Gives the URL of an empty database each time that it is called."""
+    only_in_slow_tier(pytestconfig)
     names = []
 
     def create():

@@ -65,6 +65,7 @@ def test_the_logs_that_are_forged_here_are_clean():
 
 
 @pytest.mark.parametrize("share", range(4))
+@pytest.mark.slow
 def test_changing_any_one_value_is_caught_at_its_entry(share):
     log = short_log()
     for index in range(share, len(log), 4):

@@ -56,6 +56,7 @@ def test_a_ticket_replaced_on_one_replica_is_refused_on_the_other(replicas):
 
 
 @pytest.mark.parametrize("first_dies", [False, True], ids=["both running", "the one that set it is dead"])
+@pytest.mark.slow
 def test_a_timeout_fires_once(replicas, first_dies):
     table = Table(replicas[0], clock=1)
     far = table.through(replicas[1])
