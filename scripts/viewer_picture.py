@@ -10,10 +10,9 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from match_domain.review.timelines import Timelines
+from matchctl.client.forking import fork_at
 from matchctl.commands.context import CommandContext
-from matchctl.commands.viewers import read_match
-from matchctl.terminal.screens.practice import fork_at
-from matchctl.terminal.screens.recording import Recording
 from matchctl.terminal.screens.viewer import Viewer
 
 PICTURE = Path(__file__).parent.parent / "docs" / "images" / "viewer.svg"
@@ -44,8 +43,8 @@ def main(picture: Path) -> None:
         os.environ["MATCHCTL_HOME"] = home
         match = json.loads(subprocess.check_output([sys.executable, "-m", "matchctl", *SIMULATE]))["id"]
         with CommandContext("", "", False) as context:
-            recording = Recording(read_match(context, match, "", None))
-            svg = asyncio.run(photograph(Viewer(recording, None, 1, partial(fork_at, context, match))))
+            timelines = Timelines(context.read_match(match, "", None))
+            svg = asyncio.run(photograph(Viewer(timelines, None, 1, partial(fork_at, context.source, match))))
     picture.parent.mkdir(parents=True, exist_ok=True)
     picture.write_text(self_contained(svg), encoding="utf-8")
 

@@ -52,7 +52,8 @@ def _root(
 def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: Any) -> None:
-        from matchctl.commands.errors import EXPECTED, report
+        from matchctl.client.errors import EXPECTED
+        from matchctl.commands.errors import report
 
         try:
             command(**arguments)

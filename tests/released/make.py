@@ -119,7 +119,7 @@ def play_an_event(server, folder):
         first.id, superseded = first.rule(rewind=Rewind(at=10)).fork.id, first.id
         for seat in first.seats.values():
             while seat.match_id != first.id:
-                seat._listen()
+                seat.listen()
         first.advance(4).end().rule(result=Result(drawn=[1, 2]))
     for name, match_id in (("superseded", superseded), ("rewind", first.id)):
         matchctl("export", match_id, "-o", folder / "logs" / f"{name}.jsonl", env=server.env)

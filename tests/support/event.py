@@ -4,7 +4,9 @@ from random import Random
 
 from match_api.v1.log_pb2 import Ruling
 from match_domain.log.keys import SigningKey
-from matchctl import Client
+from match_service.auth.tickets import Ticket
+from matchctl.client.seat_client import SeatOptions
+from matchctl.client.service_client import ServiceClient
 from matchctl.files.log_file import log_text
 from tests.support.forgery import resealed
 from tests.support.processes import matchctl
@@ -17,12 +19,13 @@ class Dispute:
         self.rng = Random(0)
         created = server.organiser.create_match(game, **plan)
         self.id, self.tickets = created.match.id, created.tickets
-        self.client = Client()
+        self.client = ServiceClient()
         self.seats = {seat: self.join(ticket) for seat, ticket in enumerate(self.tickets, 1)}
         self.key = SigningKey(bytes.fromhex((server.home / "keys" / "server.key").read_text()))
 
-    def join(self, ticket, **habits):
-        return self.client.join(ticket, receipts=self.folder / "receipts", **habits)
+    def join(self, ticket, **options):
+        options = SeatOptions(receipts=self.folder / "receipts", **options)
+        return self.client.join(Ticket.parse(ticket), lambda _: None, options)
 
     def receipts(self, seat):
         return self.folder / "receipts" / f"{self.id}-seat{seat}.jsonl"
@@ -38,7 +41,7 @@ class Dispute:
         return self
 
     def catch_up(self, seat):
-        seat._connection.receive_until(self.server.organiser.view(self.id).match.entries)
+        seat.connection.receive_until(self.server.organiser.view(self.id).match.entries)
 
     def end(self):
         """Seat 1 wins. Every seat has its receipts up to the reveal."""

@@ -1,1 +1,1 @@
-"""The client, over gRPC or straight onto a local store."""
+"""Reaches matches, over gRPC or straight on a local store, and does the work of the commands. It prints nothing."""

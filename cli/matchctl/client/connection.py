@@ -10,9 +10,10 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.log_pb2 import Update
 from match_domain.engine.errors import MatchError, Reason
 from match_service.auth.tickets import Ticket
-from matchctl.client.doorbell import Doorbell
-from matchctl.client.transport import PASSING, Patience, Transport
-from matchctl.client.witness import Witness
+from matchctl.client.backoff import TRANSIENT, Backoff
+from matchctl.client.interrupter import Interrupter
+from matchctl.client.transport import Transport
+from matchctl.client.verified_view import VerifiedView
 
 
 class Connection:
@@ -23,18 +24,18 @@ class Connection:
         patience: float,
         on_update: Callable[[Update], None],
         on_outage: Callable[[], None] | None = None,
-        doorbell: Doorbell | None = None,
+        interrupter: Interrupter | None = None,
     ) -> None:
-        self.witness = Witness(ticket.match_id, ticket.seat, ticket.fingerprint)
+        self.verified = VerifiedView(ticket.match_id, ticket.seat, ticket.fingerprint)
         # The last one that the server sent, which may have closed since.
         self.decision = api.Decision()
         self.up_to_date = False
         self._transport = transport
         self._credential = str(ticket)
-        self._patience = Patience(transport, patience)
+        self._backoff = Backoff(transport, patience)
         self._on_update = on_update
         self._on_outage = on_outage
-        self._doorbell = doorbell
+        self._interrupter = interrupter
         self._requests: SimpleQueue[api.PlayRequest | None] = SimpleQueue()
         self._responses: Generator[api.PlayResponse, None, None] | None = None
         self._pending: api.SubmitRequest | None = None
@@ -44,7 +45,7 @@ class Connection:
         self._pending, self._answer = request, None
         self._requests.put(api.PlayRequest(submit=request))
         try:
-            while self._answer is None and not self.witness.over:
+            while self._answer is None and not self.verified.over:
                 self.receive()
         finally:
             self._pending = None
@@ -59,7 +60,7 @@ class Connection:
                 self._wait_out(error)
 
     def receive_until(self, entry: int) -> None:
-        while not self.up_to_date or len(self.witness.updates) < entry:
+        while not self.up_to_date or len(self.verified.updates) < entry:
             self.receive()
 
     def receive(self) -> None:
@@ -85,37 +86,37 @@ class Connection:
         self._responses, self.up_to_date = None, False
 
     def _wait_out(self, error: MatchError) -> None:
-        self._patience.wait_out(error)
-        if self._doorbell is not None:
-            self._doorbell.check()
+        self._backoff.wait_out(error)
+        if self._interrupter is not None:
+            self._interrupter.check()
         if self._on_outage is not None:
             self._on_outage()
 
     def _connect(self) -> Generator[api.PlayResponse, None, None]:
         self._requests = SimpleQueue()
-        self._requests.put(api.PlayRequest(start=api.WatchRequest(after=len(self.witness.updates), lean=True)))
+        self._requests.put(api.PlayRequest(start=api.WatchRequest(after=len(self.verified.updates), lean=True)))
         if self._pending is not None:
             self._requests.put(api.PlayRequest(submit=self._pending))
         responses = self._transport.stream("Play", iter(self._requests.get, None), self._credential)
-        return self._doorbell.relay(responses) if self._doorbell else responses
+        return self._interrupter.relay(responses) if self._interrupter else responses
 
     def _take(self, response: api.PlayResponse) -> None:
         command_id = self._pending.command_id if self._pending else None
         news, answer = response.news, response.answer
         for update in news.updates:
-            self.witness.take(update)
+            self.verified.take(update)
             if update.sight.cause.command_id == command_id:
                 self._answer = api.Answer(entry=update.sight.number)
             self._on_update(update)
         if response.HasField("news"):
             self.up_to_date = news.latest
         if news.latest:
-            self.witness.check_identity()
+            self.verified.check_identity()
         if news.HasField("decision"):
             self.decision = news.decision
         if response.HasField("answer") and answer.command_id == command_id:
-            if answer.refusal.reason in PASSING:
+            if answer.refusal.reason in TRANSIENT:
                 raise MatchError(answer.refusal.reason, answer.refusal.message)
             self._answer = answer
         if self._pending is None or self._answer is not None:
-            self._patience.renew()
+            self._backoff.reset()

@@ -1,22 +1,25 @@
+"""`matchctl audit` checks logs, and exits with the worst verdict."""
+
 import re
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from match_domain.engine.errors import bad_request, quoted
+from match_domain.log.verdicts import UNREADABLE, Finding, SetVerdict
 from match_domain.scenes.parts import counted
-from matchctl.client.auditing import Finding, audit_each
+from matchctl.client.auditing import audit_each
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 from matchctl.commands.errors import FAULT, INCOMPLETE, WRONG_CALL, worst
 from matchctl.files.html.document import check_target, write_document
 from matchctl.files.html.report import audit_report
 from matchctl.files.receipts import read_receipts
-from matchctl.terminal.verdicts import print_checks, print_verdict, report_record, verdict_word
+from matchctl.terminal.output import Output
+from matchctl.terminal.verdicts import print_checks, print_verdict, report_record
 
-_EXIT_CODES = {"clean": 0, "faulty": FAULT, "incomplete": INCOMPLETE, "unreadable": WRONG_CALL}
+_EXIT_CODES = {"clean": 0, "faulty": FAULT, "incomplete": INCOMPLETE, UNREADABLE: WRONG_CALL}
 
 
 def command(
@@ -57,30 +60,26 @@ def command(
         check_target(html)
     kept = [found for path in receipts or () for found in read_receipts(path)]
     with CommandContext(store, server, as_json) as context:
-        names = matches or [summary.id for summary in context.client.matches(labels=flags.label_filter(labels))]
+        names = matches or [summary.id for summary in context.source.client.matches(labels=flags.label_filter(labels))]
         if not names:
             raise bad_request("There is no match to audit. `matchctl list` shows the matches and their labels.")
-        tally: Counter[str] = Counter()
-        audited = set()
-        findings, warnings = [], []
-        with context.out.progress("Auditing", len(names)) as advance:
-            for name, finding in zip(names, audit_each(context, names, keys, kept), strict=True):
-                audited.add(finding.report.match_id if finding.report else "")
-                tally[_show(context, name, finding, alone=len(names) == 1, named=bool(matches))] += 1
+        out, whole, findings = context.out, SetVerdict(kept), []
+        with out.progress("Auditing", len(names)) as advance:
+            for name, finding in zip(names, audit_each(context.source, names, keys, kept), strict=True):
+                whole.add(finding)
+                _show(out, name, finding, alone=len(names) == 1, named=bool(matches))
                 if html:
                     findings.append(finding)
                 advance()
         if len(names) > 1:
-            counts = ", ".join(f"{tally[word]:,} {word}" for word in _EXIT_CODES if tally[word])
-            context.out.say((f"{counted(len(names), 'log')}: {counts}.", "bold"))
-        if kept and "" not in audited and not audited & {one.match_id for one in kept}:
-            warnings.append(f"The receipts were not used: they are of another match, such as {kept[0].match_id}.")
-            context.out.error(warnings[-1])
-            tally["unreadable"] += 1
+            counts = ", ".join(f"{whole.tally[word]:,} {word}" for word in _EXIT_CODES if whole.tally[word])
+            out.say((f"{counted(len(names), 'log')}: {counts}.", "bold"))
+        for problem in whole.problems:
+            out.error(problem)
         if html:
-            write_document(html, audit_report(list(zip(names, findings, strict=True)), warnings))
-            context.out.say(f"Wrote the report to {html}.")
-    raise typer.Exit(worst({_EXIT_CODES[word] for word in tally}))
+            write_document(html, audit_report(list(zip(names, findings, strict=True)), whole.problems))
+            out.say(f"Wrote the report to {html}.")
+    raise typer.Exit(worst({_EXIT_CODES[word] for word in whole.verdicts}))
 
 
 def _read_key(text: str) -> bytes:
@@ -89,18 +88,16 @@ def _read_key(text: str) -> bytes:
     return bytes.fromhex(text.strip())
 
 
-def _show(context: CommandContext, name: str, finding: Finding, *, alone: bool, named: bool) -> str:
-    out, report = context.out, finding.report
+def _show(out: Output, name: str, finding: Finding, *, alone: bool, named: bool) -> None:
+    report = finding.report
     if report is None:
         out.error(finding.error)
         out.record({"name": name, "verdict": None, "first_bad_entry": None, "error": finding.error})
-        return "unreadable"
-    word = verdict_word(report)
+        return
     out.record(report_record(report, finding.key_known_from) | ({"file": finding.file} if finding.file else {}))
-    if alone or named or word != "clean":
+    if alone or named or finding.verdict != "clean":
         print_verdict(out, finding.file or report.match_id, report)
     if alone:
         print_checks(out, report, finding.key_known_from)
         if finding.by_server:
             out.say("  The log is not yet released, so this is the server's own audit.")
-    return word

@@ -1,3 +1,5 @@
+"""`matchctl cards` checks a card set or a deck, or writes out a house set."""
+
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -5,7 +7,6 @@ from typing import Annotated, Any
 import typer
 
 from match_api.cards.v1.deck_pb2 import Deck
-from match_domain.engine.errors import bad_request
 from match_domain.engine.spec import GameSpec
 from match_domain.games import find_game
 from match_domain.match.envelopes import unwrap
@@ -14,13 +15,11 @@ from matchctl.commands import flags
 from matchctl.files.card_fields import takes_decks
 from matchctl.files.card_sets import Format, card_set_text, read_card_set
 from matchctl.files.decks import read_deck
+from matchctl.files.house_set import format_for, write_house_set
 from matchctl.files.materials import materials_of
-from matchctl.files.text import write_text
 from matchctl.terminal.output import Output
 
 command = typer.Typer(no_args_is_help=True, help="Check a card set or a deck, or write out a house set to start from.")
-
-_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 @command.command()
@@ -68,7 +67,7 @@ def export(
     spec = find_game(game)
     card_set = materials_of(spec, cards=True).house()
     target = None if str(target) == "-" else target
-    form = _format_for(target, form)
+    form = format_for(target, form)
     text = card_set_text(spec, card_set, form)
     out, record = Output(as_json), _record(spec, card_set, target) | {"format": form.value}
     if target is None:
@@ -77,25 +76,10 @@ def export(
             # As bytes, so that a redirected set is UTF-8 whatever the terminal's encoding.
             sys.stdout.buffer.write(text.encode())
         return
-    saved = text.encode()
-    if target.is_dir():
-        raise bad_request(f"{target} is a folder. Name a file, such as {target / f'{spec.id}.{form}'}.")
-    if target.is_file() and (size := target.stat().st_size) and (size != len(saved) or target.read_bytes() != saved):
-        raise bad_request(f"{target} exists and is not a copy of the house set. Remove it, or choose another name.")
-    write_text(target, text)
+    write_house_set(target, text, spec, form)
     out.record(record)
     out.say(f"Wrote {_contents(card_set)} to {target}.")
     out.say(f"Edit it, then run: matchctl cards check {target} --game {spec.id}")
-
-
-def _format_for(target: Path | None, asked: Format | None) -> Format:
-    suffix = target.suffix.lower() if target else ""
-    if suffix in _WORKBOOKS:
-        raise bad_request(f"A card set cannot be written as {suffix}. Name a .csv file, which any spreadsheet opens.")
-    implied = next((form for form in Format if suffix == f".{form}"), None)
-    if asked and implied and asked != implied:
-        raise bad_request(f"--format {asked} does not fit the name {target}. Change one of the two.")
-    return asked or implied or Format.TOML
 
 
 def _ready(card_set: Any) -> list[Deck]:

@@ -1,108 +1,39 @@
-"""Where a command finds its matches: a server, the local store, or files."""
+"""Gives a command its output and its source of matches."""
 
-import os
-import re
 import sys
-from functools import cached_property
-from pathlib import Path
 from typing import Self
 
 import typer
 
-from match_api.v1.log_pb2 import Entry
-from match_domain.engine.errors import MatchError, Reason, bad_request
-from match_domain.log.replay import own_entries
-from match_service.application.application import Application
-from match_service.auth.limits import DEFAULT_LIMITS, Limits
-from match_service.store import Store, is_url, no_such_match
-from matchctl.client.client import Client
-from matchctl.client.local import LOCAL_ORGANISER, Local
-from matchctl.home import Home
+from match_domain.review.viewers import VisibleLog
+from matchctl.client.reading import read_match
+from matchctl.client.source import MatchSource
 from matchctl.terminal.output import Output
 
 
 class CommandContext:
-    """Nothing is opened or created before it is needed, so work on a file leaves no trace."""
-
     def __init__(self, store: str, server: str, as_json: bool, *, may_create: bool = False) -> None:
         self.out = Output(as_json)
-        self.home = Home.find()
-        self.server = server
-        # The name that rulings and looks on a local store are recorded under.
-        self.organiser = os.environ.get("MATCHCTL_ORGANISER", "").strip() or LOCAL_ORGANISER
-        self._store = store
-        self._may_create = may_create
+        self.source = MatchSource(store, server, may_create=may_create, may_look=_may_look, on_look=self._tell_of_look)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if "client" in vars(self):
-            self.client.close()
+        self.source.close()
 
-    @property
-    def _has_store(self) -> bool:
-        return is_url(self._store) or Path(self._store or self.home.store).expanduser().exists()
+    def read_match(self, match: str, viewpoint: str, at: int | None) -> VisibleLog:
+        """As much of a match as the caller may know, with a warning if its log was altered."""
+        log = read_match(self.source, match, viewpoint, at)
+        if warning := log.alteration():
+            self.out.note((f"{warning} An audit will say more.", "bold red"))
+        return log
 
-    def open_store(self) -> Store:
-        if self._store and not self._may_create and not self._has_store:
-            raise bad_request(f"There is no store at {self._store}. Check --store and MATCHCTL_STORE.")
-        return Store(self._store if is_url(self._store) else Path(self._store or self.home.store).expanduser())
-
-    def application(self, limits: Limits = DEFAULT_LIMITS) -> Application:
-        return Application(self.open_store(), self.home.keyring, limits)
-
-    @cached_property
-    def client(self) -> Client:
-        if self.server:
-            return Client(self.server, os.environ.get("MATCHCTL_TOKEN", ""))
-        return Client._over(Local(self.application(), self.organiser))
-
-    def file_named(self, name: str) -> Path | None:
-        """The log file that MATCH stands for, or None if it is for the store or server to find."""
-        path = Path(name)
-        if not re.fullmatch(r"[0-9a-fA-F]{1,16}", name.strip()):
-            if name and (path.exists() or path.suffix or len(path.parts) > 1):
-                return path
-            raise no_such_match(name)
-        if path.is_file():
-            return path
-        kept = [] if self.server else self.home.logs_starting(name.strip())
-        if not kept or self._is_stored(name):
-            return None
-        if len(kept) > 1:
-            ids = ", ".join(path.stem for path in kept[:5])
-            raise bad_request(f"Several ids start with {name}: {ids}. Give more digits.")
-        return kept[0]
-
-    def _is_stored(self, name: str) -> bool:
-        try:
-            return self._has_store and bool(self.client.view(name).match.id)
-        except MatchError as error:
-            return error.code != Reason.REASON_NOT_FOUND
-
-    def entries(self, name: str) -> list[Entry]:
-        """A whole log. If it still holds live secrets, reading it is a look, which the log records."""
-        if path := self.file_named(name):
-            from matchctl.files.log_file import read_log_file
-
-            return read_log_file(path).whole()
-        return self.stored_entries(name)
-
-    def stored_entries(self, name: str) -> list[Entry]:
-        try:
-            return self.client.read_log(name)
-        except MatchError as error:
-            if error.code != Reason.REASON_NOT_RELEASED:
-                raise
-        question = "This log is still secret, and will tell the players that you looked. Go on?"
-        if sys.stdin.isatty() and sys.stderr.isatty() and not typer.confirm(question, err=True):
-            raise bad_request("Nothing was read. `matchctl replay MATCH --as spectator` leaves no trace.")
-        entries = self.client.read_log(name, look=True)
-        if entries[-1].cause.HasField("look"):
-            self.out.note(f"The log is still secret, so entry {len(entries)} tells the players that you looked.")
-        return entries
+    def _tell_of_look(self, entry: int) -> None:
+        self.out.note(f"The log is still secret, so entry {entry} tells the players that you looked.")
 
 
-def match_id_of(entries: list[Entry]) -> str:
-    return own_entries(entries)[0].cause.opening.match_id
+def _may_look() -> bool:
+    """Only a person at a terminal is asked."""
+    question = "This log is still secret, and will tell the players that you looked. Go on?"
+    return not (sys.stdin.isatty() and sys.stderr.isatty()) or typer.confirm(question, err=True)

@@ -1,29 +1,22 @@
+"""`matchctl demo` shows a match played, replayed, forked and audited."""
+
 import os
 import shlex
 import shutil
 import sys
-import tempfile
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, closing, contextmanager
 from pathlib import Path
 
-from match_api.v1.audit_pb2 import AuditReport, Verdict
-from match_api.v1.log_pb2 import Entry
-from match_api.v1.service_pb2 import IssueTokenRequest, RevokeTokensRequest
+from match_api.v1.audit_pb2 import Verdict
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.games import GAMES
-from match_domain.log.audit import audit
 from match_domain.log.replay import sights
 from match_domain.review.outcomes import tell_result
 from match_domain.review.story import Narrator, short_story
-from match_service.grpc.server import serving
 from match_service.store import is_url
 from matchctl.client.client import Client
-from matchctl.client.local import Local
+from matchctl.client.demo import alter_a_draw, audit_as_file, own_server, play_by_bots
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
-from matchctl.files.log_file import log_text, read_log_file
 from matchctl.terminal.output import Output
 from matchctl.terminal.scenes import print_story, print_table
 from matchctl.terminal.summaries import summary_record
@@ -37,12 +30,11 @@ def command(as_json: flags.Json = False, store: flags.StoreFlag = "") -> None:
     """Serve on loopback, have two bots play over gRPC, then replay, fork and audit their match."""
     context = CommandContext(store, "", as_json, may_create=True)
     out = context.out
-    with _own_server(context) as (address, token, location), Client(address, token) as organiser:
+    with own_server(context.source) as (address, token, location), Client(address, token) as organiser:
         _heading(out, "1. Two bots play over gRPC")
         created = organiser.create_match(next(iter(GAMES)), players=_PLAYERS, labels={"event": "demo"})
         match_id = created.match.id
-        with ThreadPoolExecutor() as pool:
-            list(pool.map(_play, created.tickets))
+        play_by_bots(created.tickets)
         entries = organiser.read_log(match_id)
         out.say(f"Match {match_id} was played on {address}, in {len(entries)} signed entries.", hang=1)
         out.say(f"It is stored in {location}")
@@ -62,49 +54,20 @@ def command(as_json: flags.Json = False, store: flags.StoreFlag = "") -> None:
 
         _heading(out, "4. Audit the exported log")
         key = organiser.server_key()
-        honest = _audit_as_file(entries, key)
+        honest = audit_as_file(entries, key)
         print_verdict(out, match_id, honest)
         print_checks(out, honest, "the one that it publishes")
         out.record(report_record(honest, "the server") | {"step": "audit"})
 
-        doctored = next(entry for entry in entries[middle:] + entries if entry.draws and entry.draws[-1].bound > 1)
-        draw = doctored.draws[-1]
-        draw.value = (draw.value + 1) % draw.bound
-        _heading(out, f"5. Audit a copy with the {draw.purpose} of entry {doctored.number} changed")
-        caught = _audit_as_file(entries, key)
+        altered, purpose = alter_a_draw(entries, after=middle)
+        _heading(out, f"5. Audit a copy with the {purpose} of entry {altered} changed")
+        caught = audit_as_file(entries, key)
         caught.fault.expected = caught.fault.found = ""
         print_verdict(out, "The copy", caught)
         out.record(report_record(caught, "the server") | {"step": "doctored"})
-    if honest.verdict != Verdict.VERDICT_CLEAN or caught.fault.entry != doctored.number:
+    if honest.verdict != Verdict.VERDICT_CLEAN or caught.fault.entry != altered:
         raise MatchError(Reason.REASON_FAULTY_LOG, "The audits did not come out as they should. Please report this.")
     _suggest(out, match_id[:8], middle, _store_flag(store))
-
-
-@contextmanager
-def _own_server(context: CommandContext) -> Iterator[tuple[str, str, str]]:
-    """A real gRPC server on a thread of this process, and a token that ends with it."""
-    with closing(Local(context.application())) as local:
-        running = AsyncExitStack()
-        address = local.run(running.enter_async_context(serving(local.application, "127.0.0.1:0")))
-        organiser = f"demo on {address}"
-        try:
-            token = local.call("IssueToken", IssueTokenRequest(organiser=organiser), "").token
-            yield address, token, local.application.store.location
-        finally:
-            local.run(running.aclose())
-            local.call("RevokeTokens", RevokeTokensRequest(organiser=organiser), "")
-
-
-def _play(ticket: str) -> None:
-    with Client(patience=5) as client:
-        client.join(ticket).play("greedy")
-
-
-def _audit_as_file(entries: list[Entry], key: bytes) -> AuditReport:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "match.jsonl")
-        path.write_text(log_text(entries), encoding="utf-8")
-        return audit(read_log_file(path).whole(), server_key=key)
 
 
 def _heading(out: Output, text: str) -> None:

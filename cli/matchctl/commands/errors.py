@@ -1,23 +1,12 @@
-"""Turns what can go wrong into a sentence and an exit code."""
+"""Gives each failure its exit code, and reports it."""
 
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.chain import BrokenChainError
+from matchctl.client.errors import sentence
 from matchctl.terminal.output import Output
 
 FAULT, WRONG_CALL, INCOMPLETE = 1, 2, 3
-EXPECTED = (MatchError, BrokenChainError, OSError, UnicodeError)
 _EXIT_CODES = {Reason.REASON_FAULTY_LOG: FAULT, Reason.REASON_INCOMPLETE_LOG: INCOMPLETE}
-
-
-def sentence(error: Exception) -> str:
-    match error:
-        case BrokenChainError():
-            return f"The server's log cannot be trusted. {error}"
-        case OSError() if error.filename:
-            return f"{error.filename} cannot be used: {str(error.strerror).lower()}."
-        case UnicodeError():
-            return "An argument is not valid text. Check the terminal's encoding."
-    return str(error)
 
 
 def exit_code(error: Exception) -> int:

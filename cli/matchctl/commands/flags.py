@@ -11,7 +11,7 @@ from match_api.v1.service_pb2 import MatchPlan
 from match_domain.engine.bots import BOTS
 from match_domain.engine.errors import bad_request, quoted
 from match_domain.games import GAMES, find_game
-from matchctl.files.materials import read_materials
+from matchctl.files.materials_file import read_materials
 
 _WHERE, _MATCH = "Where the matches are", "The match"
 _LARGEST = 2**31 - 1

@@ -1,9 +1,11 @@
+"""`matchctl fork` starts a match from an entry of another."""
+
 from typing import Annotated
 
 import typer
 
-from match_domain.log.replay import check_entry_number
 from match_domain.review.outcomes import tell_result
+from matchctl.client.forking import fork_at
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 from matchctl.terminal.summaries import print_tickets, summary_record
@@ -21,16 +23,14 @@ def command(
     """Start a new match from any entry of a finished one. A log file is imported first."""
     with CommandContext(store, server, as_json, may_create=True) as context:
         out = context.out
-        if context.file_named(match):
-            entries = context.entries(match)
-            check_entry_number(at, len(entries))
-            imported = context.client.import_log(entries)
-            match = imported.match.id
-            if imported.added:
-                out.note(f"Imported {match}, so that the fork's parent is in the store.")
-        elif not 0 <= at < 2**32:
-            check_entry_number(at, context.client.view(match).match.entries)
-        forked = context.client.fork(match, at, same_dice=same_dice, playout="greedy" if playout else "")
+        forked = fork_at(
+            context.source,
+            match,
+            at,
+            same_dice,
+            playout="greedy" if playout else "",
+            on_import=lambda parent: out.note(f"Imported {parent}, so that the fork's parent is in the store."),
+        )
         fork = forked.match
         out.record(summary_record(fork) | {"tickets": list(forked.tickets)})
         dice = "the same dice" if same_dice else "new dice"

@@ -1,3 +1,5 @@
+"""`matchctl games` lists the games and their options."""
+
 from typing import Annotated
 
 import typer
@@ -18,7 +20,7 @@ def command(
     with CommandContext(store, server, as_json) as context:
         wanted = find_game(game).id if game else None
         out = context.out
-        for info in context.client.games() if server else map(describe_game, all_games()):
+        for info in context.source.client.games() if server else map(describe_game, all_games()):
             if wanted not in (None, info.id):
                 continue
             options = [

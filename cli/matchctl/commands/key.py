@@ -1,8 +1,9 @@
+"""`matchctl key` prints or rotates the key that signs matches."""
+
 from typing import Annotated
 
 import typer
 
-from match_api.v1.service_pb2 import GetServerKeyRequest
 from match_domain.engine.errors import bad_request
 from match_domain.log.keys import fingerprint
 from matchctl.commands import flags
@@ -25,10 +26,9 @@ def command(
         )
     with CommandContext(store, server, as_json) as context:
         if server:
-            response = context.client._call("GetServerKey", GetServerKeyRequest())
-            current, retired = response.server_key, response.retired_keys
+            current, *retired = context.source.client.server_keys()
         else:
-            keyring = context.home.keyring
+            keyring = context.source.home.keyring
             current, retired = (keyring.rotate() if rotate else keyring.current).public, keyring.public_keys()[1:]
         for key in [current, *retired] if everything else [current]:
             context.out.record({"server_key": key.hex(), "fingerprint": fingerprint(key), "retired": key != current})

@@ -1,12 +1,15 @@
+"""`matchctl list` lists matches."""
+
 from itertools import islice
 from typing import Annotated
 
 import typer
 
 from match_api.v1.service_pb2 import MatchSummary
+from match_domain.review.summaries import outcome
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
-from matchctl.terminal.summaries import outcome, summary_record
+from matchctl.terminal.summaries import summary_record
 
 _SCREENFUL = 50
 
@@ -31,7 +34,7 @@ def command(
     most = (0 if as_json else _SCREENFUL) if limit is None else limit
     with CommandContext(store, server, as_json) as context:
         out = context.out
-        matches = context.client.matches(game=game, labels=flags.label_filter(labels))
+        matches = context.source.client.matches(game=game, labels=flags.label_filter(labels))
         shown = list(islice(matches, most or None))
         for summary in shown:
             out.record(summary_record(summary))

@@ -1,12 +1,16 @@
+"""`matchctl new` creates a match, or a round of them."""
+
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from match_domain.engine.errors import bad_request
+from match_domain.scenes.parts import counted
+from matchctl.client.rounds import Round
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
-from matchctl.commands.rounds import create_round
+from matchctl.terminal.output import Output
 from matchctl.terminal.summaries import print_tickets, summary_record
 
 
@@ -48,9 +52,45 @@ def command(
     with CommandContext(store, server, as_json, may_create=True) as context:
         if pairings:
             folder = tickets or pairings.with_name(f"{pairings.stem}-tickets")
-            create_round(context, plan, pairings, label_columns or (), folder, address)
+            _create_round(context, Round(plan, pairings, label_columns or ()), folder, address)
             return
-        created = context.client._create(plan, address=address)
+        created = context.source.client.create_match(plan, address=address)
         context.out.record(summary_record(created.match) | {"tickets": list(created.tickets)})
         context.out.say([("Match ", ""), (created.match.id, "bold"), (f" of {created.match.game} is waiting for:", "")])
         print_tickets(context.out, created.match, created.tickets)
+
+
+def _create_round(context: CommandContext, new_round: Round, folder: Path, address: str) -> None:
+    out = context.out
+    with out.progress("Creating", len(new_round.sheet.pairings)) as advance:
+        new_round.create(context.source, folder, address, advance)
+    _print_round(out, new_round, folder)
+    if new_round.clashes:
+        problem = "These matches already exist in this round with other settings or labels, and were left as they are."
+        rows = [f"line {pairing.line}: {' v '.join(pairing.players)}" for pairing in new_round.clashes]
+        raise bad_request("\n".join([f"{problem} For a new round, add --label round=N.", *rows]))
+    for match in new_round.leftovers(context.source):
+        state = "already counts" if match.HasField("result") else "is still open"
+        out.note(
+            f"{' v '.join(match.players)} {state} under these labels, and is not in the sheet."
+            f" To drop it: matchctl rule result {match.id} --void all --reason 'Paired again'"
+        )
+
+
+def _print_round(out: Output, new_round: Round, folder: Path) -> None:
+    made = new_round.made
+    for created in made:
+        out.record(summary_record(created.match) | {"tickets": list(created.tickets), "existed": created.existed})
+    out.columns([(one.match.id, " v ".join(one.match.players)) for one in made], indent=2)
+    before = sum(one.existed for one in made)
+    again = f" {before} had been made before; for a new round, add --label round=N." if before else ""
+    out.say((f"Made {counted(len(made) - before, 'match', 'matches')}.{again}", "bold"))
+    out.say(f"{folder} has a ticket file for each player, and all of them in tickets.csv. Give each their own only.")
+    if new_round.sheet.left_out:
+        headings = ", ".join(new_round.sheet.left_out)
+        out.note(f"Columns left out: {headings}. --label-column HEADING makes one a label, which is public.")
+    for address in new_round.local_addresses():
+        out.note(
+            f"The tickets name {address or 'no server'}, so they work on this machine only."
+            " For players elsewhere, run this again with --address HOST:PORT."
+        )

@@ -1,31 +1,22 @@
+"""`matchctl play` takes a seat, or starts a match against bots."""
+
 import re
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from match_api.cards.v1.deck_pb2 import Deck
-from match_api.v1.service_pb2 import ReadLogRequest
 from match_domain.engine.bots import BOTS, check_bot
-from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.engine.errors import bad_request
 from match_domain.games import GAMES, find_game
-from match_domain.log.chain import BrokenChainError
-from match_domain.match.match import Match
-from match_domain.match.opening import draft_opening
-from match_domain.review.outcomes import how_it_stands
 from match_service.auth.tickets import TICKET_PREFIX, Ticket
-from matchctl.client.seat import Habits, Seat
+from matchctl.client.playing import check_plan
+from matchctl.client.practice import Practice
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
-from matchctl.files.decks import read_deck
-from matchctl.files.log_file import log_text
-from matchctl.files.text import write_text
+from matchctl.terminal.playing import play_practice, play_ticket
 from matchctl.terminal.screens import require_terminal
-from matchctl.terminal.screens.practice import Practice
-from matchctl.terminal.screens.sitting import Sitting
-from matchctl.terminal.summaries import summary_record
 
 _WHAT = """A ticket, to take its seat. A game, to start a match against bots.
 A match with --at, to play on from there against bots. Or the id of a match against bots that you left."""
@@ -70,17 +61,20 @@ def command(
         ticket = Ticket.parse(what)
         _refuse(for_games | {"--seat": seat, "--at": at}, "a ticket, which is for one seat of a match that exists")
         with CommandContext(store, server or ticket.address, as_json) as context:
-            _play_ticket(context, ticket, bot, deck)
+            if bot is None:
+                require_terminal("Playing in person", "Add --bot greedy to have a bot play the seat.")
+            play_ticket(context.out, context.source, ticket, bot, deck)
     elif at is not None:
         _refuse(for_games, "--at, as a fork keeps its parent's terms")
         require_terminal("Playing", "Bots need none: matchctl fork MATCH --at N --playout")
         with context:
-            play_practice(context, Practice.of_fork(context, what, at, same_dice, seat, bot or BOTS[0]), deck)
-    elif name not in GAMES and (kept := Practice.kept(context, name)):
+            practice = Practice.of_fork(context.source, what, at, same_dice, seat, bot or BOTS[0])
+            play_practice(context.out, context.source, practice, deck)
+    elif name not in GAMES and (kept := Practice.kept(context.source, name)):
         _refuse(for_games | {"--seat": seat, "--bot": bot}, "a match that has begun")
         require_terminal("Playing", _NO_SCREEN)
         with CommandContext(kept.store or store, server or kept.server, as_json) as context:
-            play_practice(context, kept, deck)
+            play_practice(context.out, context.source, kept, deck)
     elif name not in GAMES and (re.fullmatch(r"[0-9a-f]{1,16}", name) or Path(what).is_file()):
         raise bad_request(
             "That is no match against bots that you left unfinished."
@@ -88,106 +82,14 @@ def command(
         )
     else:
         plan = flags.match_plan(find_game(what).id, players, seats, options, None, board, cards, False, None, False)
-        # A wrong option or deck is refused before there is a match to leave behind.
-        _read_deck(deck, Match(draft_opening(plan)))
+        check_plan(plan, deck)
         require_terminal("Playing", "Bots need none: matchctl simulate GAME")
         with context:
-            play_practice(context, Practice.of_game(context, plan, seat, bot or BOTS[0]), deck)
-
-
-def play_practice(context: CommandContext, practice: Practice, deck_file: Path | None = None) -> None:
-    tickets = [Ticket.parse(ticket) for ticket in practice.tickets]
-    own = tickets.pop(practice.seat - 1)
-    seat = _play_in_person(context, own, deck_file, tickets, practice.bot)
-    _report(context, seat, f"Take it up again with: matchctl play {practice.match_id}")
-    if seat.result is not None:
-        practice.forget(context)
+            practice = Practice.of_game(context.source, plan, seat, bot or BOTS[0])
+            play_practice(context.out, context.source, practice, deck)
 
 
 def _refuse(given: Mapping[str, object], beside: str) -> None:
     for flag, value in given.items():
         if value not in (None, "", []):
             raise bad_request(f"{flag} does not go with {beside}. Leave it out.")
-
-
-def _play_ticket(context: CommandContext, ticket: Ticket, bot: str | None, deck_file: Path | None) -> None:
-    if bot is None:
-        require_terminal("Playing in person", "Add --bot greedy to have a bot play the seat.")
-        seat = _play_in_person(context, ticket, deck_file)
-    else:
-        seat = _join(context, ticket, deck_file, Habits(receipts=context.home.receipts))
-        context.out.say(f"Seat {seat.number} of match {seat.match_id} is played by the {bot} bot.")
-        if not seat._match.era.seated and not seat._match.over:
-            context.out.note(how_it_stands(seat._match))
-        seat.play(bot)
-    _report(context, seat, "Run the same command to take your seat again.")
-
-
-def _play_in_person(
-    context: CommandContext, ticket: Ticket, deck_file: Path | None, bots: Sequence[Ticket] = (), bot: str = ""
-) -> Seat:
-    # Here, so that a bot does not wait for Textual to load.
-    from matchctl.terminal.screens.player import Player
-
-    with Sitting(partial(_join, context, ticket, deck_file), context.home.receipts) as sitting:
-        for other in bots:
-            sitting.add_bot(partial(_join, context, other, None), bot)
-        if failure := Player(sitting, _unused_deck(sitting.seat, deck_file)).run_to_the_end():
-            raise failure
-    return sitting.seat
-
-
-def _report(context: CommandContext, seat: Seat, way_back: str) -> None:
-    out = context.out
-    if not seat.updates:
-        # The person left between a rewind and the first news of its fork.
-        out.say(way_back)
-        return
-    match = seat._match
-    out.record(summary_record(seat.summary) | {"seat": seat.number})
-    if match.result is None:
-        clock = " Your clock runs while you are away." * bool(match.clocks.limit and seat.number not in match.resigned)
-        state = "You are out of it" if seat.number in match.resigned else "You have not resigned"
-        out.say(f"Match {seat.match_id} is not over. {state}.{clock}")
-        out.say((way_back, "bold"))
-        return
-    out.say((how_it_stands(match), "bold"))
-    if match.released:
-        _keep_log(context, seat)
-        out.say(f"See it again with: matchctl replay {seat.match_id}")
-    else:
-        out.say("The log is on hold. Once the organiser releases it, this same command fetches it.")
-
-
-def _read_deck(deck_file: Path | None, match: Match) -> Deck | None:
-    return read_deck(deck_file, match.spec, match.setup.materials) if deck_file else None
-
-
-def _join(context: CommandContext, ticket: Ticket, deck_file: Path | None, habits: Habits) -> Seat:
-    try:
-        seat = context.client._join(ticket, partial(_read_deck, deck_file), habits)
-    except MatchError as error:
-        if error.code == Reason.REASON_NOT_FOUND and not context.server:
-            raise bad_request(
-                "The ticket names no server, and its match is not in the store here. Add --server."
-            ) from None
-        raise
-    if remark := _unused_deck(seat, deck_file):
-        context.out.note(remark)
-    return seat
-
-
-def _unused_deck(seat: Seat, deck_file: Path | None) -> str:
-    if deck_file is None or seat._brought_deck:
-        return ""
-    why = "the match is over" if seat._match.over else "this seat has already joined, and keeps the deck that it has"
-    return f"The deck is not used: {why}."
-
-
-def _keep_log(context: CommandContext, seat: Seat) -> None:
-    responses = context.client._service.stream("ReadLog", ReadLogRequest(), str(seat._ticket))
-    entries = [entry for response in responses for entry in response.entries]
-    write_text(context.home.log(seat.match_id), log_text(entries))
-    for number, update in enumerate(seat.updates, 1):
-        if number > len(entries) or entries[number - 1].hash != update.hash:
-            raise BrokenChainError(number, "receipts", "The final log is not the one that this seat was shown in play.")

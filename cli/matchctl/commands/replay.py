@@ -1,3 +1,5 @@
+"""`matchctl replay` tells a match as text, as a page or on a full screen."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -6,15 +8,15 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
 from match_domain.engine.errors import bad_request
-from match_domain.log.replay import applying
+from match_domain.log.replay import applying, reveal_of
 from match_domain.match.envelopes import unwrap
 from match_domain.match.match import Match, event_in
 from match_domain.match.state import SPECTATOR
 from match_domain.review.outcomes import how_it_stands
 from match_domain.review.story import Narrator, Told, short_story
+from match_domain.scenes.parts import counted
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
-from matchctl.commands.viewers import read_sights
 from matchctl.terminal.output import Output
 from matchctl.terminal.scenes import print_story, print_table
 from matchctl.terminal.screens import require_terminal
@@ -23,7 +25,7 @@ from matchctl.terminal.screens import require_terminal
 def command(
     match: flags.MatchName,
     at: Annotated[int | None, typer.Option(metavar="N", help="Stop after entry N.")] = None,
-    eyes: Annotated[
+    viewpoint: Annotated[
         str,
         typer.Option("--as", metavar="SEAT|spectator", help="Show only what this seat, or the public, saw."),
     ] = "",
@@ -41,18 +43,17 @@ def command(
             raise bad_request(f"--step does not go with {'--html' if html else '--json'}. Leave one of them out.")
         require_terminal("The viewer", "Leave out --step to print the match.")
     with CommandContext(store, server, as_json) as context:
-        # Imported here, so that a plain replay waits for neither.
         if html:
-            from matchctl.commands.replay_page import write_page
-
-            write_page(context, html, match, eyes, at)
+            _write_page(context, html, match, viewpoint, at)
             return
         if step:
-            from matchctl.terminal.screens.review import review
+            # Here, so that a plain replay does not wait for Textual to load.
+            from matchctl.terminal.viewing import step_through
 
-            review(context, match, eyes, at)
+            step_through(context.out, context.source, match, viewpoint, at)
             return
-        sights, viewer = read_sights(context, match, eyes, at)
+        log = context.read_match(match, viewpoint, at)
+    sights = log.seen_by(log.viewer, at)
     out, narrator = context.out, Narrator(sights[0])
     story: list[Told] = []
     try:
@@ -63,14 +64,31 @@ def command(
             for told in story:
                 out.record(_record(told))
         elif story:
-            _print_title(out, narrator.match, viewer)
+            _print_title(out, narrator.match, log.viewer)
             print_story(out, short_story(story))
     if not as_json:
         out.say()
-        print_position(out, narrator)
+        _print_position(out, narrator)
 
 
-def print_position(out: Output, narrator: Narrator) -> None:
+def _write_page(context: CommandContext, path: Path, match: str, viewpoint: str, at: int | None) -> None:
+    # Here, so that a plain replay does not wait for them to load.
+    from matchctl.client.replay_page import page_of
+    from matchctl.files.html.document import check_target, write_document
+
+    check_target(path)
+    out, log = context.out, context.read_match(match, viewpoint, at)
+    page = page_of(context.source, match, log, at)
+    write_document(path, page.text)
+    out.record({"id": page.match_id, "entries": page.entries, "file": str(path)})
+    out.say(f"Wrote {counted(page.entries, 'entry', 'entries')} to {path}. Open it in a browser.")
+    if log.viewer is None and reveal_of(log.entries) is None:
+        out.note("The log is not yet released, and this page shows every hidden card. Keep it from the players.")
+    if page.damage:
+        raise page.damage
+
+
+def _print_position(out: Output, narrator: Narrator) -> None:
     match = narrator.match
     out.say((f"After entry {match.number}", "bold underline"))
     with applying(match.number):

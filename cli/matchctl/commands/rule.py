@@ -1,21 +1,23 @@
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+"""`matchctl rule` records an organiser's ruling."""
+
+from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from match_api.v1.log_pb2 import AddTime, Note, Pause, Release, Reseat, Result, Resume, Rewind, Ruling
-from match_api.v1.service_pb2 import MatchSummary
-from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_api.v1.log_pb2 import AddTime, Note, Pause, Release, Reseat, Resume, Rewind, Ruling
+from match_api.v1.service_pb2 import RuleResponse
+from match_domain.engine.errors import bad_request
 from match_domain.match.rulings import MAX_ADDED_SECONDS
 from match_domain.review.outcomes import tell_result, tell_ruling
-from match_domain.review.standings import counts
+from match_domain.review.viewers import find_seat
 from match_domain.scenes.parts import counted
-from match_service.auth.tickets import Ticket, check_address
+from match_service.auth.tickets import check_address
+from matchctl.client.rulings import Draft, matches_to_rule_on, result_ruling, rule_on, rule_on_each
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
-from matchctl.commands.viewers import find_seat
+from matchctl.terminal.output import Output
 from matchctl.terminal.summaries import summary_record
 
 command = typer.Typer(help="Record an organiser's ruling. Each has an author and a reason, and erases nothing.")
@@ -28,8 +30,6 @@ Table = Annotated[
 ]
 Address = Annotated[str, typer.Option(metavar="HOST:PORT", help="Where players reach the server, for new tickets.")]
 Seats = list[str] | None
-# Makes a ruling from the players' names.
-Draft = Callable[[Sequence[str]], Ruling]
 
 
 def _plain(name: str, summary: str, ruling: Ruling) -> None:
@@ -91,17 +91,7 @@ def result(
     """
     if not (wins or losses or draws or voids):
         raise bad_request("Say how it ends, as in --win SEAT, --draw all or --void all.")
-
-    def ruling(players: Sequence[str]) -> Ruling:
-        winners, losers, drawn, voided = (_seats(players, names) for names in (wins, losses, draws, voids))
-        if losers & (winners | drawn | voided):
-            raise bad_request("A seat is given a loss and another result as well.")
-        unnamed = set(range(1, len(players) + 1)) - losers
-        if not (winners or drawn or voided) and len(unnamed) > 1:
-            raise bad_request("Say how it ends for the other seats too, with --win, --draw or --void.")
-        winners = winners if winners or drawn or voided else unnamed
-        return Ruling(result=Result(winners=sorted(winners), drawn=sorted(drawn), voided=sorted(voided)))
-
+    ruling = partial(result_ruling, wins=wins or (), losses=losses or (), draws=draws or (), voids=voids or ())
     _rule(CommandContext(store, server, as_json), match, labels, reason, ruling)
 
 
@@ -146,12 +136,6 @@ def reseat(
     _rule(CommandContext(store, server, as_json), match, labels, reason, ruling, address=address)
 
 
-def _seats(players: Sequence[str], names: Seats) -> set[int]:
-    if "all" in [name.lower() for name in names or ()] and "all" not in [player.lower() for player in players]:
-        return set(range(1, len(players) + 1))
-    return {find_seat(players, name) for name in names or ()}
-
-
 def _rule(
     context: CommandContext,
     name: str,
@@ -166,47 +150,24 @@ def _rule(
         raise bad_request("Name one match, or choose with --label.")
     address = address and check_address(address)
     with context:
-        if name:
-            matches = [context.client.view(name).match]
-        else:
-            matches = [*filter(counts, context.client.matches(labels=flags.label_filter(labels)))][::-1]
-        if not matches:
-            raise bad_request("No match fits. `matchctl list` shows the matches and their labels.")
+        out, client = context.out, context.source.client
+        matches = matches_to_rule_on(client, name, flags.label_filter(labels), several=several)
         if len(matches) == 1:
-            _rule_on(context, matches[0], reason, draft, address)
-        elif several:
-            _rule_on_each(context, matches, reason, draft)
-        else:
-            problem = f"This ruling is for one match, and {len(matches)} fit. Add a --label, or give the id."
-            raise bad_request("\n".join([problem, *(f"{one.id}  {' v '.join(one.players)}" for one in matches[:5])]))
-
-
-def _rule_on_each(context: CommandContext, matches: Sequence[MatchSummary], reason: str, draft: Draft) -> None:
-    left_out: dict[str, list[str]] = defaultdict(list)
-    for match in matches:
-        try:
-            _rule_on(context, match, reason, draft)
-        except MatchError as error:
-            if error.code != Reason.REASON_RULING_IMPOSSIBLE:
-                raise
-            left_out[error.message].append(match.id[:8])
+            _print_ruling(out, *rule_on(client, matches[0], reason, draft, address))
+            return
+        left_out = rule_on_each(client, matches, reason, draft, partial(_print_ruling, out))
     for why, ids in left_out.items():
-        some = ", ".join(ids[:5]) + ", ..." * (len(ids) > 5)
-        context.out.note(f"Left out {counted(len(ids), 'match', 'matches')} ({some}): {why}")
+        some = ", ".join(match_id[:8] for match_id in ids[:5]) + ", ..." * (len(ids) > 5)
+        out.note(f"Left out {counted(len(ids), 'match', 'matches')} ({some}): {why}")
     if sum(map(len, left_out.values())) == len(matches):
         raise bad_request("There is no match with those labels that this ruling fits.")
 
 
-def _rule_on(context: CommandContext, before: MatchSummary, reason: str, draft: Draft, address: str = "") -> None:
-    ruling = Ruling(reason=reason)
-    ruling.MergeFrom(draft(before.players))
-    ruled = context.client.rule(before.id, ruling)
-    if address:
-        ruled.tickets[:] = [str(replace(Ticket.parse(ticket), address=address)) for ticket in ruled.tickets]
-    out, match = context.out, ruled.match
+def _print_ruling(out: Output, ruling: Ruling, ruled: RuleResponse) -> None:
+    match = ruled.match
     record = summary_record(match) | {"entry": ruled.entry, "tickets": list(ruled.tickets)}
     if ruled.HasField("fork"):
-        ruling.rewind.fork_id, record["fork"] = ruled.fork.id, summary_record(ruled.fork)
+        record["fork"] = summary_record(ruled.fork)
     out.record(record)
     out.say(f"Entry {ruled.entry} of {match.id} {tell_ruling(match.players, ruling)}")
     if ruling.HasField("result"):

@@ -74,12 +74,12 @@ async def _serve(
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    check_keys_are_private(context.home.keyring)
+    check_keys_are_private(context.source.home.keyring)
     async with AsyncExitStack() as running:
-        application = context.application(limits)
+        application = context.source.application(limits)
         running.push_async_callback(application.close)
-        check_keys_are_present(context.home.keyring, application.store)
-        facts = {"server_key": context.home.keyring.current.public.hex()}
+        check_keys_are_present(context.source.home.keyring, application.store)
+        facts = {"server_key": context.source.home.keyring.current.public.hex()}
         metrics = Metrics(application)
         if metrics_at:
             facts["metrics"] = running.enter_context(metrics.served(metrics_at))

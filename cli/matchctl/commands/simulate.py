@@ -1,18 +1,20 @@
+"""`matchctl simulate` has bots play matches into the store."""
+
 import secrets
-from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 from typing import Annotated
 
 import typer
 
-from match_api.v1.service_pb2 import MatchSummary, SimulateMatchesRequest
+from match_api.v1.service_pb2 import MatchSummary
+from match_domain.review.summaries import totals
 from match_domain.scenes.parts import counted
 from match_service.application.organising import MAX_SIMULATIONS
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 from matchctl.terminal.output import Output
-from matchctl.terminal.summaries import ending_word, summary_record
+from matchctl.terminal.summaries import summary_record
 
 
 def command(
@@ -42,13 +44,12 @@ def command(
     """Have bots play matches into the store, and sum up who won and how."""
     plan = flags.match_plan(game, players, seats, options, labels, board, cards, private, clock, hold)
     seed = secrets.randbelow(10**9) if seed is None else seed
-    request = SimulateMatchesRequest(plan=plan, count=count, seed=seed, bots=bots)
     played = []
     with CommandContext(store, server, as_json, may_create=True) as context:
         with context.out.progress("Playing", count) as advance:
-            for response in context.client._stream("SimulateMatches", request):
-                played.append(response.match)
-                context.out.record(summary_record(response.match) | {"seed": seed})
+            for match in context.source.client.simulate(plan, count, seed, bots or ()):
+                played.append(match)
+                context.out.record(summary_record(match) | {"seed": seed})
                 advance()
         _sum_up(context.out, played, seed)
 
@@ -57,19 +58,14 @@ def _sum_up(out: Output, played: Sequence[MatchSummary], seed: int) -> None:
     def shares(counts: Sequence[tuple[str, int]]) -> str:
         return ", ".join(f"{name} {count / len(played):.1%}" for name, count in counts)
 
-    last = played[-1]
-    wins = Counter(seat for match in played for seat in match.result.winners)
-    draws = sum(not match.result.winners for match in played)
-    lengths = sorted(match.entries for match in played)
-    endings = Counter(f"{match.result.condition.replace('_', ' ')} ({ending_word(match.result)})" for match in played)
+    last, total = played[-1], totals(played)
+    wins = [(name, total.wins_by_seat[seat]) for seat, name in enumerate(last.players, 1)]
+    lengths = total.lengths
     out.say(f"{counted(len(played), 'match', 'matches')} of {last.game}, seed {seed}")
     rows = [
-        (
-            "Wins",
-            shares([*((name, wins[seat]) for seat, name in enumerate(last.players, 1)), ("drawn", draws)]),
-        ),
+        ("Wins", shares([*wins, ("drawn", total.draws)])),
         ("Entries", f"median {median(lengths):g}, shortest {lengths[0]}, longest {lengths[-1]}"),
-        ("Endings", shares(endings.most_common())),
+        ("Endings", shares(total.endings.most_common())),
     ]
     out.columns([((name, "bold"), text) for name, text in rows], indent=2)
     out.say(f"See the last one with: matchctl replay {last.id}")

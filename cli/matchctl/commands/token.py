@@ -1,8 +1,9 @@
+"""`matchctl token` issues, lists and revokes organisers' tokens."""
+
 from typing import Annotated
 
 import typer
 
-from match_api.v1 import service_pb2 as api
 from match_domain.engine.errors import bad_request
 from match_domain.scenes.parts import counted
 from matchctl.commands import flags
@@ -23,15 +24,15 @@ def command(
     with CommandContext(store, server, as_json, may_create=not (revoke or show)) as context:
         out = context.out
         if show:
-            for organiser in context.client._call("ListOrganisers", api.ListOrganisersRequest()).organisers:
+            for organiser in context.source.client.organisers():
                 out.record({"organiser": organiser})
                 out.say(organiser)
         elif revoke:
-            revoked = context.client._call("RevokeTokens", api.RevokeTokensRequest(organiser=revoke)).revoked
+            revoked = context.source.client.revoke_tokens(revoke)
             out.record({"organiser": revoke, "revoked": revoked})
             out.say(f"Revoked {counted(revoked, 'token')} of {revoke}.")
         else:
             name = name or "organiser"
-            token = context.client._call("IssueToken", api.IssueTokenRequest(organiser=name)).token
+            token = context.source.client.issue_token(name)
             out.record({"organiser": name, "token": token})
             out.say(token)

@@ -30,6 +30,6 @@ def import_store(context: CommandContext, path: Path) -> None:
 
 
 def _own_store(context: CommandContext) -> Store:
-    if context.server:
+    if context.source.server:
         raise bad_request("A whole store is never sent through a server. Use --store, without --server.")
-    return context.open_store()
+    return context.source.open_store()

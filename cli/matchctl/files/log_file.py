@@ -12,14 +12,17 @@ from match_domain.log.limits import MAX_LOG_BYTES, check_log_size
 from match_domain.log.replay import own_entries
 from match_domain.match.opening import FORMAT_VERSION, newer
 from matchctl.files.json_stream import NotJsonError, from_json, json_values, to_line
-from matchctl.files.text import read_text
+from matchctl.files.text import read_text, write_text
 
 FORMAT = "matchctl-log"
 
 
+def match_id_of(entries: Sequence[Entry]) -> str:
+    return own_entries(entries)[0].cause.opening.match_id
+
+
 def header_for(entries: Sequence[Entry]) -> LogHeader:
-    match_id = own_entries(entries)[0].cause.opening.match_id
-    return LogHeader(format=FORMAT, format_version=FORMAT_VERSION, match_id=match_id, entries=len(entries))
+    return LogHeader(format=FORMAT, format_version=FORMAT_VERSION, match_id=match_id_of(entries), entries=len(entries))
 
 
 def log_text(entries: Sequence[Entry]) -> str:
@@ -99,3 +102,22 @@ def read_log_file(path: Path) -> LogFile:
     if not entries:
         raise bad_request(f"{path} is cut short: it ends after its header. Copy or export it again.")
     return LogFile(path, header, entries)
+
+
+def write_log_file(entries: list[Entry], target: Path) -> Path:
+    """Write to a file, or into a folder under the match's id. Returns the file."""
+    # The id comes from the log, which may be anyone's.
+    path = target / f"{''.join(filter(str.isalnum, match_id_of(entries)))}.jsonl" if target.is_dir() else target
+    if path.is_file() and path.stat().st_size and not _is_earlier_copy(path, entries):
+        raise bad_request(f"{path} exists and is not a copy of this log. Remove it, or choose another name.")
+    write_text(path, log_text(entries))
+    return path
+
+
+def _is_earlier_copy(path: Path, entries: list[Entry]) -> bool:
+    """Anything else could be evidence, or no log at all, and is not overwritten."""
+    try:
+        there = read_log_file(path)
+    except MatchError:
+        return False
+    return there.header.match_id == match_id_of(entries) and there.entries == entries[: len(there.entries)]

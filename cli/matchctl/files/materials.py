@@ -1,8 +1,5 @@
 """Which file of its own an organiser can bring to a game."""
 
-from pathlib import Path
-
-from match_api.v1.games_pb2 import Materials
 from match_domain.engine.errors import bad_request
 from match_domain.engine.spec import GameSpec, MaterialsSpec
 
@@ -20,20 +17,3 @@ def materials_of(spec: GameSpec, *, cards: bool) -> MaterialsSpec:
     if takes_cards(spec) and not cards:
         raise bad_request(f"{spec.title} takes no board. It takes a card set, with --cards FILE.")
     return spec.materials
-
-
-def read_materials(spec: GameSpec, board: Path | None, cards: Path | None) -> Materials | None:
-    """What --board and --cards ask for. None leaves the match with the house's."""
-    if board and cards:
-        # No game takes both, so one of these is refused.
-        materials_of(spec, cards=not takes_cards(spec))
-    # The readers are loaded late, since most commands never need them.
-    if board:
-        from matchctl.files.board_file import read_board
-
-        return read_board(board, spec)
-    if cards:
-        from matchctl.files.card_sets import read_card_set
-
-        return read_card_set(cards, spec)
-    return None

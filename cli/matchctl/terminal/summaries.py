@@ -1,18 +1,11 @@
-"""Match summaries, for people and as JSON."""
+"""Prints match summaries and tickets, for people and as JSON."""
 
 from collections.abc import Sequence
 
-from match_api.v1.games_pb2 import Ending, MatchEnded
-from match_api.v1.service_pb2 import MatchSummary, Status
+from match_api.v1.games_pb2 import MatchEnded
+from match_api.v1.service_pb2 import MatchSummary
+from match_domain.review.summaries import ending_word, status_word
 from matchctl.terminal.output import Output
-
-
-def status_word(summary: MatchSummary) -> str:
-    return Status.Name(summary.status).removeprefix("STATUS_").lower()
-
-
-def ending_word(result: MatchEnded) -> str:
-    return Ending.Name(result.ending).removeprefix("ENDING_").lower()
 
 
 def summary_record(summary: MatchSummary) -> dict[str, object]:
@@ -46,13 +39,6 @@ def _result_record(result: MatchEnded) -> dict[str, object]:
         "ending": ending_word(result),
         "condition": result.condition,
     }
-
-
-def outcome(summary: MatchSummary) -> str:
-    if not summary.HasField("result"):
-        return status_word(summary)
-    winners = " and ".join(summary.players[seat - 1] for seat in summary.result.winners)
-    return f"{winners} won" if winners else "drawn" if summary.result.drawn else "no winner"
 
 
 def print_tickets(out: Output, summary: MatchSummary, tickets: Sequence[str]) -> None:

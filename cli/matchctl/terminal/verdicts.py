@@ -1,8 +1,9 @@
-"""Audit reports, for people and as JSON."""
+"""Prints audit reports, for people and as JSON."""
 
-from match_api.v1.audit_pb2 import AuditReport, CheckStatus, Verdict
+from match_api.v1.audit_pb2 import AuditReport, CheckStatus
 from match_api.v1.log_pb2 import Cause
-from match_domain.review.outcomes import cause_of, tell_branch, tell_intervention
+from match_domain.log.verdicts import verdict_word
+from match_domain.review.outcomes import cause_of, remarks, tell_intervention
 from matchctl.terminal.output import Output, Span
 
 _VERDICT_STYLES = {"clean": "bold green", "faulty": "bold red", "incomplete": "bold yellow"}
@@ -12,10 +13,6 @@ _MARKS: dict[int, Span] = {
     CheckStatus.CHECK_STATUS_FAILED: ("FAIL", "bold red"),
     CheckStatus.CHECK_STATUS_INCOMPLETE: ("open", "yellow"),
 }
-
-
-def verdict_word(report: AuditReport) -> str:
-    return Verdict.Name(report.verdict).removeprefix("VERDICT_").lower()
 
 
 def report_record(report: AuditReport, key_known_from: str) -> dict[str, object]:
@@ -68,12 +65,6 @@ def _intervention(report: AuditReport, cause: Cause) -> dict[str, object]:
         "reason": cause.ruling.reason or None,
         "text": tell_intervention(report.players, cause),
     }
-
-
-def remarks(report: AuditReport) -> list[tuple[int, str]]:
-    """By entry, all that a reader should know besides the play: rulings, looks, outages, forks and rewinds."""
-    told = [(sight.number, tell_intervention(report.players, sight.cause)) for sight in report.interventions]
-    return sorted(told + [(one.entry, tell_branch(report.players, one.entry, one.parent)) for one in report.branches])
 
 
 def print_verdict(out: Output, name: str, report: AuditReport) -> None:

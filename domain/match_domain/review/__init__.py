@@ -1,1 +1,1 @@
-"""What people read of a match: its story, its outcome and the standings."""
+"""What people read of a match: its story and outcome, an entry explained, two logs compared, and the standings."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from match_api.v1.audit_pb2 import AuditReport
 from match_api.v1.games_pb2 import Ending, MatchEnded
 from match_api.v1.log_pb2 import Cause, Parent, Ruling, SetAside
 from match_domain.games import scene_class
@@ -72,6 +73,12 @@ def tell_branch(players: Sequence[str], entry: int, parent: Parent) -> str:
         return f"This continues match {parent.rewind_of}, whose log went on after entry {entry - 1}. There: {told}"
     dice = " It keeps that match's dice, which anyone with that log could foresee." * parent.same_dice
     return f"From here on this is a what-if fork of match {parent.match_id}, and counts in no results.{dice}"
+
+
+def remarks(report: AuditReport) -> list[tuple[int, str]]:
+    """By entry, all that a reader should know besides the play: rulings, looks, outages, forks and rewinds."""
+    told = [(sight.number, tell_intervention(report.players, sight.cause)) for sight in report.interventions]
+    return sorted(told + [(one.entry, tell_branch(report.players, one.entry, one.parent)) for one in report.branches])
 
 
 def _player(players: Sequence[str], seat: int) -> str:

@@ -13,6 +13,8 @@ from match_domain.games import GAMES
 from match_service.auth.tickets import Ticket
 from matchctl import BrokenChainError, Client, MatchError
 from matchctl.client.remote import Remote
+from matchctl.client.seat_client import SeatOptions
+from matchctl.client.service_client import ServiceClient
 from tests.support.paths import ROOT
 
 
@@ -105,10 +107,10 @@ def test_the_client_notices_an_update_that_was_changed_on_the_way(server):
                 yield response
 
     first, second = server.organiser.create_match("royal-four-ces").tickets
-    with Client() as honest, Client._over(Meddler(server.address)) as meddled:
+    with Client() as honest, ServiceClient(Meddler(server.address)) as meddled:
         honest.join(second)
         with pytest.raises(BrokenChainError, match="Entry 3: What was shown is not what was logged"):
-            meddled.join(first)
+            meddled.join(Ticket.parse(first), lambda _: None, SeatOptions())
 
 
 def test_a_server_that_was_never_reached_is_an_error_at_once_and_a_lost_one_after_the_patience(own_server):

@@ -126,8 +126,8 @@ def test_a_prompt_out_of_turn_says_whose_turn_it_is_and_can_be_declined(at_scree
         await screen.sees("Fork")
         assert screen.app.menu.offers[-1].action == unwrap(answer.cause.action.choice)
         await screen.press("up", "enter")
-        await screen.until(lambda: screen.app.news.errands == 1)
-        assert screen.app.news.refusal == ""
+        await screen.until(lambda: screen.app.status.requests_done == 1)
+        assert screen.app.status.refusal == ""
 
     at_screen(["play", path, "--at", answer.number - 1], decline)
 

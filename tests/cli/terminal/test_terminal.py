@@ -56,7 +56,7 @@ def test_a_plain_replay_loads_no_screen_page_or_grpc():
 
 def test_play_loads_textual_only_for_a_person():
     imported = imported_by("play", "--help")
-    assert "matchctl.terminal.screens.sitting" in imported
+    assert "matchctl.client.seat_threads" in imported
     assert "textual" not in imported
 
 

@@ -6,11 +6,10 @@ from xml.etree.ElementTree import Element
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from match_api.v1.audit_pb2 import AuditReport, Check, CheckStatus
+from match_domain.log.verdicts import Finding, verdict_word
 from match_domain.review.outcomes import tell_branch
 from match_domain.scenes.parts import counted
-from matchctl.client.auditing import Finding
 from matchctl.files.html.document import tag
-from matchctl.terminal.verdicts import verdict_word
 
 
 class Meaning(NamedTuple):
@@ -86,10 +85,6 @@ _KEY_SOURCES = {
 }
 
 
-def word_for(finding: Finding) -> str:
-    return verdict_word(finding.report) if finding.report else "unreadable"
-
-
 def sentence(clause: str) -> str:
     return f"{clause[:1].upper()}{clause[1:].removesuffix('.')}."
 
@@ -107,13 +102,13 @@ def mark(word: str, text: str) -> Element:
 
 
 def badge(finding: Finding) -> Element:
-    word = word_for(finding)
+    word = finding.verdict
     return mark(word, f"Audit: {word}" if finding.report else "Not audited")
 
 
 def verdict(finding: Finding) -> Element:
     """Names no card, draw or count but those of entries, so that any viewer may read it."""
-    word, report = word_for(finding), finding.report
+    word, report = finding.verdict, finding.report
     told = [finding.error] if report is None else [_extent(report)]
     if report is not None and word != "faulty" and not finding.key_known_from:
         told.append("The audit did not confirm whose log this is: its key was not compared with the real server's.")

@@ -1,4 +1,4 @@
-"""One viewer's match as the page's data. The scripts unpack these tuples in the same order."""
+"""Packs one viewer's match as the page's data. The scripts unpack these tuples in the same order."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from matchctl.files.html.pool import Pool, Value
 
 
 @dataclass(frozen=True)
-class Film:
+class ViewData:
     """A frame for each entry, and the short story, as places in a pool."""
 
     match: Match
@@ -24,7 +24,7 @@ class Film:
     damage: MatchError | None
 
 
-def film(pool: Pool, sights: Sequence[Sight]) -> Film:
+def view_data(pool: Pool, sights: Sequence[Sight]) -> ViewData:
     narrator, damage = Narrator(sights[0]), None
     story: list[Told] = []
     frames: list[int] = []
@@ -41,7 +41,7 @@ def film(pool: Pool, sights: Sequence[Sight]) -> Film:
     # An altered log may misnumber its entries, and the page goes by their places.
     renumbered = (Told(Sight(number=number), told.lines, told.rolls) for number, told in enumerate(story, 1))
     passages = [pool.add((one.first, one.last, one.line.text, one.line.weight)) for one in short_story(renumbered)]
-    return Film(narrator.match, frames, passages, damage)
+    return ViewData(narrator.match, frames, passages, damage)
 
 
 def _frame(narrator: Narrator, told: Told) -> Value:

@@ -7,12 +7,12 @@ from xml.etree.ElementTree import Element
 
 from match_api.v1.log_pb2 import Sight
 from match_domain.engine.errors import MatchError
+from match_domain.log.verdicts import Finding
 from match_domain.match.match import Match
 from match_domain.match.state import SPECTATOR
-from matchctl.client.auditing import Finding
 from matchctl.files.html import findings
 from matchctl.files.html.document import asset, document, markup, tag
-from matchctl.files.html.frames import film
+from matchctl.files.html.frames import view_data
 from matchctl.files.html.pool import Pool
 
 _STYLES = ("theme.css", "findings.css", "page.css", "table.css", "panels.css")
@@ -31,9 +31,9 @@ class Page:
 def replay_page(views: Mapping[int | None, Sequence[Sight]], finding: Finding) -> Page:
     """`views` has the sights of each viewer to offer, the first to open with. None is the full view."""
     pool = Pool()
-    films = {viewer: film(pool, sights) for viewer, sights in views.items()}
-    first = next(iter(films.values()))
-    shortest = min(films.values(), key=lambda one: len(one.frames))
+    by_viewer = {viewer: view_data(pool, sights) for viewer, sights in views.items()}
+    first = next(iter(by_viewer.values()))
+    shortest = min(by_viewer.values(), key=lambda one: len(one.frames))
     match, entries = first.match, len(shortest.frames)
     title = f"{match.spec.title}: {' v '.join(match.players)}"
     facts = _facts(match)
@@ -48,7 +48,7 @@ def replay_page(views: Mapping[int | None, Sequence[Sight]], finding: Finding) -
                 "frames": one.frames[:entries],
                 "story": one.story,
             }
-            for viewer, one in films.items()
+            for viewer, one in by_viewer.items()
         ],
         "pool": pool.items,
     }

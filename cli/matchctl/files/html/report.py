@@ -6,13 +6,12 @@ from xml.etree.ElementTree import Element
 
 from match_api.v1.audit_pb2 import AuditReport
 from match_domain.games import GAMES, find_game
-from match_domain.review.outcomes import tell_result
+from match_domain.log.verdicts import Finding
+from match_domain.review.outcomes import remarks, tell_result
 from match_domain.scenes.parts import counted
-from matchctl.client.auditing import Finding
 from matchctl.files.html import findings
 from matchctl.files.html.document import asset, document, markup, tag
-from matchctl.files.html.findings import MEANINGS, mark, word_for
-from matchctl.terminal.verdicts import remarks
+from matchctl.files.html.findings import MEANINGS, mark
 
 # What needs attention comes first.
 _TALLIES = {
@@ -44,7 +43,7 @@ def audit_report(audited: Sequence[tuple[str, Finding]], warnings: Sequence[str]
         sections = [_match(name, finding, alone=True)]
     else:
         title = f"Audit report: {counted(len(audited), 'log')}"
-        ranked = sorted(audited, key=lambda pair: list(_TALLIES).index(word_for(pair[1])))
+        ranked = sorted(audited, key=lambda pair: list(_TALLIES).index(pair[1].verdict))
         matches = (_match(*pair, alone=False, id=f"log-{place}") for place, pair in enumerate(ranked, 1))
         sections = [_summary(ranked), *matches, _methods()]
     body = tag(
@@ -66,7 +65,7 @@ def _title(name: str, finding: Finding) -> str:
 
 
 def _summary(ranked: Sequence[tuple[str, Finding]]) -> Element:
-    tally = Counter(word_for(finding) for _, finding in ranked)
+    tally = Counter(finding.verdict for _, finding in ranked)
     tiles = (
         tag(f"li.verdict.{word}", tag("b", f"{tally[word]:,}"), mark(word, told))
         for word, (_, told) in _TALLIES.items()
@@ -75,7 +74,7 @@ def _summary(ranked: Sequence[tuple[str, Finding]]) -> Element:
     rows = (
         tag(
             "tr",
-            tag("td", mark(word_for(finding), _TALLIES[word_for(finding)][0])),
+            tag("td", mark(finding.verdict, _TALLIES[finding.verdict][0])),
             tag("td", tag("a", _title(name, finding), href=f"#log-{place}"), tag("p.aside", _source(finding))),
             tag("td", _in_brief(finding)),
         )

@@ -1,4 +1,4 @@
-"""A person at the table."""
+"""The screen on which a person plays a seat."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -18,6 +18,7 @@ from match_domain.review.outcomes import how_it_stands, tell_intervention
 from match_domain.review.story import Narrator, Told
 from match_domain.scenes.parts import Part
 from match_service.runtime.heartbeat import now
+from matchctl.client.seat_threads import SeatStatus, SeatThreads
 from matchctl.terminal.output import Span, width_of
 from matchctl.terminal.scenes import SEAT_STYLES, SEAT_SYMBOLS
 from matchctl.terminal.screens.chooser import Chooser
@@ -25,7 +26,6 @@ from matchctl.terminal.screens.dialog import Dialog
 from matchctl.terminal.screens.drawing import Story, Table, shortened
 from matchctl.terminal.screens.frame import Frame, Key
 from matchctl.terminal.screens.menu import Menu, Offer
-from matchctl.terminal.screens.sitting import News, Sitting
 
 # In milliseconds. After this long with nothing to decide, the person may have looked away.
 _BELL_AFTER = 3000
@@ -35,7 +35,7 @@ _LONG_OFFER = 60
 
 
 class Arrived(Message):
-    def __init__(self, what: News | Exception) -> None:
+    def __init__(self, what: SeatStatus | Exception) -> None:
         super().__init__()
         self.what = what
 
@@ -45,13 +45,13 @@ class Player(Frame[Exception]):
 
     lower_rows = 7
 
-    def __init__(self, sitting: Sitting, notice: str = "") -> None:
+    def __init__(self, threads: SeatThreads, notice: str = "") -> None:
         super().__init__()
-        self.news: News | None = None
+        self.status: SeatStatus | None = None
         self.menu: Menu | None = None
-        self._sitting = sitting
-        self._latest: News | Exception | None = None
-        self._seat = sitting.seat.number
+        self._threads = threads
+        self._latest: SeatStatus | Exception | None = None
+        self._seat = threads.seat.number
         self._chooser = Chooser()
         self._narrator: Narrator | None = None
         self._told: list[Told] = []
@@ -59,7 +59,7 @@ class Player(Frame[Exception]):
         # The table and the story's length when the person last acted. All since then is marked.
         self._before: Sequence[Part] = ()
         self._since = 0
-        self._errands = 0
+        self._requests_sent = 0
         self._acted_at = now()
         self._writing: Offer | None = None
         self._notice = notice
@@ -93,11 +93,11 @@ class Player(Frame[Exception]):
         return self._narrator.match
 
     def on_mount(self) -> None:
-        def post(what: News | Exception) -> None:
+        def post(what: SeatStatus | Exception) -> None:
             self._latest = what
             self.post_message(Arrived(what))
 
-        self._sitting.start(post, post)
+        self._threads.start(post, post)
         self.set_interval(0.25, self._draw_top)
 
     def on_arrived(self, message: Arrived) -> None:
@@ -125,7 +125,7 @@ class Player(Frame[Exception]):
     def on_other_key(self, event: events.Key) -> None:
         if self.menu is not None and event.is_printable and event.character:
             self.menu.type(event.character)
-        elif event.key == "q" and self.news is not None and self._match.result is not None:
+        elif event.key == "q" and self.status is not None and self._match.result is not None:
             self.exit()
 
     def on_click(self, event: events.Click) -> None:
@@ -157,29 +157,29 @@ class Player(Frame[Exception]):
         )
         self._chooser.show(room, self.menu, self._writing)
 
-    def _take(self, news: News) -> None:
-        last = self.news
-        if not news.updates:
+    def _take(self, status: SeatStatus) -> None:
+        last = self.status
+        if not status.updates:
             return
-        if last is None or last.match_id != news.match_id:
-            self._narrator, self._told = Narrator(news.updates[0].sight), []
-            self._before, self._since = (), len(news.updates) - 1
+        if last is None or last.match_id != status.match_id:
+            self._narrator, self._told = Narrator(status.updates[0].sight), []
+            self._before, self._since = (), len(status.updates) - 1
             self._notice = "An organiser has rewound the match." if last else self._notice
         assert self._narrator is not None
-        fresh = [self._narrator.tell(update.sight) for update in news.updates[len(self._told) :]]
-        self.news, self._told = news, [*self._told, *fresh]
+        fresh = [self._narrator.tell(update.sight) for update in status.updates[len(self._told) :]]
+        self.status, self._told = status, [*self._told, *fresh]
         with applying(self._match.number):
             self._parts = self._narrator.scene.table()
-        if last is not None and news.errands > last.errands and news.refusal:
-            self._notice = news.refusal
-        if last is not None and last.match_id == news.match_id:
+        if last is not None and status.requests_done > last.requests_done and status.refusal:
+            self._notice = status.refusal
+        if last is not None and last.match_id == status.match_id:
             for told in fresh:
                 self._notice = self._remark(told) or self._notice
-        if news.decision is None or news.errands < self._errands:
+        if status.decision is None or status.requests_done < self._requests_sent:
             self.menu = None
             self._write(None)
-        elif self.menu is None or last is None or _question(last) != _question(news):
-            self._ask(news)
+        elif self.menu is None or last is None or _question(last) != _question(status):
+            self._ask(status)
 
     def _remark(self, told: Told) -> str:
         """What the person must not miss if the story scrolls on."""
@@ -189,10 +189,10 @@ class Player(Frame[Exception]):
             return f"Your time ran out, and the default was played ({count} in a row; {TIMEOUTS_TO_FORFEIT} forfeit)."
         return tell_intervention(self._match.players, cause) if cause.HasField("ruling") else ""
 
-    def _ask(self, news: News) -> None:
+    def _ask(self, status: SeatStatus) -> None:
         assert self._narrator is not None
-        assert news.decision is not None
-        actions = [action for legal in news.decision.actions if (action := unwrap(legal.choice)) is not None]
+        assert status.decision is not None
+        actions = [action for legal in status.decision.actions if (action := unwrap(legal.choice)) is not None]
         # Last, so that one Enter too many does not pass up a turn.
         actions.sort(key=lambda action: isinstance(action, self._match.game.passive_actions))
         with applying(self._match.number):
@@ -219,31 +219,31 @@ class Player(Frame[Exception]):
         field.screen.set_focus(None if offer is None else field)
 
     def _play(self, offer: Offer, text: str) -> None:
-        assert self.news is not None
-        self._send(partial(self._sitting.act, self.news, offer.action, text))
+        assert self.status is not None
+        self._send(partial(self._threads.act, self.status, offer.action, text))
 
-    def _send(self, errand: Callable[[], None]) -> None:
-        self._errands += 1
+    def _send(self, request: Callable[[], None]) -> None:
+        self._requests_sent += 1
         self._before, self._since, self._acted_at = self._parts, len(self._told), now()
         self.menu, self._notice = None, ""
         self._write(None)
-        errand()
+        request()
 
     def _offer_resignation(self) -> None:
         def take_answer(answer: str | None) -> None:
             if answer == "y":
-                self._send(self._sitting.resign)
+                self._send(self._threads.resign)
                 self.draw()
 
-        if self.news is not None and not self._match.over and self._seat not in self._match.resigned:
+        if self.status is not None and not self._match.over and self._seat not in self._match.resigned:
             keys = [("y", "yes, resign"), ("n", "no, play on")]
             self.push_screen(Dialog("Resign this match? It cannot be undone.", keys, ("y", "n")), take_answer)
 
     def _banner_words(self) -> tuple[list[Span], str]:
-        match, news = self._match, self.news
-        assert news is not None
-        if not news.connected:
-            waiting = " Your choice is sent when it is back." * (news.errands < self._errands)
+        match, status = self._match, self.status
+        assert status is not None
+        if not status.connected:
+            waiting = " Your choice is sent when it is back." * (status.requests_done < self._requests_sent)
             return [("The server does not answer. Reconnecting…", "bold"), (waiting, "")], "warning"
         notice = [(f" {self._notice}", "")] if self._notice else []
         if match.result is not None:
@@ -251,11 +251,11 @@ class Player(Frame[Exception]):
         if match.clocks.paused_at is not None:
             pause = next(told.sight.cause for told in reversed(self._told) if told.sight.cause.ruling.HasField("pause"))
             return [("Paused. ", "bold"), (self._notice or tell_intervention(match.players, pause), "")], "warning"
-        if self.menu is not None and news.decision is not None:
-            question = news.decision.question
+        if self.menu is not None and status.decision is not None:
+            question = status.decision.question
             words = f"Your decision: {scene_class(match.spec.id).prompts.get(question, question)}."
             return [(words, "bold"), *notice], "warning" if notice else "asking"
-        if news.errands < self._errands:
+        if status.requests_done < self._requests_sent:
             return [("Sending…", "")], ""
         out = "You are out, and can watch or quit. " * (self._seat in match.resigned)
         return [(out + how_it_stands(match), ""), *notice], "warning" if notice else ""
@@ -271,10 +271,10 @@ class Player(Frame[Exception]):
     def _clock(self) -> list[Span]:
         """The person's own deadline, or else the nearest of the others'."""
         clocks = self._match.clocks
-        if not clocks.deadlines or self.news is None:
+        if not clocks.deadlines or self.status is None:
             return []
         seat = self._seat if self._seat in clocks.deadlines else min(clocks.deadlines, key=clocks.deadlines.__getitem__)
-        left = max(0, clocks.deadlines[seat] - (clocks.paused_at or now() + self.news.skew))
+        left = max(0, clocks.deadlines[seat] - (clocks.paused_at or now() + self.status.skew))
         minutes, seconds = divmod(left // 1000, 60)
         time = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
         if seat != self._seat:
@@ -282,5 +282,5 @@ class Player(Frame[Exception]):
         return [(" · ", ""), (f"{time} left", "bold reverse red" if left < _HURRY else "bold")]
 
 
-def _question(news: News) -> tuple[str, int]:
-    return news.match_id, news.decision.id if news.decision else 0
+def _question(status: SeatStatus) -> tuple[str, int]:
+    return status.match_id, status.decision.id if status.decision else 0

@@ -1,4 +1,4 @@
-"""Steps through a match."""
+"""The screen on which a person steps through a match."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -9,13 +9,14 @@ from textual import events, work
 from match_api.v1.service_pb2 import ForkMatchResponse
 from match_domain.engine.errors import MatchError
 from match_domain.match.state import SPECTATOR
-from matchctl.commands.errors import EXPECTED, sentence
+from match_domain.review.timelines import Timelines
+from match_domain.review.viewers import Viewpoint
+from matchctl.client.errors import EXPECTED, sentence
 from matchctl.terminal.output import Span
 from matchctl.terminal.scenes import SEAT_STYLES, SEAT_SYMBOLS
 from matchctl.terminal.screens.dialog import Dialog
 from matchctl.terminal.screens.drawing import Story, StoryRows, Table, shortened
 from matchctl.terminal.screens.frame import Frame, Key
-from matchctl.terminal.screens.recording import Eyes, Recording
 
 _MOST_DIGITS = 7
 
@@ -26,20 +27,20 @@ class Viewer(Frame[int]):
     top_rows = 2
 
     def __init__(
-        self, recording: Recording, eyes: Eyes, at: int, fork: Callable[[int, bool], ForkMatchResponse]
+        self, timelines: Timelines, viewpoint: Viewpoint, at: int, fork: Callable[[int, bool], ForkMatchResponse]
     ) -> None:
         super().__init__()
         self.forks: list[ForkMatchResponse] = []
-        self._recording = recording
+        self._timelines = timelines
         self._fork = fork
-        self._eyes, self._reel = eyes, recording.reel(eyes)
+        self._viewpoint, self._timeline = viewpoint, timelines.of(viewpoint)
         self._typed = ""
         self._forking = False
         self._go(at)
         self._notice = ""
 
     def own_keys(self) -> list[Key]:
-        by_entry, by_turn, by_moment, look = self._by_entry, self._by_turn, self._by_moment, self._look
+        by_entry, by_turn, by_moment, change = self._by_entry, self._by_turn, self._by_moment, self._change_viewpoint
         return [
             Key(
                 {"left": partial(by_entry, -1), "right": partial(by_entry, 1), "space": partial(by_entry, 1)},
@@ -55,8 +56,10 @@ class Viewer(Frame[int]):
                 "moment ◆",
             ),
             Key({"enter": self._jump}, "0-9", "type an entry's number, then Enter"),
-            Key({"home": lambda: self._go(1), "end": lambda: self._go(len(self._reel))}, "Home End", "first or last"),
-            Key({"v": partial(look, 1), "V": partial(look, -1)}, "v", "the next viewpoint; V goes back", "view"),
+            Key(
+                {"home": lambda: self._go(1), "end": lambda: self._go(len(self._timeline))}, "Home End", "first or last"
+            ),
+            Key({"v": partial(change, 1), "V": partial(change, -1)}, "v", "the next viewpoint; V goes back", "view"),
             Key({"f": self._offer_fork}, "f", "fork after this entry, and play on against bots", "fork"),
             Key({"q": self.exit}, "q", "quit", "quit"),
         ]
@@ -70,16 +73,18 @@ class Viewer(Frame[int]):
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self._top and event.y == 1:
-            self._go(1 + round((event.x - 1) * (len(self._reel) - 1) / max(1, self.size.width - 3)))
+            self._go(1 + round((event.x - 1) * (len(self._timeline) - 1) / max(1, self.size.width - 3)))
             self.draw()
 
     def draw(self) -> None:
-        reel, at, since = self._reel, self._at, self._since
-        title = f"{reel.title}: {' v '.join(reel.players)}"
-        self.show_top((title, "bold"), [self._viewpoint(), (f" · entry {at} of {len(reel)}", "")], self._timeline())
-        before = reel.positions[since - 1].table if since else ()
-        table = Table(reel.positions[at - 1].table, before, reel.players, self._eyes or 0)
-        self.show(table, Story(reel.told[:at], since, reel.players), *self._banner_words())
+        timeline, at, since = self._timeline, self._at, self._since
+        title = f"{timeline.title}: {' v '.join(timeline.players)}"
+        self.show_top(
+            (title, "bold"), [self._viewpoint_label(), (f" · entry {at} of {len(timeline)}", "")], self._position_bar()
+        )
+        before = timeline.steps[since - 1].table if since else ()
+        table = Table(timeline.steps[at - 1].table, before, timeline.players, self._viewpoint or 0)
+        self.show(table, Story(timeline.told[:at], since, timeline.players), *self._banner_words())
 
     def story_top(self, story: StoryRows, height: int) -> int:
         """What is new starts at the top, unless that would hide the entry's key moment."""
@@ -91,31 +96,31 @@ class Viewer(Frame[int]):
             return [(f"Go to entry {self._typed}▏", "bold"), (" Enter goes, Esc cancels.", "")], "asking"
         if self._notice:
             return [(self._notice, "bold")], "warning"
-        stands = self._reel.positions[self._at - 1].stands
-        if warning := self._recording.warning or self._reel.damage:
+        stands = self._timeline.steps[self._at - 1].stands
+        if warning := self._timelines.warning or self._timeline.damage:
             return [(f"{warning} ", "bold"), (stands, "")], "warning"
         return [(stands, "bold")], ""
 
-    def _viewpoint(self) -> Span:
-        if not self._eyes:
-            return "As a spectator" if self._eyes == SPECTATOR else "Full view", "bold"
-        name = shortened(self._reel.players[self._eyes - 1], 16)
-        return f"As {SEAT_SYMBOLS[self._eyes]} {name}", f"bold {SEAT_STYLES[self._eyes]}"
+    def _viewpoint_label(self) -> Span:
+        if not self._viewpoint:
+            return "As a spectator" if self._viewpoint == SPECTATOR else "Full view", "bold"
+        name = shortened(self._timeline.players[self._viewpoint - 1], 16)
+        return f"As {SEAT_SYMBOLS[self._viewpoint]} {name}", f"bold {SEAT_STYLES[self._viewpoint]}"
 
-    def _timeline(self) -> list[Span]:
-        width, reel = max(2, self.size.width - 2), self._reel
+    def _position_bar(self) -> list[Span]:
+        width, timeline = max(2, self.size.width - 2), self._timeline
 
         def column(entry: int) -> int:
-            return round((entry - 1) * (width - 1) / max(1, len(reel) - 1))
+            return round((entry - 1) * (width - 1) / max(1, len(timeline) - 1))
 
-        here, moments = column(self._at), set(map(column, reel.key_moments))
+        here, moments = column(self._at), set(map(column, timeline.key_moments))
         line = [("◆" if x in moments else "━" if x < here else "─", "" if x < here else "dim") for x in range(width)]
         line[here] = ("█", "bold green")
         return [(" ", ""), *line]
 
     def _go(self, entry: int, since: int | None = None) -> None:
         """What the entries after `since` changed is marked. By default that is the last entry alone."""
-        self._at = max(1, min(entry, len(self._reel)))
+        self._at = max(1, min(entry, len(self._timeline)))
         self._since = self._at - 1 if since is None else since
         self._typed = self._notice = ""
 
@@ -123,37 +128,37 @@ class Viewer(Frame[int]):
         self._go(self._at + step)
 
     def _by_turn(self, step: int) -> None:
-        stops = [1, *self._reel.turns, len(self._reel)]
+        stops = [1, *self._timeline.turns, len(self._timeline)]
         target = _neighbour(stops, self._at, step) or self._at
         self._go(target, _neighbour(stops, target, -1))
 
     def _by_moment(self, step: int) -> None:
-        target = _neighbour(self._reel.key_moments, self._at, step)
+        target = _neighbour(self._timeline.key_moments, self._at, step)
         self._go(target or self._at)
         if target is None:
             self._notice = f"There is no key moment {'after' if step > 0 else 'before'} this entry."
 
     def _jump(self) -> None:
         typed, self._typed = self._typed, ""
-        if typed and 1 <= int(typed) <= len(self._reel):
+        if typed and 1 <= int(typed) <= len(self._timeline):
             self._go(int(typed))
         elif typed:
-            self._notice = f"There is no entry {int(typed)}: the log runs from 1 to {len(self._reel)}."
+            self._notice = f"There is no entry {int(typed)}: the log runs from 1 to {len(self._timeline)}."
 
-    def _look(self, step: int) -> None:
-        viewpoints = self._recording.viewpoints
-        eyes = viewpoints[(viewpoints.index(self._eyes) + step) % len(viewpoints)]
+    def _change_viewpoint(self, step: int) -> None:
+        viewpoints = self._timelines.viewpoints
+        viewpoint = viewpoints[(viewpoints.index(self._viewpoint) + step) % len(viewpoints)]
         try:
-            self._eyes, self._reel = eyes, self._recording.reel(eyes)
+            self._viewpoint, self._timeline = viewpoint, self._timelines.of(viewpoint)
         except MatchError as error:
             self._notice = str(error)
             return
-        self._go(self._at, self._since if self._at <= len(self._reel) else None)
+        self._go(self._at, self._since if self._at <= len(self._timeline) else None)
         if len(viewpoints) == 1:
             self._notice = "This is the only view that is open to you. The others need the whole log."
 
     def _offer_fork(self) -> None:
-        if self._reel.positions[self._at - 1].over:
+        if self._timeline.steps[self._at - 1].over:
             self._notice = "The match is over here, so a fork would have nothing to play. Step back first."
         elif not self._forking:
             keys = [("Enter", "fork, with new dice"), ("s", "fork, with the same dice"), ("Esc", "cancel")]

@@ -193,9 +193,9 @@ def test_a_lost_ticket_is_replaced_and_the_old_one_is_cut_off(dispute, server, t
     old = match.seats[1]
     monkeypatch.setenv("MATCHCTL_HOME", str(tmp_path / "another laptop"))
     with pytest.raises(MatchError, match="ask the organiser to reseat you"):
-        match.client.join(match.tickets[0])
+        match.join(match.tickets[0])
     (ticket,) = rule(server, "reseat", match.id, "--seat", 1, "--json").record["tickets"]
-    for use_old in (lambda: match.catch_up(old), old.resign, lambda: match.client.join(match.tickets[0])):
+    for use_old in (lambda: match.catch_up(old), old.resign, lambda: match.join(match.tickets[0])):
         with pytest.raises(MatchError, match="not valid, or was replaced"):
             use_old()
     match.seats[1] = match.join(ticket)

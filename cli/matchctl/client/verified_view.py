@@ -1,4 +1,4 @@
-"""One viewer's checked record of a match."""
+"""Checks what one viewer is sent of a match, and keeps the match as that viewer knows it."""
 
 from match_api.v1.log_pb2 import Update
 from match_domain.log.chain import BrokenChainError, Chain
@@ -7,7 +7,7 @@ from match_domain.log.replay import applying
 from match_domain.match.match import Match
 
 
-class Witness:
+class VerifiedView:
     """Takes updates in order, checks each against the chain, and folds it."""
 
     def __init__(self, match_id: str, viewer: int, key_fingerprint: str = "") -> None:

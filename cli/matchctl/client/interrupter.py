@@ -10,37 +10,37 @@ from match_api.v1.service_pb2 import PlayResponse
 Responses = Generator[PlayResponse, None, None]
 
 
-class HungUpError(Exception):
-    """Raised in the seat's own thread, once another has hung up."""
+class StoppedError(Exception):
+    """Raised in the seat's own thread, once another has stopped it."""
 
 
-class Doorbell:
-    """`ring` and `hang_up` are the only calls that other threads may make on behalf of a seat."""
+class Interrupter:
+    """`wake` and `stop` are the only calls that other threads may make on behalf of a seat."""
 
     def __init__(self) -> None:
-        # Each item comes with the stream that it is from, or with None if it is a ring.
-        self._mail: SimpleQueue[tuple[Event | None, PlayResponse | Exception | None]] = SimpleQueue()
-        self._hung_up = False
+        # Each item comes with the stream that it is from, or with None if it only wakes.
+        self._queue: SimpleQueue[tuple[Event | None, PlayResponse | Exception | None]] = SimpleQueue()
+        self._stopped = False
 
-    def ring(self) -> None:
-        self._mail.put((None, PlayResponse()))
+    def wake(self) -> None:
+        self._queue.put((None, PlayResponse()))
 
-    def hang_up(self) -> None:
-        self._hung_up = True
-        self.ring()
+    def stop(self) -> None:
+        self._stopped = True
+        self.wake()
 
     def check(self) -> None:
-        if self._hung_up:
-            raise HungUpError
+        if self._stopped:
+            raise StoppedError
 
     def relay(self, responses: Responses) -> Responses:
-        """The same responses, and an empty one for each ring."""
+        """The same responses, and an empty one for each `wake`."""
         self.check()
         dropped = Event()
         Thread(target=self._read, args=(responses, dropped), name="matchctl-stream", daemon=True).start()
         try:
             while True:
-                source, item = self._mail.get()
+                source, item = self._queue.get()
                 self.check()
                 if source not in (None, dropped):
                     continue
@@ -59,7 +59,7 @@ class Doorbell:
                 for response in responses:
                     if dropped.is_set():
                         return
-                    self._mail.put((dropped, response))
-            self._mail.put((dropped, None))
+                    self._queue.put((dropped, response))
+            self._queue.put((dropped, None))
         except Exception as error:
-            self._mail.put((dropped, error))
+            self._queue.put((dropped, error))

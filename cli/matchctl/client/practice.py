@@ -1,4 +1,4 @@
-"""A person's match against bots. Its tickets are kept in MATCHCTL_HOME, so that it can be taken up again."""
+"""Starts a person's match against bots, and keeps its tickets in MATCHCTL_HOME so that it can be taken up again."""
 
 import json
 from collections.abc import Sequence
@@ -6,15 +6,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from match_api.v1.service_pb2 import ForkMatchResponse, MatchPlan
+from match_api.v1.service_pb2 import MatchPlan
 from match_domain.engine.bots import BOTS, check_bot
 from match_domain.engine.errors import bad_request
 from match_domain.log.replay import check_entry_number, replay
 from match_domain.match.opening import draft_opening
+from match_domain.review.viewers import find_seat
 from match_service.auth.tickets import Ticket
-from match_service.store import is_url
-from matchctl.commands.context import CommandContext
-from matchctl.commands.viewers import find_seat
+from matchctl.client.forking import fork_at
+from matchctl.client.source import MatchSource
 from matchctl.files.text import read_text, write_text
 
 _LARGEST_FILE = 100_000
@@ -34,15 +34,13 @@ class Practice:
         return Ticket.parse(self.tickets[self.seat - 1]).match_id
 
     @classmethod
-    def begin(cls, context: CommandContext, tickets: Sequence[str], seat: int, bot: str = BOTS[0]) -> Self:
-        is_file = context._store and not context.server and not is_url(context._store)
-        store = str(Path(context._store).expanduser().resolve()) if is_file else ""
-        practice = cls(list(tickets), seat, bot, store, context.server)
-        write_text(_folder(context) / f"{practice.match_id}.json", json.dumps(asdict(practice)), private=True)
+    def begin(cls, source: MatchSource, tickets: Sequence[str], seat: int, bot: str = BOTS[0]) -> Self:
+        practice = cls(list(tickets), seat, bot, str(source.store_file or ""), source.server)
+        write_text(_folder(source) / f"{practice.match_id}.json", json.dumps(asdict(practice)), private=True)
         return practice
 
     @classmethod
-    def of_game(cls, context: CommandContext, plan: MatchPlan, seat_name: str, bot: str) -> Self:
+    def of_game(cls, source: MatchSource, plan: MatchPlan, seat_name: str, bot: str) -> Self:
         """A single name in the plan is the person's own, whichever the seat."""
         seats = draft_opening(plan).players
         seat, named = find_seat(seats, seat_name or "1"), list(plan.players)
@@ -51,12 +49,12 @@ class Practice:
             given.get(number) or ("Human" if number == seat else "Bot" if len(seats) == 2 else f"Bot {number}")
             for number in range(1, len(seats) + 1)
         ]
-        return cls.begin(context, context.client._create(plan).tickets, seat, bot)
+        return cls.begin(source, source.client.create_match(plan).tickets, seat, bot)
 
     @classmethod
-    def of_fork(cls, context: CommandContext, match: str, at: int, same_dice: bool, seat_name: str, bot: str) -> Self:
+    def of_fork(cls, source: MatchSource, match: str, at: int, same_dice: bool, seat_name: str, bot: str) -> Self:
         """By default the person takes the seat that must decide next."""
-        entries = context.entries(match) if context.file_named(match) else context.client.read_log(match)
+        entries = source.entries_without_look(match)
         check_entry_number(at, len(entries))
         then = replay(entries[:at])
         if then.over:
@@ -64,18 +62,18 @@ class Practice:
         seat = find_seat(then.players, seat_name) if seat_name else min(then.decisions, default=1)
         if seat in then.resigned:
             raise bad_request(f"{then.players[seat - 1]} has left the match by entry {at}. Give another seat.")
-        return cls.begin(context, fork_at(context, match, at, same_dice).tickets, seat, bot)
+        return cls.begin(source, fork_at(source, match, at, same_dice).tickets, seat, bot)
 
     @classmethod
-    def kept(cls, context: CommandContext, prefix: str) -> Self | None:
-        found = sorted(path for path in _folder(context).glob("*.json") if prefix and path.stem.startswith(prefix))
+    def kept(cls, source: MatchSource, prefix: str) -> Self | None:
+        found = sorted(path for path in _folder(source).glob("*.json") if prefix and path.stem.startswith(prefix))
         if len(found) > 1:
             ids = ", ".join(path.stem for path in found[:5])
             raise bad_request(f"Several ids start with {prefix}: {ids}. Give more digits.")
         return cls._read(found[0]) if found else None
 
-    def forget(self, context: CommandContext) -> None:
-        (_folder(context) / f"{self.match_id}.json").unlink(missing_ok=True)
+    def forget(self, source: MatchSource) -> None:
+        (_folder(source) / f"{self.match_id}.json").unlink(missing_ok=True)
 
     @classmethod
     def _read(cls, path: Path) -> Self:
@@ -89,12 +87,5 @@ class Practice:
         raise bad_request(f"{path} is damaged, so this match cannot be taken up again. Start another.")
 
 
-def fork_at(context: CommandContext, match: str, at: int, same_dice: bool) -> ForkMatchResponse:
-    """A log file is imported first, so that the fork's parent is in the store."""
-    if context.file_named(match):
-        match = context.client.import_log(context.entries(match)).match.id
-    return context.client.fork(match, at, same_dice=same_dice)
-
-
-def _folder(context: CommandContext) -> Path:
-    return context.home.path / "practice"
+def _folder(source: MatchSource) -> Path:
+    return source.home.path / "practice"

@@ -1,4 +1,4 @@
-"""A log as the viewer needs it: every position, through each pair of eyes that the caller may use."""
+"""Lays a log out for stepping through: the table after every entry, from each viewpoint that is open."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,34 +9,33 @@ from match_domain.engine.errors import MatchError
 from match_domain.log.replay import applying
 from match_domain.review.outcomes import how_it_stands
 from match_domain.review.story import Narrator, Told
+from match_domain.review.viewers import VisibleLog
 from match_domain.scenes.parts import Part, Weight
-from matchctl.commands.viewers import Reading
-
-# A seat, SPECTATOR, or None for the full view.
-Eyes = int | None
 
 
 @dataclass(frozen=True)
-class Position:
+class Step:
+    """How things stand after one entry."""
+
     table: Sequence[Part]
     stands: str
     over: bool
 
 
-class Reel:
+class Timeline:
     """One viewer's story and tables. A log that breaks is kept up to the break."""
 
     def __init__(self, seen: Sequence[Sight]) -> None:
         narrator = Narrator(seen[0])
         match = narrator.match
         self.told: list[Told] = []
-        self.positions: list[Position] = []
+        self.steps: list[Step] = []
         self.damage = ""
         try:
             for sight in seen:
                 told = narrator.tell(sight)
                 with applying(sight.number):
-                    self.positions.append(Position(narrator.scene.table(), how_it_stands(match), match.over))
+                    self.steps.append(Step(narrator.scene.table(), how_it_stands(match), match.over))
                 self.told.append(told)
         except MatchError as error:
             if not self.told:
@@ -52,10 +51,10 @@ class Reel:
         return [number for number, told in enumerate(self.told, 1) if any(one.weight is weight for one in told.lines)]
 
 
-class Recording:
-    """A reel is made when it is first asked for."""
+class Timelines:
+    """A timeline is made when it is first asked for."""
 
-    def __init__(self, reading: Reading) -> None:
-        self.viewpoints = reading.viewpoints
-        self.warning = reading.alteration()
-        self.reel = cache(lambda eyes: Reel(reading.seen_by(eyes)))
+    def __init__(self, log: VisibleLog) -> None:
+        self.viewpoints = log.viewpoints
+        self.warning = log.alteration()
+        self.of = cache(lambda viewpoint: Timeline(log.seen_by(viewpoint)))

@@ -1,0 +1,26 @@
+"""Puts what can go wrong into a sentence."""
+
+from pathlib import Path
+
+from match_domain.engine.errors import MatchError
+from match_domain.log.chain import BrokenChainError
+
+# Anything else is a bug.
+EXPECTED = (MatchError, BrokenChainError, OSError, UnicodeError)
+
+
+def sentence(error: Exception) -> str:
+    match error:
+        case BrokenChainError():
+            return f"The server's log cannot be trusted. {error}"
+        case OSError() if error.filename:
+            return f"{error.filename} cannot be used: {str(error.strerror).lower()}."
+        case UnicodeError():
+            return "An argument is not valid text. Check the terminal's encoding."
+    return str(error)
+
+
+def sentence_about(path: Path, error: Exception) -> str:
+    """For one file among several, which it names once."""
+    told = sentence(error)
+    return told if str(path) in told else f"{path}: {told}"

@@ -1,0 +1,109 @@
+"""Makes a round of matches from a spreadsheet of pairings."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from match_api.v1.log_pb2 import Result, Ruling, Setting
+from match_api.v1.service_pb2 import CreateMatchResponse, MatchPlan, MatchSummary
+from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.engine.text import folded
+from match_domain.games import find_game
+from match_domain.match.opening import draft_opening, tidy_labels
+from match_domain.review.standings import BYE, counts, players_of
+from match_service.auth.tickets import TLS, Ticket, is_loopback
+from matchctl.client.service_client import ServiceClient
+from matchctl.client.source import MatchSource
+from matchctl.files.pairing_columns import ROUND_LABELS
+from matchctl.files.pairings import Pairing, read_pairings
+from matchctl.files.tickets import write_tickets
+
+
+class Round:
+    """A sheet whose every row can be played. Nothing is made before `create`."""
+
+    def __init__(self, common: MatchPlan, path: Path, label_columns: Sequence[str]) -> None:
+        self.sheet = read_pairings(path, label_columns)
+        self.made: list[CreateMatchResponse] = []
+        # The rows whose match exists with other settings.
+        self.clashes: list[Pairing] = []
+        self._common = common
+        self._plans = _checked_plans(common, self.sheet.pairings, path)
+
+    def create(self, source: MatchSource, folder: Path, address: str, advance: Callable[[], None]) -> None:
+        """Make the matches, and write their tickets to `folder`. `advance` is called after each row."""
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for pairing, plan in zip(self.sheet.pairings, self._plans, strict=True):
+            try:
+                self.made.append(_create(source.client, plan, self._command_id(pairing, plan), address, pairing.bye))
+            except MatchError as error:
+                if error.code != Reason.REASON_COMMAND_ID_REUSED:
+                    raise
+                self.clashes.append(pairing)
+            advance()
+        write_tickets(folder, [one for one in self.made if one.tickets])
+
+    def local_addresses(self) -> list[str]:
+        """The addresses in the tickets that no other machine can use. A ticket without one gives an empty one."""
+        return [
+            address
+            for address in {Ticket.parse(ticket).address for one in self.made for ticket in one.tickets}
+            if not address or is_loopback(address) or address.removeprefix(TLS).startswith(("0.0.0.0:", "[::]:"))
+        ]
+
+    def leftovers(self, source: MatchSource) -> Iterator[MatchSummary]:
+        """A row that was changed since the last run leaves its old match behind, as does a reused round number."""
+        ids = {one.match.id for one in self.made}
+        players = {folded(name) for one in self.made if not one.existed for name in players_of(one.match)}
+        for labels in map(dict, filter(None, {_round_of(self._common, plan) for plan in self._plans})):
+            for match in source.client.matches(labels=labels):
+                if not counts(match) or match.id in ids or players.isdisjoint(map(folded, players_of(match))):
+                    continue
+                dropped = len(match.result.voided) == len(match.players)
+                if not dropped and ("round" in labels or not match.HasField("result")):
+                    yield match
+
+    def _command_id(self, pairing: Pairing, plan: MatchPlan) -> str:
+        """It follows from the round and the players, so a second run makes nothing twice."""
+        identity = [find_game(plan.game).id, _round_of(self._common, plan), sorted(map(str.casefold, pairing.players))]
+        return sha256(json.dumps(identity).casefold().encode()).hexdigest()
+
+
+def _checked_plans(common: MatchPlan, pairings: Sequence[Pairing], sheet: Path) -> list[MatchPlan]:
+    """Every row is checked before any match is made."""
+    seats = len(draft_opening(common).players)
+    plans, problems = [], []
+    for pairing in pairings:
+        plan = MatchPlan(players=pairing.players)
+        plan.MergeFrom(common)
+        plan.labels.extend(Setting(name=name, value=value) for name, value in pairing.labels.items())
+        if pairing.bye:
+            plan.players.extend(["(bye)", *(f"(bye {seat})" for seat in range(2, seats))])
+            plan.labels.append(BYE)
+        plan.seats = len(plan.players)
+        try:
+            draft_opening(plan)
+        except MatchError as error:
+            problems.append(f"line {pairing.line}: {error}")
+        plans.append(plan)
+    if problems:
+        raise bad_request("\n".join([f"No match was made from {sheet}.", *problems[:20]]))
+    return plans
+
+
+def _round_of(common: MatchPlan, plan: MatchPlan) -> tuple[tuple[str, str], ...]:
+    """The labels that say which round a match is in, as against those that only describe its row."""
+    names = {*ROUND_LABELS, *(label.name for label in tidy_labels(common.labels))}
+    return tuple((label.name, label.value) for label in tidy_labels(plan.labels) if label.name in names)
+
+
+def _create(client: ServiceClient, plan: MatchPlan, command_id: str, address: str, bye: bool) -> CreateMatchResponse:
+    """A bye is a match too, won by ruling, so that the standings rest on logs alone."""
+    created = client.create_match(plan, command_id, address)
+    if bye:
+        del created.tickets[:]
+        if not created.match.HasField("result"):
+            ruling = Ruling(reason="Bye", result=Result(winners=[1], voided=range(2, plan.seats + 1)))
+            created.match.CopyFrom(client.rule(created.match.id, ruling).match)
+    return created

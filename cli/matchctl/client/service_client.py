@@ -1,0 +1,172 @@
+"""Makes every call of the service, over any transport. `Client` is its public part."""
+
+import secrets
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from typing import Any, Self
+
+from match_api.v1 import service_pb2 as api
+from match_api.v1.audit_pb2 import AuditReport
+from match_api.v1.log_pb2 import Entry, Ruling, Setting, Update
+from match_domain.engine.errors import MatchError, bad_request
+from match_domain.match.state import SPECTATOR
+from match_service.application.batches import in_batches
+from match_service.auth.tickets import TICKET_PREFIX, Ticket
+from matchctl.client.backoff import Backoff
+from matchctl.client.seat_client import DeckChooser, SeatClient, SeatOptions
+from matchctl.client.transport import Transport
+from matchctl.client.verified_view import VerifiedView
+
+
+class ServiceClient:
+    """`server` is HOST:PORT or a transport, which is closed with the client. Without one it can only join."""
+
+    def __init__(self, server: str | Transport = "", token: str = "", *, patience: float = 60) -> None:
+        self._token = token
+        self._patience = patience
+        self._opened = ExitStack()
+        self._transport = self._open(server) if server else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def join(self, ticket: Ticket, deck: DeckChooser, options: SeatOptions) -> SeatClient:
+        transport = self._open(ticket.address) if ticket.address and not self._transport else self._service
+        seat = SeatClient(transport, ticket, deck, options)
+        self._opened.callback(seat.close)
+        seat.take_seat()
+        return seat
+
+    def watch(self, match_id: str, *, follow: bool = True) -> Iterator[Update]:
+        ticket = Ticket.parse(self._token) if self._token.strip().lower().startswith(TICKET_PREFIX) else None
+        viewer, key = (ticket.seat, ticket.fingerprint) if ticket else (SPECTATOR, "")
+        verified = VerifiedView(match_id.strip().lower(), viewer, key)
+        backoff = Backoff(self._service, self._patience)
+        while True:
+            request = api.WatchRequest(
+                match_id=match_id, after=len(verified.updates), stop_at_latest=not follow, lean=True
+            )
+            try:
+                for response in self._stream("Watch", request):
+                    backoff.reset()
+                    for update in response.news.updates:
+                        verified.take(update)
+                    if response.news.latest:
+                        verified.check_identity()
+                    yield from response.news.updates
+                return
+            except MatchError as error:
+                backoff.wait_out(error)
+
+    def games(self) -> list[api.GameInfo]:
+        return list(self._call("ListGames", api.ListGamesRequest()).games)
+
+    def server_keys(self) -> list[bytes]:
+        """The key that signs new matches, then the retired ones."""
+        response = self._call("GetServerKey", api.GetServerKeyRequest())
+        return [response.server_key, *response.retired_keys]
+
+    def view(self, match_id: str) -> api.GetViewResponse:
+        response: api.GetViewResponse = self._call("GetView", api.GetViewRequest(match_id=match_id))
+        return response
+
+    def create_match(self, plan: api.MatchPlan, command_id: str = "", address: str = "") -> api.CreateMatchResponse:
+        request = api.CreateMatchRequest(
+            plan=plan,
+            command_id=command_id or secrets.token_hex(16),
+            address=address or self._service.address,
+        )
+        response: api.CreateMatchResponse = self._call("CreateMatch", request)
+        return response
+
+    def simulate(self, plan: api.MatchPlan, count: int, seed: int, bots: Sequence[str]) -> Iterator[api.MatchSummary]:
+        """Each match as the bots finish it."""
+        request = api.SimulateMatchesRequest(plan=plan, count=count, seed=seed, bots=bots)
+        return (response.match for response in self._stream("SimulateMatches", request))
+
+    def fork(self, match_id: str, at: int, *, same_dice: bool = False, playout: str = "") -> api.ForkMatchResponse:
+        request = api.ForkMatchRequest(
+            match_id=match_id,
+            at=at,
+            same_dice=same_dice,
+            playout_bot=playout,
+            command_id=secrets.token_hex(16),
+            address=self._service.address,
+        )
+        response: api.ForkMatchResponse = self._call("ForkMatch", request)
+        return response
+
+    def rule(self, match_id: str, ruling: Ruling) -> api.RuleResponse:
+        request = api.RuleRequest(
+            match_id=match_id, command_id=secrets.token_hex(16), ruling=ruling, address=self._service.address
+        )
+        response: api.RuleResponse = self._call("Rule", request)
+        return response
+
+    def matches(self, *, game: str = "", labels: Mapping[str, object] | None = None) -> Iterator[api.MatchSummary]:
+        request = api.ListMatchesRequest(game=game, labels=as_settings(labels))
+        while True:
+            page = self._call("ListMatches", request)
+            yield from page.matches
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    def read_log(self, match_id: str, *, look: bool = False) -> list[Entry]:
+        responses = self._stream("ReadLog", api.ReadLogRequest(match_id=match_id, look=look))
+        return [entry for response in responses for entry in response.entries]
+
+    def import_log(self, entries: Sequence[Entry]) -> api.ImportLogResponse:
+        requests = (api.ImportLogRequest(entries=batch) for batch in in_batches(entries))
+        response: api.ImportLogResponse = self._service.call("ImportLog", requests, self._token)
+        return response
+
+    def audit(self, match_id: str) -> AuditReport:
+        report: AuditReport = self._call("AuditMatch", api.AuditMatchRequest(match_id=match_id)).report
+        return report
+
+    def issue_token(self, organiser: str) -> str:
+        return str(self._call("IssueToken", api.IssueTokenRequest(organiser=organiser)).token)
+
+    def revoke_tokens(self, organiser: str) -> int:
+        """Returns how many there were."""
+        return int(self._call("RevokeTokens", api.RevokeTokensRequest(organiser=organiser)).revoked)
+
+    def organisers(self) -> list[str]:
+        return list(self._call("ListOrganisers", api.ListOrganisersRequest()).organisers)
+
+    @property
+    def _service(self) -> Transport:
+        if self._transport is None:
+            raise bad_request("This call needs a server: Client('HOST:PORT').")
+        return self._transport
+
+    def _open(self, server: str | Transport) -> Transport:
+        if not isinstance(server, Transport):
+            # Here, so that work on a local store does not wait for gRPC to load.
+            from matchctl.client.remote import Remote
+
+            server = Remote(server)
+        self._opened.callback(server.close)
+        return server
+
+    def _call(self, method: str, request: Any) -> Any:
+        backoff = Backoff(self._service, self._patience)
+        while True:
+            try:
+                return self._service.call(method, request, self._token)
+            except MatchError as error:
+                backoff.wait_out(error)
+
+    def _stream(self, method: str, request: Any) -> Iterable[Any]:
+        return self._service.stream(method, request, self._token)
+
+
+def as_settings(values: Mapping[str, object] | None) -> list[Setting]:
+    return [Setting(name=name, value=str(value)) for name, value in (values or {}).items()]

@@ -1,0 +1,78 @@
+"""Lays out the tables that an organiser publishes, results and standings, and writes them as CSV."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from match_api.v1.service_pb2 import MatchSummary
+from match_domain.engine.errors import bad_request
+from match_domain.review.standings import Standing, outcome_for, standings
+from match_domain.review.summaries import ending_word, status_word
+from matchctl.files.pairing_columns import ROUND_LABELS
+from matchctl.files.receipts import seal_text
+from matchctl.files.tables import csv_text
+from matchctl.files.text import write_text
+
+ResultsRow = dict[str, str | int | float]
+
+
+def in_table_order(matches: Iterable[MatchSummary]) -> list[MatchSummary]:
+    """By round and table, with 2 before 10, so that a rewind stands where its match did."""
+    return sorted(matches, key=_place)
+
+
+def standing_rows(matches: Iterable[MatchSummary]) -> list[ResultsRow]:
+    return list(map(_standing_row, standings(matches)))
+
+
+def result_rows(matches: Sequence[MatchSummary]) -> list[ResultsRow]:
+    names = sorted({label.name for match in matches for label in match.labels})
+    seats = range(1, max(len(match.players) for match in matches) + 1)
+    rows = []
+    for match in matches:
+        ended = match.HasField("result")
+        row: ResultsRow = {"match": match.id, "game": match.game, "status": status_word(match)}
+        for seat in seats:
+            seated = seat <= len(match.players)
+            row[f"player_{seat}"] = match.players[seat - 1] if seated else ""
+            row[f"result_{seat}"] = outcome_for(match.result, seat) if seated and ended else ""
+        row |= {"ending": ending_word(match.result) if ended else "", "seal": seal_text(match.id, match.seal)}
+        values = {label.name: label.value for label in match.labels}
+        rows.append({(f"label_{name}" if name in row else name): values.get(name, "") for name in names} | row)
+    return rows
+
+
+def rows_as_csv(rows: Sequence[ResultsRow]) -> str:
+    return csv_text([list(rows[0]), *(row.values() for row in rows)])
+
+
+def write_rows(path: Path, rows: Sequence[ResultsRow]) -> None:
+    """Results are written again and again through an event, but a slip must not cost the pairings."""
+    last_column = list(rows[0])[-1].encode()
+    if path.is_file() and path.stat().st_size and last_column not in path.read_bytes().partition(b"\n")[0]:
+        raise bad_request(f"{path} exists and is not an earlier copy of this table. Remove it, or choose another name.")
+    write_text(path, rows_as_csv(rows))
+
+
+def _place(match: MatchSummary) -> list[str]:
+    labels = {label.name: label.value for label in match.labels}
+    return [
+        re.sub(r"\d+", lambda digits: digits[0].zfill(9), labels.get(name, "")) for name in (*ROUND_LABELS, "table")
+    ]
+
+
+def _standing_row(standing: Standing) -> ResultsRow:
+    outcomes = standing.outcomes
+    return {
+        "rank": standing.rank,
+        "player": standing.player,
+        "points": _plain(standing.points),
+        "wins": outcomes["win"],
+        "draws": outcomes["draw"],
+        "losses": outcomes["loss"],
+        "opponents_points": _plain(standing.opponents_points),
+    }
+
+
+def _plain(points: float) -> int | float:
+    return int(points) if points == int(points) else points

@@ -1,0 +1,22 @@
+"""Writes a round's tickets: a file for each player, and one table of them all."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from match_api.v1.service_pb2 import CreateMatchResponse
+from matchctl.files.tables import csv_text
+from matchctl.files.text import write_text
+
+
+def write_tickets(folder: Path, made: Sequence[CreateMatchResponse]) -> None:
+    rows = [["player", "seat", "against", "table", "match", "ticket"]]
+    for created in made:
+        match = created.match
+        table = next((label.value for label in match.labels if label.name == "table"), "")
+        for seat, (player, ticket) in enumerate(zip(match.players, created.tickets, strict=True), 1):
+            against = ", ".join(name for name in match.players if name != player)
+            rows.append([player, str(seat), against, table, match.id, ticket])
+            safe_name = re.sub(r"\W+", "-", player).strip("-")[:40] or "player"
+            write_text(folder / f"{safe_name}.{match.id[:8]}.seat{seat}.txt", ticket + "\n", private=True)
+    write_text(folder / "tickets.csv", csv_text(rows), private=True)

@@ -1,0 +1,85 @@
+"""Has a person or a bot play a seat, and says how the match stands when they leave."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from match_domain.review.outcomes import how_it_stands
+from match_service.auth.tickets import Ticket
+from matchctl.client.playing import join, keep_final_log
+from matchctl.client.practice import Practice
+from matchctl.client.seat_client import SeatClient, SeatOptions
+from matchctl.client.seat_threads import SeatThreads
+from matchctl.client.source import MatchSource
+from matchctl.terminal.output import Output
+from matchctl.terminal.summaries import summary_record
+
+
+def play_practice(out: Output, source: MatchSource, practice: Practice, deck_file: Path | None = None) -> None:
+    tickets = [Ticket.parse(ticket) for ticket in practice.tickets]
+    own = tickets.pop(practice.seat - 1)
+    seat = _play_in_person(out, source, own, deck_file, tickets, practice.bot)
+    _report(out, source, seat, f"Take it up again with: matchctl play {practice.match_id}")
+    if seat.result is not None:
+        practice.forget(source)
+
+
+def play_ticket(out: Output, source: MatchSource, ticket: Ticket, bot: str | None, deck_file: Path | None) -> None:
+    if bot is None:
+        seat = _play_in_person(out, source, ticket, deck_file)
+    else:
+        seat = _join(out, source, ticket, deck_file, SeatOptions(receipts=source.home.receipts))
+        out.say(f"Seat {seat.number} of match {seat.match_id} is played by the {bot} bot.")
+        if not seat.match.era.seated and not seat.match.over:
+            out.note(how_it_stands(seat.match))
+        seat.play(bot)
+    _report(out, source, seat, "Run the same command to take your seat again.")
+
+
+def _play_in_person(
+    out: Output, source: MatchSource, ticket: Ticket, deck_file: Path | None, bots: Sequence[Ticket] = (), bot: str = ""
+) -> SeatClient:
+    # Here, so that a bot does not wait for Textual to load.
+    from matchctl.terminal.screens.player import Player
+
+    with SeatThreads(partial(_join, out, source, ticket, deck_file), source.home.receipts) as threads:
+        for other in bots:
+            threads.add_bot(partial(_join, out, source, other, None), bot)
+        if failure := Player(threads, _unused_deck(threads.seat, deck_file)).run_to_the_end():
+            raise failure
+    return threads.seat
+
+
+def _report(out: Output, source: MatchSource, seat: SeatClient, way_back: str) -> None:
+    if not seat.updates:
+        # The person left between a rewind and the first news of its fork.
+        out.say(way_back)
+        return
+    match = seat.match
+    out.record(summary_record(match.summary()) | {"seat": seat.number})
+    if match.result is None:
+        clock = " Your clock runs while you are away." * bool(match.clocks.limit and seat.number not in match.resigned)
+        state = "You are out of it" if seat.number in match.resigned else "You have not resigned"
+        out.say(f"Match {seat.match_id} is not over. {state}.{clock}")
+        out.say((way_back, "bold"))
+        return
+    out.say((how_it_stands(match), "bold"))
+    if match.released:
+        keep_final_log(source.home, seat)
+        out.say(f"See it again with: matchctl replay {seat.match_id}")
+    else:
+        out.say("The log is on hold. Once the organiser releases it, this same command fetches it.")
+
+
+def _join(out: Output, source: MatchSource, ticket: Ticket, deck_file: Path | None, options: SeatOptions) -> SeatClient:
+    seat = join(source, ticket, deck_file, options)
+    if remark := _unused_deck(seat, deck_file):
+        out.note(remark)
+    return seat
+
+
+def _unused_deck(seat: SeatClient, deck_file: Path | None) -> str:
+    if deck_file is None or seat.brought_deck:
+        return ""
+    why = "the match is over" if seat.match.over else "this seat has already joined, and keeps the deck that it has"
+    return f"The deck is not used: {why}."
