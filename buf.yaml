@@ -11,3 +11,6 @@ lint:
 breaking:
   use:
     - FILE
+  except:
+    # The first release set no go_package, so its Go users give their own import paths, which take precedence.
+    - FILE_SAME_GO_PACKAGE

@@ -26,13 +26,14 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from match_api.v1 import log_pb2 as match__api_dot_v1_dot_log__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bmatch_api/v1/receipts.proto\x12\x0cmatch_api.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16match_api/v1/log.proto\"X\n\x0eReceiptsHeader\x12\x0e\n\x06\x66ormat\x18\x01 \x01(\t\x12\x16\n\x0e\x66ormat_version\x18\x02 \x01(\r\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\"h\n\x07Receipt\x12&\n\x06update\x18\x01 \x01(\x0b\x32\x14.match_api.v1.UpdateH\x00\x12-\n\x07refused\x18\x02 \x01(\x0b\x32\x1a.match_api.v1.RefusedCauseH\x00\x42\x06\n\x04kind\"_\n\x0cRefusedCause\x12!\n\x04sent\x18\x01 \x01(\x0b\x32\x13.match_api.v1.Cause\x12,\n\x07refusal\x18\x02 \x01(\x0b\x32\x1b.match_api.v1.SignedRefusal\"\xaa\x01\n\rSignedRefusal\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12+\n\x07\x61rrived\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0c\x63\x61use_digest\x18\x03 \x01(\x0c\x12\r\n\x05\x65ntry\x18\x04 \x01(\r\x12\x12\n\nentry_hash\x18\x05 \x01(\x0c\x12\x0e\n\x06reason\x18\x06 \x01(\t\x12\x11\n\tsignature\x18\x07 \x01(\x0c\"6\n\x04Seal\x12\r\n\x05\x65ntry\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bmatch_api/v1/receipts.proto\x12\x0cmatch_api.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16match_api/v1/log.proto\"X\n\x0eReceiptsHeader\x12\x0e\n\x06\x66ormat\x18\x01 \x01(\t\x12\x16\n\x0e\x66ormat_version\x18\x02 \x01(\r\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\"h\n\x07Receipt\x12&\n\x06update\x18\x01 \x01(\x0b\x32\x14.match_api.v1.UpdateH\x00\x12-\n\x07refused\x18\x02 \x01(\x0b\x32\x1a.match_api.v1.RefusedCauseH\x00\x42\x06\n\x04kind\"_\n\x0cRefusedCause\x12!\n\x04sent\x18\x01 \x01(\x0b\x32\x13.match_api.v1.Cause\x12,\n\x07refusal\x18\x02 \x01(\x0b\x32\x1b.match_api.v1.SignedRefusal\"\xaa\x01\n\rSignedRefusal\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12+\n\x07\x61rrived\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0c\x63\x61use_digest\x18\x03 \x01(\x0c\x12\r\n\x05\x65ntry\x18\x04 \x01(\r\x12\x12\n\nentry_hash\x18\x05 \x01(\x0c\x12\x0e\n\x06reason\x18\x06 \x01(\t\x12\x11\n\tsignature\x18\x07 \x01(\x0c\"6\n\x04Seal\x12\r\n\x05\x65ntry\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\x42\x19Z\x17match_api/v1;matchapiv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'match_api.v1.receipts_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'Z\027match_api/v1;matchapiv1'
   _globals['_RECEIPTSHEADER']._serialized_start=102
   _globals['_RECEIPTSHEADER']._serialized_end=190
   _globals['_RECEIPT']._serialized_start=192

@@ -24,13 +24,14 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dmatch_api/cards/v1/deck.proto\x12\x12match_api.cards.v1\"n\n\x04\x44\x65\x63k\x12\x0c\n\x04name\x18\x01 \x01(\t\x12)\n\x05\x63\x61rds\x18\x02 \x03(\x0b\x32\x1a.match_api.cards.v1.Copies\x12-\n\tsideboard\x18\x03 \x03(\x0b\x32\x1a.match_api.cards.v1.Copies\"%\n\x06\x43opies\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\rb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dmatch_api/cards/v1/deck.proto\x12\x12match_api.cards.v1\"n\n\x04\x44\x65\x63k\x12\x0c\n\x04name\x18\x01 \x01(\t\x12)\n\x05\x63\x61rds\x18\x02 \x03(\x0b\x32\x1a.match_api.cards.v1.Copies\x12-\n\tsideboard\x18\x03 \x03(\x0b\x32\x1a.match_api.cards.v1.Copies\"%\n\x06\x43opies\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\rB\x1cZ\x1amatch_api/cards/v1;cardsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'match_api.cards.v1.deck_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'Z\032match_api/cards/v1;cardsv1'
   _globals['_DECK']._serialized_start=53
   _globals['_DECK']._serialized_end=163
   _globals['_COPIES']._serialized_start=165
