@@ -48,7 +48,7 @@ class Scenario:
 
     def rearranged(self):
         """Call after changing the state by hand, so that the open decisions follow it."""
-        self.game.cached.clear()
+        self.game.cached_questions = None
         self.match.apply(Sight())
         return self
 

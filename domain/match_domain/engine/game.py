@@ -1,10 +1,9 @@
-"""The base of every game's aggregate."""
+"""The base class of every game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import wraps
-from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from google.protobuf.message import Message
 
@@ -12,6 +11,8 @@ from match_api.cards.v1.deck_pb2 import Deck
 from match_api.v1.games_pb2 import Ending, MatchEnded, PlayBegan, SeatLeft
 from match_domain.engine.chance import Chance, RecordedChance
 from match_domain.engine.errors import MatchError
+from match_domain.engine.events import EventHandlers
+from match_domain.engine.questions import OpenQuestions, QuestionTable, StateT, open_questions
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,6 @@ class Emitted(NamedTuple):
     public: Message | None
 
 
-class GameState(Protocol):
-    def apply(self, event: Message) -> None:
-        """The only place where state changes. It decides nothing and never asks who is looking."""
-
-
-StateT = TypeVar("StateT", bound=GameState)
 EventT = TypeVar("EventT", bound=Message)
 
 _SHARED_EVENTS = frozenset((PlayBegan, SeatLeft, MatchEnded))
@@ -53,7 +48,10 @@ class Game(ABC, Generic[StateT]):
     the full state only; everything else must work from what one viewer was sent.
     """
 
-    # G7: the actions that do least, in order of preference.
+    # From the game's events.py and turns.py.
+    handlers: ClassVar[EventHandlers[Any]]
+    question_table: ClassVar[QuestionTable[Any]]
+    # The actions that do least, in order of preference (G7).
     passive_actions: ClassVar[tuple[type[Message], ...]] = ()
     # The actions that may carry free text.
     actions_with_text: ClassVar[tuple[type[Message], ...]] = ()
@@ -69,20 +67,12 @@ class Game(ABC, Generic[StateT]):
         self.result: MatchEnded | None = None
         self.chance: Chance = RecordedChance(())
         self.emitted: list[Emitted] = []
-        # See `until_next_event`.
-        self.cached: dict[object, Any] = {}
+        # Kept until the next event, as finding them can mean listing every legal action.
+        self.cached_questions: OpenQuestions[StateT] | None = None
 
     @abstractmethod
     def start(self, decks: Mapping[int, Deck]) -> None:
         """Set up. `decks` has the checked deck of each seat that brought one."""
-
-    @abstractmethod
-    def questions(self) -> dict[int, str]:
-        """Who must act now, and a word for what each is asked. G4: it depends on public facts only."""
-
-    @abstractmethod
-    def legal_actions(self, seat: int) -> Sequence[Message]:
-        """All that a seat with a question may do: at least one action, and at most 500."""
 
     @abstractmethod
     def objection(self, seat: int, action: Message) -> MatchError:
@@ -95,6 +85,23 @@ class Game(ABC, Generic[StateT]):
     @abstractmethod
     def view(self) -> Message:
         """This state as the game's View message."""
+
+    def questions(self) -> dict[int, str]:
+        """Who must act, and a word for what each is asked."""
+        return {seat: question.word for seat, (question, _) in self._open_questions().items()}
+
+    def legal_actions(self, seat: int) -> Sequence[Message]:
+        """All that a seat may do, which is nothing unless it is asked. The list is shared, so do not change it."""
+        asked = self._open_questions().get(seat)
+        if asked is None:
+            return ()
+        question, listed = asked
+        return listed or question.choices(self.state, seat)
+
+    def _open_questions(self) -> OpenQuestions[StateT]:
+        if self.cached_questions is None:
+            self.cached_questions = open_questions(self.question_table, self.state)
+        return self.cached_questions
 
     def take_forced_step(self) -> bool:
         """Emit the next step that needs no seat's word, and say whether there was one. G4: by public facts only."""
@@ -123,14 +130,16 @@ class Game(ABC, Generic[StateT]):
         return self.chance.choose("default action", legal)
 
     def apply(self, event: Message) -> None:
-        self.cached.clear()
-        if type(event) not in _SHARED_EVENTS:
-            self.state.apply(event)
+        """Change the state by one event. One that is not this game's raises ForeignEventError, and changes nothing."""
+        self.cached_questions = None
+        kind = type(event)
+        if kind not in _SHARED_EVENTS:
+            self.handlers[kind](self.state, event)
         elif isinstance(event, MatchEnded):
             self.result = event
         elif isinstance(event, SeatLeft):
+            self.handlers[kind](self.state, event)
             self.left.add(event.seat)
-            self.state.apply(event)
         else:
             self.began = True
 
@@ -160,20 +169,3 @@ class Game(ABC, Generic[StateT]):
     ) -> None:
         standing = set(seats) - self.resigned or set(self.seats) - self.resigned
         self.emit(MatchEnded(drawn=sorted(standing), ending=ending, condition=condition))
-
-
-GameT = TypeVar("GameT", bound=Game[Any])
-T = TypeVar("T")
-
-
-def until_next_event(method: Callable[[GameT], T]) -> Callable[[GameT], T]:
-    """Keeps a method's result for as long as the state stands. Callers share it, so they must not change it."""
-
-    @wraps(method)
-    def kept(game: GameT) -> T:
-        if method not in game.cached:
-            game.cached[method] = method(game)
-        result: T = game.cached[method]
-        return result
-
-    return kept

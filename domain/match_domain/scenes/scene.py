@@ -6,7 +6,7 @@ from typing import ClassVar, Generic
 
 from google.protobuf.message import Message
 
-from match_domain.engine.game import StateT
+from match_domain.engine.questions import StateT
 from match_domain.scenes.parts import Line, Part, Roll
 
 

@@ -6,9 +6,8 @@ from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.materials import house_cards
 from match_domain.engine.options import Option
 from match_domain.engine.spec import DeckSpec, GameSpec, MaterialsSpec
-from match_domain.games.cosplay_battle.card_checks import card_set_problems
+from match_domain.games.cosplay_battle.card_checks import card_set_problems, deck_problems
 from match_domain.games.cosplay_battle.card_text import card_text
-from match_domain.games.cosplay_battle.decks import deck_problems
 from match_domain.games.cosplay_battle.game import CosplayBattle
 from match_domain.games.cosplay_battle.greedy import greedy
 

@@ -4,10 +4,10 @@ from google.protobuf.message import Message
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.game import Game, other
+from match_domain.games.cosplay_battle.between_turns import close_turn
 from match_domain.games.cosplay_battle.cards import Attack
 from match_domain.games.cosplay_battle.costs import pay, unpaid
 from match_domain.games.cosplay_battle.state import State
-from match_domain.games.cosplay_battle.turns import close_turn
 
 _BASIC = pb.BasicAttack()
 _SPECIAL = pb.SpecialAttack()

@@ -1,13 +1,15 @@
-"""What a card set must be like."""
+"""What a card set and a deck must be like."""
 
 from collections.abc import Iterator
 
+from match_api.cards.v1.deck_pb2 import Deck
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.card_checks import Fault, card_problems, needless, outside, word, words
 from match_domain.engine.materials import MAX_CARD_NAME
 from match_domain.engine.spec import Problem
 from match_domain.games.cosplay_battle.card_text import kind_name
-from match_domain.games.cosplay_battle.cards import BLOCKS, COST_KINDS, Kind
+from match_domain.games.cosplay_battle.cards import BLOCKS, COST_KINDS, LARGEST_DECK, SMALLEST_DECK, Kind
+from match_domain.games.cosplay_battle.state import TEAM_SIZE
 
 _HP = range(1, 1001)
 _POINTS = range(1, 501)
@@ -23,6 +25,18 @@ def card_set_problems(card_set: pb.CardSet) -> Iterator[Problem]:
     yield from card_problems(card_set.cards, lambda card: _faults(card, kinds))
     if pb.CARD_KIND_PLAYER not in kinds:
         yield Problem("The set has no Player Card, so no deck can be built. Add a card of the kind player.")
+
+
+def deck_problems(card_set: pb.CardSet, deck: Deck) -> Iterator[Problem]:
+    player_cards = {card.name for card in card_set.cards if card.kind == pb.CARD_KIND_PLAYER}
+    total = sum(line.count for line in deck.cards)
+    players = sum(line.count for line in deck.cards if line.card in player_cards)
+    if not SMALLEST_DECK <= total <= LARGEST_DECK:
+        yield Problem(f"A deck has {SMALLEST_DECK} to {LARGEST_DECK} cards, not {total}.")
+    if players < TEAM_SIZE:
+        yield Problem(f"A deck has at least {TEAM_SIZE} Player Cards, not {players}.")
+    if deck.sideboard:
+        yield Problem("This game has no sideboard. Leave those cards out.", len(deck.cards))
 
 
 def _faults(card: pb.Card, kinds: set[Kind]) -> Iterator[Fault]:

@@ -11,6 +11,8 @@ Kind: TypeAlias = pb.CardKind.ValueType
 # One kind for each card that must be attached.
 Cost = tuple[Kind, ...]
 
+SMALLEST_DECK = 40
+LARGEST_DECK = 60
 # What every plain Action Card and every face of the die is worth.
 POINTS = 10
 # The kinds that can be attached, by their fields in a Cost.

@@ -1,31 +1,15 @@
-"""CB1: what a deck must be like, and the deck of a seat that brings none."""
+"""The cards that each seat plays, and the deck of a seat that brings none (CB1)."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import cycle, islice
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.decks import deck_for, spelled_out
-from match_domain.engine.spec import Problem
-from match_domain.games.cosplay_battle.cards import Kind, catalogue_of
-from match_domain.games.cosplay_battle.state import TEAM_SIZE
+from match_domain.games.cosplay_battle.cards import SMALLEST_DECK, Kind, catalogue_of
 
-SMALLEST_DECK = 40
-LARGEST_DECK = 60
 _DEFAULT_PLAYERS = 8
-
-
-def deck_problems(card_set: pb.CardSet, deck: Deck) -> Iterator[Problem]:
-    player_cards = {card.name for card in card_set.cards if card.kind == pb.CARD_KIND_PLAYER}
-    total = sum(line.count for line in deck.cards)
-    players = sum(line.count for line in deck.cards if line.card in player_cards)
-    if not SMALLEST_DECK <= total <= LARGEST_DECK:
-        yield Problem(f"A deck has {SMALLEST_DECK} to {LARGEST_DECK} cards, not {total}.")
-    if players < TEAM_SIZE:
-        yield Problem(f"A deck has at least {TEAM_SIZE} Player Cards, not {players}.")
-    if deck.sideboard:
-        yield Problem("This game has no sideboard. Leave those cards out.", len(deck.cards))
 
 
 def deck_list(card_set: pb.CardSet, seat: int, brought: Mapping[int, Deck]) -> list[str]:

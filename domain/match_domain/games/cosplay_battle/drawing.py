@@ -7,12 +7,16 @@ from match_domain.engine.game import Game
 from match_domain.engine.hands import draw_batches
 from match_domain.games.cosplay_battle.state import Side, State
 
-EITHER_PILE = (pb.DrawActionCard(), pb.DrawPlayerCard())
+_EITHER_PILE = (pb.DrawActionCard(), pb.DrawPlayerCard())
 _KEEP_BENCH = pb.KeepBench()
 
 
 def has_action_card_to_draw(side: Side) -> bool:
     return bool(side.deck or side.discards)
+
+
+def piles(state: State, seat: int) -> tuple[Message, ...]:
+    return _EITHER_PILE
 
 
 def draw_for_turn(game: Game[State], seat: int) -> None:

@@ -1,6 +1,6 @@
-"""The aggregate: who is asked what, and which rule answers each action."""
+"""The game's class: its setup, and which rule answers each action."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from google.protobuf.message import Message
 
@@ -8,23 +8,18 @@ from match_api.cards.v1.deck_pb2 import Deck
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.errors import MatchError
 from match_domain.engine.game import Game, GameSetup
-from match_domain.games.cosplay_battle import attacks, drawing, plays, rounds, turns
+from match_domain.games.cosplay_battle import attacks, between_turns, drawing, plays, rounds, turns
 from match_domain.games.cosplay_battle.cards import catalogue_of
 from match_domain.games.cosplay_battle.decks import deck_list
+from match_domain.games.cosplay_battle.events import HANDLERS
 from match_domain.games.cosplay_battle.objections import objection
-from match_domain.games.cosplay_battle.state import HouseRules, Phase, State
+from match_domain.games.cosplay_battle.state import HouseRules, State
 from match_domain.games.cosplay_battle.view import view
-
-_END_TURN = pb.EndTurn()
-_QUESTIONS = {
-    Phase.DRAWING: "draw",
-    Phase.REPLACING: "replace",
-    Phase.PLAYING: "turn",
-    Phase.DISCARDING: "discard",
-}
 
 
 class CosplayBattle(Game[State]):
+    handlers = HANDLERS
+    question_table = turns.QUESTIONS
     passive_actions = (pb.KeepBench, pb.EndTurn)
 
     def __init__(self, setup: GameSetup) -> None:
@@ -40,32 +35,6 @@ class CosplayBattle(Game[State]):
         for seat in self.seats:
             rounds.present_deck(self, seat, deck_list(self._card_set, seat, decks))
         rounds.begin_round(self)
-
-    def questions(self) -> dict[int, str]:
-        state = self.state
-        if state.phase is Phase.BETWEEN_TURNS:
-            return dict.fromkeys(turns.choosers(state), "promote" if state.turn.number else "active")
-        return {state.turn.seat: _QUESTIONS[state.phase]}
-
-    def legal_actions(self, seat: int) -> Sequence[Message]:
-        state = self.state
-        match state.phase:
-            case Phase.PLAYING:
-                return [
-                    *attacks.attacks(state, seat),
-                    *plays.abilities(state, seat),
-                    *plays.card_uses(state, seat),
-                    *turns.switches(state, seat),
-                    _END_TURN,
-                ]
-            case Phase.DRAWING:
-                return drawing.EITHER_PILE
-            case Phase.REPLACING:
-                return drawing.replacements(state, seat)
-            case Phase.DISCARDING:
-                return [pb.Discard(card=name) for name in state.sides[seat].hand.distinct()]
-            case Phase.BETWEEN_TURNS:
-                return [pb.ChooseActive(slot=number) for number in state.sides[seat].living()]
 
     def objection(self, seat: int, action: Message) -> MatchError:
         return objection(self.state, seat, action)
@@ -89,17 +58,17 @@ class CosplayBattle(Game[State]):
             case pb.UseAbility():
                 plays.use_ability(self, seat)
             case pb.Switch():
-                turns.switch(self, seat, action.slot)
+                between_turns.switch(self, seat, action.slot)
             case pb.EndTurn():
-                turns.end_without_attack(self, seat)
+                between_turns.end_without_attack(self, seat)
             case pb.Discard():
-                turns.discard(self, seat, action.card)
+                between_turns.discard(self, seat, action.card)
             case pb.Replace():
                 self.emit(pb.BenchReplaced(seat=seat, slot=action.slot))
             case pb.KeepBench():
                 self.emit(pb.BenchKept(seat=seat))
             case pb.ChooseActive():
-                turns.choose_active(self, seat, action.slot)
+                between_turns.choose_active(self, seat, action.slot)
 
     def view(self) -> pb.View:
         return view(self.state, self._card_set)

@@ -1,107 +1,40 @@
-"""The frame of a turn, and who is Active."""
+"""What each phase asks."""
 
-from functools import cache
+from google.protobuf.message import Message
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
-from match_domain.engine.game import Game, other
-from match_domain.games.cosplay_battle import rounds
-from match_domain.games.cosplay_battle.drawing import draw, draw_for_turn, has_action_card_to_draw
-from match_domain.games.cosplay_battle.state import HAND_SIZE, State
+from match_domain.engine.questions import Question, QuestionTable
+from match_domain.games.cosplay_battle import attacks, between_turns, drawing, plays
+from match_domain.games.cosplay_battle.state import Phase, State
+
+_END_TURN = pb.EndTurn()
 
 
-def choosers(state: State) -> list[int]:
-    """The seats that have yet to name an Active. One with a single card left is not asked."""
+def _in_turn(state: State) -> list[int]:
+    return [state.turn.seat]
+
+
+def _first_choosers(state: State) -> list[int]:
+    return [] if state.turn.number else between_turns.choosers(state)
+
+
+def _turn_actions(state: State, seat: int) -> list[Message]:
     return [
-        seat for seat, side in state.sides.items() if not side.active and side.chosen is None and len(side.living()) > 1
+        *attacks.attacks(state, seat),
+        *plays.abilities(state, seat),
+        *plays.card_uses(state, seat),
+        *between_turns.switches(state, seat),
+        _END_TURN,
     ]
 
 
-def choose_active(game: Game[State], seat: int, number: int) -> None:
-    """CB2, CB17. G6: while the other seat is choosing too, the choice stays hidden."""
-    if other(seat) in choosers(game.state):
-        game.emit_private(pb.ActiveChosen(seat=seat), pb.ActiveChosen(slot=number), to=[seat])
-    else:
-        _begin_next_turn(game, {seat: number})
-
-
-def _begin_next_turn(game: Game[State], just_chosen: dict[int, int]) -> None:
-    state = game.state
-    for seat, side in state.sides.items():
-        if not side.active:
-            number = just_chosen.get(seat) or side.chosen or side.living()[0]
-            game.emit(pb.ActiveEntered(seat=seat, slot=number, card=side.team[number].known))
-    seat = other(state.turn.seat) if state.turn.number else rounds.decide_first_player(game)
-    game.emit(pb.TurnBegan(seat=seat, turn=state.turn.number + 1))
-    side = state.sides[seat]
-    # CB22. Any card in hand can be attached or played, so sizes alone decide this.
-    if side.hand or side.player_pile or has_action_card_to_draw(side):
-        draw_for_turn(game, seat)
-    else:
-        game.emit(pb.CardsRanOut(seat=seat))
-        rounds.end_on_hp(game, pb.ROUND_ENDING_RAN_OUT)
-
-
-def switches(state: State, seat: int) -> list[pb.Switch]:
-    """CB16: only before anything else is done."""
-    if state.turn.acted or state.blocked_by(seat, pb.EFFECT_BLOCK_SWITCH):
-        return []
-    return [_switch(number) for number in state.sides[seat].bench()]
-
-
-@cache
-def _switch(number: int) -> pb.Switch:
-    return pb.Switch(slot=number)
-
-
-def switch(game: Game[State], seat: int, number: int) -> None:
-    game.emit(pb.ActiveSwitched(seat=seat, slot=number, card=game.state.sides[seat].team[number].known))
-    close_turn(game, seat)
-
-
-def end_without_attack(game: Game[State], seat: int) -> None:
-    """CB8: it costs a card. With one card in hand there is nothing to ask."""
-    hand = game.state.sides[seat].hand
-    if len(hand) > 1:
-        game.emit(pb.DiscardDue(seat=seat))
-    elif hand:
-        discard(game, seat, hand.known[0])
-    else:
-        close_turn(game, seat)
-
-
-def discard(game: Game[State], seat: int, card: str) -> None:
-    game.emit(pb.CardDiscarded(seat=seat, card=card))
-    close_turn(game, seat)
-
-
-def close_turn(game: Game[State], seat: int) -> None:
-    """CB11: Health Loss that no attack carried. CB7: HP and defeats. CB3: the refill. CB17: promotions."""
-    state = game.state
-    if state.turn.health_loss:
-        game.emit(pb.HealthLossDealt(seat=seat, amount=state.turn.health_loss))
-    game.emit(pb.TurnEnded(seat=seat))
-    _settle_hp(game)
-    if not all(side.living() for side in state.sides.values()):
-        rounds.end_by_defeat(game)
-    elif state.turn.number >= state.rules.max_turns:
-        rounds.end_on_hp(game, pb.ROUND_ENDING_TURN_LIMIT)
-    else:
-        draw(game, seat, HAND_SIZE - len(state.sides[seat].hand))
-        if not choosers(state):
-            _begin_next_turn(game, {})
-
-
-def _settle_hp(game: Game[State]) -> None:
-    state = game.state
-    changes = [
-        pb.HpChange(seat=seat, slot=number, amount=slot.hp_marked)
-        for seat, side in state.sides.items()
-        for number, slot in side.team.items()
-        if slot.hp_marked
-    ]
-    if changes:
-        game.emit(pb.HpSettled(changes=changes))
-    for change in changes:
-        slot = state.sides[change.seat].team[change.slot]
-        if not state.hp(slot):
-            game.emit(pb.CardDefeated(seat=change.seat, slot=change.slot, card=slot.known))
+QUESTIONS: QuestionTable[State] = {
+    Phase.BETWEEN_TURNS: (
+        Question("active", _first_choosers, between_turns.candidates),
+        Question("promote", between_turns.choosers, between_turns.candidates),
+    ),
+    Phase.DRAWING: (Question("draw", _in_turn, drawing.piles),),
+    Phase.REPLACING: (Question("replace", _in_turn, drawing.replacements),),
+    Phase.PLAYING: (Question("turn", _in_turn, _turn_actions),),
+    Phase.DISCARDING: (Question("discard", _in_turn, between_turns.discards),),
+}

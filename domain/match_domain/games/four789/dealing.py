@@ -6,8 +6,8 @@ from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.game import Game, other
 from match_domain.engine.hands import draw_batches
 from match_domain.engine.playing_cards import ACE, JACK, KING, QUEEN, TEN, Card
+from match_domain.games.four789.declining import optional
 from match_domain.games.four789.lanes import ANY_WAY, reached
-from match_domain.games.four789.offers import optional
 from match_domain.games.four789.state import (
     CLUBS,
     DIAMONDS,

@@ -6,8 +6,8 @@ from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.playing_cards import TEN
+from match_domain.games.four789.declining import optional
 from match_domain.games.four789.lanes import FRONT, lane_cells, row_cells
-from match_domain.games.four789.offers import optional
 from match_domain.games.four789.state import Engagement, State
 
 Declaration = pb.EngageUnit | pb.EngageLane | pb.EngageRow

@@ -1,31 +1,23 @@
-"""The aggregate: who is asked what, which rule answers each action, and what happens in between."""
+"""The game's class: its setup, and which rule answers each action."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from google.protobuf.message import Message
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.errors import MatchError
-from match_domain.engine.game import Game, GameSetup, until_next_event
-from match_domain.games.four789 import dealing, declaring, losses, reinforcing, turns
+from match_domain.engine.game import Game, GameSetup
+from match_domain.games.four789 import dealing, declaring, declining, losses, reinforcing, turns
+from match_domain.games.four789.events import HANDLERS
 from match_domain.games.four789.objections import objection
 from match_domain.games.four789.state import HouseRules, State
 from match_domain.games.four789.view import view
 
-# What Decline turns down, by question.
-OFFERS = {
-    "reinforce": pb.OFFER_COMMANDER,
-    "taunt": pb.OFFER_TAUNT,
-    "answer": pb.OFFER_TAUNT,
-    "redraw": pb.OFFER_REDRAW,
-    "smokescreen": pb.OFFER_SMOKESCREEN,
-    "spy": pb.OFFER_SPY,
-    "commander": pb.OFFER_COMMANDER,
-}
-
 
 class Four789(Game[State]):
+    handlers = HANDLERS
+    question_table = turns.QUESTIONS
     passive_actions = (pb.Decline, pb.Fight, pb.EndAdvance)
 
     def __init__(self, setup: GameSetup) -> None:
@@ -40,18 +32,6 @@ class Four789(Game[State]):
     def start(self, decks: Mapping[int, Deck]) -> None:
         """SV3: setup is the first turn's reinforcement."""
         turns.begin_turn(self)
-
-    @until_next_event
-    def _open_question(self) -> tuple[turns.Question, list[Message]] | None:
-        return turns.open_question(self.state)
-
-    def questions(self) -> dict[int, str]:
-        asked = self._open_question()
-        return {asked[0].seat: asked[0].word} if asked else {}
-
-    def legal_actions(self, seat: int) -> Sequence[Message]:
-        asked = self._open_question()
-        return asked[1] if asked and asked[0].seat == seat else ()
 
     def objection(self, seat: int, action: Message) -> MatchError:
         return objection(self.state, seat, self.questions()[seat], action)
@@ -71,7 +51,7 @@ class Four789(Game[State]):
             case pb.Reinforce():
                 reinforcing.reinforce(self, action)
             case pb.Decline():
-                self.emit(pb.OfferDeclined(seat=seat, offer=OFFERS[self.questions()[seat]]))
+                declining.decline(self, seat)
             case pb.Fight():
                 turns.next_engagement(self)
             case pb.EndAdvance():
@@ -92,15 +72,7 @@ class Four789(Game[State]):
                 turns.next_engagement(self)
 
     def take_forced_step(self) -> bool:
-        asked = self._open_question()
-        if asked is None:
-            turns.end_phase(self)
-            return True
-        question, choices = asked
-        if not turns.foregone(self.state, choices):
-            return False
-        self.act(question.seat, choices[0], "")
-        return True
+        return turns.take_forced_step(self)
 
     def view(self) -> pb.View:
         return view(self.state)

@@ -8,8 +8,8 @@ from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.game import Game
 from match_domain.engine.playing_cards import KING, TEN, Card
 from match_domain.games.four789.dealing import possible_spies, total
+from match_domain.games.four789.declining import optional
 from match_domain.games.four789.lanes import FRONT, lane_of, row_cells, row_of
-from match_domain.games.four789.offers import optional
 from match_domain.games.four789.reinforcing import check_nines
 from match_domain.games.four789.state import ROYALS, SEVEN, SEVENS, SIX, Engagement, Phase, State
 

@@ -8,8 +8,8 @@ from google.protobuf.message import Message
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.game import Game
 from match_domain.engine.playing_cards import JACK, KING, QUEEN, SUITS, TEN, Card
+from match_domain.games.four789.declining import optional
 from match_domain.games.four789.lanes import row_cells
-from match_domain.games.four789.offers import optional
 from match_domain.games.four789.state import EIGHT, HEARTS, NINE, ROYALS, SEVEN, SEVENS, State
 
 FIRST_TURN = {TEN: 1, JACK: 2, QUEEN: 3, KING: 4}

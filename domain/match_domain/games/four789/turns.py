@@ -1,73 +1,77 @@
-"""The frame of a turn: what each phase asks, in order, and what follows once it has nothing left to ask."""
+"""What each phase asks, and what follows once it has nothing left to ask."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
 from match_api.v1.games_pb2 import Ending
 from match_domain.engine.game import Game
+from match_domain.engine.questions import Question, QuestionTable
 from match_domain.games.four789 import advancing, dealing, declaring, losses, reinforcing
 from match_domain.games.four789.state import ROYALS, SEVENS, Phase, State
 
 
-class Question(NamedTuple):
-    word: str
-    seat: int
-    # Empty if the question does not arise now. G4: whether it is empty depends on public facts only.
-    choices: Callable[[State, int], list[Message]]
+def _ask(word: str, seat: int, choices: Callable[[State, int], list[Message]]) -> Question[State]:
+    """A question for one side, which arises whenever that side has a way to answer it."""
+    return Question(word, lambda state: (seat,), choices, min_choices=1)
 
 
-_QUESTIONS: dict[Phase, tuple[Question, ...]] = {
-    Phase.MUSTER: (Question("muster", ROYALS, reinforcing.musters),),
-    Phase.REINFORCE: (Question("reinforce", SEVENS, reinforcing.reinforcements),),
+QUESTIONS: QuestionTable[State] = {
+    Phase.MUSTER: (_ask("muster", ROYALS, reinforcing.musters),),
+    Phase.REINFORCE: (_ask("reinforce", SEVENS, reinforcing.reinforcements),),
     Phase.DECLARE: (
-        Question("taunt", ROYALS, declaring.taunts),
-        Question("answer", SEVENS, declaring.taunt_answers),
-        Question("engage", SEVENS, declaring.declarations),
+        _ask("taunt", ROYALS, declaring.taunts),
+        _ask("answer", SEVENS, declaring.taunt_answers),
+        _ask("engage", SEVENS, declaring.declarations),
     ),
-    Phase.LULL: (),
+    Phase.BETWEEN_DEALS: (),
     Phase.DEAL: (
-        Question("call", SEVENS, dealing.calls),
-        Question("call", ROYALS, dealing.calls),
-        Question("redraw", SEVENS, dealing.redraws),
-        Question("redraw", ROYALS, dealing.redraws),
-        Question("smokescreen", SEVENS, dealing.smokescreens),
+        _ask("call", SEVENS, dealing.calls),
+        _ask("call", ROYALS, dealing.calls),
+        _ask("redraw", SEVENS, dealing.redraws),
+        _ask("redraw", ROYALS, dealing.redraws),
+        _ask("smokescreen", SEVENS, dealing.smokescreens),
     ),
     Phase.AFTERMATH: (
-        Question("spy", ROYALS, losses.spies),
-        Question("commander", ROYALS, losses.royal_commanders),
-        Question("commander", SEVENS, losses.seven_commanders),
+        _ask("spy", ROYALS, losses.spies),
+        _ask("commander", ROYALS, losses.royal_commanders),
+        _ask("commander", SEVENS, losses.seven_commanders),
     ),
-    Phase.STORM: (Question("commander", SEVENS, losses.seven_commanders),),
-    Phase.ADVANCE: (Question("advance", ROYALS, advancing.moves),),
-    Phase.CHARGE: (Question("commander", SEVENS, losses.seven_commanders),),
+    Phase.STORM: (_ask("commander", SEVENS, losses.seven_commanders),),
+    Phase.ADVANCE: (_ask("advance", ROYALS, advancing.moves),),
+    Phase.CHARGE: (_ask("commander", SEVENS, losses.seven_commanders),),
 }
 
 
-def open_question(state: State) -> tuple[Question, list[Message]] | None:
-    for question in _QUESTIONS[state.phase]:
-        if choices := question.choices(state, question.seat):
-            return question, choices
-    return None
+def take_forced_step(game: Game[State]) -> bool:
+    asked = game.questions()
+    if not asked:
+        _end_phase(game)
+        return True
+    (seat,) = asked
+    choices = game.legal_actions(seat)
+    if not _is_forced(game.state, choices):
+        return False
+    game.act(seat, choices[0], "")
+    return True
 
 
-def foregone(state: State, choices: list[Message]) -> bool:
+def _is_forced(state: State, choices: Sequence[Message]) -> bool:
     """Whether public facts alone leave no real choice, so that the first is played without asking."""
     if state.phase is Phase.MUSTER:
         return len(choices) == 1 and reinforcing.last_unit_in_supply(state)
     return len(choices) == 1 or (state.phase is Phase.ADVANCE and advancing.only_tens_march(state, choices))
 
 
-def end_phase(game: Game[State]) -> None:
+def _end_phase(game: Game[State]) -> None:
     state = game.state
     match state.phase:
         case Phase.MUSTER:
             game.emit(pb.MusterEnded())
         case Phase.REINFORCE:
             reinforcing.reveal(game)
-        case Phase.DECLARE | Phase.LULL:
+        case Phase.DECLARE | Phase.BETWEEN_DEALS:
             next_engagement(game)
         case Phase.DEAL:
             losses.decide(game)

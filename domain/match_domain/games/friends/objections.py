@@ -7,9 +7,9 @@ from match_domain.engine.errors import MatchError, illegal, quoted
 from match_domain.engine.hands import not_held
 from match_domain.games.friends.cards import Ability
 from match_domain.games.friends.effects import choices
+from match_domain.games.friends.plays import may_play_or_draw
 from match_domain.games.friends.state import Phase, Side, Spot, State
 from match_domain.games.friends.swaps import may_enter, may_leave
-from match_domain.games.friends.turns import may_play_or_draw
 
 
 def objection(state: State, seat: int, action: Message) -> MatchError:

@@ -11,9 +11,9 @@ from match_domain.engine.game import Game
 from match_domain.games.friends.calculation import calculate_finally, recalculate
 from match_domain.games.friends.cards import DECK_SIZE
 from match_domain.games.friends.effects import choices
+from match_domain.games.friends.plays import welcome
 from match_domain.games.friends.state import Spot, State
 from match_domain.games.friends.swaps import offer_swaps
-from match_domain.games.friends.turns import welcome
 
 EXTRA_ROUNDS = 3
 

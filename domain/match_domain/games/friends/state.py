@@ -1,16 +1,13 @@
-"""The table, and how each event changes it."""
+"""The table as it stands, in full or as one viewer knows it. Only events.py changes it."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from google.protobuf.message import Message
-
 from match_api.friends.v1 import friends_pb2 as pb
-from match_api.v1.games_pb2 import SeatLeft
 from match_domain.engine.pile import Pile
-from match_domain.games.friends.cards import DECK_SIZE, Ability, Card, Figures
+from match_domain.games.friends.cards import Ability, Card, Figures
 
 
 class Phase(Enum):
@@ -72,12 +69,6 @@ class Side:
     leaving: list[str] = field(default_factory=list)
     entering: list[str] = field(default_factory=list)
 
-    def gather(self) -> None:
-        self.hand.give_all(self.stack)
-        for card in self.line:
-            self.stack.add(card.name)
-        self.line = []
-
 
 @dataclass(slots=True)
 class State:
@@ -125,102 +116,6 @@ class State:
         if ability is None:
             raise ValueError(f"{card.name} has no such effect")
         return Lasting(source, message.idea, ability, spot_if_given(message.chosen))
-
-    def apply(self, event: Message) -> None:
-        match event:
-            case pb.FriendStruck():
-                for target in event.targets:
-                    self.counters[spot_of(target)] += event.counters
-            case pb.EffectApplied():
-                for new in event.results:
-                    self.figures[spot_of(new.spot)] = figures_of(new)
-            case pb.TurnBegan():
-                self.active = event.seat
-            case pb.CardsDrawn():
-                side = self.sides[event.seat]
-                side.stack.give_several(side.hand, event.count, event.cards)
-                self.passes = 0
-            case pb.CalculationBegan():
-                self.figures, self.counters = self.printed(), dict.fromkeys(self.figures, 0)
-            case pb.CalculationEnded():
-                pass
-            case pb.Passed():
-                self.passes += 1
-            case pb.FriendPlayed():
-                self._play(event)
-            case pb.EffectListed():
-                self.effects.insert(0, self.lasting_of(event.effect))
-            case pb.IdeaImplemented():
-                self.ideas_used.add(Spot(event.seat, event.position))
-                self.passes = 0
-            case pb.CardsReturned():
-                side = self.sides[event.seat]
-                side.hand.give_several(side.stack, event.count, event.cards)
-            case _:
-                self._apply_around_turns(event)
-
-    def _apply_around_turns(self, event: Message) -> None:
-        match event:
-            case pb.OpenerCalled():
-                self.active = event.seat
-            case pb.RoundBegan():
-                self.phase, self.round, self.swappers = Phase.OPENING, event.round, []
-            case pb.FirstPlayerDecided():
-                self.phase, self.active = Phase.TURNS, event.seat
-            case pb.FriendsAbandoned():
-                self.abandoned = {spot_of(friend) for friend in event.friends}
-            case pb.RoundScored():
-                self.phase, self.active, self.passes = Phase.BETWEEN_ROUNDS, 0, 0
-                if event.leader:
-                    self.sides[event.leader].lasting_prestige += event.gain
-            case pb.SwapsOffered():
-                self.swappers.append(event.seat)
-                self.sides[event.seat].swaps_left = event.limit
-            case pb.SwapChosen():
-                side = self.sides[event.seat]
-                side.swaps_left -= 1
-                if event.HasField("swap"):
-                    side.leaving.append(event.swap.leaving)
-                    side.entering.append(event.swap.entering)
-            case pb.SwapsConfirmed():
-                self.sides[event.seat].swaps_left = 0
-            case pb.CardsGathered():
-                for side in self.sides.values():
-                    side.gather()
-                self.effects, self.figures, self.counters = [], {}, {}
-                self.ideas_used, self.abandoned = set(), set()
-            case pb.CardsSwapped():
-                side = self.sides[event.seat]
-                side.stack.give_several(side.sideboard, event.count, event.leaving)
-                side.sideboard.give_several(side.stack, event.count, event.entering)
-                side.leaving, side.entering = [], []
-            case pb.DeckTaken():
-                side = self.sides[event.seat]
-                side.stack = Pile(event.cards, DECK_SIZE - len(event.cards))
-                side.sideboard = Pile(event.sideboard, event.sideboard_size - len(event.sideboard))
-            case SeatLeft():
-                self._leave(event.seat)
-
-    def _play(self, event: pb.FriendPlayed) -> None:
-        side, card, spot = self.sides[event.seat], self.cards[event.card], self.next_spot(event.seat)
-        (side.stack if event.opener else side.hand).take(card.name)
-        side.line.append(card)
-        self.figures[spot], self.counters[spot], self.passes = card.printed, 0, 0
-
-    def _leave(self, seat: int) -> None:
-        """G1: its Friends go, with their effects and those that were chosen for them."""
-        side = self.sides[seat]
-        gone = {spot for spot in self.figures if spot.seat == seat}
-        self.effects = [effect for effect in self.effects if gone.isdisjoint((effect.source, effect.chosen))]
-        for spot in gone:
-            del self.figures[spot], self.counters[spot]
-        self.ideas_used -= gone
-        self.abandoned -= gone
-        side.gather()
-        side.swaps_left, side.leaving, side.entering = 0, [], []
-        self.swappers = [swapper for swapper in self.swappers if swapper != seat]
-        self.playing.remove(seat)
-        self.passes = 0
 
 
 def figures_of(message: pb.Figures) -> Figures:

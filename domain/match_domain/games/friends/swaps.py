@@ -33,7 +33,12 @@ def _rest(cards: list[str], chosen: list[str]) -> tuple[str, ...]:
     return tuple(sorted(set(cards)))
 
 
-def swap_actions(side: Side) -> list[Message]:
+def still_swapping(state: State) -> list[int]:
+    return [seat for seat in state.swappers if state.sides[seat].swaps_left]
+
+
+def swap_actions(state: State, seat: int) -> list[Message]:
+    side = state.sides[seat]
     entering = may_enter(side)
     actions: list[Message] = [_CONFIRM]
     for leaving in may_leave(side):

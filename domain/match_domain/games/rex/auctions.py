@@ -11,6 +11,9 @@ from match_domain.games.rex.cards import D4
 from match_domain.games.rex.pieces import ARMOUR, WEAPON
 from match_domain.games.rex.state import State
 
+_PASS = pb.PassUp()
+_PLACEMENTS = {slot: pb.PlaceUpgrade(slot=slot) for slot in (WEAPON, ARMOUR)}
+
 
 def open_auction(game: Game[State], roller: int) -> None:
     """RX12, RX14, RX22: a d4 for the number of lots."""
@@ -22,13 +25,20 @@ def open_auction(game: Game[State], roller: int) -> None:
         game.emit(pb.LotsDrawn(cards=cards))
 
 
-def questions(state: State) -> dict[int, str]:
+def next_bidder(state: State) -> list[int]:
+    """The seat whose turn it is to bid, if it can outbid (RX17)."""
     auction = state.auction
-    if auction.buyer:
-        return {auction.buyer: "upgrade"} if len(open_slots(state, auction.buyer, auction.lot)) > 1 else {}
-    if auction.bidders and means(state, auction.bidders[0]) > auction.high_bid:
-        return {auction.bidders[0]: "bid"}
-    return {}
+    return [seat for seat in auction.bidders[:1] if means(state, seat) > auction.high_bid]
+
+
+def upgrader(state: State) -> list[int]:
+    """The buyer of an upgrade that fits both its weapon and its armour (RX18)."""
+    auction = state.auction
+    return [auction.buyer] if auction.buyer and len(open_slots(state, auction.buyer, auction.lot)) > 1 else []
+
+
+def placements(state: State, seat: int) -> list[Message]:
+    return [_PLACEMENTS[slot] for slot in open_slots(state, seat, state.auction.lot)]
 
 
 def proceed(game: Game[State]) -> None:
@@ -58,7 +68,7 @@ def means(state: State, seat: int) -> int:
 
 
 def bids(state: State, seat: int) -> list[Message]:
-    return [_bid(gold) for gold in range(state.auction.high_bid + 1, means(state, seat) + 1)]
+    return [_PASS, *map(_bid, range(state.auction.high_bid + 1, means(state, seat) + 1))]
 
 
 @cache

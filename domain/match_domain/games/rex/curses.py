@@ -7,18 +7,20 @@ from match_domain.engine.game import Game
 from match_domain.games.rex.pieces import Fighter
 from match_domain.games.rex.state import State
 
+_DECLINE = pb.Decline()
 
-def next_curser(state: State) -> int:
-    """A dead seat whose killer is a living seat. G4: any card in hand gets it asked. 0 for nobody."""
+
+def next_curser(state: State) -> list[int]:
+    """Who may curse next: a dead seat whose killer is a living seat. Any card in hand gets it asked (G4)."""
     for seat, killer in state.departing.items():
         if killer in state.living and state.mats[seat].hand:
-            return seat
-    return 0
+            return [seat]
+    return []
 
 
 def plays(state: State, seat: int) -> list[Message]:
     held = state.mats[seat].hand.distinct()
-    return [pb.PlayCurse(card=name) for name in held if state.cards[name].kind == pb.CARD_KIND_CURSE]
+    return [_DECLINE, *(pb.PlayCurse(card=name) for name in held if state.cards[name].kind == pb.CARD_KIND_CURSE)]
 
 
 def play(game: Game[State], seat: int, action: pb.PlayCurse) -> None:

@@ -1,26 +1,24 @@
-"""The aggregate: who is asked what, which rule answers each action, and what happens in between."""
+"""The game's class: its setup, and which rule answers each action."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from google.protobuf.message import Message
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.engine.errors import MatchError
-from match_domain.engine.game import Game, GameSetup, until_next_event
+from match_domain.engine.game import Game, GameSetup
 from match_domain.games.rex import auctions, curses, exchanges, order, spells, trades, turns
 from match_domain.games.rex.cards import catalogue_of
+from match_domain.games.rex.events import HANDLERS
 from match_domain.games.rex.objections import objection
-from match_domain.games.rex.pieces import ARMOUR, WEAPON
 from match_domain.games.rex.state import HouseRules, Phase, State
 from match_domain.games.rex.view import view
 
-_PASS = pb.PassUp()
-_DECLINE = pb.Decline()
-_PLACEMENTS = (pb.PlaceUpgrade(slot=WEAPON), pb.PlaceUpgrade(slot=ARMOUR))
-
 
 class Rex(Game[State]):
+    handlers = HANDLERS
+    question_table = turns.QUESTIONS
     passive_actions = (pb.Decline, pb.PassUp)
     actions_with_text = (pb.StateTerms,)
 
@@ -41,44 +39,6 @@ class Rex(Game[State]):
     def start(self, decks: Mapping[int, Deck]) -> None:
         order.open_draft(self)
 
-    @until_next_event
-    def questions(self) -> dict[int, str]:
-        state = self.state
-        match state.phase:
-            case Phase.TURN if len(self._turn_choices()) > 1:
-                return {state.active: "turn"}
-            case Phase.SPELLS if seat := spells.next_caster(state):
-                return {seat: "spell"}
-            case Phase.AFTERMATH if seat := curses.next_curser(state):
-                return {seat: "curse"}
-            case Phase.TRADE if not trades.absentee(state):
-                return {state.trade.speaker: trades.question(state)}
-            case Phase.AUCTION:
-                return auctions.questions(state)
-            case Phase.DRAFT if state.picks:
-                seat, slot = state.picks[0]
-                return {seat: "weapon" if slot == WEAPON else "armour"}
-        return {}
-
-    def legal_actions(self, seat: int) -> Sequence[Message]:
-        state = self.state
-        match state.phase:
-            case Phase.TURN:
-                return self._turn_choices()
-            case Phase.SPELLS:
-                return [_DECLINE, *spells.casts(state, seat)]
-            case Phase.TRADE:
-                return [_DECLINE, *trades.steps(state)]
-            case Phase.AUCTION:
-                return _PLACEMENTS if state.auction.buyer else [_PASS, *auctions.bids(state, seat)]
-            case Phase.AFTERMATH:
-                return [_DECLINE, *curses.plays(state, seat)]
-        return order.picks(state)
-
-    @until_next_event
-    def _turn_choices(self) -> list[Message]:
-        return turns.choices(self.state)
-
     def objection(self, seat: int, action: Message) -> MatchError:
         return objection(self.state, seat, self.questions()[seat], action)
 
@@ -86,7 +46,7 @@ class Rex(Game[State]):
         """G7. The clock opens no trade, which would only bring the same seat another decision."""
         legal = self.legal_actions(seat)
         fights = [action for action in legal if isinstance(action, pb.Fight)]
-        if fights and _PASS not in legal:
+        if fights and pb.PassUp() not in legal:
             return self.chance.choose("default action", fights)
         return super().default_action(seat)
 
@@ -134,33 +94,7 @@ class Rex(Game[State]):
             self.emit(pb.BelongingsDiscarded(seat=seat))
 
     def take_forced_step(self) -> bool:
-        """Each step reads only the state, so a resignation can come anywhere."""
-        if self.questions():
-            return False
-        state = self.state
-        match state.phase:
-            case Phase.SPELLS:
-                exchanges.settle(self)
-            case Phase.AFTERMATH if state.departing:
-                self.emit(pb.BelongingsDiscarded(seat=min(state.departing)))
-            case Phase.AFTERMATH:
-                turns.end_turn(self)
-            case Phase.AUCTION:
-                auctions.proceed(self)
-            case Phase.TURN:
-                self._take_forced_turn()
-            case Phase.TRADE:
-                self.emit(pb.TradeDeclined(seat=trades.absentee(state)))
-            case Phase.DRAFT | Phase.BETWEEN_ROUNDS:
-                turns.begin_round(self)
-        return True
-
-    def _take_forced_turn(self) -> None:
-        match self._turn_choices():
-            case [pb.Fight() as only]:
-                exchanges.fight(self, only)
-            case _:
-                turns.end_turn(self)
+        return turns.take_forced_step(self)
 
     def view(self) -> pb.View:
         return view(self.state)

@@ -20,7 +20,12 @@ def open_draft(game: Game[State]) -> None:
     game.emit(pb.DraftOrderSet(seats=[first, *_clockwise_after(game.state, first)]))
 
 
-def picks(state: State) -> list[Message]:
+def next_picker(slot: pb.Slot.ValueType, state: State) -> list[int]:
+    """The seat that picks next, if that pick is for this slot."""
+    return [seat for seat, wanted in state.picks[:1] if wanted == slot]
+
+
+def picks(state: State, seat: int) -> list[Message]:
     _, slot = state.picks[0]
     return [pb.PickGear(card=card) for card in state.draft[slot]]
 

@@ -10,25 +10,28 @@ from match_domain.games.rex import curses, exchanges
 from match_domain.games.rex.pieces import Fighter, fighter_of
 from match_domain.games.rex.state import State
 
+_DECLINE = pb.Decline()
 
-def next_caster(state: State) -> int:
-    """RX8: the seat in turn, then one lap if it cast. G4: any card in hand gets a seat asked. 0 for nobody."""
+
+def next_caster(state: State) -> list[int]:
+    """Who may cast next: the seat in turn, then one lap if it cast (RX8). Any card in hand gets a seat asked (G4)."""
     exchange = state.exchange
     open_to_all = exchange.spell_cast or state.rules.always_interfere
     for seat in exchange.casters if open_to_all else exchange.casters[:1]:
         may_cast = (open_to_all or seat == state.active) and seat in state.living
         if may_cast and state.mats[seat].hand and not curses.silenced(state, seat):
-            return seat if exchanges.both_stand(state) else 0
-    return 0
+            return [seat] if exchanges.both_stand(state) else []
+    return []
 
 
 def casts(state: State, seat: int) -> list[Message]:
-    return [
+    spells = [
         _cast(name, target)
         for name in state.mats[seat].hand.distinct()
         if state.cards[name].kind == pb.CARD_KIND_SPELL
         for target in targets(state, seat, state.cards[name].effect)
     ]
+    return [_DECLINE, *spells]
 
 
 @lru_cache(maxsize=4096)

@@ -13,6 +13,7 @@ OFFERS_A_TURN = 2
 # Everyone sees that a seat acted. So the number of steps follows the size of the hand, not of the offer.
 CARDS_A_STEP = 6
 
+_DECLINE = pb.Decline()
 _CONFIRM = pb.ConfirmTrade()
 
 
@@ -27,7 +28,7 @@ def _proposal(partner: int) -> pb.ProposeTrade:
     return pb.ProposeTrade(partner=partner)
 
 
-def absentee(state: State) -> int:
+def resigned_party(state: State) -> int:
     """The party that has resigned, or 0."""
     for seat in (state.trade.seat, state.trade.partner):
         if seat not in state.living:
@@ -35,11 +36,20 @@ def absentee(state: State) -> int:
     return 0
 
 
-def question(state: State) -> str:
+def speaker(state: State) -> list[int]:
+    """The party that has the word, unless either has resigned."""
+    return [] if resigned_party(state) else [state.trade.speaker]
+
+
+def confirmer(state: State) -> list[int]:
+    """The speaker, once both sides are stated."""
+    return speaker(state) if state.trade.partner in state.trade.offers else []
+
+
+def card_chooser(state: State) -> list[int]:
+    """The speaker, until it has been through its whole hand."""
     trade = state.trade
-    if trade.partner in trade.offers:
-        return "confirm"
-    return "trade_cards" if trade.steps * CARDS_A_STEP < len(state.mats[trade.speaker].hand) else "terms"
+    return speaker(state) if trade.steps * CARDS_A_STEP < len(state.mats[trade.speaker].hand) else []
 
 
 def cards_of_step(state: State) -> tuple[str, ...]:
@@ -47,13 +57,16 @@ def cards_of_step(state: State) -> tuple[str, ...]:
     return tuple(state.mats[state.trade.speaker].hand.known[start : start + CARDS_A_STEP])
 
 
-def steps(state: State) -> list[Message]:
-    match question(state):
-        case "trade_cards":
-            return _offers(cards_of_step(state))
-        case "terms":
-            return [_terms(gold) for gold in range(state.mats[state.trade.speaker].gold + 1)]
-    return [_CONFIRM]
+def card_offers(state: State, seat: int) -> list[Message]:
+    return [_DECLINE, *_offers(cards_of_step(state))]
+
+
+def gold_offers(state: State, seat: int) -> list[Message]:
+    return [_DECLINE, *map(_terms, range(state.mats[seat].gold + 1))]
+
+
+def confirmations(state: State, seat: int) -> list[Message]:
+    return [_DECLINE, _CONFIRM]
 
 
 @lru_cache(maxsize=1024)

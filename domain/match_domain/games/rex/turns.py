@@ -1,6 +1,6 @@
-"""The frame of rounds and turns."""
+"""What each phase asks, what happens when nobody has a choice, and the frame of rounds and turns."""
 
-from functools import cache
+from functools import cache, partial
 
 from google.protobuf.message import Message
 
@@ -8,16 +8,94 @@ from match_api.rex.v1 import rex_pb2 as pb
 from match_api.v1.games_pb2 import Ending
 from match_domain.engine.game import Game
 from match_domain.engine.hands import draw_batches
-from match_domain.games.rex import auctions, curses, trades
+from match_domain.engine.questions import Question, QuestionTable
+from match_domain.games.rex import auctions, curses, exchanges, order, spells, trades
 from match_domain.games.rex.cards import D4
-from match_domain.games.rex.order import roll_turn_order
-from match_domain.games.rex.pieces import Fighter
-from match_domain.games.rex.state import State
+from match_domain.games.rex.pieces import ARMOUR, WEAPON, Fighter
+from match_domain.games.rex.state import Phase, State
 
 _PASS = pb.PassUp()
 
 
-def begin_round(game: Game[State]) -> None:
+def _active(state: State) -> list[int]:
+    return [state.active]
+
+
+def _turn_actions(state: State, seat: int) -> list[Message]:
+    """RX5: its own monsters while it has any. RX11: then anyone's, or a pass. RX20: in PvP, another seat."""
+    if seat not in state.living:
+        return []
+    fights: list[Message]
+    if state.pvp:
+        fights = [_fight(other, 0) for other in state.living if other != seat]
+    elif seat not in state.cleared:
+        fights = [_fight(0, number) for number in state.monsters_of(seat)]
+    elif state.monsters:
+        fights = [_PASS, *(_fight(0, number) for number in state.monsters)]
+    else:
+        # The last monsters left the table with a seat that resigned.
+        return []
+    return fights + trades.proposals(state)
+
+
+@cache
+def _fight(seat: int, monster: int) -> pb.Fight:
+    return pb.Fight(opponent=Fighter(seat, monster).shown)
+
+
+QUESTIONS: QuestionTable[State] = {
+    Phase.DRAFT: (
+        Question("weapon", partial(order.next_picker, WEAPON), order.picks),
+        Question("armour", partial(order.next_picker, ARMOUR), order.picks),
+    ),
+    Phase.TURN: (Question("turn", _active, _turn_actions, min_choices=2),),
+    Phase.TRADE: (
+        Question("confirm", trades.confirmer, trades.confirmations),
+        Question("trade_cards", trades.card_chooser, trades.card_offers),
+        Question("terms", trades.speaker, trades.gold_offers),
+    ),
+    Phase.SPELLS: (Question("spell", spells.next_caster, spells.casts),),
+    Phase.AFTERMATH: (Question("curse", curses.next_curser, curses.plays),),
+    Phase.AUCTION: (
+        Question("upgrade", auctions.upgrader, auctions.placements),
+        Question("bid", auctions.next_bidder, auctions.bids),
+    ),
+    Phase.BETWEEN_ROUNDS: (),
+}
+
+
+def take_forced_step(game: Game[State]) -> bool:
+    """Take the next step if nobody is asked. Each reads only the state, so a resignation can come anywhere."""
+    if game.questions():
+        return False
+    state = game.state
+    match state.phase:
+        case Phase.SPELLS:
+            exchanges.settle(game)
+        case Phase.AFTERMATH if state.departing:
+            game.emit(pb.BelongingsDiscarded(seat=min(state.departing)))
+        case Phase.AFTERMATH:
+            _end_turn(game)
+        case Phase.AUCTION:
+            auctions.proceed(game)
+        case Phase.TURN:
+            _take_forced_turn(game)
+        case Phase.TRADE:
+            game.emit(pb.TradeDeclined(seat=trades.resigned_party(state)))
+        case Phase.DRAFT | Phase.BETWEEN_ROUNDS:
+            _begin_round(game)
+    return True
+
+
+def _take_forced_turn(game: Game[State]) -> None:
+    match _turn_actions(game.state, game.state.active):
+        case [pb.Fight() as only]:
+            exchanges.fight(game, only)
+        case _:
+            _end_turn(game)
+
+
+def _begin_round(game: Game[State]) -> None:
     """RX19: against monsters until the countdown ends. RX12: only a monster round is followed by a rest."""
     state = game.state
     rested = state.rules.heal_between_rounds and not state.pvp
@@ -25,7 +103,7 @@ def begin_round(game: Game[State]) -> None:
     for seat in state.living:
         if rested and state.mats[seat].hp < state.rules.start_hp:
             game.emit(pb.HpRestored(fighter=Fighter(seat).shown, hp=state.rules.start_hp))
-    roll_turn_order(game)
+    order.roll_turn_order(game)
     _begin_turn(game, state.order[0])
 
 
@@ -50,30 +128,7 @@ def _draw_monsters(game: Game[State], seat: int) -> None:
         game.emit(pb.MonstersDrawn(seat=seat, monsters=monsters))
 
 
-def choices(state: State) -> list[Message]:
-    """RX5: its own monsters while it has any. RX11: then anyone's, or a pass. RX20: in PvP, another seat."""
-    seat = state.active
-    if seat not in state.living:
-        return []
-    fights: list[Message]
-    if state.pvp:
-        fights = [_fight(other, 0) for other in state.living if other != seat]
-    elif seat not in state.cleared:
-        fights = [_fight(0, number) for number in state.monsters_of(seat)]
-    elif state.monsters:
-        fights = [_PASS, *(_fight(0, number) for number in state.monsters)]
-    else:
-        # The last monsters left the table with a seat that resigned.
-        return []
-    return fights + trades.proposals(state)
-
-
-@cache
-def _fight(seat: int, monster: int) -> pb.Fight:
-    return pb.Fight(opponent=Fighter(seat, monster).shown)
-
-
-def end_turn(game: Game[State]) -> None:
+def _end_turn(game: Game[State]) -> None:
     """On to the limit's draw (RX23), an auction (RX14, RX22), a new lap of PvP (RX20) or the next seat."""
     state = game.state
     curses.lift_spent(game, state.active)
@@ -86,6 +141,6 @@ def end_turn(game: Game[State]) -> None:
         roller = state.killer if state.killer in state.living else state.after(state.killer)[0]
         auctions.open_auction(game, roller)
     elif state.pvp and state.order.index(following) < state.order.index(state.active):
-        begin_round(game)
+        _begin_round(game)
     else:
         _begin_turn(game, following)

@@ -61,7 +61,7 @@ class _Outlook:
             case pb.Counter():
                 return self._counter(card_of(action.card))
             case pb.Aim():
-                lines = strikes.spreads(self.state.board, action.space, strikes.range_points(self.state))
+                lines = strikes.spreads_from(self.state.board, action.space, strikes.range_points(self.state))
                 return max(map(self.score, lines)) if action.space in self.state.grid else -1.0
             case pb.Spread():
                 return sum(self._hit(share.space, share.points) for share in action.shares)

@@ -156,8 +156,12 @@ def range_points(state: State) -> int:
     return state.sides[state.active].markers[state.strike.striker]
 
 
+def aims(state: State, seat: int) -> list[pb.Aim]:
+    return _aims(state.board)
+
+
 @lru_cache(maxsize=32)
-def aims(board: Board) -> list[pb.Aim]:
+def _aims(board: Board) -> list[pb.Aim]:
     return [pb.Aim(space=space) for space in board.rays]
 
 
@@ -168,8 +172,12 @@ def aim(game: Game[State], seat: int, action: pb.Aim) -> None:
         game.emit(pb.StrikeAimed(seat=seat, space=action.space))
 
 
+def spreads(state: State, seat: int) -> list[pb.Spread]:
+    return spreads_from(state.board, state.strike.aimed_at, range_points(state))
+
+
 @lru_cache(maxsize=1024)
-def spreads(board: Board, first: str, points: int) -> list[pb.Spread]:
+def spreads_from(board: Board, first: str, points: int) -> list[pb.Spread]:
     """RF20: all the points along a straight run from the first space, at least one on each."""
     actions = [pb.Spread(shares=[pb.Share(space=first, points=points)])]
     for ray in board.rays[first]:

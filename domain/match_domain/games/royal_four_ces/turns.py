@@ -1,90 +1,66 @@
-"""Setup, the frame of a turn, and the hand."""
-
-from functools import cache, lru_cache
+"""What each phase asks, and the frame of a turn."""
 
 from google.protobuf.message import Message
 
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_api.v1.games_pb2 import Ending
 from match_domain.engine.game import Game, other
-from match_domain.engine.hands import draw_batches, handfuls
-from match_domain.engine.playing_cards import SUITS, Card
-from match_domain.games.royal_four_ces.state import State
+from match_domain.engine.questions import Question, QuestionTable
+from match_domain.games.royal_four_ces import drawing, field, placing, strikes
+from match_domain.games.royal_four_ces.state import Phase, State
 
-STARTING_RESERVES = 8
-OPENING_HAND = 4
 HAND_LIMIT = 5
 
-
-def deal(game: Game[State]) -> None:
-    """RF4, RF5: eight Reserve cards each, then a coin for the first choice of suit."""
-    for seat in game.seats:
-        draw(game, seat, STARTING_RESERVES)
-    game.emit(pb.FirstChooserDecided(seat=game.chance.choose("coin", game.seats)))
+_END_TURN = pb.EndTurn()
 
 
-def suit_choices(state: State, seat: int) -> list[Message]:
-    return [pb.ChooseSuit(suit=suit) for suit in SUITS if suit != state.sides[other(seat)].suit]
+def _active(state: State) -> list[int]:
+    return [state.active]
 
 
-def choose_suit(game: Game[State], seat: int, action: pb.ChooseSuit) -> None:
-    game.emit(pb.SuitChosen(seat=seat, suit=action.suit))
-    if game.state.sides[other(seat)].suit:
-        game.emit(pb.RoyalsDealt())
+def _answering(state: State) -> list[int]:
+    return [strikes.answering(state)]
 
 
-def placements(state: State, seat: int) -> list[Message]:
-    """G5: space by space, so that the order of placing says nothing about the cards."""
-    space = state.empty_marks(seat)[0]
-    return [_place(card, space) for card in state.sides[seat].hand.known]
+def _turn_actions(state: State, seat: int) -> list[Message]:
+    return [
+        _END_TURN,
+        *field.field_actions(state, seat),
+        *strikes.declarations(state, seat),
+        *drawing.refreshes(state, seat),
+    ]
 
 
-@cache
-def _place(card: Card, space: str) -> pb.Place:
-    return pb.Place(card=card.shown, space=space)
+def _discards(state: State, seat: int) -> list[Message]:
+    return [pb.Discard(card=card.shown) for card in state.sides[seat].hand.known]
 
 
-def place(game: Game[State], seat: int, action: pb.Place) -> None:
-    """RF4: once all 24 stand, four cards each, and only then the coin for the first turn."""
-    game.emit_private(pb.CardPlaced(seat=seat, space=action.space), pb.CardPlaced(card=action.card), to=[seat])
-    if any(side.hand for side in game.state.sides.values()):
-        return
-    for drawing in game.seats:
-        draw(game, drawing, OPENING_HAND)
-    first = game.chance.choose("coin", game.seats)
-    game.emit(pb.FirstPlayerDecided(seat=first))
-    begin_turn(game, first)
+QUESTIONS: QuestionTable[State] = {
+    Phase.SUITS: (Question("suit", _active, placing.suit_choices),),
+    Phase.PLACING: (Question("place", placing.placers, placing.placements),),
+    Phase.TURN: (Question("turn", _active, _turn_actions),),
+    Phase.PLEDGING: (Question("pledge", _active, strikes.pledges),),
+    Phase.COUNTERING: (Question("counter", _answering, strikes.counters),),
+    Phase.AIMING: (Question("aim", _active, strikes.aims),),
+    Phase.SPREADING: (Question("spread", _active, strikes.spreads),),
+    Phase.DISCARDING: (Question("discard", _active, _discards),),
+}
 
 
-def begin_turn(game: Game[State], seat: int) -> None:
+def take_forced_step(game: Game[State]) -> bool:
+    """Go on from the placing to the first turn, which is the one step that no action leads to by itself."""
+    if game.state.phase is not Phase.PLACING or game.questions():
+        return False
+    placing.finish_setup(game)
+    _begin_turn(game, game.state.active)
+    return True
+
+
+def _begin_turn(game: Game[State], seat: int) -> None:
     """RF6: draw one, then roll for Field Actions."""
     game.emit(pb.TurnBegan(seat=seat, turn=game.state.turn + 1))
-    draw(game, seat, 1)
+    drawing.draw(game, seat, 1)
     game.emit(pb.FieldDieRolled(seat=seat, roll=game.roll("field die", 6)))
-
-
-def draw(game: Game[State], seat: int, count: int) -> None:
-    """RF27: an empty deck is restocked first. Eight off-suit Royals never reach the grid, so cards remain."""
-    deck = game.state.sides[seat].deck
-    for drawn in draw_batches(game, "card", deck, count, lambda: pb.DeckRestocked(seat=seat)):
-        secret = pb.CardsDrawn(cards=[card.shown for card in drawn])
-        game.emit_private(pb.CardsDrawn(seat=seat, count=len(drawn)), secret, to=[seat])
-
-
-@lru_cache(maxsize=1024)
-def refreshes(hand: tuple[Card, ...]) -> list[pb.Refresh]:
-    return [_refresh(cards) for cards in handfuls(hand, least=1)]
-
-
-@lru_cache(maxsize=8192)
-def _refresh(cards: tuple[Card, ...]) -> pb.Refresh:
-    return pb.Refresh(cards=[card.shown for card in cards])
-
-
-def refresh(game: Game[State], seat: int, action: pb.Refresh) -> None:
-    """RF26."""
-    game.emit(pb.HandRefreshed(seat=seat, cards=action.cards))
-    draw(game, seat, len(action.cards))
 
 
 def end_turn(game: Game[State], seat: int) -> None:
@@ -95,7 +71,7 @@ def end_turn(game: Game[State], seat: int) -> None:
     elif state.turn >= state.rules.max_turns:
         game.finish_drawn(game.seats, "turn_limit", Ending.ENDING_CAP)
     else:
-        begin_turn(game, other(seat))
+        _begin_turn(game, other(seat))
 
 
 def discard(game: Game[State], seat: int, action: pb.Discard) -> None:

@@ -10,7 +10,7 @@ from tests.domain.games.rex.table import DECLINE, SEATS, A, B, C, Table
 def story(moves):
     """The moves of one table, told by the scene of a second that follows it event by event."""
     table, follower = Table({A: "Rat Ogre"}), Table({A: "Rat Ogre"})
-    scene, lines = RexScene(follower.match), []
+    scene, lines = RexScene(follower.state, follower.match.players), []
     for move in moves:
         for event in table.do(*move):
             lines.append(scene.tell(event))
@@ -34,6 +34,6 @@ def test_rx13_each_offer_of_a_turn_is_told_apart_with_its_promise_on_one_line():
 
 def test_a_table_where_every_seat_has_monsters_and_cards_fits_a_screen():
     table = Table(dict.fromkeys(SEATS, "Rat Ogre"), hands=dict.fromkeys(SEATS, "Bolt Hex Ward"))
-    lines = list(table_lines(RexScene(table.match).table(), table.match.players))
+    lines = list(table_lines(RexScene(table.state, table.match.players).table(), table.match.players))
     assert len(lines) <= 21
     assert max(map(width_of, lines)) <= 80

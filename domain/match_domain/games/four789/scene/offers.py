@@ -4,11 +4,12 @@ from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.playing_cards import card_of
+from match_domain.engine.questions import open_questions
 from match_domain.games.four789 import dealing, declaring
 from match_domain.games.four789.lanes import FRONT, lane_of, row_of
 from match_domain.games.four789.scene.words import battlements, named, target, units_on, with_effect
 from match_domain.games.four789.state import ROYALS, SEVENS, Engagement, Phase, State
-from match_domain.games.four789.turns import open_question
+from match_domain.games.four789.turns import QUESTIONS
 from match_domain.scenes.parts import counted, short
 
 _DECLINING = {
@@ -57,10 +58,9 @@ def offer(state: State, seat: int, action: Message) -> tuple[str, str]:
             return f"Move {units_on(state, [action.origin])}", f"to {action.target}{charge}"
         case pb.EndAdvance():
             return "End the advance", "the other units stay where they are"
-    asked = open_question(state)
-    assert asked is not None
+    question, _ = open_questions(QUESTIONS, state)[seat]
     score = f", with {_score(state, seat)}" if state.phase is Phase.DEAL else ""
-    return "Decline", _DECLINING[asked[0].word] + score
+    return "Decline", _DECLINING[question.word] + score
 
 
 def _fight(state: State, engagement: Engagement) -> str:

@@ -1,0 +1,37 @@
+"""Drawing cards, and the Refresh."""
+
+from functools import lru_cache
+
+from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
+from match_domain.engine.game import Game
+from match_domain.engine.hands import draw_batches, handfuls
+from match_domain.engine.playing_cards import Card
+from match_domain.games.royal_four_ces.state import State
+
+
+def draw(game: Game[State], seat: int, count: int) -> None:
+    """RF27: an empty deck is restocked first. Eight off-suit Royals never reach the grid, so cards remain."""
+    deck = game.state.sides[seat].deck
+    for drawn in draw_batches(game, "card", deck, count, lambda: pb.DeckRestocked(seat=seat)):
+        secret = pb.CardsDrawn(cards=[card.shown for card in drawn])
+        game.emit_private(pb.CardsDrawn(seat=seat, count=len(drawn)), secret, to=[seat])
+
+
+def refreshes(state: State, seat: int) -> list[pb.Refresh]:
+    return [] if state.refreshed else _refreshes(tuple(state.sides[seat].hand.known))
+
+
+@lru_cache(maxsize=1024)
+def _refreshes(hand: tuple[Card, ...]) -> list[pb.Refresh]:
+    return [_refresh(cards) for cards in handfuls(hand, least=1)]
+
+
+@lru_cache(maxsize=8192)
+def _refresh(cards: tuple[Card, ...]) -> pb.Refresh:
+    return pb.Refresh(cards=[card.shown for card in cards])
+
+
+def refresh(game: Game[State], seat: int, action: pb.Refresh) -> None:
+    """RF26."""
+    game.emit(pb.HandRefreshed(seat=seat, cards=action.cards))
+    draw(game, seat, len(action.cards))
