@@ -8,17 +8,7 @@ from match_domain.engine.hands import draw_batches
 from match_domain.engine.playing_cards import ACE, JACK, KING, QUEEN, TEN, Card
 from match_domain.games.four789.declining import optional
 from match_domain.games.four789.lanes import ANY_WAY, reached
-from match_domain.games.four789.state import (
-    CLUBS,
-    DIAMONDS,
-    HEARTS,
-    ROYALS,
-    SEVENS,
-    SPADES,
-    Engagement,
-    Side,
-    State,
-)
+from match_domain.games.four789.state import CLUBS, DIAMONDS, HEARTS, ROYALS, SEVENS, SPADES, Engagement, Side, State
 
 STRENGTH = {TEN: 1, JACK: 1, QUEEN: 2, KING: 3}
 MAX_CALL = 3

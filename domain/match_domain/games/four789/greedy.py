@@ -13,16 +13,7 @@ from match_domain.engine.playing_cards import JACK, KING, QUEEN, TEN, Card, card
 from match_domain.games.four789 import dealing, declaring, losses
 from match_domain.games.four789.lanes import ANY_WAY, FRONT, LANES, lane_of, reached, row_of
 from match_domain.games.four789.odds import odds
-from match_domain.games.four789.state import (
-    CLUBS,
-    DIAMONDS,
-    EIGHT,
-    HEARTS,
-    SPADES,
-    Engagement,
-    Phase,
-    State,
-)
+from match_domain.games.four789.state import CLUBS, DIAMONDS, EIGHT, HEARTS, SPADES, Engagement, Phase, State
 
 # Scores are in rough Jacks. Declining, and ending the advance, are worth 0.
 _UNITS = {TEN: 0.4, JACK: 1.0, QUEEN: 2.0, KING: 4.0}

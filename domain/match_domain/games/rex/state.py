@@ -7,15 +7,7 @@ from typing import NamedTuple
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.engine.pile import Pile
 from match_domain.games.rex.cards import AUCTION_KINDS, Catalogue
-from match_domain.games.rex.pieces import (
-    Auction,
-    Deck,
-    Exchange,
-    Fighter,
-    Mat,
-    Monster,
-    Trade,
-)
+from match_domain.games.rex.pieces import Auction, Deck, Exchange, Fighter, Mat, Monster, Trade
 
 
 class Phase(Enum):

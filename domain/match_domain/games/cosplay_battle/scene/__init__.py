@@ -6,8 +6,8 @@ from typing import ClassVar
 from google.protobuf.message import Message
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
-from match_domain.games.cosplay_battle.scene.commentary import Commentator
 from match_domain.games.cosplay_battle.scene.offers import offer
+from match_domain.games.cosplay_battle.scene.sentences import Sentences
 from match_domain.games.cosplay_battle.scene.table import table
 from match_domain.games.cosplay_battle.state import TEAM_SIZE, State
 from match_domain.scenes.parts import Line, Part, Roll
@@ -32,10 +32,10 @@ class CosplayBattleScene(Scene[State]):
 
     def __init__(self, state: State, names: Sequence[str]) -> None:
         super().__init__(state, names)
-        self._commentator = Commentator(self.state, self.name)
+        self._sentences = Sentences(self.state, self.name)
 
     def tell(self, event: Message) -> Line:
-        return self._commentator.tell(event)
+        return self._sentences.tell(event)
 
     def table(self) -> list[Part]:
         return table(self.state, self.name)

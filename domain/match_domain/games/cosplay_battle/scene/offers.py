@@ -1,4 +1,4 @@
-"""Each legal action in words, with what a player needs in order to choose."""
+"""Each legal action in words."""
 
 from google.protobuf.message import Message
 

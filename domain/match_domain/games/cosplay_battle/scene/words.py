@@ -1,4 +1,4 @@
-"""Phrases that the story, the table and the offers share."""
+"""Phrases that the sentences, the offers and the table share."""
 
 from collections import Counter
 from collections.abc import Iterable

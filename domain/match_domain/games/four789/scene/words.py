@@ -1,4 +1,4 @@
-"""Phrases that the story, the offers and the table share."""
+"""Phrases that the sentences, the offers and the table share."""
 
 from collections.abc import Iterable, Sequence
 

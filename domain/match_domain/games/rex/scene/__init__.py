@@ -7,7 +7,9 @@ from google.protobuf.message import Message
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.games.rex.exchanges import attack_of, block_of
 from match_domain.games.rex.pieces import WEAPON, Fighter
-from match_domain.games.rex.scene import offers, sentences, table
+from match_domain.games.rex.scene.offers import offer
+from match_domain.games.rex.scene.sentences import tell
+from match_domain.games.rex.scene.table import table
 from match_domain.games.rex.scene.words import Words
 from match_domain.games.rex.state import State
 from match_domain.scenes.parts import Line, Part, Roll
@@ -41,13 +43,13 @@ class RexScene(Scene[State]):
         return Words(self.state, self.name)
 
     def tell(self, event: Message) -> Line:
-        return sentences.tell(self._words, event)
+        return tell(self._words, event)
 
     def table(self) -> list[Part]:
-        return table.parts(self._words)
+        return table(self._words)
 
     def offer(self, seat: int, action: Message) -> tuple[str, str]:
-        return offers.offer(self._words, seat, action)
+        return offer(self._words, seat, action)
 
     def standing(self, seat: int) -> dict[str, int]:
         state, mat = self.state, self.state.mats[seat]

@@ -1,4 +1,4 @@
-"""Legal actions in words."""
+"""Each legal action in words."""
 
 from google.protobuf.message import Message
 

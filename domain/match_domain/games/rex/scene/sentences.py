@@ -1,4 +1,4 @@
-"""Each event as a sentence. The state is still as it was before the event."""
+"""Each event as a sentence. The state is as it was before the event."""
 
 from google.protobuf.message import Message
 

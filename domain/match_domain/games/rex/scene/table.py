@@ -10,7 +10,7 @@ from match_domain.scenes.parts import CardRow, Counters, Face, Part, counted
 from match_domain.scenes.wording import Values, card_backs
 
 
-def parts(words: Words) -> list[Part]:
+def table(words: Words) -> list[Part]:
     return [*_middle(words), *(part for seat in words.state.mats for part in _mat(words, seat))]
 
 

@@ -1,4 +1,4 @@
-"""What things are called."""
+"""Phrases that the sentences, the offers and the table share."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

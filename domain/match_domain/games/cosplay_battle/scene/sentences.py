@@ -1,4 +1,4 @@
-"""Each event as a sentence."""
+"""Each event as a sentence. The state is as it was before the event."""
 
 from collections.abc import Callable
 from itertools import groupby
@@ -22,7 +22,7 @@ _FACES = {
 }
 
 
-class Commentator:
+class Sentences:
     def __init__(self, state: State, name: Callable[[int], str]) -> None:
         self.state = state
         self.name = name
