@@ -15,9 +15,9 @@ def random_bot(game: object, seat: int, legal: Sequence[Message], rng: Random) -
     return rng.choice(legal)
 
 
-def best_of(legal: Sequence[Message], score: Callable[[Message], float], rng: Random, whim: float) -> Message:
-    """The action with the highest score, after adding up to `whim` to each, so that close calls go either way."""
-    return max(legal, key=lambda action: score(action) + rng.random() * whim)
+def best_of(legal: Sequence[Message], score: Callable[[Message], float], rng: Random, noise: float) -> Message:
+    """The action with the highest score, after adding up to `noise` to each, so that close calls go either way."""
+    return max(legal, key=lambda action: score(action) + rng.random() * noise)
 
 
 def check_bot(name: str) -> None:

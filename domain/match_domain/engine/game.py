@@ -104,7 +104,7 @@ class Game(ABC, Generic[StateT]):
         return self.cached_questions
 
     def take_forced_step(self) -> bool:
-        """Emit the next step that needs no seat's word, and say whether there was one. G4: by public facts only."""
+        """Emit the next step that needs no seat's word, and say whether there was one. Use public facts only (G4)."""
         return False
 
     def play_on(self) -> None:
@@ -117,11 +117,11 @@ class Game(ABC, Generic[StateT]):
         return set(self.seats) - self.left
 
     def withdraw(self, seat: int) -> None:
-        """G1: take a resigned seat out while two or more others play on."""
+        """Take a resigned seat out while two or more others play on (G1)."""
         self.emit(SeatLeft(seat=seat))
 
     def default_action(self, seat: int) -> Message:
-        """G7: the passive action if there is one. A fixed choice among the rest could give a secret away."""
+        """What a timeout plays: a passive action, or else a random one, as a fixed one could tell a secret (G7)."""
         legal = self.legal_actions(seat)
         for kind in self.passive_actions:
             for action in legal:

@@ -33,8 +33,8 @@ def _house_bytes(package: str, kind: type[Message]) -> bytes:
     return text_format.Parse(text, kind()).SerializeToString()
 
 
-def once_a_set(index: Callable[[MessageT], IndexT]) -> Callable[[MessageT], IndexT]:
-    """Has every fold of every match with equal card sets share one index of them, which must not be changed."""
+def cached_by_card_set(index: Callable[[MessageT], IndexT]) -> Callable[[MessageT], IndexT]:
+    """Caches a function that indexes a card set. Matches with equal sets share the index, so do not change it."""
 
     @lru_cache(maxsize=64)
     def cached(kind: type[MessageT], encoded: bytes) -> IndexT:

@@ -32,7 +32,7 @@ class Option:
         raise bad_request(f"The option {self.name} takes {self.allowed}, not {quoted(typed)}.", self.rule)
 
 
-def settle(options: Sequence[Option], given: Iterable[Setting]) -> dict[str, str]:
+def option_values(options: Sequence[Option], given: Iterable[Setting]) -> dict[str, str]:
     """A value for every option: the one given, or the default."""
     by_name = {option.name: option for option in options}
     chosen: dict[str, str] = {}

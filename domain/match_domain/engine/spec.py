@@ -57,10 +57,10 @@ class GameSpec:
     title: str
     # The default first.
     seat_counts: tuple[int, ...]
-    # Raised by any change that alters an outcome. The aggregate keeps playing every earlier version.
+    # Raised by any change that alters an outcome. The game keeps playing every earlier version.
     rules_version: int
     options: tuple[Option, ...]
-    aggregate: Callable[[GameSetup], Game[Any]]
+    game_class: Callable[[GameSetup], Game[Any]]
     view: type[Message]
     greedy: Bot
     # The package that holds its rules.toml.

@@ -9,7 +9,7 @@ from match_api.v1.service_pb2 import MatchPlan
 from match_domain.engine.errors import MatchError, Reason, bad_request, quoted
 from match_domain.engine.game import GameSetup
 from match_domain.engine.materials import materials_problems
-from match_domain.engine.options import settle
+from match_domain.engine.options import option_values
 from match_domain.engine.spec import GameSpec, Problem
 from match_domain.engine.text import check_name, tidy
 from match_domain.games import GAMES, find_game
@@ -34,7 +34,7 @@ def draft_opening(plan: MatchPlan) -> Opening:
         raise bad_request(f"{len(plan.players)} players are named for {seats} seats.")
     names = [tidy(name) for name in plan.players]
     names += [f"Seat {seat}" for seat in range(len(names) + 1, seats + 1)]
-    options = [Setting(name=name, value=value) for name, value in settle(spec.options, plan.options).items()]
+    options = [Setting(name=name, value=value) for name, value in option_values(spec.options, plan.options).items()]
     setup = Setup(format_version=FORMAT_VERSION, game=spec.id, options=options)
     if plan.materials.WhichOneof("kind"):
         setup.materials.CopyFrom(plan.materials)
@@ -72,7 +72,7 @@ def read_setup(opening: Opening) -> tuple[GameSpec, GameSetup]:
     spec = find_game(setup.game)
     check_rules_version(spec, opening.rules_version)
     _check_seats(spec, len(opening.players))
-    options = settle(spec.options, setup.options)
+    options = option_values(spec.options, setup.options)
     return spec, GameSetup(len(opening.players), options, _read_materials(spec, setup.materials))
 
 

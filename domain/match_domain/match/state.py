@@ -47,7 +47,7 @@ class Era:
 class MatchState:
     def __init__(self, first_opening: Opening) -> None:
         self.spec, self.setup = read_setup(first_opening)
-        self.game: Game[Any] = self.spec.aggregate(self.setup)
+        self.game: Game[Any] = self.spec.game_class(self.setup)
         self.number = 0
         self.time = Timestamp()
         self.draws = 0

@@ -21,7 +21,7 @@ GAME = GameSpec(
         Option("best_of", "1", ("1", "3"), "CB23", "The most rounds that a match has"),
         Option("max_turns", "200", range(1, 2001), "CB22", "Turns of a round, over both seats, before HP decide"),
     ),
-    aggregate=CosplayBattle,
+    game_class=CosplayBattle,
     view=pb.View,
     greedy=greedy,
     package=__name__,

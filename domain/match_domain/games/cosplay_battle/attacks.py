@@ -15,7 +15,7 @@ _SIGNS = {pb.EFFECT_BOOST: 1, pb.EFFECT_WEAKEN: -1}
 
 
 def basic_attack(state: State, seat: int) -> Attack:
-    """CB15: after a 5, the opposing Active's, free. CB12: otherwise a donor's, at the donor's cost."""
+    """This turn's basic attack: after a 5 the opposing Active's, free (CB15), else a donor's (CB12) or its own."""
     if state.turn.attack_face == pb.DIE_FACE_ATTACK_SWAP:
         return state.active_card(other(seat)).basic._replace(cost=())
     side = state.sides[seat]
@@ -23,7 +23,7 @@ def basic_attack(state: State, seat: int) -> Attack:
 
 
 def special_attack(state: State, seat: int) -> Attack:
-    """CB14: free after a 6."""
+    """The Active's special attack, which is free after a 6 (CB14)."""
     special = state.active_card(seat).special
     return special._replace(cost=()) if state.turn.attack_face == pb.DIE_FACE_POWER_ATTACK else special
 
@@ -41,8 +41,8 @@ def attacks(state: State, seat: int) -> list[Message]:
     return legal
 
 
-def reckon(state: State, seat: int, move: Attack) -> pb.AttackMade:
-    """CB9, CB11, CB13, CB15: all that adds to an attack and all that blocks it, in one sum."""
+def damage_sum(state: State, seat: int, move: Attack) -> pb.AttackMade:
+    """Sum up all that adds to an attack and all that blocks it (CB9, CB11, CB13, CB15)."""
     target = state.sides[other(seat)]
     effects = sum(_SIGNS.get(on.effect, 0) * on.amount for on in state.effects if on.seat == seat)
     total = move.damage + state.turn.health_loss + effects + target.exposure - target.defense
@@ -60,7 +60,7 @@ def reckon(state: State, seat: int, move: Attack) -> pb.AttackMade:
 
 
 def attack(game: Game[State], seat: int, move: Attack) -> None:
-    """CB4: one attack, and the turn is over."""
-    game.emit(reckon(game.state, seat, move))
+    """Make the turn's one attack, which ends the turn (CB4)."""
+    game.emit(damage_sum(game.state, seat, move))
     pay(game, seat, move.cost)
     close_turn(game, seat)

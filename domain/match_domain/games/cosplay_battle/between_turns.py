@@ -21,7 +21,7 @@ def candidates(state: State, seat: int) -> list[pb.ChooseActive]:
 
 
 def choose_active(game: Game[State], seat: int, number: int) -> None:
-    """CB2, CB17. G6: while the other seat is choosing too, the choice stays hidden."""
+    """Name the next Active (CB2, CB17). While the other seat is choosing too, the choice stays hidden (G6)."""
     if other(seat) in choosers(game.state):
         game.emit_private(pb.ActiveChosen(seat=seat), pb.ActiveChosen(slot=number), to=[seat])
     else:
@@ -37,7 +37,7 @@ def _begin_next_turn(game: Game[State], just_chosen: dict[int, int]) -> None:
     seat = other(state.turn.seat) if state.turn.number else rounds.decide_first_player(game)
     game.emit(pb.TurnBegan(seat=seat, turn=state.turn.number + 1))
     side = state.sides[seat]
-    # CB22. Any card in hand can be attached or played, so sizes alone decide this.
+    # Any card in hand can be attached or played, so sizes alone decide whether a seat has run out (CB22).
     if side.hand or side.player_pile or has_action_card_to_draw(side):
         draw_for_turn(game, seat)
     else:
@@ -46,7 +46,7 @@ def _begin_next_turn(game: Game[State], just_chosen: dict[int, int]) -> None:
 
 
 def switches(state: State, seat: int) -> list[pb.Switch]:
-    """CB16: only before anything else is done."""
+    """The switches on offer, which is only before anything else is done (CB16)."""
     if state.turn.acted or state.blocked_by(seat, pb.EFFECT_BLOCK_SWITCH):
         return []
     return [_switch(number) for number in state.sides[seat].bench()]
@@ -63,7 +63,7 @@ def switch(game: Game[State], seat: int, number: int) -> None:
 
 
 def end_without_attack(game: Game[State], seat: int) -> None:
-    """CB8: it costs a card. With one card in hand there is nothing to ask."""
+    """End the turn at the cost of a card (CB8). With one card in hand there is nothing to ask."""
     hand = game.state.sides[seat].hand
     if len(hand) > 1:
         game.emit(pb.DiscardDue(seat=seat))
@@ -83,7 +83,7 @@ def discard(game: Game[State], seat: int, card: str) -> None:
 
 
 def close_turn(game: Game[State], seat: int) -> None:
-    """CB11: Health Loss that no attack carried. CB7: HP and defeats. CB3: the refill. CB17: promotions."""
+    """Close a turn: leftover Health Loss (CB11), HP and defeats (CB7), the refill (CB3), then promotions (CB17)."""
     state = game.state
     if state.turn.health_loss:
         game.emit(pb.HealthLossDealt(seat=seat, amount=state.turn.health_loss))

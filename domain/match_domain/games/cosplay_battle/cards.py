@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
-from match_domain.engine.materials import once_a_set
+from match_domain.engine.materials import cached_by_card_set
 
 Kind: TypeAlias = pb.CardKind.ValueType
 # One kind for each card that must be attached.
@@ -92,6 +92,6 @@ def card_of(card: pb.Card) -> Card:
     return Card(card.name, card.kind, card.hp, basic, special, effect, card)
 
 
-@once_a_set
+@cached_by_card_set
 def catalogue_of(card_set: pb.CardSet) -> Catalogue:
     return Catalogue({card.name: card_of(card) for card in card_set.cards})

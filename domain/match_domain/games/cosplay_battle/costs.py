@@ -1,4 +1,4 @@
-"""CB5: attached cards pay for attacks and abilities."""
+"""Paying for attacks and abilities with attached cards (CB5)."""
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.game import Game

@@ -20,7 +20,7 @@ def piles(state: State, seat: int) -> tuple[Message, ...]:
 
 
 def draw_for_turn(game: Game[State], seat: int) -> None:
-    """CB3: the seat is asked only if both piles could give a card."""
+    """Make the turn's draw, unless both piles could give a card and the seat must choose (CB3)."""
     side = game.state.sides[seat]
     if has_action_card_to_draw(side):
         if not side.player_pile:
@@ -32,7 +32,7 @@ def draw_for_turn(game: Game[State], seat: int) -> None:
 
 
 def draw(game: Game[State], seat: int, count: int) -> None:
-    """CB20: an empty Action Deck is restocked. With no discards either, the seat draws short."""
+    """Draw Action Cards, restocking an empty deck. With no discards either, the seat draws short (CB20)."""
     side = game.state.sides[seat]
 
     def restock() -> Message | None:
@@ -43,7 +43,7 @@ def draw(game: Game[State], seat: int, count: int) -> None:
 
 
 def draw_player_card(game: Game[State], seat: int) -> None:
-    """CB18: with no face-down card to replace, it goes straight back."""
+    """Draw a Player Card. With no face-down card to replace, it goes straight back (CB18)."""
     side = game.state.sides[seat]
     card = game.chance.choose("player card", side.player_pile.known)
     game.emit_private(pb.PlayerCardDrawn(seat=seat), pb.PlayerCardDrawn(card=card), to=[seat])
@@ -52,7 +52,7 @@ def draw_player_card(game: Game[State], seat: int) -> None:
 
 
 def drawn_hp(state: State, seat: int, number: int) -> int:
-    """CB18: the HP that the Player Card just drawn would have in a slot."""
+    """The HP that the Player Card just drawn would have in a slot (CB18)."""
     assert state.turn.drawn is not None
     return state.cards[state.turn.drawn].hp + state.sides[seat].team[number].hp_change
 

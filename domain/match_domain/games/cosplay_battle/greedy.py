@@ -28,10 +28,10 @@ _CARD = 10
 
 
 def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
-    return best_of(legal, _Outlook(game.state, seat).score, rng, whim=0.001)
+    return best_of(legal, _Scorer(game.state, seat).score, rng, noise=0.001)
 
 
-class _Outlook:
+class _Scorer:
     def __init__(self, state: State, seat: int) -> None:
         self.state = state
         self.seat = seat

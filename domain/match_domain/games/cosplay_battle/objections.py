@@ -47,14 +47,14 @@ def _against_play(state: State, seat: int, action: Message) -> MatchError:
             return illegal("CB6", f"{state.active_card(seat).name} has used its ability in this round.")
         case pb.UseAbility():
             blocked = _blocked(state, seat, pb.EFFECT_BLOCK_ABILITY, "abilities")
-            return blocked or _too_dear(state, seat, state.active_card(seat).effect)
+            return blocked or _against_cost(state, seat, state.active_card(seat).effect)
         case pb.BasicAttack():
-            return _too_dear(state, seat, basic_attack(state, seat))
+            return _against_cost(state, seat, basic_attack(state, seat))
         case pb.SpecialAttack() if state.turn.attack_face == pb.DIE_FACE_ATTACK_SWAP:
             return illegal("CB15", "After a 5 on the die, the only attack is the opposing Active's basic one.")
         case pb.SpecialAttack():
             blocked = _blocked(state, seat, pb.EFFECT_BLOCK_SPECIAL, "special attacks")
-            return blocked or _too_dear(state, seat, special_attack(state, seat))
+            return blocked or _against_cost(state, seat, special_attack(state, seat))
         case pb.Switch() | pb.ChooseActive() if state.turn.acted:
             return illegal("CB16", "A switch takes the whole turn, so nothing may be done before it.")
         case pb.Switch():
@@ -98,6 +98,6 @@ def _blocked(state: State, seat: int, block: pb.Effect.ValueType, what: str) -> 
     return illegal("CB13", f"{source} rules out {what} in this turn.") if source else None
 
 
-def _too_dear(state: State, seat: int, move: Attack | Effect) -> MatchError:
+def _against_cost(state: State, seat: int, move: Attack | Effect) -> MatchError:
     lacking = cost_text(unpaid(state, seat, move.cost))
     return illegal("CB5", f"{move.name} costs {cost_text(move.cost)}. Attach another {lacking} first.")

@@ -32,7 +32,7 @@ def _uses(name: str, kind: Kind, bench: tuple[int, ...]) -> list[Message]:
 
 
 def play(game: Game[State], seat: int, name: str) -> None:
-    """CB9, CB10, CB11, CB13."""
+    """Play an Action Card for its effect (CB9, CB10, CB11, CB13)."""
     card = game.state.cards[name]
     game.emit(pb.CardPlayed(seat=seat, card=name))
     match card.kind:
@@ -47,18 +47,18 @@ def play(game: Game[State], seat: int, name: str) -> None:
         case pb.CARD_KIND_DICE_ROLL:
             _roll(game, seat)
         case pb.CARD_KIND_EVENT:
-            _bring_about(game, seat, card.effect)
+            _apply_effect(game, seat, card.effect)
 
 
 def swap_attack(game: Game[State], seat: int, action: pb.SwapAttack) -> None:
-    """CB12: the donor is turned up, which also ends its chance of being replaced."""
+    """Borrow a benched card's attack. The donor is turned up, which ends its chance of being replaced (CB12)."""
     game.emit(pb.CardPlayed(seat=seat, card=action.card))
     donor = game.state.sides[seat].team[action.slot]
     game.emit(pb.AttackBorrowed(seat=seat, slot=action.slot, card=donor.known))
 
 
 def abilities(state: State, seat: int) -> list[Message]:
-    """CB6: the Active's, once a round."""
+    """The Active's ability, if it is paid for, not blocked, and unused in this round (CB6)."""
     side = state.sides[seat]
     if side.team[side.active].ability_used or state.blocked_by(seat, pb.EFFECT_BLOCK_ABILITY):
         return []
@@ -69,7 +69,7 @@ def use_ability(game: Game[State], seat: int) -> None:
     ability = game.state.active_card(seat).effect
     game.emit(pb.AbilityUsed(seat=seat))
     pay(game, seat, ability.cost)
-    _bring_about(game, seat, ability)
+    _apply_effect(game, seat, ability)
 
 
 def targets(owner: int, effect: Effect) -> tuple[int, ...]:
@@ -79,7 +79,7 @@ def targets(owner: int, effect: Effect) -> tuple[int, ...]:
 
 
 def _roll(game: Game[State], seat: int) -> None:
-    """CB14, CB15. The faces 5 and 6 do their work when the seat comes to attack."""
+    """Roll the game die. The faces 5 and 6 do their work when the seat comes to attack (CB14, CB15)."""
     side = game.state.sides[seat]
     face = pb.DieFace.ValueType(game.roll("game die", 6))
     game.emit(pb.DieRolled(seat=seat, face=face))
@@ -96,7 +96,7 @@ def _roll(game: Game[State], seat: int) -> None:
             _change_defense(game, seat, POINTS)
 
 
-def _bring_about(game: Game[State], owner: int, effect: Effect) -> None:
+def _apply_effect(game: Game[State], owner: int, effect: Effect) -> None:
     amount = effect.amount
     for seat in targets(owner, effect):
         match effect.word:

@@ -25,7 +25,7 @@ def present_deck(game: Game[State], seat: int, cards: list[str]) -> None:
 
 
 def begin_round(game: Game[State]) -> None:
-    """CB2: four Player Cards face down and seven in hand. The choice of Actives comes next."""
+    """Deal four Player Cards face down and seven cards in hand. The choice of Actives comes next (CB2)."""
     game.emit(pb.RoundBegan(round=game.state.round + 1))
     for seat in game.seats:
         team = pick(game, "player card", game.state.sides[seat].player_pile, TEAM_SIZE)
@@ -34,7 +34,7 @@ def begin_round(game: Game[State]) -> None:
 
 
 def decide_first_player(game: Game[State]) -> int:
-    """CB23: the loser of the last round, if there is one. CB2: otherwise a coin."""
+    """Give the first turn to the loser of the last round (CB23), or else by a coin (CB2)."""
     last_winner = game.state.round_winners[-1] if game.state.round_winners else 0
     seat = other(last_winner) if last_winner else game.chance.choose("coin", game.seats)
     game.emit(pb.FirstPlayerDecided(seat=seat, by_coin=not last_winner))
@@ -42,13 +42,13 @@ def decide_first_player(game: Game[State]) -> int:
 
 
 def end_by_defeat(game: Game[State]) -> None:
-    """CB21: a team that still stands has won."""
+    """End the round in favour of a team that still stands (CB21)."""
     standing = [len(side.living()) for side in game.state.sides.values()]
     _end_round(game, pb.RoundEnded(winner=_leader(standing), ending=pb.ROUND_ENDING_TEAM_DEFEATED))
 
 
 def end_on_hp(game: Game[State], ending: pb.RoundEnding.ValueType) -> None:
-    """CB22: both teams are turned up, and their living HP compared."""
+    """End the round by turning both teams up and comparing their living HP (CB22)."""
     state = game.state
     for seat, side in state.sides.items():
         for number in side.face_down():
@@ -58,7 +58,7 @@ def end_on_hp(game: Game[State], ending: pb.RoundEnding.ValueType) -> None:
 
 
 def _end_round(game: Game[State], ended: pb.RoundEnded) -> None:
-    """CB23: play on until a seat has most of the rounds, or none is left."""
+    """Begin the next round, or end the match once a seat has most of the rounds or none is left (CB23)."""
     game.emit(ended)
     state = game.state
     wins = [state.round_winners.count(seat) for seat in game.seats]

@@ -49,7 +49,7 @@ class Slot:
 
     card: str | None
     face_up: bool = False
-    # CB18, CB19: kept apart from the printed HP, as it is public and stays when the card is replaced.
+    # Kept apart from the printed HP, as it is public and stays when the card is replaced (CB18, CB19).
     hp_change: int = 0
     hp_marked: int = 0
     ability_used: bool = False
@@ -72,7 +72,7 @@ class Side:
     team: dict[int, Slot] = field(default_factory=dict)
     # The Active's slot; 0 while there is none.
     active: int = 0
-    # G6: the next Active's slot while the other seat is still choosing; 0 for a viewer who may not see it.
+    # The next Active's slot while the other seat is still choosing (G6); 0 for a viewer who may not see it.
     chosen: int | None = None
     defense: int = 0
     exposure: int = 0

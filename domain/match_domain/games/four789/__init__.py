@@ -23,7 +23,7 @@ GAME = GameSpec(
         ),
         Option("max_turns", "30", range(1, 201), "SV31", "Turns that the Sevens must hold out"),
     ),
-    aggregate=Four789,
+    game_class=Four789,
     view=pb.View,
     greedy=greedy,
     package=__name__,

@@ -38,7 +38,7 @@ def _empty(state: State, cell: str, steps: tuple[Step, ...]) -> list[str]:
 
 
 def reach(state: State, cell: str) -> list[str]:
-    """SV22, SV23: where the unit's way of moving can take it."""
+    """The cells that a unit's way of moving can take it to (SV22, SV23)."""
     rank = state.units[cell].rank
     targets = _empty(state, cell, _FIRST_STEPS[rank])
     if rank == QUEEN:
@@ -50,8 +50,8 @@ def reach(state: State, cell: str) -> list[str]:
     return targets
 
 
-def bound_for(state: State, cell: str, targets: Sequence[str]) -> list[str]:
-    """SV21: the targets nearer the wall, of which any unit but a King must take one."""
+def nearer_targets(state: State, cell: str, targets: Sequence[str]) -> list[str]:
+    """The targets nearer the wall, of which any unit but a King must take one (SV21)."""
     if state.units[cell].rank == KING:
         return []
     row = row_of(cell)
@@ -59,7 +59,7 @@ def bound_for(state: State, cell: str, targets: Sequence[str]) -> list[str]:
 
 
 def free_units(state: State) -> list[str]:
-    """SV18, SV21: those that no draw holds, and that have yet to move."""
+    """The units that no draw holds, and that have yet to move (SV18, SV21)."""
     return sorted(state.units.keys() - state.held - state.moved)
 
 
@@ -68,7 +68,7 @@ def moves(state: State, seat: int) -> list[Message]:
     may_end = True
     for cell in free_units(state):
         targets = reach(state, cell)
-        nearer = bound_for(state, cell, targets)
+        nearer = nearer_targets(state, cell, targets)
         may_end = may_end and not nearer
         actions += [_move(cell, target) for target in nearer or targets]
     return [_END_ADVANCE, *actions] if actions and may_end else actions

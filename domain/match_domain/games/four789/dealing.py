@@ -20,7 +20,10 @@ _CALLS: list[Message] = [pb.Call(count=count) for count in range(1, MAX_CALL + 1
 
 
 def strength(state: State, cell: str) -> int:
-    """SV12. SV13: a King next to a 10 or Jack adds a card; among several Kings, only its own suit's does."""
+    """The cards that a unit brings to an engagement (SV12).
+
+    A King next to a 10 or Jack adds a card. Among several Kings, only its own suit's does (SV13).
+    """
     unit = state.units[cell]
     if unit.rank > JACK:
         return STRENGTH[unit.rank]
@@ -31,12 +34,12 @@ def strength(state: State, cell: str) -> int:
 
 
 def spades_cards(side: Side, engagement: Engagement) -> int:
-    """SV27."""
+    """The extra cards for Spades: one for each engaged battlement (SV27)."""
     return len(engagement.battlements) * side.has(SPADES)
 
 
 def cards_due(state: State, seat: int, engagement: Engagement) -> int:
-    """SV4, SV12, SV20."""
+    """How many cards a side is dealt in an engagement (SV4, SV12, SV20)."""
     if seat == ROYALS:
         own = sum(strength(state, cell) for cell in engagement.cells)
     else:
@@ -62,7 +65,7 @@ def begin_deal(game: Game[State]) -> None:
 
 
 def calls(state: State, seat: int) -> list[Message]:
-    """SV14: in turn, for as long as both have cards due."""
+    """The calls that a side may make. The two call in turn, for as long as both have cards due (SV14)."""
     if state.last_caller == seat and state.sides[other(seat)].still_due:
         return []
     return _CALLS[: state.sides[seat].still_due]
@@ -74,7 +77,7 @@ def call(game: Game[State], seat: int, action: pb.Call) -> None:
 
 
 def _deal(game: Game[State], seat: int, count: int, *, redrawn: bool) -> None:
-    """SV19."""
+    """Deal cards, restocking an empty deck from the discards, or else from the cards dealt (SV19)."""
     state = game.state
 
     def restock() -> Message:
@@ -90,7 +93,7 @@ def lowest_cards(side: Side) -> list[Card]:
 
 
 def redraws(state: State, seat: int) -> list[Message]:
-    """SV27. Which of two equal cards goes can matter, as either might become a spy."""
+    """The redraws that Diamonds allow (SV27). Which of two equal cards goes can matter: either might become a spy."""
     side = state.sides[seat]
     if side.redraws == REDRAWS or not side.has(DIAMONDS):
         return []
@@ -103,12 +106,12 @@ def redraw(game: Game[State], seat: int, action: pb.Redraw) -> None:
 
 
 def possible_spies(side: Side, rank: int) -> list[Card]:
-    """SV28."""
+    """The dealt cards of a rank that could become spies, while the side has room for one (SV28)."""
     return sorted(card for card in side.dealt if card.rank == rank) if len(side.spies) < MAX_SPIES else []
 
 
 def smokescreens(state: State, seat: int) -> list[Message]:
-    """SV29."""
+    """The ways to fire a smokescreen: a dealt Ace, from an engaged battlement (SV29)."""
     ways = [
         pb.FireSmokescreen(card=ace.shown, battlement=lane)
         for ace in possible_spies(state.sides[seat], ACE)
@@ -118,7 +121,7 @@ def smokescreens(state: State, seat: int) -> list[Message]:
 
 
 def total(side: Side, engagement: Engagement) -> pb.Total:
-    """SV27."""
+    """A side's points: its cards, and what Clubs and Hearts add (SV27)."""
     cards = sum(card.rank for card in side.counted)
     clubs = len(side.counted) * side.has(CLUBS)
     hearts = HEARTS_POINTS * len(engagement.battlements) * side.has(HEARTS)

@@ -29,7 +29,7 @@ def _against_row(row: int) -> pb.EngageRow:
 
 
 def taunts(state: State, seat: int) -> list[Message]:
-    """SV20: only a line that was just placed."""
+    """The Taunt, which is on offer only for a line of 10s that was just placed (SV20)."""
     line = row_cells(state.rules.depth)
     if state.taunted or not all(cell in state.revealed and state.units[cell].rank == TEN for cell in line):
         return []
@@ -64,7 +64,10 @@ def free_battlements(state: State) -> list[str]:
 
 
 def declarations(state: State, seat: int) -> list[Message]:
-    """SV10, SV11: no battlement and no unit in two engagements, and a row keeps at least one battlement."""
+    """The engagements that the Sevens may add (SV10, SV11).
+
+    No battlement and no unit is in two engagements, and a row keeps at least one battlement.
+    """
     free, row = free_battlements(state), declared_row(state)
     engaged = {cell for one in state.engagements for cell in one.cells}
     actions: list[Message] = []

@@ -30,7 +30,7 @@ class Four789(Game[State]):
         super().__init__(setup, State(rules))
 
     def start(self, decks: Mapping[int, Deck]) -> None:
-        """SV3: setup is the first turn's reinforcement."""
+        """Begin turn 1, whose reinforcement is all the setup that there is (SV3)."""
         turns.begin_turn(self)
 
     def objection(self, seat: int, action: Message) -> MatchError:

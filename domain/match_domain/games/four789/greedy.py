@@ -25,10 +25,10 @@ _PACE = {TEN: 1, JACK: 2, QUEEN: 2, KING: 1}
 
 
 def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
-    return best_of(legal, _Outlook(game.state, seat).score, rng, whim=0.1)
+    return best_of(legal, _Scorer(game.state, seat).score, rng, noise=0.1)
 
 
-class _Outlook:
+class _Scorer:
     def __init__(self, state: State, seat: int) -> None:
         self.state = state
         self.seat = seat

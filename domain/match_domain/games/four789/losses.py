@@ -18,7 +18,7 @@ BATTLEMENTS_TO_DESTROY = 2
 
 
 def decide(game: Game[State]) -> None:
-    """SV15, SV16, SV18."""
+    """Compare the totals, and fell the units or damage the wall. A draw does neither (SV15, SV16, SV18)."""
     state = game.state
     engagement = state.engagements[0]
     royals, sevens = total(state.sides[ROYALS], engagement), total(state.sides[SEVENS], engagement)
@@ -31,7 +31,7 @@ def decide(game: Game[State]) -> None:
 
 
 def besieged(state: State, engagement: Engagement) -> list[str]:
-    """SV16: the battlements that are damaged if the Royals win."""
+    """The battlements that are damaged if the Royals win (SV16)."""
     if state.rules.any_range:
         return engagement.battlements
     lanes = [lane_of(cell) for cell in engagement.cells if row_of(cell) == FRONT]
@@ -39,21 +39,21 @@ def besieged(state: State, engagement: Engagement) -> list[str]:
 
 
 def storm(game: Game[State]) -> None:
-    """SV17: after the engagements, the front-row units that fought in none."""
+    """After the engagements, hit the wall with the front-row units that fought in none (SV17)."""
     cells = _hitting(game.state, game.state.units.keys() - game.state.fought)
     game.emit(pb.WallStormed(cells=cells))
     _damage(game, [lane_of(cell) for cell in cells])
 
 
 def charge(game: Game[State]) -> None:
-    """SV17: after the advance, the units that have just come up to the wall."""
+    """After the advance, hit the wall with the units that have just come up to it (SV17)."""
     cells = _hitting(game.state, game.state.moved)
     game.emit(pb.WallCharged(cells=cells))
     _damage(game, [lane_of(cell) for cell in cells])
 
 
 def _hitting(state: State, cells: set[str]) -> list[str]:
-    """SV17: those in front of a battlement that has yet to take its one damage of the turn."""
+    """Those of the cells that face a battlement which has yet to take its one damage of the turn (SV17)."""
     return [
         cell
         for cell in row_cells(FRONT)
@@ -62,7 +62,7 @@ def _hitting(state: State, cells: set[str]) -> list[str]:
 
 
 def _fell(game: Game[State], cells: Iterable[str]) -> None:
-    """SV15, SV25, SV30. Kings fall first, so a 10 that is beaten along with its King does not return."""
+    """Fell the beaten units, Kings first, so that a 10 beaten with its King does not return (SV15, SV25, SV30)."""
     state = game.state
     for cell in sorted(cells, key=lambda cell: -state.units[cell].rank):
         card = state.units[cell]
@@ -73,7 +73,7 @@ def _fell(game: Game[State], cells: Iterable[str]) -> None:
 
 
 def _damage(game: Game[State], battlements: Sequence[str]) -> None:
-    """SV4, SV5, SV30."""
+    """Take the top unit off each battlement. Two destroyed battlements end the match (SV4, SV5, SV30)."""
     state = game.state
     for lane in battlements:
         stack = state.wall[lane]
@@ -85,13 +85,16 @@ def _damage(game: Game[State], battlements: Sequence[str]) -> None:
 
 
 def spies(state: State, seat: int) -> list[Message]:
-    """SV29."""
+    """The 6s that the Royals may keep as a spy after a draw (SV29)."""
     sixes = possible_spies(state.sides[seat], SIX) if state.drawn else []
     return optional(state, seat, pb.OFFER_SPY, [pb.KeepSpy(card=six.shown) for six in sixes])
 
 
 def royal_commanders(state: State, seat: int) -> list[Message]:
-    """SV25, SV26: any fallen King or 10 once a King is slain. A 10 lost on its own can only fill an empty post."""
+    """Who may take command of the Royals after a loss (SV25, SV26).
+
+    Once a King is slain, any fallen King or 10 may. A 10 lost on its own can only fill an empty post.
+    """
     side = state.sides[seat]
     if any(card.rank == KING for card in state.losses):
         fallen = [card for card in side.lost.known if card.rank in (TEN, KING) and card != side.commander]
@@ -101,7 +104,7 @@ def royal_commanders(state: State, seat: int) -> list[Message]:
 
 
 def seven_commanders(state: State, seat: int) -> list[Message]:
-    """SV24, SV26: after damage the commander arrives if it has not yet, and then may be exchanged."""
+    """Who may command the Sevens after damage: one arrives if none has yet, and may then be exchanged (SV24, SV26)."""
     side = state.sides[seat]
     if not any(card.rank < TEN for card in state.losses):
         return []

@@ -70,7 +70,7 @@ def objection(state: State, seat: int, question: str, action: Message) -> MatchE
         case pb.Move():
             return _against_move(state, action)
         case pb.EndAdvance():
-            bound = [cell for cell in advancing.free_units(state) if _bound_for(state, cell)]
+            bound = [cell for cell in advancing.free_units(state) if _nearer_targets(state, cell)]
             return illegal("SV21", f"The unit on {bound[0]} can get nearer the wall, so it must move.")
     return illegal(rule, reminder)
 
@@ -160,8 +160,8 @@ def _already_engaged(state: State, cells: list[str]) -> MatchError:
     return illegal("SV10", f"The unit on {engaged} is already engaged, and no unit fights twice in a turn.")
 
 
-def _bound_for(state: State, cell: str) -> list[str]:
-    return advancing.bound_for(state, cell, advancing.reach(state, cell))
+def _nearer_targets(state: State, cell: str) -> list[str]:
+    return advancing.nearer_targets(state, cell, advancing.reach(state, cell))
 
 
 def _against_move(state: State, action: pb.Move) -> MatchError:
@@ -173,7 +173,7 @@ def _against_move(state: State, action: pb.Move) -> MatchError:
     if origin in state.moved:
         return illegal("SV21", f"The unit on {origin} has made its move this turn.")
     if action.target in advancing.reach(state, origin):
-        nearer = either(_bound_for(state, origin))
+        nearer = either(_nearer_targets(state, origin))
         return illegal("SV21", f"The unit on {origin} can get nearer the wall, so it must go to {nearer}.")
     if row_of(origin) == FRONT and unit.rank in (TEN, QUEEN):
         ruin = "" if lane_of(origin) in state.destroyed else ", and only before a destroyed battlement"

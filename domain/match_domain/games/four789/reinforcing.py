@@ -29,12 +29,12 @@ def _reinforce(card: Card, battlement: str) -> pb.Reinforce:
 
 
 def ready_units(state: State) -> list[Card]:
-    """SV7: the part of the Royals' supply that may appear by now. Face-down units are still in it."""
+    """The part of the Royals' supply that may appear by this turn (SV7). Face-down units are still in it."""
     return [card for card in state.sides[ROYALS].supply.known if FIRST_TURN[card.rank] <= state.turn]
 
 
 def muster_cells(state: State, ready: Sequence[Card]) -> list[str]:
-    """SV7, SV27: where the next unit may go, from public facts only. G5: the line fills from lane a on."""
+    """Where the next unit may go, from public facts only (SV7, SV27). The line fills from lane a on (G5)."""
     kings = sum(card.rank == KING for card in ready)
     available = len(ready) - max(0, kings - 1)
     depth, placed = state.rules.depth, len(state.mustered)
@@ -61,17 +61,17 @@ def musters(state: State, seat: int) -> list[Message]:
 
 
 def last_unit_in_supply(state: State) -> bool:
-    """G4: whether everyone can tell that one unit is left. Being left with one by a hidden King is a secret."""
+    """Whether everyone can tell that one unit is left. Being left with one by a hidden King is a secret (G4)."""
     return len(ready_units(state)) == len(state.mustered) + 1
 
 
 def muster(game: Game[State], action: pb.Muster) -> None:
-    """SV6."""
+    """Place a unit face down (SV6)."""
     game.emit_private(pb.UnitMustered(cell=action.cell), pb.UnitMustered(card=action.card), to=[ROYALS])
 
 
 def reinforcements_left(state: State) -> int:
-    """SV8, SV27. SV24: a commander of Hearts counts in the turn that it is deployed."""
+    """How many more the Sevens get in this turn (SV8, SV27). A commander of Hearts counts once deployed (SV24)."""
     usual = OPENING_REINFORCEMENTS if state.turn <= 2 else state.rules.sevens_per_turn
     return usual + state.sides[SEVENS].has(HEARTS) - state.reinforced
 
@@ -81,7 +81,10 @@ def unmanned(state: State) -> list[str]:
 
 
 def reinforcements(state: State, seat: int) -> list[Message]:
-    """SV3 to SV5, SV8, SV9, SV24: 7s while a battlement is unmanned, then upgrades or the commander."""
+    """The Sevens' ways to reinforce (SV3 to SV5, SV8, SV9, SV24).
+
+    They place 7s while a battlement is unmanned, and then upgrades or the commander.
+    """
     if not reinforcements_left(state):
         return []
     supply = state.sides[SEVENS].supply.known
@@ -108,7 +111,7 @@ def reinforce(game: Game[State], action: pb.Reinforce) -> None:
 
 
 def check_nines(game: Game[State]) -> None:
-    """SV9."""
+    """Allow 9s once every standing battlement has an 8, or all 8s are lost (SV9)."""
     state = game.state
     if state.nines_allowed:
         return
@@ -119,6 +122,6 @@ def check_nines(game: Game[State]) -> None:
 
 
 def reveal(game: Game[State]) -> None:
-    """SV6."""
+    """Turn the mustered units up (SV6)."""
     units = [pb.Unit(cell=cell, card=card.shown) for cell, card in game.state.mustered.items() if card]
     game.emit(pb.UnitsRevealed(units=units))

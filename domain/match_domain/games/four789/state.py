@@ -67,7 +67,7 @@ class Side:
         return self.due - len(self.dealt) - len(self.returned)
 
     def has(self, suit: Suit.ValueType) -> bool:
-        """SV27, SV28: whether its commander or a spy gives it this suit's effect."""
+        """Whether its commander or a spy gives it this suit's effect (SV27, SV28)."""
         if self.commander and self.commander.suit == suit:
             return True
         return bool(self.spies) and any(spy.suit == suit for spy in self.spies)

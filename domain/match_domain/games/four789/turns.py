@@ -82,7 +82,7 @@ def _end_phase(game: Game[State]) -> None:
         case Phase.ADVANCE:
             losses.charge(game)
         case Phase.CHARGE if state.turn >= state.rules.max_turns:
-            # SV31.
+            # The Sevens have held out (SV31).
             game.finish([SEVENS], "wall_held", Ending.ENDING_CAP)
         case Phase.CHARGE:
             begin_turn(game)
@@ -93,7 +93,7 @@ def begin_turn(game: Game[State]) -> None:
 
 
 def next_engagement(game: Game[State]) -> None:
-    """SV10: in the order declared. SV29: a smokescreen may have left one side of it with nobody."""
+    """Go on to the next engagement in the order declared (SV10). A smokescreen may have emptied one side (SV29)."""
     engagements = game.state.engagements
     if not engagements:
         losses.storm(game)

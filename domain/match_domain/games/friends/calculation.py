@@ -19,10 +19,10 @@ def recalculate(game: Game[State]) -> None:
 
 
 def calculate_finally(game: Game[State]) -> pb.RoundScored:
-    """FR13, FR14: abandons all at once, and then the leader gains its margin over the runner-up."""
+    """Score the round: abandon Friends all at once, and give the leader its margin over the runner-up (FR13, FR14)."""
     state = game.state
     _apply_and_strike(game, final=True)
-    game.emit(pb.FriendsAbandoned(friends=[spot.shown for spot in doomed(state.figures, state.counters)]))
+    game.emit(pb.FriendsAbandoned(friends=[spot.shown for spot in at_risk(state.figures, state.counters)]))
     sums = totals(state.playing, state.figures, state.abandoned)
     leader, runner_up = sorted(sums, key=sums.__getitem__, reverse=True)[:2]
     gain = sums[leader] - sums[runner_up]
@@ -33,7 +33,7 @@ def calculate_finally(game: Game[State]) -> pb.RoundScored:
 
 
 def _apply_and_strike(game: Game[State], final: bool) -> None:
-    """FR9 to FR11: from the printed figures, effects newest first, then strikes down the lines in turn."""
+    """From the printed figures, apply effects newest first, then strike down the lines in turn (FR9 to FR11)."""
     state = game.state
     game.emit(pb.CalculationBegan(seat=state.active, final=final))
     figures, first = state.figures, state.active
@@ -57,7 +57,7 @@ def _struck(striker: Spot, counters: int, struck: tuple[Spot, ...]) -> pb.Friend
 
 
 def targets(figures: Mapping[Spot, Figures]) -> dict[Spot, tuple[Spot, ...]]:
-    """FR11, FR12: for each Friend with any Strike, all opposing ones that have the most, or least, of one figure."""
+    """Whom each Friend with any Strike hits: all opposing ones with the most, or least, of one figure (FR11, FR12)."""
     table = sorted(figures.items())
     struck = {}
     for striker, friend in table:
@@ -70,8 +70,8 @@ def targets(figures: Mapping[Spot, Figures]) -> dict[Spot, tuple[Spot, ...]]:
     return struck
 
 
-def doomed(figures: Mapping[Spot, Figures], counters: Mapping[Spot, int]) -> list[Spot]:
-    """FR13: those that a final calculation with these counters abandons."""
+def at_risk(figures: Mapping[Spot, Figures], counters: Mapping[Spot, int]) -> list[Spot]:
+    """The Friends that a final calculation with these counters abandons (FR13)."""
     return sorted(spot for spot, friend in figures.items() if counters[spot] >= friend.resilience)
 
 

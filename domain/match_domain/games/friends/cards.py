@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from match_api.friends.v1 import friends_pb2 as pb
-from match_domain.engine.materials import house_cards, once_a_set
+from match_domain.engine.materials import cached_by_card_set, house_cards
 
 DECK_SIZE = 9
 
@@ -35,7 +35,7 @@ class Figures(NamedTuple):
         return self[COLUMNS[stat]]
 
     def having(self, stat: pb.Stat.ValueType, value: int) -> "Figures":
-        """FR12: no figure falls below 0."""
+        """These figures with one of them changed, but never to below 0 (FR12)."""
         stats = [self.prestige, self.strike, self.resilience]
         stats[COLUMNS[stat]] = max(0, value)
         return Figures(stats[0], stats[1], stats[2], self.target)
@@ -73,6 +73,6 @@ def _ability(row: pb.OnPlay | pb.Idea, cost: int) -> Ability | None:
     return Ability(row.effect, row.stat, row.amount, row.whom, row.target, cost) if row.effect else None
 
 
-@once_a_set
+@cached_by_card_set
 def by_name(card_set: pb.CardSet) -> dict[str, Card]:
     return {card.name: card_of(card) for card in card_set.cards}

@@ -19,7 +19,7 @@ def choices(state: State, source: Spot, ability: Ability | None) -> Sequence[Spo
 
 
 def perform(game: Game[State], source: Spot, ability: Ability, chosen: Spot | None, *, idea: bool) -> None:
-    """FR10: a lasting effect joins the list; a one-off happens now."""
+    """Carry out an ability: a lasting effect joins the list, and a one-off happens at once (FR10)."""
     if ability.effect not in ONE_OFF:
         game.emit(pb.EffectListed(effect=Lasting(source, idea, ability, chosen).shown))
         return
@@ -32,7 +32,7 @@ def perform(game: Game[State], source: Spot, ability: Ability, chosen: Spot | No
 
 
 def pay(game: Game[State], seat: int, cost: int) -> None:
-    """FR2. An on-play action comes first, and may have left the stack short: then the rest of it pays."""
+    """Pay a cost by drawing (FR2). If an on-play action has left the stack short, the rest of it pays."""
     if cost:
         draw(game, seat, cost, pb.DRAW_REASON_COST)
 
@@ -48,7 +48,7 @@ def _return(game: Game[State], seat: int, wanted: int) -> None:
 
 
 def reached(effect: Lasting, in_play: Collection[Spot]) -> list[Spot]:
-    """FR10: only a chosen Friend is fixed, so a group takes in Friends that were played later."""
+    """The Friends that an effect acts on. Only a chosen one is fixed, so a group takes in later Friends (FR10)."""
     seat, position = effect.source
     match effect.ability.whom:
         case pb.WHOM_ALL_OWN:

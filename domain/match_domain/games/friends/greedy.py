@@ -17,16 +17,16 @@ _STACK_CARD = 1.5
 _STRIKE = 0.5
 _RESILIENCE = 0.1
 _ABILITY = 1.0
-_WHIM = 0.2
+_NOISE = 0.2
 # A Friend that would be abandoned now may yet be saved, and one that is safe now may yet be lost.
-_DOOMED_SHARE = 0.3
+_AT_RISK_SHARE = 0.3
 
 
 def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
     state = game.state
     if state.phase is Phase.BETWEEN_ROUNDS:
         return _swap(state, legal, rng)
-    return best_of(legal, lambda action: _worth(state, seat, action), rng, _WHIM)
+    return best_of(legal, lambda action: _worth(state, seat, action), rng, _NOISE)
 
 
 def _worth(state: State, seat: int, action: Message) -> float:
@@ -52,7 +52,7 @@ def _worth(state: State, seat: int, action: Message) -> float:
     figures, counters = forecast(printed, effects)
     strength = dict.fromkeys(state.playing, 0.0)
     for spot, friend in figures.items():
-        share = _DOOMED_SHARE if counters[spot] >= friend.resilience else 1
+        share = _AT_RISK_SHARE if counters[spot] >= friend.resilience else 1
         strength[spot.seat] += friend.prestige * share + friend.strike * _STRIKE + friend.resilience * _RESILIENCE
     return strength.pop(seat) - max(strength.values()) - cost * _STACK_CARD
 

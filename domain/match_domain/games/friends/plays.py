@@ -15,13 +15,13 @@ _PASS = pb.PassTurn()
 
 
 def may_pass(state: State, seat: int) -> bool:
-    """FR5: not with one of the largest stacks, unless it is empty."""
+    """Whether a seat may pass: not with one of the largest stacks, unless it is empty (FR5)."""
     size = state.sides[seat].stack.size
     return not size or size < max(state.stack_sizes())
 
 
 def may_play_or_draw(state: State, seat: int) -> bool:
-    """FR5: not with one of the smallest stacks, unless it is one of the largest too."""
+    """Whether a seat may play or draw: not with one of the smallest stacks, unless it is a largest one too (FR5)."""
     size, sizes = state.sides[seat].stack.size, state.stack_sizes()
     return size > min(sizes) or size == max(sizes)
 
@@ -35,7 +35,7 @@ def turn_actions(state: State, seat: int) -> list[Message]:
 
 
 def _plays(state: State, seat: int) -> list[pb.PlayFriend]:
-    """FR6."""
+    """The Friends in hand that the stack can pay for, with each choice for their on-play actions (FR6)."""
     side, spot = state.sides[seat], state.next_spot(seat)
     return [
         _play(name, chosen)
@@ -46,7 +46,7 @@ def _plays(state: State, seat: int) -> list[pb.PlayFriend]:
 
 
 def _ideas(state: State, seat: int) -> list[pb.ImplementIdea]:
-    """FR6, FR8."""
+    """The unused ideas that the stack can pay for, with each choice for them (FR6, FR8)."""
     side = state.sides[seat]
     return [
         _idea(position, chosen)
@@ -67,7 +67,7 @@ def _idea(position: int, chosen: Spot | None) -> pb.ImplementIdea:
 
 
 def take_forced_turn(game: Game[State]) -> bool:
-    """Draw or pass for the active seat, if public facts leave it nothing else. G4: a hand is never looked at."""
+    """Draw or pass for the active seat, if public facts leave it nothing else. A hand is never looked at (G4)."""
     state, seat = game.state, game.state.active
     side, free = state.sides[seat], may_play_or_draw(state, seat)
     may_draw = free and bool(side.stack)
@@ -83,13 +83,13 @@ def take_forced_turn(game: Game[State]) -> bool:
 def play_friend(game: Game[State], seat: int, action: pb.PlayFriend) -> None:
     spot = game.state.next_spot(seat)
     game.emit(pb.FriendPlayed(seat=seat, card=action.card))
-    welcome(game, spot, spot_if_given(action.chosen))
+    bring_into_play(game, spot, spot_if_given(action.chosen))
     recalculate(game)
     begin_next_turn(game)
 
 
-def welcome(game: Game[State], spot: Spot, chosen: Spot | None) -> None:
-    """FR3, FR6: a new Friend's on-play action, and then its cost."""
+def bring_into_play(game: Game[State], spot: Spot, chosen: Spot | None) -> None:
+    """Carry out a new Friend's on-play action, and then pay its cost (FR3, FR6)."""
     card = game.state.card_at(spot)
     if card.on_play:
         perform(game, spot, card.on_play, chosen, idea=False)
@@ -97,7 +97,7 @@ def welcome(game: Game[State], spot: Spot, chosen: Spot | None) -> None:
 
 
 def implement_idea(game: Game[State], seat: int, action: pb.ImplementIdea) -> None:
-    """FR8: the Action Cost, and then the effect."""
+    """Pay an idea's Action Cost, and then carry it out (FR8)."""
     spot = Spot(seat, action.position)
     idea = game.state.card_at(spot).idea
     assert idea is not None
@@ -114,17 +114,17 @@ def draw_card(game: Game[State], seat: int, reason: pb.DrawReason.ValueType) -> 
 
 
 def pass_turn(game: Game[State], seat: int, *, forced: bool) -> None:
-    """FR11: the last to pass stays the current seat for the final calculation."""
+    """Pass. The last to pass stays the current seat for the final calculation (FR11)."""
     game.emit(pb.Passed(seat=seat, forced=forced))
     if not all_passed(game.state):
         begin_next_turn(game)
 
 
 def all_passed(state: State) -> bool:
-    """FR7."""
+    """Whether every seat has passed in a row, which ends the round (FR7)."""
     return state.passes == len(state.playing)
 
 
 def begin_next_turn(game: Game[State]) -> None:
-    """FR4."""
+    """Give the turn to the next seat that is playing (FR4)."""
     game.emit(pb.TurnBegan(seat=game.state.seats_from(game.state.active + 1)[0]))

@@ -11,7 +11,7 @@ from match_domain.engine.game import Game
 from match_domain.games.friends.calculation import calculate_finally, recalculate
 from match_domain.games.friends.cards import DECK_SIZE
 from match_domain.games.friends.effects import choices
-from match_domain.games.friends.plays import welcome
+from match_domain.games.friends.plays import bring_into_play
 from match_domain.games.friends.state import Spot, State
 from match_domain.games.friends.swaps import offer_swaps
 
@@ -19,7 +19,7 @@ EXTRA_ROUNDS = 3
 
 
 def take_decks(game: Game[State], brought: Mapping[int, Deck], ready: Sequence[Deck]) -> None:
-    """FR1: the seat's own deck, else a ready one, else one dealt from the set."""
+    """Give each seat its own deck, else a ready one, else one dealt from the set (FR1)."""
     for seat in game.seats:
         deck = deck_for(seat, brought, ready)
         if deck is None:
@@ -38,7 +38,7 @@ def _deal(game: Game[State]) -> tuple[list[str], list[str]]:
 
 
 def begin_round(game: Game[State]) -> None:
-    """FR3: all openers are on the table before any of them acts."""
+    """Turn up each seat's opener. All are on the table before any of them acts (FR3)."""
     state = game.state
     game.emit(pb.RoundBegan(round=state.round + 1))
     for seat in state.playing:
@@ -53,12 +53,12 @@ def opener_choices(state: State) -> Sequence[Spot | None]:
 
 
 def resolve_opener(game: Game[State], chosen: Spot | None) -> None:
-    welcome(game, Spot(game.state.active, 1), chosen)
+    bring_into_play(game, Spot(game.state.active, 1), chosen)
     call_next_opener(game)
 
 
 def call_next_opener(game: Game[State]) -> None:
-    """FR3: after the last of them, the largest stack starts."""
+    """Call on the next opener to act. After the last of them, the largest stack starts (FR3)."""
     state = game.state
     if later := [seat for seat in state.playing if seat > state.active]:
         game.emit(pb.OpenerCalled(seat=later[0]))
@@ -73,7 +73,7 @@ def call_next_opener(game: Game[State]) -> None:
 
 
 def end_round(game: Game[State]) -> None:
-    """FR16: once the agreed rounds are played, a sole leader wins, and a tie gets three more at most."""
+    """Score the round. Once the agreed rounds are played a sole leader wins, and a tie gets up to three more (FR16)."""
     state = game.state
     scored = calculate_finally(game)
     best = max(state.sides[seat].lasting_prestige for seat in state.playing)

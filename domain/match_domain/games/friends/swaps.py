@@ -1,4 +1,4 @@
-"""FR15: the exchange of cards with the sideboard between rounds."""
+"""The exchange of cards with the sideboard between rounds (FR15)."""
 
 from functools import lru_cache
 

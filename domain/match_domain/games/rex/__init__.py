@@ -33,7 +33,7 @@ GAME = GameSpec(
         Option("max_pve_rounds", "10", range(1, 31), "RX19", "Monster rounds before PvP begins anyway"),
         Option("max_turns", "600", range(1, 2001), "RX23", "Turns, counted over all seats, before a draw"),
     ),
-    aggregate=Rex,
+    game_class=Rex,
     view=pb.View,
     greedy=greedy,
     package=__name__,

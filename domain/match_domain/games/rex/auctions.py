@@ -16,7 +16,7 @@ _PLACEMENTS = {slot: pb.PlaceUpgrade(slot=slot) for slot in (WEAPON, ARMOUR)}
 
 
 def open_auction(game: Game[State], roller: int) -> None:
-    """RX12, RX14, RX22: a d4 for the number of lots."""
+    """Open an auction, with a d4 for the number of lots (RX12, RX14, RX22)."""
     game.emit(pb.AuctionOpened())
     roll = game.roll("lot count", D4)
     game.emit(pb.AuctionDieRolled(seat=roller, roll=roll))
@@ -28,7 +28,7 @@ def open_auction(game: Game[State], roller: int) -> None:
 def next_bidder(state: State) -> list[int]:
     """The seat whose turn it is to bid, if it can outbid (RX17)."""
     auction = state.auction
-    return [seat for seat in auction.bidders[:1] if means(state, seat) > auction.high_bid]
+    return [seat for seat in auction.bidders[:1] if bid_limit(state, seat) > auction.high_bid]
 
 
 def upgrader(state: State) -> list[int]:
@@ -42,7 +42,7 @@ def placements(state: State, seat: int) -> list[Message]:
 
 
 def proceed(game: Game[State]) -> None:
-    """The next step that needs nobody's word. RX17: a seat that cannot outbid passes by itself."""
+    """Take the next step that needs nobody's word. A seat that cannot outbid passes by itself (RX17)."""
     state = game.state
     auction = state.auction
     if auction.buyer:
@@ -62,13 +62,13 @@ def proceed(game: Game[State]) -> None:
         game.emit(pb.AuctionClosed(returned=auction.waiting))
 
 
-def means(state: State, seat: int) -> int:
-    """RX16: raising pays the difference, so what a seat has already bid counts."""
+def bid_limit(state: State, seat: int) -> int:
+    """The most that a seat can bid. Raising pays the difference, so what it has already bid counts (RX16)."""
     return state.mats[seat].gold + state.auction.stakes.get(seat, 0)
 
 
 def bids(state: State, seat: int) -> list[Message]:
-    return [_PASS, *map(_bid, range(state.auction.high_bid + 1, means(state, seat) + 1))]
+    return [_PASS, *map(_bid, range(state.auction.high_bid + 1, bid_limit(state, seat) + 1))]
 
 
 @cache
@@ -77,7 +77,7 @@ def _bid(gold: int) -> pb.Bid:
 
 
 def bid(game: Game[State], seat: int, action: pb.Bid) -> None:
-    """RX15: gold is paid as it is bid."""
+    """Place a bid, whose gold is paid at once (RX15)."""
     auction = game.state.auction
     paid = action.gold - auction.stakes.get(seat, 0)
     game.emit(pb.BidPlaced(seat=seat, card=auction.lot, gold=action.gold, paid=paid))
@@ -93,7 +93,7 @@ def _sell(game: Game[State]) -> None:
 
 
 def open_slots(state: State, seat: int, upgrade: str) -> list[pb.Slot.ValueType]:
-    """RX18: the gear that an upgrade adds to, and that is not yet complete."""
+    """The gear that an upgrade adds to, and that is not yet complete (RX18)."""
     if seat not in state.living:
         return []
     card, gear = state.cards[upgrade], state.mats[seat].gear
@@ -105,7 +105,7 @@ def open_slots(state: State, seat: int, upgrade: str) -> list[pb.Slot.ValueType]
 
 
 def place_upgrade(game: Game[State], slot: pb.Slot.ValueType) -> None:
-    """RX19: the first completed card starts the countdown, and no later one moves it."""
+    """Put the upgrade on a card. The first completed card starts the countdown, and no later one moves it (RX19)."""
     state = game.state
     seat = state.auction.buyer
     game.emit(pb.UpgradePlaced(seat=seat, card=state.auction.lot, slot=slot))

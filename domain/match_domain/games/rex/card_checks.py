@@ -1,4 +1,4 @@
-"""RX24: what a card set may hold."""
+"""What a card set must be like (RX24)."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

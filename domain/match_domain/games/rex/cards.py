@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from match_api.rex.v1 import rex_pb2 as pb
-from match_domain.engine.materials import once_a_set
+from match_domain.engine.materials import cached_by_card_set
 
 GEAR_KINDS = (pb.CARD_KIND_WEAPON, pb.CARD_KIND_ARMOUR)
 AUCTION_KINDS = (pb.CARD_KIND_UPGRADE, pb.CARD_KIND_SPELL, pb.CARD_KIND_CURSE)
@@ -31,6 +31,6 @@ def copies(card: pb.Card) -> int:
     return card.copies or 1
 
 
-@once_a_set
+@cached_by_card_set
 def catalogue_of(card_set: pb.CardSet) -> Catalogue:
     return Catalogue(card_set, {card.name: card for card in card_set.cards})

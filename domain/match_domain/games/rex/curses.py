@@ -1,4 +1,4 @@
-"""RX21: the curses of the dead."""
+"""The curses of the dead (RX21)."""
 
 from google.protobuf.message import Message
 
@@ -33,8 +33,8 @@ def play(game: Game[State], seat: int, action: pb.PlayCurse) -> None:
         _wound(game, victim, action.card)
 
 
-def bite(game: Game[State], seat: int) -> None:
-    """At the start of its bearer's turn."""
+def deal_lasting_damage(game: Game[State], seat: int) -> None:
+    """Deal the damage of a seat's lasting curses, at the start of its turn."""
     state = game.state
     for curse in state.mats[seat].curses:
         if state.cards[curse.card].effect.kind == pb.EFFECT_KIND_DAMAGE:
@@ -53,14 +53,14 @@ def lift_spent(game: Game[State], seat: int) -> None:
         game.emit(pb.CurseLifted(seat=seat, card=card))
 
 
-def burden(state: State, seat: int, kind: pb.EffectKind.ValueType) -> int:
+def total_amount(state: State, seat: int, kind: pb.EffectKind.ValueType) -> int:
     """The amounts of a seat's curses of one kind, added up."""
-    return sum(effect.amount for effect in _borne(state, seat) if effect.kind == kind)
+    return sum(effect.amount for effect in _effects_on(state, seat) if effect.kind == kind)
 
 
 def silenced(state: State, seat: int) -> bool:
-    return any(effect.kind == pb.EFFECT_KIND_SILENCE for effect in _borne(state, seat))
+    return any(effect.kind == pb.EFFECT_KIND_SILENCE for effect in _effects_on(state, seat))
 
 
-def _borne(state: State, seat: int) -> list[pb.Effect]:
+def _effects_on(state: State, seat: int) -> list[pb.Effect]:
     return [state.cards[curse.card].effect for curse in state.mats[seat].curses]

@@ -14,7 +14,7 @@ BOUNTY = 1
 
 
 def faces(fighter: Fighter) -> tuple[pb.Stance.ValueType, ...]:
-    """RX6: what 1 to 6 mean."""
+    """What a roll of 1 to 6 means for a fighter (RX6)."""
     if fighter.seat:
         return MISS, MISS, BLOCK, BLOCK, ATTACK, ATTACK
     return ATTACK, ATTACK, ATTACK, MISS, MISS, MISS
@@ -31,16 +31,16 @@ def fight(game: Game[State], action: pb.Fight) -> None:
 
 
 def attack_of(state: State, fighter: Fighter, change: int = 0) -> int:
-    """RX23: never below 1."""
+    """A fighter's attack with its gear, spells and curses, which is never below 1 (RX23)."""
     if fighter.monster:
         return max(1, state.cards[state.monsters[fighter.monster].card].attack + change)
     weapon = sum(card.attack for card in _worn(state, fighter.seat, WEAPON))
-    return max(1, weapon + change - curses.burden(state, fighter.seat, pb.EFFECT_KIND_WEAKEN))
+    return max(1, weapon + change - curses.total_amount(state, fighter.seat, pb.EFFECT_KIND_WEAKEN))
 
 
 def block_of(state: State, seat: int) -> int:
     armour = sum(card.block for card in _worn(state, seat, ARMOUR))
-    return max(0, armour - curses.burden(state, seat, pb.EFFECT_KIND_CORRODE))
+    return max(0, armour - curses.total_amount(state, seat, pb.EFFECT_KIND_CORRODE))
 
 
 def _worn(state: State, seat: int, slot: pb.Slot.ValueType) -> list[pb.Card]:
@@ -49,7 +49,7 @@ def _worn(state: State, seat: int, slot: pb.Slot.ValueType) -> list[pb.Card]:
 
 
 def blows(state: State, sides: Mapping[Fighter, Side]) -> list[pb.Blow]:
-    """RX7: an attack deals its value, less armour only on a block."""
+    """The blows that these stances land. An attack deals its value, less armour only on a block (RX7)."""
     landing = []
     for striker, target in zip(sides, reversed(list(sides)), strict=True):
         if sides[striker].stance != ATTACK:
@@ -76,7 +76,7 @@ def both_stand(state: State) -> bool:
 
 
 def settle(game: Game[State]) -> None:
-    """RX7: both hits land together. RX9: none does if a fighter is already gone."""
+    """Land both hits together (RX7), or none if a fighter is already gone (RX9)."""
     state = game.state
     if not both_stand(state):
         game.emit(pb.ExchangeBrokenOff())
@@ -89,7 +89,7 @@ def settle(game: Game[State]) -> None:
 
 
 def kill(game: Game[State], deaths: Sequence[tuple[Fighter, Fighter]]) -> None:
-    """Each victim with its killer. RX23: the last one standing wins, and the last to die together draw."""
+    """Kill each victim, given with its killer. The last one standing wins, and the last to die together draw (RX23)."""
     state = game.state
     for victim, killer in deaths:
         if victim.monster:
@@ -103,7 +103,7 @@ def kill(game: Game[State], deaths: Sequence[tuple[Fighter, Fighter]]) -> None:
 
 
 def slay(game: Game[State], monster: int, seat: int) -> None:
-    """RX10: the gold goes to whoever dealt the killing damage."""
+    """Slay a monster. The gold goes to whoever dealt the killing damage (RX10)."""
     state = game.state
     owner = state.monsters[monster].owner
     game.emit(pb.MonsterSlain(seat=seat, monster=monster, gold=BOUNTY))

@@ -43,7 +43,7 @@ class Rex(Game[State]):
         return objection(self.state, seat, self.questions()[seat], action)
 
     def default_action(self, seat: int) -> Message:
-        """G7. The clock opens no trade, which would only bring the same seat another decision."""
+        """What a timeout plays (G7). It opens no trade, which would only bring the same seat another decision."""
         legal = self.legal_actions(seat)
         fights = [action for action in legal if isinstance(action, pb.Fight)]
         if fights and pb.PassUp() not in legal:
@@ -88,7 +88,7 @@ class Rex(Game[State]):
         return set(self.state.living)
 
     def withdraw(self, seat: int) -> None:
-        """G1: as a death with no killer, so it brings no curse and no auction."""
+        """Take a resigned seat out as a death with no killer, so that it brings no curse and no auction (G1)."""
         super().withdraw(seat)
         if seat in self.state.departing:
             self.emit(pb.BelongingsDiscarded(seat=seat))

@@ -22,28 +22,28 @@ _ONLOOKER = 0.4
 # What it will pay for a card, in gold.
 _PRICES = {pb.CARD_KIND_UPGRADE: 8, pb.CARD_KIND_SPELL: 2, pb.CARD_KIND_CURSE: 1}
 _RICH = 3
-_CHANCE_TO_PEDDLE = 0.2
+_CHANCE_TO_SELL = 0.2
 
 
 def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
-    outlook = _Outlook(game.state, seat, peddling=rng.random() < _CHANCE_TO_PEDDLE)
-    return best_of(legal, outlook.score, rng, whim=0.01)
+    scorer = _Scorer(game.state, seat, keen_to_sell=rng.random() < _CHANCE_TO_SELL)
+    return best_of(legal, scorer.score, rng, noise=0.01)
 
 
-class _Outlook:
-    def __init__(self, state: State, seat: int, peddling: bool) -> None:
+class _Scorer:
+    def __init__(self, state: State, seat: int, keen_to_sell: bool) -> None:
         self.state = state
         self.seat = seat
         self.me = Fighter(seat)
         self.mat = state.mats[seat]
-        self.peddling = peddling
+        self.keen_to_sell = keen_to_sell
 
     def score(self, action: Message) -> float:
         match action:
             case pb.Fight():
                 return self._fight(fighter_of(action.opponent))
             case pb.ProposeTrade():
-                return _LIFE if self.peddling and self._could_sell_to(action.partner) else -_LIFE * 100
+                return _LIFE if self.keen_to_sell and self._could_sell_to(action.partner) else -_LIFE * 100
             case pb.CastSpell():
                 return self._spell(self.state.cards[action.card].effect, fighter_of(action.target)) - _SPELL_KEPT
             case pb.Bid():
@@ -112,7 +112,7 @@ class _Outlook:
         card = state.cards[state.auction.lot]
         if card.kind == pb.CARD_KIND_UPGRADE and not auctions.open_slots(state, self.seat, card.name):
             return -1
-        rivals = max(auctions.means(state, other) for other in state.after(self.seat))
+        rivals = max(auctions.bid_limit(state, other) for other in state.after(self.seat))
         price = _PRICES[card.kind]
         saving = any(state.cards[name].kind == pb.CARD_KIND_UPGRADE for name in state.auction.waiting)
         if gold > price or (saving and card.kind != pb.CARD_KIND_UPGRADE):

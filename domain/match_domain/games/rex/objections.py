@@ -57,7 +57,7 @@ def objection(state: State, seat: int, question: str, action: Message) -> MatchE
         case "turn", pb.CastSpell():
             return illegal("RX8", "Spells are cast after the dice. Choose whom to fight first.")
         case "bid", pb.Bid():
-            least, most = state.auction.high_bid + 1, auctions.means(state, seat)
+            least, most = state.auction.high_bid + 1, auctions.bid_limit(state, seat)
             return illegal("RX16", f"This seat's bid must be at least {least} and at most {most}.")
     return illegal(*_REMINDERS[question])
 

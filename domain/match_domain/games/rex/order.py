@@ -11,7 +11,7 @@ from match_domain.games.rex.state import State
 
 
 def open_draft(game: Game[State]) -> None:
-    """RX2: five of each lie face up. The highest roll picks first, then clockwise."""
+    """Lay out five weapons and five armours. The highest roll picks first, then clockwise (RX2)."""
     weapons, armours = (
         sorted(game.chance.choose_several("gear", game.state.cards.deck(kind), GEAR_LAID_OUT)) for kind in GEAR_KINDS
     )
@@ -36,7 +36,7 @@ def pick(game: Game[State], action: pb.PickGear) -> None:
 
 
 def roll_turn_order(game: Game[State]) -> None:
-    """RX3: the highest starts, and play runs toward its higher neighbour."""
+    """Roll for the round's order: the highest starts, and play runs toward its higher neighbour (RX3)."""
     rolls = _throw(game, game.state.living)
     first = _highest(game, rolls)
     others = _clockwise_after(game.state, first)

@@ -101,7 +101,7 @@ class Trade:
 
     @property
     def speaker(self) -> int:
-        """RX13: offer, reply, confirm."""
+        """Whose word it is, as a trade goes from offer to reply to confirmation (RX13)."""
         return self.partner if len(self.offers) == 1 else self.seat
 
     def other(self, seat: int) -> int:

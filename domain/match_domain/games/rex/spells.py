@@ -49,7 +49,7 @@ def targets(state: State, seat: int, effect: pb.Effect) -> list[Fighter]:
         case pb.TARGET_RIVAL:
             return [fighter for fighter in fighters if fighter.seat and fighter != caster]
         case pb.TARGET_MONSTER if effect.kind == pb.EFFECT_KIND_INSTANT_KILL:
-            # RX9: another seat's monster only once the caster has cleared its own.
+            # Another seat's monster only once the caster has cleared its own (RX9).
             prey = state.monsters if seat in state.cleared else state.monsters_of(seat)
             return [fighter for fighter in fighters if fighter.monster in prey]
         case pb.TARGET_MONSTER:
@@ -62,7 +62,7 @@ def full_hp(state: State, fighter: Fighter) -> int:
 
 
 def cast(game: Game[State], seat: int, action: pb.CastSpell) -> None:
-    """RX8: resolved as played."""
+    """Cast a spell, which is resolved as it is played (RX8)."""
     state, shown, target = game.state, action.target, fighter_of(action.target)
     effect, hp = state.cards[action.card].effect, state.body(target).hp
     game.emit(pb.SpellCast(seat=seat, card=action.card, target=shown))

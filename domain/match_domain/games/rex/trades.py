@@ -1,4 +1,4 @@
-"""RX13: offer, reply, confirm."""
+"""Trades: an offer, a reply and a confirmation (RX13)."""
 
 from functools import cache, lru_cache
 

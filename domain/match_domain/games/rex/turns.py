@@ -22,7 +22,10 @@ def _active(state: State) -> list[int]:
 
 
 def _turn_actions(state: State, seat: int) -> list[Message]:
-    """RX5: its own monsters while it has any. RX11: then anyone's, or a pass. RX20: in PvP, another seat."""
+    """Whom the seat in turn may fight, and the trades that it may propose first.
+
+    It fights its own monsters while it has any (RX5), then anyone's, or passes (RX11). In PvP it fights a seat (RX20).
+    """
     if seat not in state.living:
         return []
     fights: list[Message]
@@ -96,7 +99,7 @@ def _take_forced_turn(game: Game[State]) -> None:
 
 
 def _begin_round(game: Game[State]) -> None:
-    """RX19: against monsters until the countdown ends. RX12: only a monster round is followed by a rest."""
+    """Begin a round, against monsters until the countdown ends (RX19). Only a monster round brings a rest (RX12)."""
     state = game.state
     rested = state.rules.heal_between_rounds and not state.pvp
     game.emit(pb.RoundBegan(round=state.round + 1, pvp=state.round + 1 >= state.pvp_round))
@@ -110,13 +113,13 @@ def _begin_round(game: Game[State]) -> None:
 def _begin_turn(game: Game[State], seat: int) -> None:
     state = game.state
     game.emit(pb.TurnBegan(seat=seat, turn=state.turn + 1))
-    curses.bite(game, seat)
+    curses.deal_lasting_damage(game, seat)
     if not (state.pvp or seat in state.cleared or state.monsters_of(seat)):
         _draw_monsters(game, seat)
 
 
 def _draw_monsters(game: Game[State], seat: int) -> None:
-    """RX4, RX12."""
+    """Roll a d4, and draw so many monsters for the seat (RX4, RX12)."""
     state, roll = game.state, game.roll("monster count", D4)
     game.emit(pb.MonsterDieRolled(seat=seat, roll=roll))
     deck, used = state.monster_deck.cards, state.monster_deck.used

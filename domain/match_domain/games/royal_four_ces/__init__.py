@@ -23,7 +23,7 @@ GAME = GameSpec(
         Option("lock", "permanent", ("permanent", "lifts_on_death"), "RF25", "Whether a lock outlives its card"),
         Option("max_turns", "300", range(1, 2001), "RF28", "Turns, counted over both seats, before a draw"),
     ),
-    aggregate=RoyalFourCes,
+    game_class=RoyalFourCes,
     view=pb.View,
     greedy=greedy,
     package=__name__,

@@ -1,4 +1,4 @@
-"""RF1: the War Grid."""
+"""The War Grid, and what a board must be like (RF1)."""
 
 from collections import deque
 from collections.abc import Container, Iterable, Iterator

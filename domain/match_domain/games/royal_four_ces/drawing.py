@@ -10,7 +10,7 @@ from match_domain.games.royal_four_ces.state import State
 
 
 def draw(game: Game[State], seat: int, count: int) -> None:
-    """RF27: an empty deck is restocked first. Eight off-suit Royals never reach the grid, so cards remain."""
+    """Draw cards, restocking an empty deck (RF27). Eight off-suit Royals never reach the grid, so cards remain."""
     deck = game.state.sides[seat].deck
     for drawn in draw_batches(game, "card", deck, count, lambda: pb.DeckRestocked(seat=seat)):
         secret = pb.CardsDrawn(cards=[card.shown for card in drawn])
@@ -32,6 +32,6 @@ def _refresh(cards: tuple[Card, ...]) -> pb.Refresh:
 
 
 def refresh(game: Game[State], seat: int, action: pb.Refresh) -> None:
-    """RF26."""
+    """Discard some cards and draw as many (RF26)."""
     game.emit(pb.HandRefreshed(seat=seat, cards=action.cards))
     draw(game, seat, len(action.cards))

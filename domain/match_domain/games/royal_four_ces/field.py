@@ -12,7 +12,7 @@ from match_domain.games.royal_four_ces.state import HIGH_ACE, State
 
 
 def attack_value(card: Card) -> int:
-    """RF14: an Ace is 14 attacking. Defending, every card counts its rank."""
+    """What a card counts when attacking: its rank, or 14 for an Ace. Defending, every card counts its rank (RF14)."""
     return HIGH_ACE if card.rank == ACE else card.rank
 
 
@@ -31,7 +31,7 @@ def _add(card: Card, space: str) -> pb.Add:
 
 
 def field_actions(state: State, seat: int) -> list[Message]:
-    """RF2, RF7 to RF9, RF15, RF24."""
+    """The moves, attacks and additions that a Field Action can be spent on (RF2, RF7 to RF9, RF15, RF24)."""
     if not state.actions_left:
         return []
     grid, locked, steps = state.grid, state.locked, _steps(state.board)
@@ -64,7 +64,7 @@ def move(game: Game[State], seat: int, action: pb.Move) -> None:
 
 
 def _clash(game: Game[State], seat: int, origin: str, target: str) -> None:
-    """RF11 to RF13: the lower card loses 1 HP, equals both; only a kill by a survivor takes the space."""
+    """Fight a clash: the lower card loses 1 HP, equals both. Only a survivor's kill takes the space (RF11 to RF13)."""
     grid = game.state.grid
     attacker, defender = grid[origin].known, grid[target].known
     attack, defence = attack_value(attacker), defender.rank
@@ -83,7 +83,7 @@ def _clash(game: Game[State], seat: int, origin: str, target: str) -> None:
 
 
 def _enter(game: Game[State], seat: int, origin: str, target: str, *, after_clash: bool) -> bool:
-    """RF24: entering an enemy zone locks it. Returns whether that happened."""
+    """Move a card onto a space, and say whether that locked an enemy zone (RF24)."""
     game.emit(pb.CardMoved(seat=seat, origin=origin, target=target, after_clash=after_clash))
     zone = game.state.board.zones.get(target)
     if zone is None or zone.owner == seat:
@@ -106,7 +106,7 @@ def wound(game: Game[State], space: str, points: int) -> None:
 
 
 def check_win(game: Game[State]) -> None:
-    """RF28."""
+    """End the match if a side's Royals have all fallen, or its zones are all locked (RF28)."""
     state = game.state
     beaten = [seat for seat, side in state.sides.items() if not any(side.markers.values())]
     if len(beaten) == len(game.seats):

@@ -24,7 +24,7 @@ _FAR = 99
 
 
 def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
-    return best_of(legal, _Outlook(game.state, seat).score, rng, whim=0.1)
+    return best_of(legal, _Scorer(game.state, seat).score, rng, noise=0.1)
 
 
 @lru_cache(maxsize=256)
@@ -32,7 +32,7 @@ def _steps_to(board: Board, zones: frozenset[str]) -> dict[str, int]:
     return board.steps_from(zones, board.zones)
 
 
-class _Outlook:
+class _Scorer:
     def __init__(self, state: State, seat: int) -> None:
         self.state = state
         self.seat = seat

@@ -1,4 +1,4 @@
-"""RF16, RF17: which cards add and subtract to a Royal's level."""
+"""Which cards add and subtract to a Royal's level, and so pay for its strike (RF16, RF17)."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache

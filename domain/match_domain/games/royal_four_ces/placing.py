@@ -15,7 +15,7 @@ OPENING_HAND = 4
 
 
 def deal(game: Game[State]) -> None:
-    """RF4, RF5: eight Reserve cards each, then a coin for the first choice of suit."""
+    """Deal eight Reserve cards each, then toss a coin for the first choice of suit (RF4, RF5)."""
     for seat in game.seats:
         draw(game, seat, STARTING_RESERVES)
     game.emit(pb.FirstChooserDecided(seat=game.chance.choose("coin", game.seats)))
@@ -36,7 +36,7 @@ def placers(state: State) -> list[int]:
 
 
 def placements(state: State, seat: int) -> list[Message]:
-    """G5: space by space, so that the order of placing says nothing about the cards."""
+    """The cards that may go on the next mark. Marks fill in a fixed order, which says nothing about the cards (G5)."""
     space = state.empty_marks(seat)[0]
     return [_place(card, space) for card in state.sides[seat].hand.known]
 

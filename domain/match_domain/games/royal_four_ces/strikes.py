@@ -21,7 +21,7 @@ _GRID_STRIKES = {striker: pb.StrikeFromGrid(striker=striker) for striker in ROYA
 
 
 def declarations(state: State, seat: int) -> list[Message]:
-    """RF18, RF26: each living Royal once a turn, and none after the Refresh."""
+    """The strikes that a seat can pay for: each living Royal's once a turn, and none after the Refresh (RF18, RF26)."""
     if state.refreshed:
         return []
     side = state.sides[seat]
@@ -99,7 +99,7 @@ def strike_from_hand(game: Game[State], seat: int, action: pb.StrikeFromHand) ->
 
 
 def _pay_and_roll(game: Game[State], seat: int, striker: Rank.ValueType, paid: Sequence[tuple[Card, str]]) -> None:
-    """RF16, RF19: the payment is gone whatever the die shows."""
+    """Pay for a strike and roll the range die. The payment is gone whatever the die shows (RF16, RF19)."""
     paid = sorted(paid, reverse=True)
     values = signed_values(striker, [card.rank for card, _ in paid])
     terms = [
@@ -121,14 +121,14 @@ def answering(state: State) -> int:
 
 
 def counters(state: State, seat: int) -> list[Message]:
-    """RF22: any hand card above the standing roll, an Ace counting 14."""
+    """Declining, and a counter with each hand card above the standing roll, an Ace counting 14 (RF22)."""
     standing = state.strike.standing_roll or 0
     hand = state.sides[seat].hand.known
     return [pb.Decline(), *(pb.Counter(card=card.shown) for card in hand if attack_value(card) > standing)]
 
 
 def counter(game: Game[State], seat: int, action: pb.Counter) -> None:
-    """RF23: a higher roll stands and passes the question over; any other leaves it with this seat."""
+    """Roll a counter. A higher roll stands and passes the question over; any other leaves it with this seat (RF23)."""
     roll = game.chance.choose("range die", RANGE_DIE)
     stands = roll > (game.state.strike.standing_roll or 0)
     game.emit(pb.CounterRolled(seat=seat, card=action.card, roll=roll, stands=stands))
@@ -141,7 +141,7 @@ def decline(game: Game[State], seat: int) -> None:
 
 
 def _settle_unless_open(game: Game[State]) -> None:
-    """G4: a seat with any card is asked, whether or not it holds one that is high enough."""
+    """Settle the strike unless it may be countered. Any card in hand gets a seat asked, high enough or not (G4)."""
     state = game.state
     if state.strike.standing_roll == CRITICAL or not state.sides[answering(state)].hand:
         _settle(game)
@@ -178,7 +178,7 @@ def spreads(state: State, seat: int) -> list[pb.Spread]:
 
 @lru_cache(maxsize=1024)
 def spreads_from(board: Board, first: str, points: int) -> list[pb.Spread]:
-    """RF20: all the points along a straight run from the first space, at least one on each."""
+    """Each way to put all the points along a straight run from the first space, at least one on each (RF20)."""
     actions = [pb.Spread(shares=[pb.Share(space=first, points=points)])]
     for ray in board.rays[first]:
         line = [first, *ray]
@@ -197,7 +197,7 @@ def _splits(points: int) -> Iterator[tuple[int, ...]]:
 
 
 def land(game: Game[State], seat: int, shares: Sequence[pb.Share]) -> None:
-    """RF21: the hits land together, on anyone's cards, so the win is checked after the last."""
+    """Land the hits together, on anyone's cards, so that the win is checked after the last (RF21)."""
     game.emit(pb.StrikeLanded(seat=seat, shares=shares))
     for share in shares:
         if share.space in game.state.grid:

@@ -57,14 +57,14 @@ def take_forced_step(game: Game[State]) -> bool:
 
 
 def _begin_turn(game: Game[State], seat: int) -> None:
-    """RF6: draw one, then roll for Field Actions."""
+    """Begin a turn: draw one card, then roll for Field Actions (RF6)."""
     game.emit(pb.TurnBegan(seat=seat, turn=game.state.turn + 1))
     drawing.draw(game, seat, 1)
     game.emit(pb.FieldDieRolled(seat=seat, roll=game.roll("field die", 6)))
 
 
 def end_turn(game: Game[State], seat: int) -> None:
-    """RF10: down to five cards first. RF28: the last turn ends in a draw."""
+    """End the turn once the hand is down to five cards (RF10). The last turn ends in a draw (RF28)."""
     state = game.state
     if len(state.sides[seat].hand) > HAND_LIMIT:
         game.emit(pb.HandOverLimit(seat=seat))

@@ -44,7 +44,7 @@ class CosplayBattleScene(Scene[State]):
         return offer(self.state, seat, action)
 
     def standing(self, seat: int) -> dict[str, int]:
-        # CB19: a team's total HP is secret, but what it has gained and lost is not.
+        # A team's total HP is secret, but what it has gained and lost is not (CB19).
         state = self.state
         team = state.sides[seat].team.values()
         return {

@@ -79,5 +79,5 @@ def _attack(state: State, seat: int, move: Attack) -> tuple[str, str]:
     spent = f", using up {cost_text(move.cost)}" if move.cost and state.rules.costs_consumed else ""
     return (
         "Attack and end the turn",
-        f"{move.name} ({sort}): {damage_text(attacks.reckon(state, seat, move))}{spent}",
+        f"{move.name} ({sort}): {damage_text(attacks.damage_sum(state, seat, move))}{spent}",
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from google.protobuf.message import Message
 
 from match_api.friends.v1 import friends_pb2 as pb
-from match_domain.games.friends.calculation import doomed, totals
+from match_domain.games.friends.calculation import at_risk, totals
 from match_domain.games.friends.card_text import target_name
 from match_domain.games.friends.scene.words import Words, brief
 from match_domain.games.friends.state import Lasting, Phase, Spot, figures_of, spot_of
@@ -96,7 +96,7 @@ class Sentences:
                 text = f"{self.words.friend(striker)} strikes the {target} for {event.counters}: {listed(struck)}."
                 return Line(text, self._calculating)
             case pb.CalculationEnded():
-                lost = doomed(state.figures, state.counters)
+                lost = at_risk(state.figures, state.counters)
                 sums = self._scores(totals(state.playing, state.figures, lost).items())
                 risk = f" At risk: {listed([self.words.among(spot) for spot in lost])}." if lost else ""
                 return Line(f"As it stands, {sums}.{risk}")

@@ -1,6 +1,6 @@
 """The lasting effects, and each seat's line, hand and standing."""
 
-from match_domain.games.friends.calculation import doomed, totals
+from match_domain.games.friends.calculation import at_risk, totals
 from match_domain.games.friends.card_text import text_of
 from match_domain.games.friends.scene.words import Words, brief
 from match_domain.games.friends.state import Lasting, Phase, Spot, State
@@ -69,4 +69,4 @@ def _in_line(words: Words, spot: Spot) -> Face:
 
 def prestige(state: State, seat: int) -> int:
     """What the seat would total if the round ended now."""
-    return totals(state.sides, state.figures, doomed(state.figures, state.counters))[seat]
+    return totals(state.sides, state.figures, at_risk(state.figures, state.counters))[seat]
