@@ -10,7 +10,7 @@ from match_domain.log.authorship import check_authorship
 from match_domain.log.chain import SALT_BYTES, Chain, Sealed
 from match_domain.log.dice import SeededChance, commitment, mac, u32
 from match_domain.log.keys import SigningKey
-from match_domain.log.replay import check_entry_number, reveal_of
+from match_domain.log.replay import applying, check_entry_number, reveal_of
 from match_domain.match.envelopes import put
 from match_domain.match.match import Match
 
@@ -94,7 +94,8 @@ class SignedMatch:
     def follow(self, entry: Entry) -> Sealed:
         """Take in an entry that is already in the log."""
         sealed = self.chain.accept_entry(entry, check_signature=False)
-        self.match.apply(entry)
+        with applying(entry.number):
+            self.match.apply(entry)
         if entry.cause.HasField("reveal") and len(self.seeds) < len(entry.cause.reveal.seeds):
             # A match that was simulated or imported has no secrets of its own, and can still be ruled on.
             self.seeds = list(entry.cause.reveal.seeds)
