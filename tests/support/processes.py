@@ -49,6 +49,12 @@ def spawn(*words, env=None, **options):
     return subprocess.Popen(command, env=os.environ | (env or {}), text=True, **pipes | options)
 
 
+def finish(process):
+    out, err = process.communicate(timeout=120)
+    assert process.returncode == 0, err
+    return out
+
+
 def bearer(credential):
     return [("authorization", f"Bearer {credential}")] if credential else []
 

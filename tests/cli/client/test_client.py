@@ -15,6 +15,7 @@ from matchctl import BrokenChainError, Client, MatchError
 from matchctl.client.remote import Remote
 from matchctl.client.seat_client import SeatOptions
 from matchctl.client.service_client import ServiceClient
+from matchctl.files.receipts import read_receipts
 from tests.support.paths import ROOT
 
 
@@ -88,6 +89,18 @@ def test_a_ticket_takes_its_seat_up_again(server):
     for _ in range(2):
         with Client() as client:
             assert len(client.join(ticket).updates) == 2
+
+
+def test_a_seat_keeps_receipts_where_it_is_told_and_may_leave_its_moves_unsigned(server, tmp_path):
+    created = server.organiser.create_match("royal-four-ces")
+    with Client() as client, client.join(created.tickets[0], receipts=tmp_path / "kept") as signed:
+        with client.join(created.tickets[1], sign=False) as unsigned:
+            unsigned.resign()
+        assert signed.play().winners == [1]
+        assert signed.summary.result == signed.result
+    (kept,) = read_receipts(tmp_path / "kept")
+    assert (kept.match_id, kept.updates) == (signed.match_id, signed.updates)
+    assert server.organiser.audit(created.match.id).signed_seats == [1]
 
 
 def test_a_server_with_another_key_than_the_tickets_gets_no_join(server):

@@ -63,7 +63,7 @@ class Table:
     parts: Sequence[Part]
     before: Sequence[Part]
     players: Sequence[str]
-    # The seat whose eyes these are, or 0.
+    # The seat that sees this table, or 0.
     own: int = 0
 
     def rows(self, width: int, wished: int, most: int) -> list[Row]:

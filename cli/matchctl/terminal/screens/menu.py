@@ -56,7 +56,7 @@ class Menu:
         self.typed = (self.typed + text).lstrip()[:_LONGEST_FILTER]
         self._list()
 
-    def rub_out(self) -> None:
+    def backspace(self) -> None:
         if self.typed:
             self.typed = self.typed[:-1]
             self._list()

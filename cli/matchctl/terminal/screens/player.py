@@ -76,7 +76,7 @@ class Player(Frame[Exception]):
         return [
             Key(moves, "↑↓", "move among the choices", "choose"),
             Key({"enter": self._pick, "right": in_menu(Menu.open)}, "Enter", "play it, or open a group", "play"),
-            Key({"backspace": in_menu(Menu.rub_out)}, "a-z 0-9", "filter by the starts of words; 9c finds 9♣"),
+            Key({"backspace": in_menu(Menu.backspace)}, "a-z 0-9", "filter by the starts of words; 9c finds 9♣"),
             Key({"escape": back, "left": back}, "Esc", "clear the filter, or close the group", "back"),
             Key({"ctrl+r": self._offer_resignation}, "^R", "resign, after a question", "resign"),
             Key({}, "^C", "quit without resigning; you can come back", "quit"),

@@ -131,12 +131,12 @@ def test_i_was_shown_another_card(dispute):
     signed_lie = [chain.seal(entry, match.key).update(1) for entry in lie]
 
     # Sent with the true digests, the lie is noticed at once.
-    unsigned_lie, witness = match.seats[1].updates[2], Chain()
+    unsigned_lie, chain = match.seats[1].updates[2], Chain()
     unsigned_lie.sight.CopyFrom(signed_lie[2].sight)
     for update in signed_lie[:2]:
-        witness.accept_update(update, 1)
+        chain.accept_update(update, 1)
     with pytest.raises(BrokenChainError, match="What was shown is not what was logged"):
-        witness.accept_update(unsigned_lie, 1)
+        chain.accept_update(unsigned_lie, 1)
 
     # Signed, it is in the receipts.
     rewrite_receipts(match.receipts(1), [Receipt(update=update) for update in signed_lie])

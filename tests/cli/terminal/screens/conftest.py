@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cli.terminal.keyboard import SMALLEST, take_over
+from tests.cli.terminal.screens.keyboard import SMALLEST, take_over
 from tests.support.processes import matchctl
 
 
