@@ -1,3 +1,5 @@
+"""`matchctl serve` runs the service."""
+
 import asyncio
 import gc
 import logging
