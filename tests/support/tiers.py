@@ -1,4 +1,4 @@
-"""The two tiers. The quick one is the default, and `--slow` adds the long tests and those on PostgreSQL."""
+"""The two tiers. The quick one is the default, and `--slow` adds the long tests, PostgreSQL and the browser."""
 
 import pytest
 
@@ -22,7 +22,7 @@ def only_in_slow_tier(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
     parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-    if item.get_closest_marker("slow") or any(one == "postgres" for one in parameters):
+    if item.get_closest_marker("slow") or "tab" in item.fixturenames or any(one == "postgres" for one in parameters):
         only_in_slow_tier(item.config)
 
 

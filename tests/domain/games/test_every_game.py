@@ -216,6 +216,7 @@ def test_the_log_audits_clean_and_so_does_a_fork_that_plays_on(game, variant, bo
 
 
 @every_game
+@pytest.mark.slow
 def test_a_fork_at_any_entry_plays_on_and_audits_clean(game):
     parent, rng = min((played(game, seed) for seed in range(3)), key=len), Random(3)
     # Every entry of a short match; both ends and an even spread of a long one.
@@ -334,6 +335,7 @@ def test_the_golden_playthrough(game, tmp_path, request):
 
 
 @every_game
+@pytest.mark.slow
 def test_g8_a_sample_of_greedy_matches_ends_by_the_rules_and_not_always_one_way(game):
     results = [replay(played(game, seed)).result for seed in range(24)]
     assert sum(result.ending == Ending.ENDING_RULES for result in results) >= 20
