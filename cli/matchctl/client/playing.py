@@ -1,5 +1,6 @@
 """Takes a seat with a deck from a file, and keeps the match's final log."""
 
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -18,12 +19,20 @@ from matchctl.files.text import write_text
 from matchctl.home import Home
 
 
-def check_plan(plan: MatchPlan, deck_file: Path | None) -> None:
+@dataclass
+class DeckFile:
+    path: Path
+    encoding: str = ""
+    # What the player should know of how it was last read.
+    remarks: list[str] = field(default_factory=list)
+
+
+def check_plan(plan: MatchPlan, deck_file: DeckFile | None) -> None:
     """Refuse a wrong option or deck before there is a match to leave behind."""
     _read_deck(deck_file, Match(draft_opening(plan)))
 
 
-def join(source: MatchSource, ticket: Ticket, deck_file: Path | None, options: SeatOptions) -> SeatClient:
+def join(source: MatchSource, ticket: Ticket, deck_file: DeckFile | None, options: SeatOptions) -> SeatClient:
     try:
         return source.client.join(ticket, partial(_read_deck, deck_file), options)
     except MatchError as error:
@@ -43,5 +52,8 @@ def keep_final_log(home: Home, seat: SeatClient) -> None:
             raise BrokenChainError(number, "receipts", "The final log is not the one that this seat was shown in play.")
 
 
-def _read_deck(deck_file: Path | None, match: Match) -> Deck | None:
-    return read_deck(deck_file, match.spec, match.setup.materials) if deck_file else None
+def _read_deck(deck_file: DeckFile | None, match: Match) -> Deck | None:
+    if deck_file is None:
+        return None
+    deck_file.remarks.clear()
+    return read_deck(deck_file.path, match.spec, match.setup.materials, deck_file.encoding, deck_file.remarks.append)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.engine.text import folded
 from match_domain.games import find_game
 from match_domain.match.opening import draft_opening, tidy_labels
-from match_domain.review.standings import BYE, counts, players_of
+from match_domain.review.standings import BYE, BYE_NAMES, counts, outcome_for, players_of
 from match_service.auth.tickets import TLS, Ticket, is_loopback
 from matchctl.client.service_client import ServiceClient
 from matchctl.client.source import MatchSource
@@ -19,28 +20,36 @@ from matchctl.files.pairing_columns import ROUND_LABELS
 from matchctl.files.pairings import Pairing, read_pairings
 from matchctl.files.tickets import write_tickets
 
+_BYE_OUTCOMES: dict[float | None, str] = {1: "win", 0.5: "draw", 0: "loss"}
+
 
 class Round:
     """A sheet whose every row can be played. Nothing is made before `create`."""
 
-    def __init__(self, common: MatchPlan, path: Path, label_columns: Sequence[str]) -> None:
-        self.sheet = read_pairings(path, label_columns)
+    def __init__(self, common: MatchPlan, path: Path, label_columns: Sequence[str], encoding: str = "") -> None:
+        self.sheet = read_pairings(path, label_columns, encoding)
         self.made: list[CreateMatchResponse] = []
         # The rows whose match exists with other settings.
         self.clashes: list[Pairing] = []
+        # The byes that were made before with other points, each with the outcome that the sheet gives.
+        self.other_byes: list[tuple[MatchSummary, str]] = []
         self._common = common
         self._plans = _checked_plans(common, self.sheet.pairings, path)
 
     def create(self, source: MatchSource, folder: Path, address: str, advance: Callable[[], None]) -> None:
         """Make the matches, and write their tickets to `folder`. `advance` is called after each row."""
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for pairing, plan in zip(self.sheet.pairings, self._plans, strict=True):
+        for pairing, plan in self._rows(source):
             try:
-                self.made.append(_create(source.client, plan, self._command_id(pairing, plan), address, pairing.bye))
+                created = _create(source.client, plan, self._command_id(pairing, plan), address, pairing)
             except MatchError as error:
                 if error.code != Reason.REASON_COMMAND_ID_REUSED:
                     raise
                 self.clashes.append(pairing)
+            else:
+                self.made.append(created)
+                if pairing.bye and outcome_for(created.match.result, 1) != _BYE_OUTCOMES[pairing.points]:
+                    self.other_byes.append((created.match, _BYE_OUTCOMES[pairing.points]))
             advance()
         write_tickets(folder, [one for one in self.made if one.tickets])
 
@@ -63,6 +72,19 @@ class Round:
                 dropped = len(match.result.voided) == len(match.players)
                 if not dropped and ("round" in labels or not match.HasField("result")):
                     yield match
+
+    def _rows(self, source: MatchSource) -> Iterator[tuple[Pairing, MatchPlan]]:
+        """A stored match may have its players' scores in their names. Its row is taken so, and is not made twice."""
+        stored = []
+        if any(pairing.written != pairing.players for pairing in self.sheet.pairings):
+            labels = {label.name: label.value for label in tidy_labels(self._common.labels)}
+            matches = source.client.matches(game=self._common.game, labels=labels)
+            stored = [(tuple(players_of(match)), tidy_labels(match.labels)) for match in matches]
+        for pairing, plan in zip(self.sheet.pairings, self._plans, strict=True):
+            if (pairing.written, tidy_labels(plan.labels)) in stored:
+                pairing = replace(pairing, players=pairing.written)
+                plan.players[: len(pairing.players)] = pairing.players
+            yield pairing, plan
 
     def _command_id(self, pairing: Pairing, plan: MatchPlan) -> str:
         """It follows from the round and the players, so a second run makes nothing twice."""
@@ -98,12 +120,16 @@ def _round_of(common: MatchPlan, plan: MatchPlan) -> tuple[tuple[str, str], ...]
     return tuple((label.name, label.value) for label in tidy_labels(plan.labels) if label.name in names)
 
 
-def _create(client: ServiceClient, plan: MatchPlan, command_id: str, address: str, bye: bool) -> CreateMatchResponse:
-    """A bye is a match too, won by ruling, so that the standings rest on logs alone."""
+def _create(client: ServiceClient, plan: MatchPlan, command_id: str, address: str, row: Pairing) -> CreateMatchResponse:
+    """A bye is a match too, decided by ruling, so that the standings rest on logs alone."""
     created = client.create_match(plan, command_id, address)
-    if bye:
+    if row.bye:
         del created.tickets[:]
         if not created.match.HasField("result"):
-            ruling = Ruling(reason="Bye", result=Result(winners=[1], voided=range(2, plan.seats + 1)))
+            outcome = _BYE_OUTCOMES[row.points]
+            result = Result(
+                winners=[1] * (outcome == "win"), drawn=[1] * (outcome == "draw"), voided=range(2, plan.seats + 1)
+            )
+            ruling = Ruling(reason=BYE_NAMES[outcome].capitalize(), result=result)
             created.match.CopyFrom(client.rule(created.match.id, ruling).match)
     return created

@@ -31,16 +31,17 @@ def check(
     deck_file: Annotated[
         Path | None, typer.Option("--deck", metavar="FILE", help="A deck list to check against the set.")
     ] = None,
+    encoding: flags.Encoding = "",
     as_json: flags.Json = False,
 ) -> None:
     """Check a card set and show its cards as players will read them, or check a deck."""
     spec = find_game(game)
     materials = materials_of(spec, cards=True)
     assert materials.card_text is not None
-    card_set: Any = unwrap(read_card_set(file, spec)) if file else materials.house()
-    deck = read_deck(deck_file, spec, card_set) if deck_file else None
-    texts = {card.name: materials.card_text(card) for card in card_set.cards}
+    card_set: Any = unwrap(read_card_set(file, spec, encoding)) if file else materials.house()
     out = Output(as_json)
+    deck = read_deck(deck_file, spec, card_set, encoding, out.note) if deck_file else None
+    texts = {card.name: materials.card_text(card) for card in card_set.cards}
     details: dict[str, object] = {"texts": texts, "ready_decks": [_deck_record(one) for one in _ready(card_set)]}
     out.record(_record(spec, card_set, file) | details | ({"deck": _deck_record(deck)} if deck else {}))
     if deck is None:

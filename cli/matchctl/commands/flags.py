@@ -66,6 +66,14 @@ Cards = Annotated[
     Path | None,
     Option("--cards", metavar="FILE", help="A card set in place of the house one.", rich_help_panel=_MATCH),
 ]
+Encoding = Annotated[
+    str,
+    Option(
+        "--encoding",
+        metavar="NAME",
+        help="The encoding of your files that are not Unicode, such as cp1250 or mac_roman.",
+    ),
+]
 Clock = Annotated[
     int | None,
     Option("--clock", min=1, max=_LARGEST, metavar="SECONDS", help="Time for each decision.", rich_help_panel=_MATCH),
@@ -103,6 +111,7 @@ def match_plan(
     private: bool,
     clock: int | None,
     hold: bool,
+    encoding: str = "",
 ) -> MatchPlan:
     return MatchPlan(
         game=game,
@@ -110,7 +119,7 @@ def match_plan(
         seats=seats or 0,
         options=settings("--option", options),
         labels=settings("--label", labels),
-        materials=read_materials(find_game(game), board, cards) if board or cards else None,
+        materials=read_materials(find_game(game), board, cards, encoding) if board or cards else None,
         private=private,
         clock_seconds=clock or 0,
         hold=hold,

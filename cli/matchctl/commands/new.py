@@ -39,12 +39,13 @@ def command(
         str,
         typer.Option(metavar="HOST:PORT", help="Where players reach the server. It goes into the tickets."),
     ] = "",
+    encoding: flags.Encoding = "",
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
 ) -> None:
     """Create a match and print its id and one ticket for each seat, or with --from create a whole round."""
-    plan = flags.match_plan(game, players, seats, options, labels, board, cards, private, clock, hold)
+    plan = flags.match_plan(game, players, seats, options, labels, board, cards, private, clock, hold, encoding)
     if (players or seats) if pairings else (tickets or label_columns):
         raise bad_request(
             "--player and --seats are for one match. --tickets and --label-column are for a round made with --from."
@@ -52,7 +53,7 @@ def command(
     with CommandContext(store, server, as_json, may_create=True) as context:
         if pairings:
             folder = tickets or pairings.with_name(f"{pairings.stem}-tickets")
-            _create_round(context, Round(plan, pairings, label_columns or ()), folder, address)
+            _create_round(context, Round(plan, pairings, label_columns or (), encoding), folder, address)
             return
         created = context.source.client.create_match(plan, address=address)
         context.out.record(summary_record(created.match) | {"tickets": list(created.tickets)})
@@ -89,6 +90,14 @@ def _print_round(out: Output, new_round: Round, folder: Path) -> None:
     if new_round.sheet.left_out:
         headings = ", ".join(new_round.sheet.left_out)
         out.note(f"Columns left out: {headings}. --label-column HEADING makes one a label, which is public.")
+    if new_round.sheet.not_paired:
+        out.note(f"Not paired, so given no match and no points: {'; '.join(new_round.sheet.not_paired)}.")
+    for match, outcome in new_round.other_byes:
+        out.note(
+            f"{match.players[0]}'s bye was made before, and scores otherwise than in the sheet. To follow the sheet:"
+            f" matchctl rule result {match.id} --{outcome} 1"
+            f"{''.join(f' --void {seat}' for seat in range(2, len(match.players) + 1))} --reason 'Bye corrected'"
+        )
     for address in new_round.local_addresses():
         out.note(
             f"The tickets name {address or 'no server'}, so they work on this machine only."

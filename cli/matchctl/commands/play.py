@@ -11,7 +11,7 @@ from match_domain.engine.bots import BOTS, check_bot
 from match_domain.engine.errors import bad_request
 from match_domain.games import GAMES, find_game
 from match_service.auth.tickets import TICKET_PREFIX, Ticket
-from matchctl.client.playing import check_plan
+from matchctl.client.playing import DeckFile, check_plan
 from matchctl.client.practice import Practice
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
@@ -46,6 +46,7 @@ def command(
     options: flags.Options = None,
     cards: flags.Cards = None,
     board: flags.Board = None,
+    encoding: flags.Encoding = "",
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
@@ -57,36 +58,39 @@ def command(
         _refuse({"--same-dice": same_dice or None}, "anything but --at N")
     for_games = {"--player": players, "--seats": seats, "--option": options, "--cards": cards, "--board": board}
     name, context = what.strip().lower(), CommandContext(store, server, as_json, may_create=True)
+    deck_file = DeckFile(deck, encoding) if deck else None
     if name.startswith(TICKET_PREFIX) and not Path(what).is_file():
         ticket = Ticket.parse(what)
         _refuse(for_games | {"--seat": seat, "--at": at}, "a ticket, which is for one seat of a match that exists")
         with CommandContext(store, server or ticket.address, as_json) as context:
             if bot is None:
                 require_terminal("Playing in person", "Add --bot greedy to have a bot play the seat.")
-            play_ticket(context.out, context.source, ticket, bot, deck)
+            play_ticket(context.out, context.source, ticket, bot, deck_file)
     elif at is not None:
         _refuse(for_games, "--at, as a fork keeps its parent's terms")
         require_terminal("Playing", "Bots need none: matchctl fork MATCH --at N --playout")
         with context:
             practice = Practice.of_fork(context.source, what, at, same_dice, seat, bot or BOTS[0])
-            play_practice(context.out, context.source, practice, deck)
+            play_practice(context.out, context.source, practice, deck_file)
     elif name not in GAMES and (kept := Practice.kept(context.source, name)):
         _refuse(for_games | {"--seat": seat, "--bot": bot}, "a match that has begun")
         require_terminal("Playing", _NO_SCREEN)
         with CommandContext(kept.store or store, server or kept.server, as_json) as context:
-            play_practice(context.out, context.source, kept, deck)
+            play_practice(context.out, context.source, kept, deck_file)
     elif name not in GAMES and (re.fullmatch(r"[0-9a-f]{1,16}", name) or Path(what).is_file()):
         raise bad_request(
             "That is no match against bots that you left unfinished."
             " To play on from one of its entries, add --at N. To take a seat in it, give the seat's ticket."
         )
     else:
-        plan = flags.match_plan(find_game(what).id, players, seats, options, None, board, cards, False, None, False)
-        check_plan(plan, deck)
+        plan = flags.match_plan(
+            find_game(what).id, players, seats, options, None, board, cards, False, None, False, encoding
+        )
+        check_plan(plan, deck_file)
         require_terminal("Playing", "Bots need none: matchctl simulate GAME")
         with context:
             practice = Practice.of_game(context.source, plan, seat, bot or BOTS[0])
-            play_practice(context.out, context.source, practice, deck)
+            play_practice(context.out, context.source, practice, deck_file)
 
 
 def _refuse(given: Mapping[str, object], beside: str) -> None:

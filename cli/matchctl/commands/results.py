@@ -9,7 +9,7 @@ import typer
 
 from match_api.v1.service_pb2 import MatchSummary
 from match_domain.engine.errors import bad_request
-from match_domain.review.standings import BYE
+from match_domain.review.standings import BYE, BYE_NAMES, outcome_for
 from match_domain.review.summaries import ending_word, outcome, status_word
 from match_domain.scenes.parts import counted
 from matchctl.client.selection import matches_that_count
@@ -81,4 +81,6 @@ def _print(out: Output, matches: Sequence[MatchSummary], table: Sequence[Results
 def _verdict(match: MatchSummary) -> str:
     if not match.HasField("result"):
         return status_word(match)
-    return "bye" if BYE in match.labels else f"{outcome(match)} ({ending_word(match.result)})"
+    if BYE in match.labels:
+        return BYE_NAMES[outcome_for(match.result, 1)]
+    return f"{outcome(match)} ({ending_word(match.result)})"

@@ -37,12 +37,13 @@ def command(
     clock: flags.Clock = None,
     hold: flags.Hold = False,
     private: flags.Private = False,
+    encoding: flags.Encoding = "",
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
 ) -> None:
     """Have bots play matches into the store, and sum up who won and how."""
-    plan = flags.match_plan(game, players, seats, options, labels, board, cards, private, clock, hold)
+    plan = flags.match_plan(game, players, seats, options, labels, board, cards, private, clock, hold, encoding)
     seed = secrets.randbelow(10**9) if seed is None else seed
     played = []
     with CommandContext(store, server, as_json, may_create=True) as context:

@@ -21,12 +21,12 @@ _MAX_SIDE = 100
 _PLAIN = "."
 
 
-def read_board(path: Path, spec: GameSpec) -> Materials:
+def read_board(path: Path, spec: GameSpec, encoding: str = "") -> Materials:
     materials = materials_of(spec, cards=False)
     house: Any = materials.house()
     symbols = set("".join(house.rows))
     problems = Problems(path, "a board", materials.rule)
-    rows = list(split_rows(read_table_text(problems, MAX_BOARD_BYTES), problems))
+    rows = list(split_rows(read_table_text(problems, MAX_BOARD_BYTES, encoding), problems))
     grid = _grid(rows, symbols, problems)
     board = type(house)(rows=["".join(cell.text for cell in row) for row in grid])
     for problem in materials_problems(spec, board):

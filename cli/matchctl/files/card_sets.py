@@ -18,7 +18,7 @@ from matchctl.files.card_names import CardNames
 from matchctl.files.card_toml import draft_from_toml, looks_like_toml, set_as_toml
 from matchctl.files.materials import materials_of
 from matchctl.files.problems import MAX_SHOWN, WHOLE_FILE, Cell, Problems
-from matchctl.files.tables import check_text, read_table_text
+from matchctl.files.tables import check_text, keyword, read_table_text
 
 MAX_SET_BYTES = 1_000_000
 
@@ -28,11 +28,12 @@ class Format(StrEnum):
     CSV = "csv"
 
 
-def read_card_set(path: Path, spec: GameSpec) -> Materials:
+def read_card_set(path: Path, spec: GameSpec, encoding: str = "") -> Materials:
     materials = materials_of(spec, cards=True)
     problems = Problems(path, f"a card set for {spec.title}", materials.rule)
-    text = read_table_text(problems, MAX_SET_BYTES)
     card_set: Any = type(materials.house())()
+    fields = card_fields(card_set)
+    text = read_table_text(problems, MAX_SET_BYTES, encoding, is_heading=lambda text: keyword(text) in fields)
     is_toml = path.suffix.lower() == ".toml" or looks_like_toml(text)
     draft = (draft_from_toml if is_toml else draft_from_csv)(text, card_set, problems)
     if not 1 <= len(draft.cards) <= MAX_CARDS:
@@ -78,6 +79,7 @@ def _add_card(card_set: Any, draft: CardDraft, problems: Problems) -> set[str]:
 
 def _add_deck(card_set: Any, draft: DeckDraft, names: CardNames, problems: Problems) -> bool:
     """Returns whether every line could be read."""
+    check_text(draft.name, problems)
     deck, whole = card_set.decks.add(name=draft.name.text), True
     for part, written in draft.lines.items():
         lines = []

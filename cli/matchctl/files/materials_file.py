@@ -7,7 +7,7 @@ from match_domain.engine.spec import GameSpec
 from matchctl.files.materials import materials_of, takes_cards
 
 
-def read_materials(spec: GameSpec, board: Path | None, cards: Path | None) -> Materials | None:
+def read_materials(spec: GameSpec, board: Path | None, cards: Path | None, encoding: str = "") -> Materials | None:
     """What --board and --cards ask for. None leaves the match with the house's."""
     if board and cards:
         # No game takes both, so one of these is refused.
@@ -16,9 +16,9 @@ def read_materials(spec: GameSpec, board: Path | None, cards: Path | None) -> Ma
     if board:
         from matchctl.files.board_file import read_board
 
-        return read_board(board, spec)
+        return read_board(board, spec, encoding)
     if cards:
         from matchctl.files.card_sets import read_card_set
 
-        return read_card_set(cards, spec)
+        return read_card_set(cards, spec, encoding)
     return None

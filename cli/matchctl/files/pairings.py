@@ -2,29 +2,39 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from match_domain.engine.errors import MatchError, quoted
 from match_domain.engine.text import check_name, folded
 from match_domain.match.opening import MAX_LABELS
+from matchctl.files.byes import bye_points, is_bye, result_points
 from matchctl.files.pairing_columns import (
     ADD_HEADER,
     ROUND_LABELS,
     Columns,
+    find_pairings,
     guessed_columns,
-    is_bye,
-    is_header,
     is_heading,
     named_columns,
     table_number,
 )
+from matchctl.files.pairing_words import in_english
 from matchctl.files.problems import Cell, Problems
-from matchctl.files.tables import Row, check_text, filled_rows, find_table, read_table_text, whole_number
+from matchctl.files.tables import Row, check_text, filled_rows, read_table_text, whole_number
 
 MAX_PAIRINGS = 2_000
 _ROUND = re.compile(r"\bround (\d{1,4})\b", re.IGNORECASE)
 _VERSUS = re.compile(r" (?:vs\.?|v|versus) ", re.IGNORECASE)
+# What pairing programs put after a name, and change from round to round. *) marks a player with a fixed board.
+_SCORE = re.compile(r" ?\([\d.,½]{1,5} ?(?:points?|pts?|punkte?|pkt|puntos?|punti|pontos?)\.?\)$| \*\)$", re.I)
+# The same without a word: wins and losses, or a rating and a score.
+_RECORD = re.compile(
+    r" \((?:\d\d?[-/]\d\d?(?:[-/]\d\d?)?(?: \(\d+\))?(?: - [A-Z]{2})?"
+    r"|(?:\d{3,4}|unr\.?),? +\d\d?\.[05]|\d\d?\.[05], ?(?:\d{3,4}|unr\.?))\)$"
+)
+# A spreadsheet saves ? for each letter that its encoding lacks.
+_LOST_LETTER = re.compile(r"[^\W\d_]\?+[a-z]|(?:^| )\?[a-z]{2}|^\?{2,} \?{2,}")
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,10 @@ class Pairing:
     labels: dict[str, str]
     bye: bool
     line: int
+    # The share of a win that a bye scores. None for a player who is not paired, and scores nothing.
+    points: float | None = 1
+    # The players' cells in full, with any score after a name.
+    written: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -42,12 +56,15 @@ class Sheet:
     pairings: list[Pairing]
     # The headings of the columns that became neither players nor labels.
     left_out: list[str]
+    not_paired: list[str]
 
 
-def read_pairings(path: Path, label_columns: Sequence[str] = ()) -> Sheet:
+def read_pairings(path: Path, label_columns: Sequence[str] = (), encoding: str = "") -> Sheet:
     problems = Problems(path, "pairings")
-    rows = filled_rows(read_table_text(problems), problems, is_heading, MAX_PAIRINGS)
-    if table := find_table(rows, is_header):
+    rows = filled_rows(
+        read_table_text(problems, encoding=encoding, is_heading=is_heading), problems, is_heading, MAX_PAIRINGS
+    )
+    if table := find_pairings(rows):
         title, body, columns = table.title, table.body, named_columns(table, problems, label_columns)
     elif label_columns:
         raise problems.fatal(f"--label-column names a heading, and there is no header. {ADD_HEADER}")
@@ -66,8 +83,13 @@ def read_pairings(path: Path, label_columns: Sequence[str] = ()) -> Sheet:
     if columns.by_opponent:
         seated = _without_mirrors(seated)
     _check_repeats(seated, columns, problems)
+    for cell in (cell for _, cells in seated for cell in cells):
+        if _LOST_LETTER.search(cell.text) and not encoding:
+            advice = "Type it again, and save the file as UTF-8. If the name is right, add --encoding utf-8."
+            problems.add(f"{quoted(cell.text)} may have lost a letter to the ?. {advice}", cell)
     problems.refuse()
-    return Sheet([pairing for pairing, _ in seated], columns.left_out)
+    pairings = [pairing for pairing, _ in seated if pairing.points is not None]
+    return Sheet(pairings, columns.left_out, [pairing.players[0] for pairing, _ in seated if pairing.points is None])
 
 
 def _spread(row: Row) -> Row:
@@ -86,14 +108,17 @@ def _without_title(rows: list[Row], problems: Problems) -> tuple[list[Row], list
     title, first = rows[:start], rows[start]
     if title and table_number(first.cells[0].text) is None and title[-1].line + 1 == first.line:
         (cell,) = title[-1].cells
-        if not re.search(r"(?i)\b(round|pairings?)\b|^#", cell.text):
+        if not re.search(r"(?i)\b(round|pairings?)\b|^#", cell.text) and not _round_heading(title[-1]):
             problems.add(f"{quoted(cell.text)} could be a title or a player with a bye. {ADD_HEADER}", cell)
     return title, rows[start:]
 
 
 def _round_heading(row: Row) -> str:
-    found = _ROUND.search(row.cells[0].text) if len(row.filled) == 1 else None
-    return str(int(found[1])) if found else ""
+    if len(row.filled) > 1:
+        return ""
+    text = row.cells[0].text
+    found = _ROUND.search(text) or re.fullmatch(r"round (\d{1,4})|(\d{1,4}) round", in_english(text))
+    return str(int(found[found.lastindex or 1])) if found else ""
 
 
 def _seated(
@@ -104,11 +129,19 @@ def _seated(
     # A title is only a title, unless the sheet goes on under headings such as "Round 2".
     rows = [*filter(_round_heading, title), *body] if any(map(_round_heading, body)) else body
     last = max((row.line for row in body if len(row.filled) > 1), default=0)
+    names = [row[column] for row in body for column in columns.players if len(row.filled) > 1]
+    # After only some names, such figures are there to tell namesakes apart.
+    score = _RECORD if all(_RECORD.search(cell.text) or is_bye(cell.text) for cell in names) else _SCORE
+    results = _result_columns(body, columns)
     for row in rows:
         if number := _round_heading(row):
             above["round"] = number
             continue
-        players = [row[column] for column in columns.players if not is_bye(row[column].text)]
+        if len(row.filled) == 1 and "chess-results" in row.cells[0].text.lower():
+            continue
+        seats = [row[column] for column in columns.players]
+        written = [cell for cell in seats if not is_bye(cell.text, columns.translated)]
+        players = [cell._replace(text=score.sub("", cell.text)) for cell in written]
         labels = above | _labels(row, columns)
         above = {name: value for name, value in labels.items() if name in ROUND_LABELS}
         if not players:
@@ -125,7 +158,31 @@ def _seated(
                 _check(f"The label {quoted(name)}", row[column], problems)
         if len(players) == 1 and (";" in players[0].text or _VERSUS.search(players[0].text)):
             problems.add(f"{quoted(players[0].text)} looks like two players. Give each a cell.", players[0])
-        yield Pairing(tuple(cell.text for cell in players), labels, len(players) == 1, row.line), players
+        result = next((row[column] for column in results if column in row.filled), row.start)
+        points: float | None = 1
+        if len(players) == 1:
+            points = bye_points([cell for cell in seats if cell not in written], result, problems)
+        elif result_points(result.text) is not None and _lacks_details(players[-1], row, body[0]):
+            advice = "If it is no player, write BYE or: not paired. If it is one, start it with a capital."
+            problems.add(
+                f"{quoted(players[-1].text)} could be a player, or say that there is none. {advice}", seats[-1]
+            )
+        texts, in_full = (tuple(cell.text for cell in cells) for cells in (players, written))
+        yield Pairing(texts, labels, len(players) == 1, row.line, points, in_full), players
+
+
+def _result_columns(body: Sequence[Row], columns: Columns) -> list[int]:
+    """Without any that has 0 in every row, as a sheet may before play."""
+    return [column for column in columns.results if any(row[column].text != "0" for row in body if len(row.filled) > 1)]
+
+
+def _lacks_details(player: Cell, row: Row, first: Row) -> bool:
+    """How "not paired" looks in any language: in small letters, and without the rating that follows a name."""
+    return (
+        player.text.islower()
+        and player.column == max(row.filled) < max(first.filled)
+        and (not first[player.column].text.islower() and whole_number(first.cells[-1].text) is not None)
+    )
 
 
 def _labels(row: Row, columns: Columns) -> dict[str, str]:

@@ -28,6 +28,8 @@ class Problems:
         self.path = path
         self.what = what
         self.rule = rule
+        # Why the file's encoding is in doubt, if it is. That may be the cause of any problem, so it is told with them.
+        self.doubt = ""
         self._found: set[tuple[int, int, str]] = set()
 
     def __len__(self) -> int:
@@ -58,4 +60,4 @@ class Problems:
             lines.append(place + message if line else message)
         if count > MAX_SHOWN:
             lines.append(f"These are the first {MAX_SHOWN}. The others are listed once these are fixed.")
-        return bad_request("\n".join(lines))
+        return bad_request("\n".join(filter(None, [*lines, self.doubt])))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,8 +10,9 @@ from itertools import islice
 
 from match_domain.engine.errors import quoted
 from match_domain.engine.text import clean
+from matchctl.files.decoding import misread_as
 from matchctl.files.problems import Cell, Problems
-from matchctl.files.text import read_text
+from matchctl.files.text import read_saved
 
 MAX_TABLE_BYTES = 1_000_000
 MAX_COLUMNS = 200
@@ -18,6 +20,8 @@ MAX_COLUMNS = 200
 _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 30
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t;|,])"?[ \t;|,]*(?=\n)', re.IGNORECASE)
+# What a chat or a wiki puts around a table that is copied from it.
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 # A spreadsheet would run such text as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _FAILED_FORMULA = re.compile(r"#(N/A|NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|ERROR!)|Err:\d{3}")
@@ -65,13 +69,48 @@ class Table:
                 yield cells[0]
 
 
-def read_table_text(problems: Problems, limit: int = MAX_TABLE_BYTES) -> str:
-    return read_text(problems.path, problems.what, limit, save_as="CSV")
+def read_table_text(
+    problems: Problems,
+    limit: int = MAX_TABLE_BYTES,
+    encoding: str = "",
+    save_as: str = "CSV",
+    is_heading: Callable[[str], bool] = lambda _: False,
+) -> str:
+    """A workbook comes as the text that its sheet would be saved as. `is_heading` tells that sheet from any others."""
+    saved = read_saved(problems, limit, save_as, encoding)
+    if isinstance(saved, str):
+        return saved
+    # The library takes long to load, and most files are text.
+    from matchctl.files.workbooks import workbook_sheets
+
+    rows: dict[int, dict[int, str]] = {}
+    for cell in _sheet_meant(workbook_sheets(saved, problems, limit), is_heading, problems):
+        if cell.column > MAX_COLUMNS:
+            raise problems.fatal(f"A table has at most {MAX_COLUMNS} columns. Clear this cell.", cell)
+        rows.setdefault(cell.line, {})[cell.column] = _quoted_if_needed(cell.text)
+    columns = range(1, max(map(max, rows.values()), default=0) + 1)
+    lines = (rows.get(line, {}) for line in range(1, max(rows, default=0) + 1))
+    return "".join("\t".join(cells.get(column, "") for column in columns) + "\n" for cells in lines)
+
+
+def _sheet_meant(sheets: dict[str, list[Cell]], is_heading: Callable[[str], bool], problems: Problems) -> list[Cell]:
+    def has_header(cells: list[Cell]) -> bool:
+        headings = Counter(cell.line for cell in cells[: _SAMPLE_ROWS * MAX_COLUMNS] if is_heading(cell.text))
+        return any(count > 1 for count in headings.values())
+
+    titles = [title for title, cells in sheets.items() if has_header(cells)] or list(sheets)
+    if len(titles) > 1:
+        raise problems.fatal(
+            f"The workbook has {len(titles)} sheets that could be meant: {', '.join(map(quoted, titles[:10]))}."
+            " Hide all but one, or save that one as CSV."
+        )
+    return sheets[titles[0]] if titles else []
 
 
 def split_rows(text: str, problems: Problems, is_heading: Callable[[str], bool] = lambda _: False) -> Iterator[Row]:
     """Every row, empty ones too. `is_heading` helps to tell the separator from punctuation."""
     text += "" if text.endswith("\n") else "\n"
+    text = _FENCE.sub("", text)
     if stated := _SEPARATOR_LINE.match(text):
         text, separator = text[stated.end() :], stated[1]
     else:
@@ -135,6 +174,10 @@ def check_text(cell: Cell, problems: Problems) -> None:
     """For a cell whose text is kept as it is, where damage would otherwise pass for a name."""
     if _FAILED_FORMULA.fullmatch(cell.text):
         problems.add(f"{cell.text} is a formula that failed. Type the text, after a ' if it starts with = + - @.", cell)
+    elif problems.doubt and not cell.text.isascii():
+        raise problems.fatal(f"{quoted(cell.text)} may be garbled.", cell)
+    elif meant := misread_as(cell.text):
+        problems.add(f"{quoted(cell.text)} was garbled before it was saved. Type it again: {quoted(meant)}.", cell)
     elif "\N{REPLACEMENT CHARACTER}" in cell.text:
         problems.add(f"{quoted(cell.text)} has lost a letter. Type it again, and save the file as UTF-8.", cell)
 
@@ -149,7 +192,10 @@ def csv_text(rows: Iterable[Iterable[str | int | float | None]]) -> str:
 def _csv_cell(value: str | int | float | None) -> str:
     if not isinstance(value, str):
         return "" if value is None else str(value)
-    text = "'" + value if _FORMULA.match(value) else value
+    return _quoted_if_needed("'" + value if _FORMULA.match(value) else value)
+
+
+def _quoted_if_needed(text: str) -> str:
     # Any separator is quoted, since the spreadsheet's language decides which one it splits at.
     return '"' + text.replace('"', '""') + '"' if re.search(f'["\r\n{_SEPARATORS}]', text) else text
 

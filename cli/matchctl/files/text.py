@@ -1,68 +1,82 @@
 """Text files in whatever encoding they were saved, and writing without losing anything."""
 
-import codecs
 import os
 import tempfile
 from pathlib import Path
 
 from match_domain.engine.errors import MatchError, Reason, bad_request
+from matchctl.files.decoding import check_encoding, decode, doubt_about
+from matchctl.files.problems import Problems
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_WORKBOOK = "an Excel workbook (.xlsx)"
 # How a file begins, a mark further in, and what that makes it.
 _DOCUMENTS = (
     (_ZIP, b"opendocument.spreadsheet", "an OpenDocument spreadsheet (.ods)"),
     (_ZIP, b"opendocument.text", "an OpenDocument text (.odt)"),
-    (_ZIP, b"xl/work", "an Excel workbook (.xlsx)"),
+    (_ZIP, b"xl/workbook.bin", "a binary Excel workbook (.xlsb)"),
+    (_ZIP, b"xl/work", _WORKBOOK),
     (_ZIP, b"word/document", "a Word document (.docx)"),
     (_ZIP, b"Index/Document", "a Numbers or Pages document"),
     (_ZIP, b"", "a zipped file, such as a workbook"),
+    (_OLD_OFFICE, "EncryptedPackage".encode("utf-16-le"), "a workbook or document with a password"),
     (_OLD_OFFICE, b"", "an Excel or Word file (.xls, .doc)"),
     (b"{\\rtf", b"", "a rich text document (.rtf)"),
     (b"%PDF-", b"", "a PDF document"),
+    (b"<?xml", b"office:spreadsheet", "a spreadsheet in XML (.xml, .fods)"),
+    (b"<!DOCTYPE", b"<html", "a web page (.html)"),
+    (b"<!doctype", b"<html", "a web page (.html)"),
+    (b"<html", b"", "a web page (.html)"),
+    (b"<table", b"", "a web page (.html)"),
 )
 
 
-def read_text(path: Path, what: str, limit: int, *, save_as: str = "") -> str:
-    """A file's text with \\n for every line ending. `what` names what the file should be, as in "a board".
-
-    `save_as` is the format to ask for when the file turns out to be a workbook or another program's document.
-    """
+def read_text(path: Path, what: str, limit: int) -> str:
+    """A file's text with \\n for every line ending. `what` names what the file should be, as in "a board"."""
     with path.open("rb") as file:
-        too_big = os.fstat(file.fileno()).st_size > limit
-        data = file.read(min(limit, 100_000) if too_big else limit + 1)
-    for start, mark, document in _DOCUMENTS if save_as else ():
-        if data.startswith(start) and mark in data:
-            raise bad_request(f"{path} is {document}. Open it, save a copy as {save_as}, and use that copy.")
-    if too_big or len(data) > limit:
-        raise MatchError(Reason.REASON_OVER_LIMIT, f"{path} is over the limit of {limit / 10**6:g} MB for {what}.")
-    text = _decode(data)
+        if os.fstat(file.fileno()).st_size > limit or len(data := file.read(limit + 1)) > limit:
+            raise _over_limit(path, what, limit)
+    return _lines(decode(data)[0], path, what)
+
+
+def read_saved(problems: Problems, limit: int, save_as: str, encoding: str = "") -> str | bytes:
+    """A file that a person saved: its text, or the bytes of an .xlsx workbook. A doubt is left with `problems`.
+
+    `save_as` is the format to ask for when the file turns out to be another program's document.
+    """
+    path, what = problems.path, problems.what
+    check_encoding(encoding)
+    with path.open("rb") as file:
+        data = file.read(limit + 1)
+    start = data[:100].removeprefix(b"\xef\xbb\xbf").lstrip()
+    document = next((name for first, mark, name in _DOCUMENTS if start.startswith(first) and mark in data), "")
+    if document not in ("", _WORKBOOK):
+        raise refused_document(path, document, save_as)
+    if len(data) > limit:
+        raise _over_limit(path, what, limit)
+    if document:
+        return data
+    try:
+        text, assumed = decode(data, encoding)
+        text.encode()
+    except UnicodeError:
+        raise bad_request(f"{path} is not in the encoding {encoding}. Name another, or leave out --encoding.") from None
+    problems.doubt = doubt_about(data) if assumed else ""
+    return _lines(text, path, what)
+
+
+def refused_document(path: Path, document: str, save_as: str) -> MatchError:
+    return bad_request(f"{path} is {document}. Open it, save a copy as {save_as}, and use that copy.")
+
+
+def _over_limit(path: Path, what: str, limit: int) -> MatchError:
+    return MatchError(Reason.REASON_OVER_LIMIT, f"{path} is over the limit of {limit / 10**6:g} MB for {what}.")
+
+
+def _lines(text: str, path: Path, what: str) -> str:
     if "\0" in text:
         raise bad_request(f"{path} is not {what}: it is not a text file.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(data: bytes) -> str:
-    for bom, encoding in _BOMS:
-        if data.startswith(bom):
-            return data.decode(encoding, errors="replace")
-    # UTF-16 without a mark: mostly Latin text leaves every other byte zero.
-    head = data[:400]
-    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
-        if high_bytes and high_bytes.count(0) > 0.7 * len(high_bytes) and head.count(0) < 0.6 * len(head):
-            return data.decode(encoding, errors="replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError as error:
-        # A UTF-8 file that was cut in the middle of a character is still UTF-8.
-        cut = error.reason == "unexpected end of data" and not data[: error.start].isascii()
-        return data.decode("utf-8" if cut else "cp1252", errors="replace")
 
 
 def write_text(path: Path, text: str, *, private: bool = False) -> None:

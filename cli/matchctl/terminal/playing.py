@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from match_domain.review.outcomes import how_it_stands
 from match_service.auth.tickets import Ticket
-from matchctl.client.playing import join, keep_final_log
+from matchctl.client.playing import DeckFile, join, keep_final_log
 from matchctl.client.practice import Practice
 from matchctl.client.seat_client import SeatClient, SeatOptions
 from matchctl.client.seat_threads import SeatThreads
@@ -15,7 +14,7 @@ from matchctl.terminal.output import Output
 from matchctl.terminal.summaries import summary_record
 
 
-def play_practice(out: Output, source: MatchSource, practice: Practice, deck_file: Path | None = None) -> None:
+def play_practice(out: Output, source: MatchSource, practice: Practice, deck_file: DeckFile | None = None) -> None:
     tickets = [Ticket.parse(ticket) for ticket in practice.tickets]
     own = tickets.pop(practice.seat - 1)
     seat = _play_in_person(out, source, own, deck_file, tickets, practice.bot)
@@ -24,7 +23,7 @@ def play_practice(out: Output, source: MatchSource, practice: Practice, deck_fil
         practice.forget(source)
 
 
-def play_ticket(out: Output, source: MatchSource, ticket: Ticket, bot: str | None, deck_file: Path | None) -> None:
+def play_ticket(out: Output, source: MatchSource, ticket: Ticket, bot: str | None, deck_file: DeckFile | None) -> None:
     if bot is None:
         seat = _play_in_person(out, source, ticket, deck_file)
     else:
@@ -37,7 +36,12 @@ def play_ticket(out: Output, source: MatchSource, ticket: Ticket, bot: str | Non
 
 
 def _play_in_person(
-    out: Output, source: MatchSource, ticket: Ticket, deck_file: Path | None, bots: Sequence[Ticket] = (), bot: str = ""
+    out: Output,
+    source: MatchSource,
+    ticket: Ticket,
+    deck_file: DeckFile | None,
+    bots: Sequence[Ticket] = (),
+    bot: str = "",
 ) -> SeatClient:
     # Here, so that a bot does not wait for Textual to load.
     from matchctl.terminal.screens.player import Player
@@ -45,7 +49,7 @@ def _play_in_person(
     with SeatThreads(partial(_join, out, source, ticket, deck_file), source.home.receipts) as threads:
         for other in bots:
             threads.add_bot(partial(_join, out, source, other, None), bot)
-        if failure := Player(threads, _unused_deck(threads.seat, deck_file)).run_to_the_end():
+        if failure := Player(threads, _deck_remark(threads.seat, deck_file)).run_to_the_end():
             raise failure
     return threads.seat
 
@@ -71,15 +75,19 @@ def _report(out: Output, source: MatchSource, seat: SeatClient, way_back: str) -
         out.say("The log is on hold. Once the organiser releases it, this same command fetches it.")
 
 
-def _join(out: Output, source: MatchSource, ticket: Ticket, deck_file: Path | None, options: SeatOptions) -> SeatClient:
+def _join(
+    out: Output, source: MatchSource, ticket: Ticket, deck_file: DeckFile | None, options: SeatOptions
+) -> SeatClient:
     seat = join(source, ticket, deck_file, options)
-    if remark := _unused_deck(seat, deck_file):
+    if remark := _deck_remark(seat, deck_file):
         out.note(remark)
     return seat
 
 
-def _unused_deck(seat: SeatClient, deck_file: Path | None) -> str:
-    if deck_file is None or seat.brought_deck:
+def _deck_remark(seat: SeatClient, deck_file: DeckFile | None) -> str:
+    if deck_file is None:
         return ""
+    if seat.brought_deck:
+        return " ".join(deck_file.remarks)
     why = "the match is over" if seat.match.over else "this seat has already joined, and keeps the deck that it has"
     return f"The deck is not used: {why}."

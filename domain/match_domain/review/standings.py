@@ -10,6 +10,8 @@ from match_api.v1.service_pb2 import MatchSummary
 from match_domain.engine.text import folded
 
 BYE = Setting(name="bye", value="yes")
+# By the player's outcome, which is how a bye carries its points.
+BYE_NAMES = {"win": "bye", "draw": "half-point bye", "loss": "zero-point bye", "void": "voided bye"}
 
 
 def counts(match: MatchSummary) -> bool:

@@ -43,6 +43,23 @@ SAVED = {
     "title and groups": "Spring Open list\n\nMain deck (9)\nHosts:\n" + CLEAN.replace("Sideboard", "----\nSideboard"),
     "word processor": CLEAN.replace("'", "\u2019").replace("\n2", "\n•\xa02").replace("ë", "e\u0308"),
     "capitals in UTF-16": CLEAN.upper().replace("\n", "\r\n").encode("utf-16"),
+    "Arena": "About\nName Mine\n\nCompanion\n1 X-Ray (A1) 9\n\nMazo\n3 Zoë (A1) 8\n1 3 Wishes (A1) 2\n"
+    "2 Agent 47 (A1) 47\n3 Pim's #1 Fan (A1) 1\n\nBanquillo\n2 X-Ray (A1) 9",
+    "Archidekt": "3x Zoë (cnf) 8 *F* [Hosts] ^Have,#37d67a^\n2x X-Ray (cnf) 9 [Sideboard]\n1x 3 Wishes [Fun]\n"
+    "2x Agent 47 (cnf)\n4x Gandalf (ltr) 1 [Maybeboard{noDeck}]\n3x Pim's #1 Fan (cnf) 1",
+    "Deckstats": "//Main\n3 [CNF#8] Zoë #!Foil\n1 [CNF] 3 Wishes\n2 Agent 47\n3 Pim's #1 Fan\n\n"
+    "//Maybeboard\n1 Gandalf\n//Sideboard\nSB: 2 [CNF#9] X-Ray",
+    "groups": "Hosts (4)\n3x Zoë (Core Set) ●●\n1x 3 Wishes\nGuests: 5\n2 Agent 47 CNF 4\n3 Pim's #1 Fan\n"
+    "Sideboard (2)\n2 X-Ray\n9 cards (min 9)\nDeck built on https://example.org.",
+    "MTGO": '<Deck>\n<Cards Quantity="2" Sideboard="true" Name="X-Ray"/>\n'
+    + "".join(f'<Cards Quantity="{count}" Sideboard="false" Name="{name}"/>\n' for name, count in DECK[0].items())
+    + "</Deck>",
+    "Cockatrice": '<cockatrice_deck><zone name="side"><card number="2" name="X-Ray"/></zone><zone name="main">'
+    + "".join(f'<card number="{count}" name="{name}"/>' for name, count in DECK[0].items())
+    + "</zone></cockatrice_deck>",
+    "table": "Card Name,Quantity,Set,Sideboard\nX-Ray,2,CNF,Yes\n"
+    + "".join(f'"{name}",{count},CNF,No\n' for name, count in DECK[0].items()),
+    "one column": "".join(f'"{line}",,\n' for line in CLEAN.splitlines()),
     "Windows-1252": CLEAN.encode("cp1252"),
     "spreadsheet": 'Count,Card\n3.0,Zoë\n"1","3 Wishes"\nAgent 47;2\nPim\'s #1 Fan\t3\nSideboard,\n2,X-Ray',
 }
@@ -72,12 +89,19 @@ def test_every_problem_is_told_at_once_with_its_line(read):
     [
         ("8 Zoë\nSideboard\n10 X-Ray", r"(?s)2 problems.*not 8.*not 10"),
         ("Zoe\n9 X-Ray", "Did you mean 'Zoë'"),
+        ("8 Zoë\n1 Zoey (CNF) 8", "line 2: The card set has no card 'Zoey'. Did you mean 'Zoë'"),
+        ("9 Zoë\nGandalf (2)\n3 X-Ray", "line 2: The card set has no card 'Gandalf'"),
+        ("9 Zoë\nLeft Fet (2)\n2 X-Ray", "Did you mean 'Left Feet'"),
+        ("9 Zoë\nSidebord (2)\n2 X-Ray", "Did you mean 'Sideboard'"),
+        ('<Deck>\n<Cards Quantity="9" Name="Zoë">\n</Deck>', "line 3: The file is XML, and is damaged"),
+        ('<?xml version="1.0"?><!DOCTYPE a [<!ENTITY b "c">]><Deck/>', "no DOCTYPE"),
+        ('<?xml version="1.0"?><deck/>', "not a deck from MTGO"),
         ("# nothing yet\n", "lists no cards"),
         ("Zoë\n" * 201, "at most 200 cards"),
         ("{\\rtf1 9 Zoë}", "save a copy as plain text"),
         ("x" * 100_001, "limit of 0.1 MB"),
     ],
-    ids=["sizes", "not a title", "empty", "lines", "rich text", "bytes"],
+    ids=lambda value: value[:24],
 )
 def test_an_illegal_or_unreadable_list_is_refused(read, saved, told):
     with pytest.raises(MatchError, match=told):
@@ -114,6 +138,39 @@ def test_a_refused_deck_keeps_the_seat_open_and_a_legal_one_is_played(spec, tmp_
     (brought,) = [cause["join"]["deck"] for cause in causes if "deck" in cause.get("join", {})]
     assert {line["card"]: line["count"] for line in brought["cards"]} == {one.card: one.count for one in ready.cards}
     matchctl("audit", made["id"])
+
+
+@pytest.mark.parametrize(
+    ("saved", "noted"),
+    [
+        ("7 Zoë\n\n2 X-Ray\n\n", True),
+        ("\n7 Zoë\n2 X-Ray\n\n", False),
+        ("6 Zoë\n\n1 Agent 47\n\n2 X-Ray", False),
+        ("7 Zoë\n\nGadgets:\n2 X-Ray", False),
+        ("9 Zoë\n\nSB: 2 X-Ray", False),
+    ],
+)
+def test_only_a_last_block_with_no_heading_may_be_a_sideboard(tmp_path, saved, noted):
+    (path := tmp_path / "deck.txt").write_text(saved, encoding="utf-8")
+    notes = []
+    read_deck(path, FRIENDS, CARD_SET, note=notes.append)
+    assert ["write Sideboard on that line" in note for note in notes] == [True] * noted
+
+
+def test_a_last_block_is_the_sideboard_if_the_deck_is_legal_only_so(read):
+    assert read(CLEAN.replace("Sideboard", "")) == DECK
+
+
+def test_a_player_who_joins_is_told_what_was_left_out(tmp_path):
+    ready = FRIENDS.materials.house().decks[0]
+    (path := tmp_path / "deck.txt").write_text(listed(ready) + "\nMaybeboard\n2 Gandalf", encoding="utf-8")
+    first, second = matchctl("new", "friends", "--json").record["tickets"]
+    with spawn("play", second, "--bot", "greedy") as rival:
+        try:
+            told = matchctl("play", first, "--bot", "greedy", "--deck", path).err
+        finally:
+            rival.kill()
+    assert "left out 2 cards" in " ".join(told.split())
 
 
 def test_a_game_without_decks_says_so():

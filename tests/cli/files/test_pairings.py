@@ -35,6 +35,19 @@ def plain(pairings):
         "Bo.,No.,White,Rtg,Pts.,Result,Pts.,Black,Rtg,No.\n1,4,Ada,1900,1,,1,Zoë,1850,7\n2,1,Cy,1700,0,,0,Di,1600,2\n",
         "Table,Player,Opponent\n1,Ada,Zoë\n2,Cy,Di\n2,Di,Cy\n1,Zoë,Ada\n",
         "Spring Open, round 3\n\nTable,Player 1,Player 2\n1,Ada,Zoë\n\n2,Cy,Di\n\nPrinted at noon\n",
+        "Tisch,Weiss,Schwarz\n1,Ada,Zoë\n2,Cy,Di\n",
+        "Nr.;Spieler 2;Spieler1\n1;Zoë;Ada\n2;Di;Cy\n",
+        "Ech.;Pts;Blancs;Res.;Noirs;Pts\n1;2;Ada;1 - 0;Zoë;2\n2;1;Cy;;Di;1\n",
+        "Mesa,Negras,Blancas\n1,Zoë,Ada\n2,Di,Cy\n",
+        "Tavolo;Giocatore A;Giocatore B\n1;Ada;Zoë\n2;Cy;Di\n",
+        "Bord;Wit;Zwart;Uitslag\n1;Ada;Zoë\n2;Cy;Di\n",
+        "Stół;Białe;Czarne\n1;Ada;Zoë\n2;Cy;Di\n",
+        "Стол;Белые;Черные\n1;Ada;Zoë\n2;Cy;Di\n",
+        "Table,Name,Team,Name,Team\n1,Ada,Rooks,Zoë,Pawns\n2,Cy,Rooks,Di,Pawns\n",
+        "Bo.,,Name,,Name\n1,WGM,Ada *),,Zoë\n2,,Cy,II,Di\nChess-Tournament-Results-Server: Chess-Results\n",
+        "White,Black,,Board\nAda,Zoë,GM,1\nCy,Di,,2\n",
+        "Table,P1,P2\n1,Ada (3 pts),Zoë (1 Point)\n2,Cy (0 Points),Di\n",
+        "Table,P1,P2\n1,Ada (2-0-1),Zoë (2/1/0 (6) - MA)\n2,Cy (1850 2.0),Di (0-3)\n",
         "1,Ada,Zoë\n2,Cy,Di\n",
         "Spring Open\n1;Ada;1-0;Zoë\n2;Cy;½-½;Di\n",
     ],
@@ -126,8 +139,15 @@ def test_every_problem_is_reported_at_once_with_its_place(read):
         ("Ada,ada@example.org,Cy,cy@example.org\n", "email address would be published"),
         ("Ada\nBo\n", "No row has two players"),
         ("1,1,Ada,Bo\n1,2,Cy,Di\n", "not clear which columns"),
-        ("Tisch,Weiss,Schwarz\n1,Ada,Bo\n", "'Tisch' is not a table's number"),
-        ("Spieler 1,Spieler 2\nAda,Bo\n", "does not name two columns"),
+        ("Meza,Nyeupe,Nyeusi\n1,Ada,Bo\n", "'Meza' is not a table's number"),
+        ("Mchezaji 1,Mchezaji 2\nAda,Bo\n", "does not name two columns"),
+        ("Hunter,Prey\nAda King,Bo Lee\nCy Orr,Di Roy\n", "'Hunter' and 'Prey' could be players, or headings"),
+        ("Name,Team\nAda,Rooks\nBo,Knights\n", "a list of players"),
+        ("First name,Last name\nAda,King\nBo,Lee\n", "a list of players"),
+        ("Spieler;Mannschaft\nAda;Türme\nBo;Springer\n", "a list of players"),
+        ("Nom;Prénom\nKing;Ada\nLee;Bo\n", "a list of players"),
+        ("Entrant,Deck\nAda,Burn\nBo,Elves\n", "a list of players"),
+        ("Table,,White,Black\n1,late,Ada,Bo\n", "'late' is in a column with no heading"),
         ("Player,Rival\nAda,Bo\n", "does not name two columns"),
         ("Eve\nAda,Bo\n", "could be a title or a player with a bye"),
         ("Player 1,Player 2,Playr 3\nAda,Bo,Cy\n", "Did you mean 'Player 3'"),
@@ -141,6 +161,30 @@ def test_every_problem_is_reported_at_once_with_its_place(read):
 def test_an_unclear_sheet_is_not_guessed_at(read, saved, told):
     with pytest.raises(MatchError, match=told):
         read(saved)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("Weiss", "Meier"), ("Ada", "Bo")],
+        [("Ada", "Eve"), ("Weiss", "Schwarz"), ("Cy", "Di")],
+        [("Chess Club", "Old School"), ("Ada", "Bo")],
+        [("Sam (1850)", "Sam (1-2)"), ("Sam (Jr)", "Bo")],
+    ],
+)
+def test_names_that_look_like_headings_or_scores_stay_names(read, rows):
+    assert [one.players for one in read("\n".join(map(",".join, rows)))] == rows
+
+
+def test_rounds_are_told_apart_in_other_languages(read):
+    expected = [(("Ada", "Bo"), {"round": "1"}), (("Bo", "Ada"), {"round": "2"})]
+    assert plain(read("Ronde;Blancs;Noirs\n1;Ada;Bo\n2;Bo;Ada\n")) == expected
+    assert plain(read("1. Runde\nWeiß;Schwarz\nAda;Bo\nRunde 2\nBo;Ada\n")) == expected
+
+
+def test_a_sheet_keeps_the_labels_and_cells_by_which_its_matches_are_known_again(read):
+    (pairing,) = read("Runde,Tisch,Player 1,Player 2\n1,4,Ada (3 Points),Bo (0 Points)\n")
+    assert (pairing.labels, pairing.written) == ({}, ("Ada (3 Points)", "Bo (0 Points)"))
 
 
 def test_the_limit_is_2000_rows(read):

@@ -45,6 +45,7 @@ SAVED = {
     "spaces": ' name\xa0, cost\n\u200bZoë ,\xa03\n\xa0"Lee,\xa0 ""Ace"" Jo" , 4\n',
     "empty rows and columns": ',,,,\n,name,,cost,\n\n,Zoë,,3,\n,,,,\n,"Lee, ""Ace"" Jo",,4,\n,,,,\n',
     "title": "Spring; summer; autumn\n\n" + CLEAN,
+    "fenced": f"```csv\n{CLEAN}```\n",
     "header again": CLEAN.replace("3\n", "3\nName,Cost\n"),
     "decomposed accent": CLEAN.replace("ë", "e\u0308"),
     "text as a formula": CLEAN.replace(",3", ',="3"'),
