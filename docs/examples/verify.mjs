@@ -1,15 +1,9 @@
 // Checks a log's chain, signatures and dice as ../log-format.md specifies them. It knows no game's rules.
 // Exits with 0 if the log is verified, 1 for a fault, 2 if it cannot be read, and 3 if it has no fault but no reveal.
 import { createHash, createHmac, createPublicKey, verify } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import protobuf from "protobufjs";
-import protojson from "protobufjs/ext/protojson.js";
-
-const schema = new protobuf.Root();
-schema.resolvePath = (_, file) => fileURLToPath(new URL(`../../proto/${file}`, import.meta.url));
-schema.loadSync("match_api/v1/log.proto").resolveAll();
-const type = (name) => schema.lookupType(`match_api.v1.${name}`);
+import { MAX_BYTES, readLog, type } from "./read-log.mjs";
 
 // Notation and encoding
 
@@ -17,11 +11,21 @@ const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part))
 const u32 = (n) => Buffer.from([n >>> 24, n >>> 16, n >>> 8, n]);
 const H = (...parts) => createHash("sha256").update(bytes(...parts)).digest();
 const tag = (name) => `matchctl/1/${name}\0`;
-const encode = (name, message) => type(name).encode(message ?? {}).finish();
+export const encode = (name, message) => type(name).encode(message ?? {}).finish();
 const hex = (data) => bytes(data).toString("hex");
 
-function isSigned(key, signature, ...parts) {
-  if (key.length !== 32) return false;
+const P = 2n ** 255n - 19n;
+const Y8 = 0x05fc536d880238b13933c6d305acdfd5f098eff289f4c345b027b2c28f95e826n;
+
+// Node takes points of small order, and under such a key anyone can sign.
+function isAllowedPoint(point) {
+  const y = BigInt(`0x${hex(bytes(point).reverse())}`) % 2n ** 255n;
+  return y < P && ![0n, 1n, P - 1n, Y8, P - Y8].includes(y);
+}
+
+export function isSigned(key, signature, ...parts) {
+  if (key.length !== 32 || signature.length !== 64) return false;
+  if (!isAllowedPoint(key) || !isAllowedPoint(signature.subarray(0, 32))) return false;
   const jwk = { kty: "OKP", crv: "Ed25519", x: bytes(key).toString("base64url") };
   return verify(null, bytes(...parts), createPublicKey({ key: jwk, format: "jwk" }), bytes(signature));
 }
@@ -32,35 +36,9 @@ function demand(holds, complaint) {
   if (!holds) throw new Fault(complaint);
 }
 
-// The file
-
-function* jsonValues(text) {
-  let [depth, start] = [0, 0];
-  for (const { 0: token, index } of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}]/g)) {
-    if (token === "{") depth++;
-    if (token === "}" && --depth === 0) yield text.slice(start, (start = index + 1));
-  }
-  if (text.slice(start).trim()) throw new Error("it is cut short, or is not JSON");
-}
-
-// Decoding fills in the defaults that JSON leaves out.
-const parse = (name, text) => type(name).decode(encode(name, protojson.fromJsonString(type(name), text)));
-
-function readLog(path) {
-  const data = readFileSync(path);
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[hex(data.subarray(0, 2))] ?? "utf-8";
-  const [first = "{}", ...rest] = jsonValues(new TextDecoder(encoding, { fatal: true }).decode(data));
-  const header = parse("LogHeader", first);
-  if (header.format !== "matchctl-log" || header.formatVersion !== 1) throw new Error("it is not a log of version 1");
-  if (!rest.length) throw new Error("it has no entries");
-  const entries = rest.map((text) => parse("Entry", text));
-  if (entries[0].cause?.opening?.setup?.formatVersion > 1) throw new Error("a newer matchctl wrote it");
-  return { header, entries };
-}
-
 // Sights and the chain
 
-function sight({ number, time, cause, events }, viewer) {
+export function sight({ number, time, cause, events }, viewer) {
   const form = ({ full, audience, public: rest }) =>
     audience?.everyone || (viewer > 0 && audience?.seats.includes(viewer)) ? (full ?? {}) : rest;
   return {
@@ -71,14 +49,20 @@ function sight({ number, time, cause, events }, viewer) {
   };
 }
 
-function checkChain(entry, previous, seats, { matchId, serverKey }) {
+export function digestsOf(entry, seats) {
   const { salt, hash, signature, ...body } = entry;
-  demand(salt?.length === 16 && hash && signature, "its salt, hash or signature is missing");
   const digests = [H(tag("entry"), salt, encode("Entry", body))];
   for (let viewer = 0; viewer <= seats; viewer++) {
     const viewerSalt = H(tag("viewer-salt"), salt, u32(viewer)).subarray(0, 16);
     digests.push(H(tag("sight"), viewerSalt, encode("Sight", sight(entry, viewer))));
   }
+  return digests;
+}
+
+export function checkChain(entry, previous, seats, { matchId, serverKey }) {
+  const { salt, hash, signature } = entry;
+  demand(salt.length === 16 && hash.length && signature.length, "its salt, hash or signature is missing");
+  const digests = digestsOf(entry, seats);
   const link = previous ? bytes(previous.hash, previous.signature) : Buffer.alloc(32 + 64);
   demand(H(tag("chain"), link, ...digests).equals(hash), "its hash does not match its content and the entry before");
   demand(
@@ -88,6 +72,13 @@ function checkChain(entry, previous, seats, { matchId, serverKey }) {
 }
 
 // Signed actions
+
+export function signedBytes({ seat, kind, join, action }, matchId, anchorHash) {
+  const signed = [tag(kind), matchId, u32(seat), anchorHash];
+  if (join) signed.push(H(encode("Join", join)));
+  if (action) signed.push(H(encode("Choice", action.choice)), action.text);
+  return bytes(...signed);
+}
 
 function checkAuthor({ number, cause }, entries, era) {
   const { seat, kind, join, action, resignation } = cause;
@@ -103,10 +94,8 @@ function checkAuthor({ number, cause }, entries, era) {
   }
   const anchor = join ? era.number : action ? action.decision : resignation.after;
   demand(anchor >= era.number && anchor < number, `seat ${seat}'s ${kind} names no earlier entry of this match`);
-  const signed = [tag(kind), era.opening.matchId, u32(seat), entries[anchor - 1].hash];
-  if (join) signed.push(H(encode("Join", join)));
-  if (action) signed.push(H(encode("Choice", action.choice)), action.text);
-  demand(isSigned(key, cause.signature, ...signed), `seat ${seat}'s key did not sign this ${kind}`);
+  const signed = signedBytes(cause, era.opening.matchId, entries[anchor - 1].hash);
+  demand(isSigned(key, cause.signature, signed), `seat ${seat}'s key did not sign this ${kind}`);
   if (action) {
     demand(anchor > (era.answered.get(seat) ?? 0), `seat ${seat} has already answered that decision, or a later one`);
     era.answered.set(seat, anchor);
@@ -116,11 +105,11 @@ function checkAuthor({ number, cause }, entries, era) {
 
 // Dice
 
-function diceKey({ seed, entropies }) {
+export function diceKey({ seed, entropies }) {
   return H(tag("dice-key"), ...[seed, ...entropies].flatMap((part) => [u32(part?.length ?? 0), part ?? ""]));
 }
 
-function drawValue(key, k, bound) {
+export function drawValue(key, k, bound) {
   for (let attempt = 0; ; attempt++) {
     const x = createHmac("sha256", key).update(bytes(tag("draw"), u32(k), u32(attempt))).digest().readUInt32BE();
     if (x < 2 ** 32 - (2 ** 32 % bound)) return x % bound;
@@ -156,6 +145,8 @@ function openEra({ number, cause: { opening } }, before, seats, seeds) {
   return { number, opening, seed, dice, keys: new Map(), answered: new Map(), timeouts: new Map() };
 }
 
+const instant = ({ seconds, nanos }) => BigInt(String(seconds ?? 0)) * 10n ** 9n + BigInt(nanos ?? 0);
+
 function checkEntry(entry, index, log) {
   const { entries, eras, seats, gone } = log;
   const { cause, time } = entry;
@@ -167,13 +158,15 @@ function checkEntry(entry, index, log) {
   const era = eras.at(-1);
 
   checkChain(entry, previous, seats, era.opening);
-  const instant = ({ seconds, nanos }) => BigInt(String(seconds ?? 0)) * 10n ** 9n + BigInt(nanos ?? 0);
+  demand(instant(time) >= 0n, "its time is before 1970");
   demand(!previous || instant(time) >= instant(previous.time), "its time is before that of the entry before");
 
   if (cause.join || cause.action || cause.resignation) {
     demand(!gone.has(cause.seat), `seat ${cause.seat} has left the match`);
     demand(cause.seat >= 1 && cause.seat <= seats, `there is no seat ${cause.seat}`);
     log.authors[cause.seat - 1][checkAuthor(entry, entries, era) ? "signed" : "unsigned"]++;
+  } else {
+    demand(!cause.signature.length, `it is signed, and no ${cause.kind} is`);
   }
   if (cause.ruling?.reseat) era.keys.delete(cause.ruling.reseat.seat);
   checkDice(entry, era, log);
@@ -185,53 +178,68 @@ function checkEntry(entry, index, log) {
   }
 }
 
-function finish(code, message) {
+// Gives an exit code and a message. `trusted` is the server's key or its fingerprint, if known.
+export function verdict(data, trusted) {
+  let header, entries;
+  try {
+    ({ header, entries } = readLog(data));
+  } catch (error) {
+    return [2, `Cannot read the file: ${error.message}`];
+  }
+
+  const seats = entries[0].cause?.opening?.players.length ?? 0;
+  const seeds = entries.flatMap(({ cause }) => cause?.reveal?.seeds ?? []);
+  const authors = Array.from({ length: seats }, () => ({ signed: 0, unsigned: 0 }));
+  const log = { entries, seats, seeds, authors, eras: [], gone: new Set(), draws: 0, revealed: 0 };
+  const lastOpening = entries.findLast(({ cause }) => cause?.opening);
+  const isCut = entries.length < header.entries;
+  const namesOf = (key) => [hex(key), hex(H(tag("fingerprint"), key).subarray(0, 16))];
+
+  for (const [index, entry] of entries.entries()) {
+    try {
+      checkEntry(entry, index, log);
+      if (!index && entry.cause.opening.setup?.formatVersion > 1) return [2, "A newer matchctl wrote the file."];
+      demand(index < header.entries, "the header says that the log ends before it");
+      if (entry !== lastOpening) continue;
+      const { matchId, serverKey } = entry.cause.opening;
+      demand(matchId === header.matchId || isCut, "the header names another match");
+      demand(!trusted || namesOf(serverKey).includes(trusted), "it names another server key than the one given");
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      return [1, `Fault in entry ${index + 1}: ${error.message}.`];
+    }
+  }
+
+  const { matchId, serverKey } = lastOpening.cause.opening;
+  const report = [
+    `Match ${matchId}: ${entries.length} entries, chained and signed.`,
+    `Server key ${hex(serverKey)}${trusted ? ", as given" : ": compare it with the published one"}.`,
+    ...authors.map(({ signed, unsigned }, i) => `Seat ${i + 1} signed ${signed} of its ${signed + unsigned} entries.`),
+  ].join("\n");
+  const incomplete = (why) => [3, `${report}\nNo fault so far, but ${why}.`];
+  if (isCut) return incomplete(`the file is cut short: its header promises ${header.entries} entries`);
+  if (log.revealed < log.eras.length) return incomplete("the dice cannot be checked without a reveal");
+  return [0, `${report}\nVerified, with all ${log.draws} draws.`];
+}
+
+function main([path, keyText, ...extra]) {
+  const trusted = keyText?.trim().toLowerCase();
+  if (!path || path.startsWith("-") || extra.length || !/^([0-9a-f]{32}){1,2}$/.test(trusted ?? "0".repeat(32))) {
+    return [2, "Usage: node verify.mjs LOG [KEY]\nKEY is the server's key as `matchctl key` prints it, or its fingerprint."];
+  }
+  try {
+    if (statSync(path).size > MAX_BYTES) throw new Error("it is over the limit of 100 MB");
+    return verdict(readFileSync(path), trusted);
+  } catch (error) {
+    // Node's own exit code for an error is 1, which here means a fault.
+    return [2, `Cannot read ${path}: ${error.message}`];
+  }
+}
+
+// Another program may import this one.
+if (process.argv[1] && realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) {
+  const [code, message] = main(process.argv.slice(2));
   // A log's own text may be quoted in the message, and must not reach the terminal as control codes.
   (code === 2 ? console.error : console.log)(message.replace(/[^\n -~]/g, "?"));
   process.exit(code);
 }
-
-const [path, keyText, ...extra] = process.argv.slice(2);
-const trusted = keyText?.trim().toLowerCase();
-if (!path || path.startsWith("-") || extra.length || !/^([0-9a-f]{32}){1,2}$/.test(trusted ?? "0".repeat(32))) {
-  finish(2, "Usage: node verify.mjs LOG [KEY]\nKEY is the server's key as `matchctl key` prints it, or its fingerprint.");
-}
-
-let header, entries;
-try {
-  ({ header, entries } = readLog(path));
-} catch (error) {
-  finish(2, `Cannot read ${path}: ${error.message}`);
-}
-
-const seats = entries[0].cause?.opening?.players.length ?? 0;
-const seeds = entries.flatMap(({ cause }) => cause?.reveal?.seeds ?? []);
-const authors = Array.from({ length: seats }, () => ({ signed: 0, unsigned: 0 }));
-const log = { entries, seats, seeds, authors, eras: [], gone: new Set(), draws: 0, revealed: 0 };
-const lastOpening = entries.findLast(({ cause }) => cause?.opening);
-const isCut = entries.length < header.entries;
-const namesOf = (key) => [hex(key), hex(H(tag("fingerprint"), key).subarray(0, 16))];
-
-entries.forEach((entry, index) => {
-  try {
-    checkEntry(entry, index, log);
-    demand(index < header.entries, "the header says that the log ends before it");
-    if (entry !== lastOpening) return;
-    const { matchId, serverKey } = entry.cause.opening;
-    demand(matchId === header.matchId || isCut, "the header names another match");
-    demand(!trusted || namesOf(serverKey).includes(trusted), "it names another server key than the one given");
-  } catch (error) {
-    if (!(error instanceof Fault)) throw error;
-    finish(1, `Fault in entry ${index + 1}: ${error.message}.`);
-  }
-});
-
-const { matchId, serverKey } = lastOpening.cause.opening;
-const report = [
-  `Match ${matchId}: ${entries.length} entries, chained and signed.`,
-  `Server key ${hex(serverKey)}${trusted ? ", as given" : ": compare it with the published one"}.`,
-  ...authors.map(({ signed, unsigned }, i) => `Seat ${i + 1} signed ${signed} of its ${signed + unsigned} entries.`),
-].join("\n");
-if (isCut) finish(3, `${report}\nNo fault so far, but the file is cut short: its header promises ${header.entries} entries.`);
-if (log.revealed < log.eras.length) finish(3, `${report}\nNo fault so far, but the dice cannot be checked without a reveal.`);
-finish(0, `${report}\nVerified, with all ${log.draws} draws.`);

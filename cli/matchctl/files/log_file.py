@@ -6,13 +6,14 @@ from pathlib import Path
 
 from match_api.v1.audit_pb2 import AuditReport, CheckStatus, Fault, Verdict
 from match_api.v1.log_pb2 import Entry, LogHeader
+from match_api.v1.store_pb2 import StoredMatch
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.log.audit import blame
-from match_domain.log.limits import MAX_LOG_BYTES, check_log_size
+from match_domain.log.limits import check_log_size
 from match_domain.log.replay import own_entries
 from match_domain.match.opening import FORMAT_VERSION, newer
-from matchctl.files.json_stream import NotJsonError, from_json, json_values, to_line
-from matchctl.files.text import read_text, write_text
+from matchctl.files.json_stream import NotJsonError, from_json, json_values, read_utf8, to_line
+from matchctl.files.text import write_text
 
 FORMAT = "matchctl-log"
 
@@ -73,27 +74,26 @@ class LogFile:
 
 
 def read_log_file(path: Path) -> LogFile:
-    text = read_text(path, "a match log", MAX_LOG_BYTES)
-    values = json_values(text)
+    data = read_utf8(path, "a match log")
+    values = json_values(data, path)
     try:
         first = next(values, None)
     except NotJsonError:
-        if FORMAT in text[:200]:
+        if FORMAT.encode() in data[:200]:
             raise bad_request(f"{path} is cut short or damaged in its header. Copy or export it again.") from None
         first = None
     if not isinstance(first, dict) or first.get("format") != FORMAT:
-        why = "it does not begin with a log's header" if text.strip() else "it is empty"
+        why = "it does not begin with a log's header" if data.strip() else "it is empty"
         raise bad_request(f"{path} is not a match log: {why}. `matchctl export` writes one.")
     header = from_json(first, LogHeader, path, "the header")
     if header.format_version != FORMAT_VERSION:
         raise newer(f"{path} is in a newer format, version {header.format_version}")
-    # Every entry has one of these, so a file of too many is refused before any is parsed.
-    check_log_size(str(path), 0, max(header.entries, text.count('"number"')))
-    entries: list[Entry] = []
+    check_log_size(str(path), 0, header.entries)
+    # In one message they share their memory. Alone, the smallest would take a kilobyte.
+    entries = StoredMatch().entries
     try:
         for value in values:
             entries.append(from_json(value, Entry, path, f"entry {len(entries) + 1}"))
-            check_log_size(str(path), 0, len(entries))
     except NotJsonError as error:
         state = "cut short" if error.cut_short else "damaged"
         raise bad_request(
@@ -101,7 +101,7 @@ def read_log_file(path: Path) -> LogFile:
         ) from None
     if not entries:
         raise bad_request(f"{path} is cut short: it ends after its header. Copy or export it again.")
-    return LogFile(path, header, entries)
+    return LogFile(path, header, list(entries))
 
 
 def write_log_file(entries: list[Entry], target: Path) -> Path:

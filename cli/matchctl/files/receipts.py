@@ -6,17 +6,17 @@ from io import TextIOWrapper
 from pathlib import Path
 
 from match_api.v1.receipts_pb2 import Receipt, ReceiptsHeader, Seal
+from match_api.v1.service_pb2 import News
 from match_domain.engine.errors import bad_request
 from match_domain.log.chain import BrokenChainError
-from match_domain.log.limits import MAX_LOG_BYTES
 from match_domain.log.receipts import Receipts
 from match_domain.match.opening import FORMAT_VERSION, newer
-from matchctl.files.json_stream import NotJsonError, from_json, json_values, to_line
-from matchctl.files.text import read_text, write_text
+from matchctl.files.json_stream import NotJsonError, from_json, json_values, read_utf8, to_line
+from matchctl.files.text import write_text
 
 FORMAT = "matchctl-receipts"
 # One word that starts with a letter, so that a spreadsheet leaves it alone and any table of results can carry it.
-_SEAL = re.compile(r"seal\.([0-9a-f]{16})\.(\d{1,9})\.([0-9a-f]{64})\.([0-9a-f]{128})", re.IGNORECASE | re.ASCII)
+_SEAL = re.compile(rb"seal\.[0-9a-f]{16}\.\d{1,9}\.[0-9a-f]{64}\.[0-9a-f]{128}", re.IGNORECASE)
 
 
 def seal_text(match_id: str, seal: Seal) -> str:
@@ -28,37 +28,47 @@ def read_receipts(path: Path) -> list[Receipts]:
     if path.is_dir():
         found = [one for file in sorted(path.glob("*.jsonl")) for one in read_receipts(file)]
     else:
-        text = read_text(path, "a file of receipts", MAX_LOG_BYTES)
-        found = [_read_seat_file(path, text)] if FORMAT in text[:400] else list(_find_seals(path, text))
+        data = read_utf8(path, "a file of receipts")
+        found = [_read_seat_file(path, data)] if FORMAT.encode() in data[:400] else list(_find_seals(path, data))
     if not found:
         raise bad_request(f"{path} holds no receipts. `matchctl play` keeps them, and `matchctl results` prints them.")
     return found
 
 
-def _find_seals(path: Path, text: str) -> Iterator[Receipts]:
-    for match_id, entry, entry_hash, signature in dict.fromkeys(_SEAL.findall(text)):
+def _find_seals(path: Path, data: bytes) -> Iterator[Receipts]:
+    for text in dict.fromkeys(_SEAL.findall(data)):
+        _, match_id, entry, entry_hash, signature = text.decode().split(".")
         seal = Seal(entry=int(entry), hash=bytes.fromhex(entry_hash), signature=bytes.fromhex(signature))
         yield Receipts(str(path), match_id.lower(), seals=[seal])
 
 
-def _read_seat_file(path: Path, text: str) -> Receipts:
-    values: list[object] = []
+def _whole_values(path: Path, data: bytes) -> Iterator[object]:
+    begun = False
     try:
-        values.extend(json_values(text))
+        for value in json_values(data, path):
+            begun = True
+            yield value
     except NotJsonError as error:
         # A last line without its end was being written when the client died, and the rest still counts.
-        if not (error.cut_short and values):
+        if not (error.cut_short and begun):
             raise bad_request(f"{path} is damaged on line {error.line}.") from None
-    header = from_json(values[0], ReceiptsHeader, path, "the header")
+
+
+def _read_seat_file(path: Path, data: bytes) -> Receipts:
+    values = _whole_values(path, data)
+    header = from_json(next(values, None), ReceiptsHeader, path, "the header")
     if header.format_version != FORMAT_VERSION:
         raise newer(f"{path} is in a newer format, version {header.format_version}")
     receipts = Receipts(str(path), header.match_id, header.seat)
-    for index, value in enumerate(values[1:], 1):
+    # In one message they share their memory.
+    updates = News().updates
+    for index, value in enumerate(values, 1):
         receipt = from_json(value, Receipt, path, f"receipt {index}")
         if receipt.HasField("refused"):
             receipts.refusals.append(receipt.refused)
         else:
-            receipts.updates.append(receipt.update)
+            updates.append(receipt.update)
+    receipts.updates.extend(updates)
     return receipts
 
 
@@ -69,9 +79,9 @@ class ReceiptsFile:
         self.path = folder / f"{match_id}-seat{seat}.jsonl"
         self._file: TextIOWrapper | None = None
         header = ReceiptsHeader(format=FORMAT, format_version=FORMAT_VERSION, match_id=match_id, seat=seat)
-        text = read_text(self.path, "a file of receipts", MAX_LOG_BYTES) if self.path.exists() else ""
+        text = read_utf8(self.path, "a file of receipts").decode() if self.path.exists() else ""
         self._text = text[: text.rfind("\n") + 1] or to_line(header)
-        self._hashes = [update.hash for update in _read_seat_file(self.path, self._text).updates]
+        self._hashes = [update.hash for update in _read_seat_file(self.path, self._text.encode()).updates]
 
     def __len__(self) -> int:
         return len(self._hashes)

@@ -3,8 +3,12 @@ from functools import cache
 from random import Random
 
 import pytest
+from google.protobuf import json_format
 
-from matchctl.files.log_file import log_text
+from match_api.v1.log_pb2 import Entry
+from match_domain.engine.errors import MatchError
+from matchctl.files.log_file import log_text, read_log_file
+from tests.support import spellings
 from tests.support.forgery import first_event, resealed
 from tests.support.matches import KEY, copied, played
 from tests.support.processes import matchctl
@@ -49,10 +53,13 @@ def test_entry_n_is_on_line_n_plus_one():
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
         lambda text: text.encode("utf-16-le"),
+        lambda text: text.encode("utf-32"),
+        lambda text: "".join(f"\x1e{line}" for line in text.splitlines(keepends=True)),
+        lambda text: text.replace("\n", ""),
         lambda text: "\n\n" + text.replace("\n", "  \n\n").rstrip(),
         lambda text: "\n".join(json.dumps(json.loads(line), indent=2, sort_keys=True) for line in text.splitlines()),
     ],
-    ids=["crlf", "bom", "utf-16", "utf-16 without a mark", "blank lines", "jq -S"],
+    ids=["crlf", "bom", "utf-16", "utf-16 without a mark", "utf-32", "jq --seq", "one line", "blank lines", "jq -S"],
 )
 def test_a_log_verifies_however_it_was_saved(save, resave, home):
     path = save(resave(log_text(entries())))
@@ -85,12 +92,40 @@ def test_a_log_verifies_however_it_was_saved(save, resave, home):
         (lambda: edited(0, lambda header: header.update(formatVersion=2)), "newer format, version 2"),
         (lambda: edited(0, lambda header: header.update(entries=1_000_001)), "limit of 1,000,000 entries"),
         (lambda: lines()[0] + '{"number":1}\n' * 1_000_001, "limit of 1,000,000 entries"),
+        (lambda: lines()[0] + '{"events":[' + "{}," * 499_999 + "{}]}", "1,000,000 JSON items in one entry"),
+        (lambda: lines()[0] + ('{"events":[' + "{}," * 400_000 + "{}]}") * 15, "limit of 12,000,000 JSON items"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_named_as_such(save, content, complaint):
     path = save(content())
     for command in ("audit", "replay", "import"):
         assert complaint in matchctl(command, path, code=2).err
+
+
+def test_the_spellings_on_the_page_are_read_alike(save):
+    for same in spellings.SAME:
+        assert read_log_file(save(lines()[0] + "\n".join(same))).entries == [json_format.Parse(same[0], Entry())] * len(
+            same
+        )
+
+
+def test_every_other_spelling_is_refused(save):
+    def is_read(text):
+        try:
+            return bool(read_log_file(save(lines()[0] + text)))
+        except MatchError:
+            return False
+
+    assert list(filter(is_read, spellings.REFUSED)) == []
+
+
+def test_commas_braces_and_quotes_in_a_long_text_are_no_items(save):
+    """The text crosses the pieces in which a file is read."""
+    text = ',{["\\ë' * 400_000
+    line = json.dumps({"cause": {"commandId": text}}, ensure_ascii=False)
+    for encoding in ("utf-8", "utf-16", "cp1252"):
+        read = read_log_file(save((lines()[0] + line * 2).encode(encoding))).entries
+        assert [entry.cause.command_id == text for entry in read] == [True, True]
 
 
 def test_a_file_over_the_size_limit_is_refused_unread(tmp_path):
