@@ -12,7 +12,7 @@ from match_domain.log.authorship import check_authorship
 from match_domain.log.chain import BrokenChainError, Chain
 from match_domain.log.dice import SEED_BYTES, SeededChance, commitment
 from match_domain.log.quoting import quote, quote_draw, quote_event
-from match_domain.log.receipts import Link, Receipts, receipts_fault
+from match_domain.log.receipts import Link, Receipts, overtaken_actions, receipts_fault
 from match_domain.log.replay import replay
 from match_domain.log.signed_match import write_outcome
 from match_domain.match.match import Match
@@ -75,6 +75,8 @@ def add_receipts(
     for receipts in kept:
         if fault := receipts_fault(receipts, links, sound, key_is_known=key_is_known):
             blame(report, fault)
+        elif not report.HasField("fault"):
+            report.checks[-1].detail += "".join(f"; {words}" for words in overtaken_actions(receipts, sound))
 
 
 def blame(report: AuditReport, fault: Fault) -> None:

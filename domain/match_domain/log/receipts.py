@@ -1,9 +1,11 @@
 """What players kept of a match, held against its log."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import NamedTuple
+
+from google.protobuf.timestamp_pb2 import Timestamp
 
 from match_api.v1.audit_pb2 import Fault
 from match_api.v1.log_pb2 import Cause, Entry, Sight, Update
@@ -16,6 +18,7 @@ from match_domain.log.quoting import quote
 from match_domain.log.replay import replay
 from match_domain.log.sight import sight_of
 from match_domain.match.checks import check_cause
+from match_domain.match.clocks import milliseconds
 from match_domain.match.envelopes import unwrap
 
 # The refusals that are a verdict on the action itself, and so are signed.
@@ -154,31 +157,55 @@ def _describe_difference(fault: Fault, shown: Sight, logged: Sight) -> None:
             return
 
 
-def _refusal_fault(refused: RefusedCause, entries: Sequence[Entry]) -> Fault | None:
-    """Would the action have been accepted when it was refused, or in place of the timeout that beat it?"""
-    sent, refusal = refused.sent, refused.refusal
-    if refusal.entry > len(entries):
-        return None
-    timeouts = [
-        entry.number - 1
-        for entry in entries[: refusal.entry]
-        if entry.cause.seat == sent.seat and 0 < entry.cause.timeout.decision == sent.action.decision
-    ]
-    for after in (*timeouts, refusal.entry):
-        match = replay(entries[:after])
-        try:
-            check_authorship(match, [entry.hash for entry in entries[:after]], sent)
-            check_cause(match, sent, refusal.arrived)
-        except MatchError:
+def overtaken_actions(receipts: Receipts, entries: Sequence[Entry]) -> Iterator[str]:
+    """Words for each legal action that arrived in time, and lost to an entry that was committed while it waited.
+
+    That is no fault: a replica that stalls cannot help it, and a server that cheats could sign a later arrival.
+    """
+    for refused in receipts.refusals:
+        sent, refusal = refused.sent, refused.refusal
+        if refusal.entry > len(entries):
             continue
-        return Fault(
-            entry=min(after + 1, len(entries)),
-            check="receipts",
-            problem=f"The server refused an action of seat {sent.seat} that was legal, and arrived in time.",
-            expected=f"{quote(unwrap(sent.action.choice))}, which arrived at {refusal.arrived.ToJsonString()}",
-            found=f"a signed refusal: {refusal.reason}",
-        )
-    return None
+        # Each entry that may have overtaken it, with the entry after which the action would then have stood.
+        places = [
+            (entry.number, entry.number - 1)
+            for entry in entries[: refusal.entry]
+            if entry.cause.seat == sent.seat and 0 < entry.cause.timeout.decision == sent.action.decision
+        ]
+        if _time_of(refusal, entries) != refusal.arrived:
+            places.append((refusal.entry, refusal.entry))
+        first = next((number for number, after in places if _is_accepted(sent, refusal.arrived, entries[:after])), 0)
+        if first:
+            yield f"an action of seat {sent.seat} arrived in time, but entry {first} was committed first"
+
+
+def _refusal_fault(refused: RefusedCause, entries: Sequence[Entry]) -> Fault | None:
+    """Could the action have been the next entry of the log as it stood at the refusal?"""
+    sent, refusal = refused.sent, refused.refusal
+    if refusal.entry > len(entries) or not _is_accepted(sent, _time_of(refusal, entries), entries[: refusal.entry]):
+        return None
+    return Fault(
+        entry=min(refusal.entry + 1, len(entries)),
+        check="receipts",
+        problem=f"The server refused an action of seat {sent.seat} that was legal, and arrived in time.",
+        expected=f"{quote(unwrap(sent.action.choice))}, which arrived at {refusal.arrived.ToJsonString()}",
+        found=f"a signed refusal: {refusal.reason}",
+    )
+
+
+def _time_of(refusal: SignedRefusal, entries: Sequence[Entry]) -> Timestamp:
+    """The time that the action's entry would have had, since none is dated before the one that it follows."""
+    return max(refusal.arrived, entries[refusal.entry - 1].time, key=milliseconds)
+
+
+def _is_accepted(sent: Cause, time: Timestamp, before: Sequence[Entry]) -> bool:
+    match = replay(before)
+    try:
+        check_authorship(match, [entry.hash for entry in before], sent)
+        check_cause(match, sent, time)
+    except MatchError:
+        return False
+    return True
 
 
 def _worthless(receipts: Receipts, why: str) -> MatchError:

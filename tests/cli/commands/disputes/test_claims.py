@@ -162,13 +162,20 @@ def test_i_countered_in_time(dispute, server):
     )
     match.audit(log, "--receipts", path, code=0)
 
-    # Had the server signed an earlier arrival, it would stand convicted.
+    # Had the server signed an earlier arrival, the audit would say that the timeout overtook the action.
     kept = read_receipts(path)[0]
     (refused,) = kept.refusals
     assert milliseconds(refused.refusal.arrived) >= milliseconds(decision.deadline)
     refused.refusal.arrived.FromMilliseconds(milliseconds(decision.deadline) - 1)
     rewrite_receipts(path, [*(Receipt(update=update) for update in kept.updates), Receipt(refused=refused)])
     assert "not as the server signed it" in match.audit(log, "--receipts", path, code=2)
+    refused.refusal.signature = match.key.sign(refusal_to_sign(refused.refusal))
+    rewrite_receipts(path, [*(Receipt(update=update) for update in kept.updates), Receipt(refused=refused)])
+    said = match.audit(log, "--receipts", path, code=0)["checks"][-1]["detail"]
+    assert f"arrived in time, but entry {timeout.number} was committed first" in said
+
+    # Had it refused the action while nothing stood in its way, it would stand convicted.
+    refused.refusal.entry, refused.refusal.entry_hash = timeout.number - 1, log[timeout.number - 2].hash
     refused.refusal.signature = match.key.sign(refusal_to_sign(refused.refusal))
     rewrite_receipts(path, [*(Receipt(update=update) for update in kept.updates), Receipt(refused=refused)])
     record = match.audit(log, "--receipts", path)
