@@ -8,7 +8,12 @@ os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 pytest.register_assert_rewrite("tests.support", "tests.domain.games", "tests.faults")
-pytest_plugins = ["tests.support.tiers", "tests.support.postgres", "tests.support.processes"]
+pytest_plugins = [
+    "tests.support.tiers",
+    "tests.support.postgres",
+    "tests.support.processes",
+    "tests.support.threaded_server",
+]
 
 
 def pytest_addoption(parser):

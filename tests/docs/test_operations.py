@@ -10,10 +10,12 @@ import pytest
 from typer.main import get_command
 
 from match_domain.engine.text import MAX_NAME
+from match_domain.log import admission
 from match_domain.log.limits import MAX_LOG_BYTES, MAX_LOG_ENTRIES
 from match_domain.match.checks import MAX_COMMAND_ID, MAX_TEXT
 from match_domain.match.opening import MAX_CLOCK_SECONDS, MAX_LABELS
 from match_domain.match.rulings import MAX_ADDED_SECONDS, MAX_REASON
+from match_service.application.organisers import MAX_ORGANISERS
 from match_service.application.organising import MAX_PAGE, MAX_SIMULATIONS
 from match_service.auth.limits import MAX_MESSAGE_BYTES
 from match_service.runtime.feed import UPDATES_A_MESSAGE
@@ -110,7 +112,9 @@ def test_the_limits_are_those_of_the_code():
     assert [int(figure.replace(",", "")) for figure in stated] == [
         *(MAX_MESSAGE_BYTES / 2**20, MAX_LOG_BYTES / 10**6, MAX_LOG_ENTRIES, MAX_NAME, MAX_LABELS, MAX_TEXT),
         *(MAX_REASON, MAX_COMMAND_ID, MAX_CLOCK_SECONDS, MAX_ADDED_SECONDS, MAX_SIMULATIONS, MAX_PAGE),
-        UPDATES_A_MESSAGE,
+        *(UPDATES_A_MESSAGE, admission.MAX_GROWN_BYTES / 10**6, admission.MAX_INTERVENTION_BYTES / 10**6),
+        *(admission.MAX_OPENINGS, admission.MAX_IMPORTED_ENTRY_BYTES / 10**6, admission.MAX_CAUSE_BYTES),
+        *(admission.MAX_DECK_NAME, MAX_ORGANISERS),
     ]
     flags = {flag: float(value.replace(",", "")) for flag, value in re.findall(r"`(--max-\S+)` \| ([\d,]+)", PAGE)}
     serve = get_command(build_app("serve")).commands["serve"]

@@ -10,6 +10,7 @@ import grpc
 
 from match_api.v1.service_pb2_grpc import MatchServiceStub
 from match_domain.engine.errors import MatchError, Reason
+from match_domain.log.limits import MAX_LOG_BYTES
 from match_service.auth.tickets import TLS, check_address, is_loopback
 from match_service.grpc.statuses import from_metadata
 from matchctl.client.transport import Transport
@@ -18,6 +19,8 @@ _CALL_SECONDS = 600
 _OPTIONS = (
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
+    # The first release let an entry grow past gRPC's usual 4 MiB.
+    ("grpc.max_receive_message_length", MAX_LOG_BYTES),
     ("grpc.keepalive_time_ms", 20_000),
     ("grpc.http2.max_pings_without_data", 0),
     # Or a new client would inherit another's back-off from the same address.
@@ -66,6 +69,8 @@ class Remote(Transport):
     def _translate(self, error: Any) -> MatchError:
         refusal = from_metadata(error.trailing_metadata() or ())
         if refusal is not None:
+            # Even as its first answer, this shows that the server is there, and worth waiting for.
+            self.reached |= refusal.code == Reason.REASON_TOO_FAST
             return refusal
         if error.code() in _OUTAGES or (error.code() in _BROKEN_OFF and _LOST.search(error.details() or "")):
             return MatchError(Reason.REASON_UNAVAILABLE, f"No server answers at {self.address}. {self._advice(error)}")

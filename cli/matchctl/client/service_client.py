@@ -1,14 +1,14 @@
 """Makes every call of the service, over any transport. `Client` is its public part."""
 
 import secrets
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any, Self
 
 from match_api.v1 import service_pb2 as api
 from match_api.v1.audit_pb2 import AuditReport
 from match_api.v1.log_pb2 import Entry, Ruling, Setting, Update
-from match_domain.engine.errors import MatchError, bad_request
+from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.match.state import SPECTATOR
 from match_service.application.batches import in_batches
 from match_service.auth.tickets import TICKET_PREFIX, Ticket
@@ -123,9 +123,14 @@ class ServiceClient:
         return [entry for response in responses for entry in response.entries]
 
     def import_log(self, entries: Sequence[Entry]) -> api.ImportLogResponse:
-        requests = (api.ImportLogRequest(entries=batch) for batch in in_batches(entries))
-        response: api.ImportLogResponse = self._service.call("ImportLog", requests, self._token)
-        return response
+        backoff = Backoff(self._service, self._patience)
+        while True:
+            requests = (api.ImportLogRequest(entries=batch) for batch in in_batches(entries))
+            try:
+                response: api.ImportLogResponse = self._service.call("ImportLog", requests, self._token)
+                return response
+            except MatchError as error:
+                backoff.wait_out(error)
 
     def audit(self, match_id: str) -> AuditReport:
         report: AuditReport = self._call("AuditMatch", api.AuditMatchRequest(match_id=match_id)).report
@@ -164,8 +169,17 @@ class ServiceClient:
             except MatchError as error:
                 backoff.wait_out(error)
 
-    def _stream(self, method: str, request: Any) -> Iterable[Any]:
-        return self._service.stream(method, request, self._token)
+    def _stream(self, method: str, request: Any) -> Iterator[Any]:
+        """A server that is busy says so before the first response, so asking again repeats nothing."""
+        backoff = Backoff(self._service, self._patience)
+        while True:
+            try:
+                yield from self._service.stream(method, request, self._token)
+                return
+            except MatchError as error:
+                if error.code != Reason.REASON_TOO_FAST:
+                    raise
+                backoff.wait_out(error)
 
 
 def as_settings(values: Mapping[str, object] | None) -> list[Setting]:

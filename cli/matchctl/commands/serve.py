@@ -47,6 +47,10 @@ def command(
     max_unread_seconds: Annotated[
         float, _limit("How long a stream may go unread.", 0.1)
     ] = DEFAULT_LIMITS.unread_seconds,
+    max_heavy_each: Annotated[
+        int, _limit("Heavy calls, such as audits, under way for each caller.")
+    ] = DEFAULT_LIMITS.heavy_each,
+    max_heavy: Annotated[int, _limit("Heavy calls under way in all.")] = DEFAULT_LIMITS.heavy,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
 ) -> None:
@@ -63,7 +67,7 @@ def command(
     handler.setFormatter(JsonLines())
     logging.basicConfig(handlers=[handler])
     logger.setLevel(logging.DEBUG if verbose else logging.INFO)
-    limits = Limits(max_rate, max_streams_each, max_streams, max_matches, max_unread_seconds)
+    limits = Limits(max_rate, max_streams_each, max_streams, max_matches, max_unread_seconds, max_heavy_each, max_heavy)
     # A move makes many short-lived objects and few cycles, and each full collection stalls every match.
     gc.freeze()
     gc.set_threshold(50_000)

@@ -1,6 +1,7 @@
 """A match with its chain and seeds, which seals each cause and all that follows into a signed entry."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import deepcopy
 
 from match_api.v1.log_pb2 import Cause, Entry, Opening, Parent, Reveal, Ruling, SetAside
 from match_domain.engine.chance import Drawn
@@ -27,6 +28,14 @@ def write_outcome(entry: Entry, draws: Iterable[Drawn], events: Iterable[Emitted
             event.audience.seats.extend(audience)
         if public is not None:
             put(event.public, public)
+
+
+def too_early_to_fork() -> MatchError:
+    return MatchError(
+        Reason.REASON_NOT_RELEASED,
+        "A fork would open the secrets of a log that is not released."
+        " Fork it once the match has ended and any hold is lifted.",
+    )
 
 
 def _set_aside(entries: Iterable[Entry]) -> Iterator[SetAside]:
@@ -72,11 +81,7 @@ class SignedMatch:
         check_entry_number(at, len(parent))
         reveal = reveal_of(parent)
         if reveal is None:
-            raise MatchError(
-                Reason.REASON_NOT_RELEASED,
-                "A fork would open the secrets of a log that is not released."
-                " Fork it once the match has ended and any hold is lifted.",
-            )
+            raise too_early_to_fork()
         signed_match, kept, draft = cls._branch(parent[:at], reveal.seeds, key)
         draft.parent.same_dice = same_dice
         return signed_match, kept + signed_match._open(draft, match_id, seed, key.public, now)
@@ -90,6 +95,11 @@ class SignedMatch:
         draft.parent.set_aside.extend([*_set_aside(entries[at:]), SetAside(ruling=ruling)])
         draft.parent.rewind_of, draft.clock_seconds, draft.hold = self.match.id, era.opening.clock_seconds, era.held
         return signed_match, log + signed_match._open(draft, ruling.rewind.fork_id, seed, key.public, now)
+
+    def copy(self) -> "SignedMatch":
+        """One that can go on by itself. It costs far less than following the log again."""
+        shared = (self._signer, self.match.spec)
+        return deepcopy(self, {id(one): one for one in shared})
 
     def follow(self, entry: Entry) -> Sealed:
         """Take in an entry that is already in the log."""

@@ -28,8 +28,7 @@ def check_cause(match: MatchState, cause: Cause, time: Timestamp) -> Message | N
         _check_seat(match, cause.seat)
     elif cause.seat:
         raise bad_request(f"No seat has a part in this {kind}.")
-    if len(cause.command_id) > MAX_COMMAND_ID:
-        raise bad_request(f"A command id has at most {MAX_COMMAND_ID} characters, not {len(cause.command_id)}.")
+    check_command_id(cause.command_id)
     match kind:
         case "action":
             return _check_action(match, cause.seat, cause.action, time)
@@ -57,6 +56,11 @@ def check_cause(match: MatchState, cause: Cause, time: Timestamp) -> Message | N
         case "reveal" if not match.over or match.era.held or match.released:
             raise bad_request("The seeds are revealed once, when the match is over and no hold stands.")
     return None
+
+
+def check_command_id(command_id: str) -> None:
+    if len(command_id) > MAX_COMMAND_ID:
+        raise bad_request(f"A command id has at most {MAX_COMMAND_ID} characters, not {len(command_id)}.")
 
 
 def due_timeout(match: MatchState, seat: int, now: int) -> Timeout | None:

@@ -82,7 +82,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_RULING_IMPOSSIBLE: _Reason.ValueType  # 25
     """FAILED_PRECONDITION: the ruling does not fit the match as it stands."""
     REASON_TOO_FAST: _Reason.ValueType  # 26
-    """RESOURCE_EXHAUSTED: the caller is past its request rate. Wait a moment, and retry."""
+    """RESOURCE_EXHAUSTED: the caller is past its request rate, or has too many heavy calls. Wait a moment, and retry."""
     REASON_TOO_SLOW: _Reason.ValueType  # 27
     """RESOURCE_EXHAUSTED: the stream was not read for too long. Resume after the entry in the error's "after"."""
 
@@ -141,7 +141,7 @@ REASON_BAD_SIGNATURE: Reason.ValueType  # 24
 REASON_RULING_IMPOSSIBLE: Reason.ValueType  # 25
 """FAILED_PRECONDITION: the ruling does not fit the match as it stands."""
 REASON_TOO_FAST: Reason.ValueType  # 26
-"""RESOURCE_EXHAUSTED: the caller is past its request rate. Wait a moment, and retry."""
+"""RESOURCE_EXHAUSTED: the caller is past its request rate, or has too many heavy calls. Wait a moment, and retry."""
 REASON_TOO_SLOW: Reason.ValueType  # 27
 """RESOURCE_EXHAUSTED: the stream was not read for too long. Resume after the entry in the error's "after"."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
@@ -901,7 +901,7 @@ class ListMatchesRequest(_message.Message):
     game: _builtins.str
     """Only this game's."""
     page_size: _builtins.int
-    """At most this many; 0, or more than 500, means 500."""
+    """At most this many; 0, or more than 500, means 500. A page of large summaries has fewer."""
     page_token: _builtins.str
     """From the page before; empty for the first."""
     @_builtins.property

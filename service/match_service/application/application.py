@@ -6,6 +6,7 @@ from typing import Any
 
 from match_domain.engine.errors import MatchError, Reason
 from match_service.application.archive import Archive
+from match_service.application.heavy_work import HeavyWork
 from match_service.application.judging import Judging
 from match_service.application.organisers import Organisers
 from match_service.application.organising import Organising
@@ -45,11 +46,12 @@ class Application:
         heartbeat = Heartbeat(store)
         self.matches = matches = LiveMatches(store, writer, keyring, heartbeat, limits.matches)
         self.credentials = Credentials(store.tokens)
-        self.organising = organising = Organising(store, writer, keyring)
+        self.heavy_work = heavy = HeavyWork(limits, self.credentials)
+        self.organising = organising = Organising(store, writer, keyring, heavy)
         self.timekeeper = Timekeeper(store, matches, heartbeat)
         judging = Judging(store, matches, organising)
-        playing = Playing(store, matches, self.limiter)
-        archive = Archive(store, writer, matches)
+        playing = Playing(store, matches, self.limiter, heavy)
+        archive = Archive(store, writer, matches, heavy)
         organisers = Organisers(self.credentials)
         self._routes: dict[str, tuple[Role, Callable[[Caller, Any], Any]]] = {
             "ListGames": (_ANYONE, organising.list_games),
@@ -73,6 +75,10 @@ class Application:
             "ListOrganisers": (Role.ORGANISER, organisers.list_organisers),
         }
 
+    @property
+    def methods(self) -> list[str]:
+        return list(self._routes)
+
     def call(self, method: str, caller: Caller, request: Any) -> Any:
         """A coroutine, or for a streamed response an async generator. A streamed request is an async iterator."""
         self.limiter.charge(caller)
@@ -84,6 +90,8 @@ class Application:
         return handler(caller, request)
 
     async def close(self) -> None:
+        self.heavy_work.close()
+        await self.credentials.close()
         await self.matches.close()
         await self.writer.close()
         self.store.close()

@@ -2,23 +2,25 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
+from functools import partial
 
 from match_api.v1 import service_pb2 as api
 from match_api.v1.audit_pb2 import AuditReport, CheckStatus, Fault, Verdict
 from match_api.v1.log_pb2 import Cause, Entry, Look
-from match_api.v1.store_pb2 import MatchSecrets
 from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.log.admission import admit_import
 from match_domain.log.audit import audit
 from match_domain.log.limits import check_log_size
 from match_domain.log.replay import own_entries, replay, reveal_of
 from match_domain.match.envelopes import has_unknown_fields
 from match_domain.match.opening import newer
 from match_service.application.batches import in_batches
+from match_service.application.heavy_work import HeavyWork
 from match_service.application.match_ids import whole_id
 from match_service.auth.caller import Caller
 from match_service.runtime.live_matches import LiveMatches
 from match_service.runtime.writer import Writer
-from match_service.store import Change, ConflictError, Store
+from match_service.store import Change, ConflictError, Store, no_such_match
 
 
 def require_clean(entries: Sequence[Entry], *, unfinished_too: bool = False) -> None:
@@ -35,88 +37,140 @@ def require_clean(entries: Sequence[Entry], *, unfinished_too: bool = False) -> 
 
 
 class Archive:
-    def __init__(self, store: Store, writer: Writer, matches: LiveMatches) -> None:
+    def __init__(self, store: Store, writer: Writer, matches: LiveMatches, heavy: HeavyWork) -> None:
         self._store = store
         self._writer = writer
         self._matches = matches
+        self._heavy = heavy
 
     async def read_log(self, caller: Caller, request: api.ReadLogRequest) -> AsyncIterator[api.ReadLogResponse]:
-        match_id, entries, _ = await self._read(caller, request.match_id)
-        if _holds_live_secrets(entries):
-            if not (caller.organiser and request.look):
-                raise MatchError(
-                    Reason.REASON_NOT_RELEASED,
-                    f"The log of match {match_id} is still secret. It opens to its seats once the match"
-                    " and any rewind of it have ended, and any hold is lifted.",
-                )
-            if _is_rewound(entries):
-                # Its secrets are still in play there, and that is the log which the players will audit.
-                live = await self._matches.last_rewind(match_id)
-                await self._look(live.id, await asyncio.to_thread(self._store.matches.log, live.id), caller.organiser)
-            entries = await self._look(match_id, entries, caller.organiser)
+        match_id, summary = await self._enter(caller, request.match_id)
+        may_look = bool(caller.organiser and request.look)
+        if summary is not None and _is_listed_as_secret(summary) and not may_look:
+            raise _not_released(match_id)
+        with self._heavy.admitted(caller):
+            entries, secret = await self._heavy.run(caller, partial(self._read, caller, match_id))
+            # The log has the last word, as the match may have moved on since its summary was read.
+            if secret and not may_look:
+                raise _not_released(match_id)
+            if secret:
+                if _is_rewound(entries):
+                    # Its secrets are still in play there, and that is the log which the players will audit.
+                    live = await self._matches.last_rewind(match_id)
+                    await self._look(caller, live.id, await self._log(caller, live.id))
+                entries = await self._look(caller, match_id, entries)
         for batch in in_batches(entries):
             yield api.ReadLogResponse(entries=batch)
 
     async def audit_match(self, caller: Caller, request: api.AuditMatchRequest) -> api.AuditMatchResponse:
-        _, entries, secrets = await self._read(caller, request.match_id)
-        report = await asyncio.to_thread(audit, entries, seeds=secrets.seeds)
-        if _holds_live_secrets(entries):
-            _keep_secrets(report)
-        return api.AuditMatchResponse(report=report)
+        match_id, _ = await self._enter(caller, request.match_id)
+        return api.AuditMatchResponse(report=await self._heavy.call(caller, partial(self._audit, caller, match_id)))
 
     async def import_log(self, caller: Caller, requests: AsyncIterator[api.ImportLogRequest]) -> api.ImportLogResponse:
+        with self._heavy.admitted(caller):
+            entries = await self._receive(caller, requests)
+            summary = await self._heavy.run(caller, partial(_summary_if_clean, entries))
+            while True:
+                added = await self._heavy.run(caller, partial(self._not_yet_stored, summary.id, entries))
+                try:
+                    if added:
+                        await self._writer.commit(Change(summary.id, added, summary))
+                except ConflictError:
+                    continue
+                return api.ImportLogResponse(match=summary, added=len(added))
+
+    async def _enter(self, caller: Caller, name: str) -> tuple[str, api.MatchSummary | None]:
+        """The match's id and summary, for a caller who may ask about it. Its log is not read."""
+        match_id = await whole_id(self._store, caller, name)
+        summary = await asyncio.to_thread(self._summary_for, caller, match_id)
+        if summary is not None and summary.superseded_by and not summary.released:
+            await self._matches.reveal_if_due(match_id)
+            summary = await asyncio.to_thread(self._store.matches.summary, match_id)
+        return match_id, summary
+
+    def _summary_for(self, caller: Caller, match_id: str) -> api.MatchSummary | None:
+        summary = self._store.matches.summary(match_id)
+        if caller.ticket is not None:
+            secrets = self._store.matches.secrets(match_id)
+            if summary is None and not secrets.tickets:
+                raise no_such_match(match_id)
+            caller.seat_in(secrets)
+        return summary
+
+    def _read(self, caller: Caller, match_id: str) -> tuple[list[Entry], bool]:
+        """The log, and whether it is still secret."""
+        entries = self._store.matches.log(match_id)
+        if caller.ticket is not None:
+            # Again, as it may have been replaced while the call waited.
+            caller.seat_in(self._store.matches.secrets(match_id))
+        return entries, _holds_live_secrets(entries)
+
+    def _audit(self, caller: Caller, match_id: str) -> AuditReport:
+        entries, secrets = self._store.matches.log(match_id), self._store.matches.secrets(match_id)
+        caller.seat_in(secrets)
+        report = audit(entries, seeds=secrets.seeds)
+        if _holds_live_secrets(entries):
+            _keep_secrets(report)
+        return report
+
+    async def _receive(self, caller: Caller, requests: AsyncIterator[api.ImportLogRequest]) -> list[Entry]:
         entries: list[Entry] = []
         size = 0
         async for request in requests:
-            if has_unknown_fields(request):
-                raise newer("The log has a field")
-            entries += request.entries
             size += request.ByteSize()
-            check_log_size("The import", size, len(entries))
+            check_log_size("The import", size, len(entries) + len(request.entries))
+            entries += await self._heavy.run(caller, partial(_entries_in, request, remote=bool(caller.account)))
         if not entries:
             raise bad_request("The log has no entries.")
-        await asyncio.to_thread(require_clean, entries)
-        summary = (await asyncio.to_thread(replay, entries)).summary()
-        while True:
-            stored = await asyncio.to_thread(self._store.matches.entries, summary.id)
-            for kept, offered in zip(stored, entries, strict=False):
-                if kept != offered:
-                    raise MatchError(
-                        Reason.REASON_DIFFERENT_LOG,
-                        f"The store has a different log for match {summary.id}: they part at entry {offered.number}."
-                        " The stored one is unchanged. Use another store to keep both.",
-                    )
-            added = entries[len(stored) :]
-            try:
-                if added:
-                    await self._writer.commit(Change(summary.id, added, summary))
-            except ConflictError:
-                continue
-            return api.ImportLogResponse(match=summary, added=len(added))
+        return entries
 
-    async def _read(self, caller: Caller, name: str) -> tuple[str, list[Entry], MatchSecrets]:
-        match_id = await whole_id(self._store, caller, name)
-        entries = await asyncio.to_thread(self._store.matches.log, match_id)
-        secrets = await asyncio.to_thread(self._store.matches.secrets, match_id)
-        caller.seat_in(secrets)
-        if reveal_of(entries) is None and _is_rewound(entries):
-            await self._matches.reveal_if_due(match_id)
-            entries = await asyncio.to_thread(self._store.matches.log, match_id)
-        return match_id, entries, secrets
+    def _not_yet_stored(self, match_id: str, entries: list[Entry]) -> list[Entry]:
+        stored = self._store.matches.entries(match_id)
+        for kept, offered in zip(stored, entries, strict=False):
+            if kept != offered:
+                raise MatchError(
+                    Reason.REASON_DIFFERENT_LOG,
+                    f"The store has a different log for match {match_id}: they part at entry {offered.number}."
+                    " The stored one is unchanged. Use another store to keep both.",
+                )
+        return entries[len(stored) :]
 
-    async def _look(self, match_id: str, entries: list[Entry], organiser: str) -> list[Entry]:
+    async def _look(self, caller: Caller, match_id: str, entries: list[Entry]) -> list[Entry]:
         """The log up to a look by this organiser. A second look at an unchanged log shows nothing new."""
-        cause = Cause(look=Look(organiser=organiser))
+        cause = Cause(look=Look(organiser=caller.organiser))
         if entries[-1].cause == cause:
             return entries
         try:
             number = await self._matches.record(await self._matches.get(match_id), cause)
         except MatchError:
-            entries = await asyncio.to_thread(self._store.matches.log, match_id)
-            if _holds_live_secrets(entries):
+            later = await asyncio.to_thread(self._store.matches.entries, match_id, len(entries))
+            if _holds_live_secrets([*entries, *later]):
                 raise
-            return entries
-        return (await asyncio.to_thread(self._store.matches.log, match_id))[:number]
+            return [*entries, *later]
+        return (await self._log(caller, match_id))[:number]
+
+    async def _log(self, caller: Caller, match_id: str) -> list[Entry]:
+        return await self._heavy.run(caller, partial(self._store.matches.log, match_id))
+
+
+def _entries_in(request: api.ImportLogRequest, *, remote: bool) -> list[Entry]:
+    if has_unknown_fields(request):
+        raise newer("The log has a field")
+    admit_import(request.entries, remote=remote)
+    return list(request.entries)
+
+
+def _summary_if_clean(entries: Sequence[Entry]) -> api.MatchSummary:
+    require_clean(entries)
+    return replay(entries).summary()
+
+
+def _not_released(match_id: str) -> MatchError:
+    return MatchError(
+        Reason.REASON_NOT_RELEASED,
+        f"The log of match {match_id} is still secret. It opens to its seats once the match"
+        " and any rewind of it have ended, and any hold is lifted.",
+    )
 
 
 def _keep_secrets(report: AuditReport) -> None:
@@ -137,3 +191,8 @@ def _holds_live_secrets(entries: Sequence[Entry]) -> bool:
     """An opening alone is public, and what comes before it is too, unless this is a rewind."""
     own = own_entries(entries)
     return reveal_of(entries) is None and (len(own) > 1 or bool(own[0].cause.opening.parent.rewind_of))
+
+
+def _is_listed_as_secret(summary: api.MatchSummary) -> bool:
+    """The same, from the summary."""
+    return not summary.released and (summary.entries > summary.forked_at + 1 or bool(summary.rewind_of))

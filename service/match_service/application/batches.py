@@ -1,18 +1,21 @@
-"""Splits a log for a stream."""
+"""Splits a log or a list into messages."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
-from match_api.v1.log_pb2 import Entry
+from google.protobuf.message import Message
 
 _BYTES_A_MESSAGE = 1_000_000
 
+MessageT = TypeVar("MessageT", bound=Message)
 
-def in_batches(entries: Sequence[Entry]) -> Iterator[Sequence[Entry]]:
+
+def in_batches(items: Sequence[MessageT]) -> Iterator[Sequence[MessageT]]:
     """Parts that fit well within gRPC's default limit on a message."""
     start = size = 0
-    for index, entry in enumerate(entries):
-        size += entry.ByteSize()
+    for index, item in enumerate(items):
+        size += item.ByteSize()
         if size > _BYTES_A_MESSAGE and index > start:
-            yield entries[start:index]
-            start, size = index, entry.ByteSize()
-    yield entries[start:]
+            yield items[start:index]
+            start, size = index, item.ByteSize()
+    yield items[start:]

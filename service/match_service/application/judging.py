@@ -7,6 +7,7 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.log_pb2 import Cause, Pause, Ruling
 from match_api.v1.store_pb2 import MatchSecrets
 from match_domain.log.dice import SEED_BYTES
+from match_domain.log.signed_match import SignedMatch
 from match_domain.match.rulings import check_ruling
 from match_domain.match.state import SPECTATOR
 from match_service.application.match_ids import whole_id
@@ -33,7 +34,7 @@ class Judging:
         ruling.organiser = caller.organiser
         if ruling.HasField("rewind"):
             ruling.rewind.fork_id = self._organising.new_match_id(request.command_id and live.id + request.command_id)
-        entry = await self._matches.record(live, cause, saved_with=partial(_saved_with, ruling))
+        entry = await self._matches.record(live, cause, saved_with=partial(self._saved_with, ruling))
         match = live.as_known_to(SPECTATOR)
         response = api.RuleResponse(match=match.summary(), entry=entry)
         key = live.signer(match.era.opening.server_key)
@@ -45,30 +46,35 @@ class Judging:
             response.tickets.extend(tickets_for(fork.id, fork.secrets, key, address))
         return response
 
+    async def _saved_with(self, ruling: Ruling, live: LiveMatch) -> list[Change]:
+        """A reseat's new lock, or a rewind's fork."""
+        signed_match = live.signed_match
+        check_ruling(signed_match.match, ruling)
+        if ruling.HasField("rewind"):
+            return [await self._matches.replays.run(live.id, partial(_rewound, live, signed_match, ruling))]
+        return [_reseated(live, ruling.reseat.seat)] if ruling.HasField("reseat") else []
 
-def _saved_with(ruling: Ruling, live: LiveMatch) -> list[Change]:
-    """A reseat's new lock, or a rewind's fork."""
+
+def _reseated(live: LiveMatch, seat: int) -> Change:
     signed_match = live.signed_match
-    check_ruling(signed_match.match, ruling)
-    if ruling.HasField("reseat"):
-        key = live.signer(signed_match.chain.server_key)
-        locks = list(live.secrets.tickets) or [new_lock(key) for _ in signed_match.match.game.seats]
-        locks[ruling.reseat.seat - 1] = new_lock(key)
-        kept = MatchSecrets(
-            seeds=signed_match.seeds,
-            tickets=locks,
-            request_hash=live.secrets.request_hash,
-            reseats=live.secrets.reseats + 1,
-        )
-        return [Change(live.id, (), secrets=kept)]
-    if ruling.HasField("rewind"):
-        fork_id = ruling.rewind.fork_id
-        fork, log = signed_match.rewound(live.entries(live.number), ruling, secrets.token_bytes(SEED_BYTES), now())
-        if signed_match.match.clocks.paused_at is not None:
-            # Or the players' clients would follow, and their clocks run, while they are away.
-            pause = Ruling(organiser=ruling.organiser, reason=ruling.reason, pause=Pause())
-            log += fork.record(Cause(ruling=pause), now())
-        # The same locks, so that each player's client can follow with the ticket that it has.
-        kept = MatchSecrets(seeds=fork.seeds, tickets=live.secrets.tickets)
-        return [Change(fork_id, [sealed.entry for sealed in log], fork.match.summary(), kept)]
-    return []
+    key = live.signer(signed_match.chain.server_key)
+    locks = list(live.secrets.tickets) or [new_lock(key) for _ in signed_match.match.game.seats]
+    locks[seat - 1] = new_lock(key)
+    kept = MatchSecrets(
+        seeds=signed_match.seeds,
+        tickets=locks,
+        request_hash=live.secrets.request_hash,
+        reseats=live.secrets.reseats + 1,
+    )
+    return Change(live.id, (), secrets=kept)
+
+
+def _rewound(live: LiveMatch, signed_match: SignedMatch, ruling: Ruling) -> Change:
+    fork, log = signed_match.rewound(live.entries(live.number), ruling, secrets.token_bytes(SEED_BYTES), now())
+    if signed_match.match.clocks.paused_at is not None:
+        # Or the players' clients would follow, and their clocks run, while they are away.
+        pause = Ruling(organiser=ruling.organiser, reason=ruling.reason, pause=Pause())
+        log += fork.record(Cause(ruling=pause), now())
+    # The same locks, so that each player's client can follow with the ticket that it has.
+    kept = MatchSecrets(seeds=fork.seeds, tickets=live.secrets.tickets)
+    return Change(ruling.rewind.fork_id, [sealed.entry for sealed in log], fork.match.summary(), kept)

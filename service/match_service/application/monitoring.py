@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import product
 from socketserver import ThreadingMixIn
 from threading import Thread
 from typing import Any
@@ -19,6 +20,7 @@ from match_service.application.application import Application
 from match_service.auth.tickets import check_address
 
 _COMMIT_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+_OUTCOMES = ("OK", "CANCELLED", "INTERNAL", *(name.removeprefix("REASON_") for name, code in Reason.items() if code))
 
 
 class JsonLines(logging.Formatter):
@@ -43,6 +45,9 @@ class Metrics:
         self.healthy = True
         ProcessCollector(registry=registry)
         self.calls = Counter("matchctl_calls", "Calls that have ended.", ["method", "reason"], registry=registry)
+        # An alert on a rise would miss the first failure of a count that had not been there at zero.
+        for method, reason in product(application.methods, _OUTCOMES):
+            self.calls.labels(method, reason)
         entries = Counter("matchctl_entries", "Entries committed.", registry=registry)
         commits = Histogram(
             "matchctl_commit_seconds", "Time of a group commit.", buckets=_COMMIT_BUCKETS, registry=registry
@@ -50,6 +55,7 @@ class Metrics:
         gauges: list[tuple[str, str, Callable[[], float]]] = [
             ("matchctl_matches_in_memory", "Matches held in memory.", lambda: len(application.matches)),
             ("matchctl_open_streams", "Streams that are open.", lambda: application.limiter.streams),
+            ("matchctl_heavy_calls", "Heavy calls that are running or waiting.", lambda: len(application.heavy_work)),
             ("matchctl_healthy", "1 while the store answers and the server is not stopping.", lambda: self.healthy),
         ]
         for name, meaning, read in gauges:

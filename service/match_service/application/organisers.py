@@ -6,6 +6,9 @@ from match_domain.engine.text import check_name, tidy
 from match_service.auth.caller import Caller
 from match_service.auth.credentials import Credentials
 
+# Their names are listed in one message.
+MAX_ORGANISERS = 5000
+
 
 class Organisers:
     def __init__(self, credentials: Credentials) -> None:
@@ -14,6 +17,9 @@ class Organisers:
     async def issue_token(self, caller: Caller, request: api.IssueTokenRequest) -> api.IssueTokenResponse:
         organiser = tidy(request.organiser)
         check_name("An organiser's name", organiser)
+        if len({organiser, *await self._credentials.token_holders()}) > MAX_ORGANISERS:
+            message = f"At most {MAX_ORGANISERS:,} organisers hold tokens. Revoke those of one who has left."
+            raise MatchError(Reason.REASON_OVER_LIMIT, message)
         return api.IssueTokenResponse(token=await self._credentials.issue_token(organiser))
 
     async def revoke_tokens(self, caller: Caller, request: api.RevokeTokensRequest) -> api.RevokeTokensResponse:

@@ -3,24 +3,29 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
+from functools import partial
 from hashlib import sha256
 from random import Random
 
 from match_api.v1 import service_pb2 as api
-from match_api.v1.log_pb2 import Opening
+from match_api.v1.log_pb2 import Opening, Setting
 from match_api.v1.store_pb2 import MatchSecrets
-from match_domain.engine.bots import find_bot
+from match_domain.engine.bots import check_bot, find_bot
 from match_domain.engine.errors import MatchError, Reason, bad_request, quoted
 from match_domain.engine.spec import Bot, GameSpec
 from match_domain.engine.text import check_name
 from match_domain.games import all_games, find_game
+from match_domain.log.admission import admit_log
 from match_domain.log.chain import Sealed, encode
 from match_domain.log.dice import SEED_BYTES
 from match_domain.log.playout import play_out
-from match_domain.log.signed_match import SignedMatch
-from match_domain.match.checks import MAX_COMMAND_ID
+from match_domain.log.replay import check_entry_number
+from match_domain.log.signed_match import SignedMatch, too_early_to_fork
+from match_domain.match.checks import check_command_id
 from match_domain.match.opening import MAX_LABELS, draft_opening, tidy_labels
 from match_service.application.archive import require_clean
+from match_service.application.batches import in_batches
+from match_service.application.heavy_work import HeavyWork
 from match_service.application.match_ids import whole_id
 from match_service.auth.caller import Caller
 from match_service.auth.keyring import Keyring
@@ -49,7 +54,8 @@ def describe_game(spec: GameSpec) -> api.GameInfo:
 
 
 class Organising:
-    def __init__(self, store: Store, writer: Writer, keyring: Keyring) -> None:
+    def __init__(self, store: Store, writer: Writer, keyring: Keyring, heavy: HeavyWork) -> None:
+        self._heavy = heavy
         self._store = store
         self._writer = writer
         self._keyring = keyring
@@ -67,23 +73,31 @@ class Organising:
         def write(match_id: str, seed: bytes) -> _Written:
             return SignedMatch.open(draft_opening(request.plan), match_id, seed, self._keyring.current, now())
 
-        return await self._open(request.command_id, encode(request.plan), request.address, write)
+        return await self._open(caller, request.command_id, encode(request.plan), request.address, write)
 
     async def fork_match(self, caller: Caller, request: api.ForkMatchRequest) -> api.ForkMatchResponse:
         parent_id = await whole_id(self._store, caller, request.match_id)
-        parent = await asyncio.to_thread(self._store.matches.log, parent_id)
+        # What can be refused without the parent's log is refused first.
+        if request.playout_bot:
+            check_bot(request.playout_bot)
+        if summary := await asyncio.to_thread(self._store.matches.summary, parent_id):
+            if not summary.released:
+                raise too_early_to_fork()
+            check_entry_number(request.at, summary.entries)
 
         def write(match_id: str, seed: bytes) -> _Written:
+            parent = self._store.matches.log(parent_id)
             require_clean(parent, unfinished_too=True)
             key = self._keyring.current
             signed_match, log = SignedMatch.fork(parent, request.at, request.same_dice, match_id, seed, key, now())
             if request.playout_bot:
                 bots = [find_bot(signed_match.match.spec, request.playout_bot)] * signed_match.match.setup.seats
                 play_out(signed_match, log, bots, Random(secrets.token_bytes(16)), now)
+            admit_log(sealed.entry for sealed in log)
             return signed_match, log
 
         asked = f"fork {parent_id} {request.at} {request.same_dice} {request.playout_bot}".encode()
-        fork = await self._open(request.command_id, asked, request.address, write)
+        fork = await self._open(caller, request.command_id, asked, request.address, write)
         return api.ForkMatchResponse(match=fork.match, tickets=() if fork.match.HasField("result") else fork.tickets)
 
     async def simulate_matches(
@@ -91,14 +105,16 @@ class Organising:
     ) -> AsyncIterator[api.SimulateMatchesResponse]:
         if not 1 <= request.count <= MAX_SIMULATIONS:
             raise bad_request(f"A simulation plays 1 to {MAX_SIMULATIONS:,} matches, not {request.count:,}.")
-        draft = await asyncio.to_thread(draft_opening, request.plan)
-        if draft.hold:
-            raise bad_request("A simulated match has no secrets to hold: its seed gives them all away.")
-        bots = _seat_bots(find_game(draft.setup.game), request.bots, len(draft.players))
-        for index in range(request.count):
-            change = await asyncio.to_thread(self._simulate, draft, bots, Random(f"{request.seed}/{index}"))
-            await self._writer.commit(change)
-            yield api.SimulateMatchesResponse(match=change.summary)
+        with self._heavy.admitted(caller):
+            draft = await self._heavy.run(caller, partial(draft_opening, request.plan))
+            if draft.hold:
+                raise bad_request("A simulated match has no secrets to hold: its seed gives them all away.")
+            bots = _seat_bots(find_game(draft.setup.game), request.bots, len(draft.players))
+            for index in range(request.count):
+                rng = Random(f"{request.seed}/{index}")
+                change = await self._heavy.run(caller, partial(self._simulate, draft, bots, rng))
+                await self._writer.commit(change)
+                yield api.SimulateMatchesResponse(match=change.summary)
 
     async def list_matches(self, caller: Caller, request: api.ListMatchesRequest) -> api.ListMatchesResponse:
         token = request.page_token
@@ -112,27 +128,32 @@ class Organising:
         for label in labels:
             check_name("A label's name", label.name)
             check_name("A label's value", label.value)
-        rows = await asyncio.to_thread(self._store.matches.page, game, labels, int(token or NEWEST), size + 1)
-        return api.ListMatchesResponse(
-            matches=[summary for _, summary in rows[:size]],
-            next_page_token=str(rows[size - 1][0]) if len(rows) > size else "",
-        )
+        return await self._heavy.call(caller, partial(self._page, game, labels, int(token or NEWEST), size))
+
+    def _page(self, game: str, labels: Sequence[Setting], before: int, size: int) -> api.ListMatchesResponse:
+        rows = self._store.matches.page(game, labels, before, size + 1)
+        fitting = next(in_batches([summary for _, summary in rows[:size]]))
+        token = str(rows[len(fitting) - 1][0]) if len(rows) > len(fitting) else ""
+        return api.ListMatchesResponse(matches=fitting, next_page_token=token)
 
     def _simulate(self, draft: Opening, bots: Sequence[Bot], rng: Random) -> Change:
         key = self._keyring.current
         signed_match, log = SignedMatch.open(draft, secrets.token_hex(8), rng.randbytes(SEED_BYTES), key, now())
         play_out(signed_match, log, bots, rng, now)
+        admit_log(sealed.entry for sealed in log)
         return Change(signed_match.match.id, [sealed.entry for sealed in log], signed_match.match.summary())
 
     async def _open(
-        self, command_id: str, asked: bytes, address: str, write: Callable[[str, bytes], _Written]
+        self, caller: Caller, command_id: str, asked: bytes, address: str, write: Callable[[str, bytes], _Written]
     ) -> api.CreateMatchResponse:
         """Store a new match. Its id follows from the command id, so the store itself stops a second copy."""
         address = self.ticket_address(address)
-        if len(command_id) > MAX_COMMAND_ID:
-            raise bad_request(f"A command id has at most {MAX_COMMAND_ID} characters, not {len(command_id)}.")
+        check_command_id(command_id)
         match_id, request_hash = self.new_match_id(command_id), sha256(asked).digest()
-        signed_match, log = await asyncio.to_thread(write, match_id, secrets.token_bytes(SEED_BYTES))
+        made_by = command_id and (await asyncio.to_thread(self._store.matches.secrets, match_id)).request_hash
+        if made_by and made_by != request_hash:
+            raise _reused(command_id, match_id)
+        signed_match, log = await self._heavy.call(caller, partial(write, match_id, secrets.token_bytes(SEED_BYTES)))
         match = signed_match.match
         locks = [new_lock(self._keyring.signer(signed_match.chain.server_key)) for _ in match.game.seats]
         kept = MatchSecrets(seeds=signed_match.seeds, tickets=locks, request_hash=request_hash)
@@ -141,14 +162,11 @@ class Organising:
         except ConflictError:
             kept = await asyncio.to_thread(self._store.matches.secrets, match_id)
             if kept.request_hash != request_hash:
-                raise MatchError(
-                    Reason.REASON_COMMAND_ID_REUSED,
-                    f"The command id {quoted(command_id)} already made a different match, {match_id}.",
-                ) from None
-            match = await asyncio.to_thread(self._store.matches.get, match_id)
+                raise _reused(command_id, match_id) from None
+            match = await self._heavy.call(caller, partial(self._store.matches.get, match_id))
             while match.era.superseded_by:
                 match_id = match.era.superseded_by
-                match = await asyncio.to_thread(self._store.matches.get, match_id)
+                match = await self._heavy.call(caller, partial(self._store.matches.get, match_id))
                 kept = await asyncio.to_thread(self._store.matches.secrets, match_id)
         key = self._keyring.signer(match.era.opening.server_key)
         tickets = tickets_for(match_id, kept, key, address)
@@ -165,8 +183,13 @@ class Organising:
         return check_address(asked_for) if asked_for else self.address
 
 
+def _reused(command_id: str, match_id: str) -> MatchError:
+    message = f"The command id {quoted(command_id)} already made a different match, {match_id}."
+    return MatchError(Reason.REASON_COMMAND_ID_REUSED, message)
+
+
 def _seat_bots(spec: GameSpec, names: Sequence[str], seats: int) -> list[Bot]:
+    if len(names) not in (0, 1, seats):
+        raise bad_request(f"Name one bot for all seats, or one for each of the {seats}, not {len(names)}.")
     bots = [find_bot(spec, name) for name in names or ["greedy"]]
-    if len(bots) not in (1, seats):
-        raise bad_request(f"Name one bot for all seats, or one for each of the {seats}, not {len(bots)}.")
     return bots * (seats // len(bots))

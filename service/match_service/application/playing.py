@@ -2,11 +2,16 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from functools import partial
 
+from match_api.cards.v1.deck_pb2 import Deck
 from match_api.v1 import service_pb2 as api
 from match_api.v1.log_pb2 import Cause
+from match_domain.engine.decks import deck_problems
 from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.match.opening import refuse_problems
 from match_domain.match.state import SPECTATOR
+from match_service.application.heavy_work import HeavyWork
 from match_service.application.match_ids import whole_id
 from match_service.auth.caller import Caller
 from match_service.auth.limits import Limiter
@@ -15,14 +20,20 @@ from match_service.runtime.live_match import LiveMatch
 from match_service.runtime.live_matches import LiveMatches
 from match_service.store import Store, for_callers
 
+# An answer repeats no more of a command id than this, which is far more than one may have.
+_ECHOED = 1000
+
 
 class Playing:
-    def __init__(self, store: Store, matches: LiveMatches, limits: Limiter) -> None:
+    def __init__(self, store: Store, matches: LiveMatches, limits: Limiter, heavy: HeavyWork) -> None:
+        self._heavy = heavy
         self._limits = limits
         self._store = store
         self._matches = matches
 
     async def join(self, caller: Caller, request: api.JoinRequest) -> api.JoinResponse:
+        if request.join.HasField("deck"):
+            await self._check_deck(caller, request.match_id, request.join.deck)
         live, seat = await self._enter(caller, request.match_id)
         cause = Cause(seat=seat, command_id=request.command_id, join=request.join, signature=request.signature)
         return api.JoinResponse(entry=await self._matches.record(live, cause, caller))
@@ -41,7 +52,7 @@ class Playing:
     async def get_view(self, caller: Caller, request: api.GetViewRequest) -> api.GetViewResponse:
         live, viewer = await self._enter(caller, request.match_id, to_read=True)
         news = api.News()
-        Feed(live, caller, api.WatchRequest(after=live.number)).write(news)
+        await Feed(live, caller, api.WatchRequest(after=live.number), self._matches.replays).write(news)
         return api.GetViewResponse(
             match=live.as_known_to(viewer).summary(),
             seat=viewer,
@@ -54,12 +65,12 @@ class Playing:
         live, _ = await self._enter(caller, request.match_id, to_read=True)
         with self._matches.watching(live) as woken:
             await self._matches.catch_up(live)
-            feed = Feed(live, caller, request)
+            feed = Feed(live, caller, request, self._matches.replays)
             while True:
                 woken.clear()
                 if feed.has_news:
                     response = api.WatchResponse()
-                    feed.write(response.news)
+                    await feed.write(response.news)
                     yield response
                 elif feed.finished:
                     return
@@ -73,7 +84,7 @@ class Playing:
         live, seat = await self._enter(caller, first.start.match_id, to_read=True)
         with self._matches.watching(live) as woken:
             await self._matches.catch_up(live)
-            feed = Feed(live, caller, first.start)
+            feed = Feed(live, caller, first.start, self._matches.replays)
             # One at a time: a seat that does not read its answers is not read from either.
             answers: asyncio.Queue[api.Answer] = asyncio.Queue(1)
             answering = asyncio.create_task(self._answer(live, caller, seat, requests, answers, woken))
@@ -84,7 +95,7 @@ class Playing:
                     if feed.has_news or not answers.empty():
                         response = api.PlayResponse(answer=None if answers.empty() else answers.get_nowait())
                         if feed.has_news:
-                            feed.write(response.news)
+                            await feed.write(response.news)
                         yield response
                     elif answering.done() and (failure := answering.exception()):
                         raise failure
@@ -107,7 +118,7 @@ class Playing:
         async for request in requests:
             if not request.HasField("submit"):
                 raise bad_request("After start, every message of a play stream must be submit.")
-            answer = api.Answer(command_id=request.submit.command_id)
+            answer = api.Answer(command_id=request.submit.command_id[:_ECHOED])
             try:
                 self._limits.charge(caller)
                 answer.entry = await self._act(live, caller, seat, request.submit)
@@ -118,6 +129,14 @@ class Playing:
                 answer.refusal.CopyFrom(refusal)
             await answers.put(answer)
             woken.set()
+
+    async def _check_deck(self, caller: Caller, name: str, deck: Deck) -> None:
+        """Before the match does, since finding the card that each misspelt name may mean is long work."""
+        live, seat = await self._enter(caller, name, to_read=True)
+        match = live.as_known_to(seat)
+        if match.spec.decks is not None and seat in match.awaited and not (match.game.began or match.over):
+            problems = await self._heavy.call(caller, partial(deck_problems, match.spec, match.setup.materials, deck))
+            refuse_problems("deck", match.spec.decks.rule, problems)
 
     async def _act(self, live: LiveMatch, caller: Caller, seat: int, request: api.SubmitRequest) -> int:
         cause = Cause(seat=seat, command_id=request.command_id, action=request.action, signature=request.signature)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing
+from contextlib import aclosing, nullcontext
 from typing import Any, NamedTuple
 
 from google.protobuf.descriptor import MethodDescriptor
@@ -66,9 +66,12 @@ class RemoteCalls:
             caller = await self._application.credentials.identify(credential, origin)
             if caller.ticket and method in _TICKET_UNCHECKED:
                 caller = Caller(account=origin)
-            if call.method.server_streaming:
-                return await self._stream(call, caller)
-            response = await self._application.call(method, caller, call.request())
+            # A unary call is left to finish, so that its caller learns whether it took effect.
+            is_stream = call.method.client_streaming or call.method.server_streaming
+            async with self._application.credentials.until_revoked(caller) if is_stream else nullcontext():
+                if call.method.server_streaming:
+                    return await self._stream(call, caller)
+                response = await self._application.call(method, caller, call.request())
             limiter.note_proven(caller.account)
             return response
         except MatchError as error:

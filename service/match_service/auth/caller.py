@@ -1,7 +1,7 @@
 """Who is calling."""
 
 import hmac
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from match_api.v1.store_pb2 import MatchSecrets
 from match_domain.engine.errors import MatchError, Reason
@@ -17,6 +17,8 @@ class Caller:
     ticket: Ticket | None = None
     # What the limits are counted against. Empty for the operator of a local store, who has none.
     account: str = ""
+    # The hash of the organiser's token, if one was shown.
+    token_hash: bytes = field(default=b"", repr=False)
 
     def seat_in(self, match_secrets: MatchSecrets) -> int:
         if self.ticket is None:
@@ -34,4 +36,5 @@ NOBODY = Caller()
 
 
 def account_of(credential: str) -> str:
-    return secret_hash(credential.strip().lower().partition("@")[0]).hex()
+    """A ticket works with any fingerprint and address, so those do not make another caller."""
+    return secret_hash(".".join(credential.strip().lower().split(".")[:3])).hex()

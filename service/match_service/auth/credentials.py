@@ -2,13 +2,17 @@
 
 import asyncio
 import secrets
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 
 from match_api.v1.store_pb2 import TokensChanged
 from match_domain.engine.errors import MatchError, Reason
 from match_service.auth.caller import Caller, account_of
 from match_service.auth.tickets import TICKET_PREFIX, Ticket, secret_hash
 from match_service.store import ConflictError, TokenRepository
+
+# How often to look for other processes' revocations, while a token has a call open.
+_POLL_SECONDS = 0.5
 
 
 class Credentials:
@@ -17,6 +21,9 @@ class Credentials:
         self._lock = asyncio.Lock()
         self._version = 0
         self._organisers: dict[bytes, str] = {}
+        # Each open call's means of ending it, and the hash of its token.
+        self._open: dict[asyncio.Timeout, bytes] = {}
+        self._polling: asyncio.Task[None] | None = None
 
     async def identify(self, credential: str, origin: str = "") -> Caller:
         """`origin` is where a remote call comes from."""
@@ -27,13 +34,29 @@ class Credentials:
         if credential.lower().startswith(TICKET_PREFIX):
             return Caller(ticket=Ticket.parse(credential), account=account)
         await self._catch_up()
-        organiser = self._organisers.get(secret_hash(credential))
-        if organiser is None:
-            raise MatchError(
-                Reason.REASON_BAD_CREDENTIAL,
-                "This token is unknown or revoked. `matchctl token`, run where the store is, issues a new one.",
-            )
-        return Caller(organiser, account=account)
+        token_hash = secret_hash(credential)
+        return Caller(self._holder(token_hash), account=account, token_hash=token_hash)
+
+    @asynccontextmanager
+    async def until_revoked(self, caller: Caller) -> AsyncIterator[None]:
+        """If the caller's token is revoked, in any process, the block is cancelled and the token refused."""
+        if not caller.token_hash:
+            yield
+            return
+        self._holder(caller.token_hash)
+        if self._polling is None or self._polling.done():
+            self._polling = asyncio.create_task(self._poll())
+        ending = asyncio.timeout(None)
+        try:
+            async with ending:
+                self._open[ending] = caller.token_hash
+                yield
+        except TimeoutError:
+            if ending.expired():
+                raise _unknown_token() from None
+            raise
+        finally:
+            self._open.pop(ending, None)
 
     async def issue_token(self, organiser: str) -> str:
         token = f"token.{secrets.token_hex(24)}"
@@ -42,11 +65,38 @@ class Credentials:
 
     async def revoke_tokens(self, organiser: str) -> None:
         await self._save(TokensChanged(organiser=organiser, revoked=True))
+        # The revocation is stored, and the next poll finds it if this read fails.
+        with suppress(MatchError):
+            await self._catch_up()
 
     async def token_holders(self) -> list[str]:
         """An organiser's name for each token in force."""
         await self._catch_up()
         return list(self._organisers.values())
+
+    async def close(self) -> None:
+        if self._polling is not None:
+            self._polling.cancel()
+            await asyncio.wait([self._polling])
+
+    def _holder(self, token_hash: bytes) -> str:
+        if token_hash not in self._organisers:
+            raise _unknown_token()
+        return self._organisers[token_hash]
+
+    async def _poll(self) -> None:
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            if not self._open:
+                return
+            # The health check reports an outage.
+            with suppress(MatchError):
+                await self._catch_up()
+
+    def _end_revoked_calls(self) -> None:
+        for ending in [ending for ending, token_hash in self._open.items() if token_hash not in self._organisers]:
+            del self._open[ending]
+            ending.reschedule(0)
 
     async def _catch_up(self) -> None:
         """Done on every use, so that a token issued or revoked by another process counts at once."""
@@ -55,6 +105,7 @@ class Credentials:
                 self._version += 1
                 if change.revoked:
                     self._organisers = {key: name for key, name in self._organisers.items() if name != change.organiser}
+                    self._end_revoked_calls()
                 else:
                     self._organisers[change.issued] = change.organiser
 
@@ -63,3 +114,10 @@ class Credentials:
             await self._catch_up()
             with suppress(ConflictError):
                 return await asyncio.to_thread(self._tokens.save, self._version + 1, change)
+
+
+def _unknown_token() -> MatchError:
+    return MatchError(
+        Reason.REASON_BAD_CREDENTIAL,
+        "This token is unknown or revoked. `matchctl token`, run where the store is, issues a new one.",
+    )

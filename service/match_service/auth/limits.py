@@ -27,6 +27,9 @@ class Limits:
     matches: int = 4096
     # How long a stream's reader may leave a message unread.
     unread_seconds: float = 30
+    # Heavy calls that are running or waiting. As many as streams, since old clients do not retry a refused stream.
+    heavy_each: int = 256
+    heavy: int = 4096
 
 
 DEFAULT_LIMITS = Limits()

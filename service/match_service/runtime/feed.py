@@ -1,6 +1,7 @@
 """One stream's place in a match, and what it is sent next."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 from google.protobuf.descriptor import Descriptor
 from google.protobuf.message_factory import GetMessageClass
@@ -8,23 +9,29 @@ from google.protobuf.message_factory import GetMessageClass
 from match_api.v1 import service_pb2 as api
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.authorship import choice_to_sign
+from match_domain.log.chain import Sealed
 from match_domain.match.clocks import timestamp
 from match_domain.match.envelopes import put
 from match_domain.match.match import Match
 from match_service.auth.caller import Caller
+from match_service.runtime.lane import Lane
 from match_service.runtime.live_match import LiveMatch
 
 UPDATES_A_MESSAGE = 100
+_BYTES_A_MESSAGE = 1_000_000
+# A stream that is further behind has its updates made off the event loop.
+_NEARLY_UP_TO_DATE = 16
 
 
 class Feed:
-    def __init__(self, live: LiveMatch, caller: Caller, request: api.WatchRequest) -> None:
+    def __init__(self, live: LiveMatch, caller: Caller, request: api.WatchRequest, replays: Lane) -> None:
         if request.after > live.number:
             raise MatchError(
                 Reason.REASON_NO_SUCH_ENTRY,
                 f"A stream cannot resume after entry {request.after}: the log ends at {live.number}.",
             )
         self._live = live
+        self._replays = replays
         self._caller = caller
         self._secrets = live.secrets
         self._viewer = caller.seat_in(live.secrets)
@@ -41,20 +48,19 @@ class Feed:
     def finished(self) -> bool:
         return self._request.stop_at_latest or self._live.as_known_to(self._viewer).over
 
-    def write(self, news: api.News) -> None:
+    async def write(self, news: api.News) -> None:
         live, viewer = self._live, self._viewer
         if live.secrets is not self._secrets:
             # A reseat ends the streams of the old ticket before they are sent anything more.
             self._caller.seat_in(live.secrets)
             self._secrets = live.secrets
-        last = min(live.number, self._sent + UPDATES_A_MESSAGE)
-        for number in range(self._sent + 1, last + 1):
-            sealed = live.sealed(number)
-            sealed.update(viewer, into=news.updates.add())
-            if sealed.entry.cause.WhichOneof("kind") in ("ruling", "outage"):
-                self._decision_sent = 0
-        self._sent, self._greeted = last, True
-        if last < live.number:
+        write_updates = partial(self._write_updates, news, min(live.number, self._sent + UPDATES_A_MESSAGE))
+        if live.number - self._sent > _NEARLY_UP_TO_DATE:
+            await self._replays.run(self._caller.account, partial(write_updates, live.sealed_again))
+        else:
+            write_updates(live.sealed)
+        self._greeted = True
+        if self._sent < live.number:
             return
         news.latest = True
         match = live.as_known_to(viewer)
@@ -64,6 +70,18 @@ class Feed:
                 due = match.clocks.deadline(seat)
                 news.asked.add(seat=seat, question=decision.question, deadline=timestamp(due) if due else None)
         self._write_decision(news.decision, match)
+
+    def _write_updates(self, news: api.News, last: int, sealed_at: Callable[[int], Sealed]) -> None:
+        size = 0
+        for number in range(self._sent + 1, last + 1):
+            size += self._live.size_of(number)
+            if size > _BYTES_A_MESSAGE and news.updates:
+                return
+            sealed = sealed_at(number)
+            sealed.update(self._viewer, into=news.updates.add())
+            if sealed.entry.cause.WhichOneof("kind") in ("ruling", "outage"):
+                self._decision_sent = 0
+            self._sent = number
 
     def _write_decision(self, decision: api.Decision, match: Match) -> None:
         seat = self._viewer

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from match_api.v1.log_pb2 import Cause, Entry
 from match_api.v1.store_pb2 import MatchSecrets
 from match_domain.engine.errors import MatchError, Reason, quoted
+from match_domain.log.admission import LogSize
 from match_domain.log.chain import BrokenChainError, Sealed
 from match_domain.log.keys import SigningKey
 from match_domain.log.sight import sight_of
@@ -30,7 +31,9 @@ class LiveMatch:
         self._first_opening = first.cause.opening
         self.signer = signer
         self._signed_match: SignedMatch | None = None
+        self._last_rebuilt: SignedMatch | None = None
         self._entries: list[bytes] = []
+        self.size = LogSize()
         self._recent: deque[Sealed] = deque(maxlen=_RECENT)
         self._views: dict[int, Match] = {}
         self._commands: dict[tuple[int, str], int] = {}
@@ -42,9 +45,12 @@ class LiveMatch:
     @property
     def signed_match(self) -> SignedMatch:
         if self._signed_match is None:
-            signed_match = SignedMatch(self._first_opening, self.secrets.seeds, self.signer)
-            for stored in self._entries:
+            signed_match = self._last_rebuilt or SignedMatch(self._first_opening, self.secrets.seeds, self.signer)
+            for stored in self._entries[signed_match.match.number :]:
                 signed_match.follow(Entry.FromString(stored))
+            if self._entries:
+                # Failures come in runs, and each must not replay the whole log.
+                self._last_rebuilt = signed_match.copy()
             self._signed_match = signed_match
         return self._signed_match
 
@@ -69,6 +75,7 @@ class LiveMatch:
             self._entries.append(entry.SerializeToString())
             self._recent.append(sealed)
             cause = entry.cause
+            self.size.add(cause, len(self._entries[-1]))
             if cause.command_id:
                 self._commands[cause.seat, cause.command_id] = entry.number
             elif cause.HasField("opening"):
@@ -104,7 +111,14 @@ class LiveMatch:
         return (sealed.entry if sealed else self._entry(number)).hash
 
     def sealed(self, number: int) -> Sealed:
-        return self._if_recent(number) or Sealed.of(self._entry(number), len(self._first_opening.players))
+        return self._if_recent(number) or self.sealed_again(number)
+
+    def sealed_again(self, number: int) -> Sealed:
+        """From the entry's bytes alone, so any thread may call it."""
+        return Sealed.of(self._entry(number), len(self._first_opening.players))
+
+    def size_of(self, number: int) -> int:
+        return len(self._entries[number - 1])
 
     def _entry(self, number: int) -> Entry:
         return Entry.FromString(self._entries[number - 1])

@@ -5,10 +5,12 @@ import logging
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 
 from match_api.v1.log_pb2 import Cause, Outage
 from match_api.v1.receipts_pb2 import SignedRefusal
 from match_domain.engine.errors import MatchError, Reason
+from match_domain.log.admission import admit_cause
 from match_domain.log.receipts import SIGNED_REASONS, cause_digest, refusal_to_sign
 from match_domain.match.checks import check_cause, due_timeout
 from match_domain.match.clocks import timestamp
@@ -17,7 +19,9 @@ from match_service.auth.caller import NOBODY, Caller
 from match_service.auth.keyring import Keyring
 from match_service.runtime.follower import Follower
 from match_service.runtime.heartbeat import SHORTEST_OUTAGE, Heartbeat, now
+from match_service.runtime.lane import Lane
 from match_service.runtime.live_match import LiveMatch
+from match_service.runtime.loads import SharedLoads
 from match_service.runtime.writer import Writer
 from match_service.store import Change, ConflictError, Store
 
@@ -27,7 +31,7 @@ logger = logging.getLogger(__name__)
 
 
 # Gives what must be saved in one transaction with a cause. It is called under the match's lock.
-SavedWith = Callable[[LiveMatch], Sequence[Change]]
+SavedWith = Callable[[LiveMatch], Awaitable[Sequence[Change]]]
 
 
 class LiveMatches:
@@ -39,6 +43,9 @@ class LiveMatches:
         self._capacity = capacity
         self._matches: OrderedDict[str, LiveMatch] = OrderedDict()
         self._follower = Follower(store, self.catch_up)
+        # For going through a log that play is waiting for, which must not queue behind audits.
+        self.replays = Lane("replays")
+        self._loads = SharedLoads(self._bring_in)
 
     def __len__(self) -> int:
         return len(self._matches)
@@ -47,15 +54,14 @@ class LiveMatches:
         """The match, which may lag behind another process. Writing notices that; for reading, `catch_up`."""
         live = self._matches.get(match_id)
         if live is None:
-            loaded = await asyncio.to_thread(self._load, match_id)
-            if match_id not in self._matches and not self._make_room():
+            if not even_if_full and len(self) >= self._capacity and self._idle() is None:
+                raise self._full()
+            loaded = await self._loads.get(match_id)
+            if not self._keep(loaded):
                 if even_if_full:
                     return loaded
-                raise MatchError(
-                    Reason.REASON_OVER_LIMIT,
-                    f"This server is at its limit of {self._capacity:,} matches with open streams. Try again later.",
-                )
-            live = self._matches.setdefault(match_id, loaded)
+                raise self._full()
+            live = self._matches[match_id]
         self._matches.move_to_end(match_id)
         return live
 
@@ -130,6 +136,8 @@ class LiveMatches:
 
     async def close(self) -> None:
         await self._follower.close()
+        await self._loads.close()
+        self.replays.close()
 
     async def _persist(self, live: LiveMatch, attempt: Callable[[], Awaitable[int]]) -> int:
         """Try again for as long as the store turns out to have entries that this copy lacked."""
@@ -150,6 +158,7 @@ class LiveMatches:
         caller.seat_in(live.secrets)
         if number := live.recall(cause):
             return number
+        admit_cause(cause, live.size, over=live.signed_match.match.over)
         if live.signed_match.match.clocks.deadlines:
             await self._refund_outage(live, await self._heartbeat.outage_since())
         try:
@@ -161,18 +170,16 @@ class LiveMatches:
             raise
 
     async def _refund_outage(self, live: LiveMatch, since: int | None) -> None:
-        time = now()
-        if (
-            since is not None
-            and max(live.signed_match.match.clocks.lost_since(since, time).values(), default=0) > SHORTEST_OUTAGE
-        ):
+        time, clocks = now(), live.signed_match.match.clocks
+        if since is not None and max(clocks.lost_since(since, time).values(), default=0) > SHORTEST_OUTAGE:
+            since = max(since, min(clocks.running_since.values()))
             await self._write(live, Cause(outage=Outage(since=timestamp(since))), time)
 
     async def _write(self, live: LiveMatch, cause: Cause, time: int, saved_with: SavedWith | None = None) -> int:
         signed_match = live.signed_match
         match, number = signed_match.match, signed_match.match.number
         try:
-            also = saved_with(live) if saved_with else ()
+            also = await saved_with(live) if saved_with else ()
             written = signed_match.record(cause, time)
             plain_move = cause.HasField("action") and not match.over and not match.clocks.limit
             change = Change(live.id, [sealed.entry for sealed in written], None if plain_move else match.summary())
@@ -204,19 +211,34 @@ class LiveMatches:
                 logger.warning("Cannot yet release match %s: %s", earlier, error)
                 return
 
+    async def _bring_in(self, match_id: str) -> LiveMatch:
+        loaded = await self.replays.run(match_id, partial(self._load, match_id))
+        self._keep(loaded)
+        return loaded
+
     def _load(self, match_id: str) -> LiveMatch:
         stored = self._store.matches.log(match_id)
         live = LiveMatch(match_id, stored[0], self._store.matches.secrets(match_id), self._keyring.signer)
         live.take_in(stored)
         return live
 
-    def _make_room(self) -> bool:
-        if len(self._matches) >= self._capacity:
-            idle = next((match_id for match_id, live in self._matches.items() if not live.watchers), None)
-            if idle is None:
+    def _keep(self, loaded: LiveMatch) -> bool:
+        """False if there is no room."""
+        if loaded.id not in self._matches and len(self) >= self._capacity:
+            if (idle := self._idle()) is None:
                 return False
             del self._matches[idle]
+        self._matches.setdefault(loaded.id, loaded)
         return True
+
+    def _idle(self) -> str | None:
+        return next((match_id for match_id, live in self._matches.items() if not live.watchers), None)
+
+    def _full(self) -> MatchError:
+        return MatchError(
+            Reason.REASON_OVER_LIMIT,
+            f"This server is at its limit of {self._capacity:,} matches with open streams. Try again later.",
+        )
 
 
 def _signed_refusal(live: LiveMatch, cause: Cause, refusal: MatchError, arrived: int) -> SignedRefusal:

@@ -71,6 +71,10 @@ class Index(ABC):
         statement = "SELECT id FROM match_index WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
         return [row[0] for row in self.query(statement, prefix, prefix + "z", limit) if row[0].startswith(prefix)]
 
+    def summary(self, match_id: str) -> MatchSummary | None:
+        rows = self.query("SELECT summary FROM match_index WHERE id = ?", match_id)
+        return MatchSummary.FromString(rows[0][0]) if rows else None
+
     def page(self, game: str, labels: Sequence[Setting], before: int, limit: int) -> list[tuple[int, MatchSummary]]:
         # The last entry is looked up, so that a move need not rewrite its match's row.
         statement = (

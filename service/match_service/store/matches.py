@@ -69,6 +69,12 @@ class MatchRepository:
         with self._database.index() as index:
             return index.ids_starting(prefix, limit)
 
+    def summary(self, match_id: str) -> MatchSummary | None:
+        """Read without the log. Its count of entries may lag in mid-play. None if the log has no sound summary."""
+        with self._database.index() as index:
+            summary = index.summary(match_id)
+        return summary if summary is not None and summary.game else None
+
     def page(self, game: str, labels: Sequence[Setting], before: int, limit: int) -> list[tuple[int, MatchSummary]]:
         """Matches with their positions, newest first."""
         with self._database.index() as index:

@@ -13,6 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from match_api.v1 import service_pb2 as api
 from match_service.auth.tickets import Ticket
+from match_service.grpc.server import SERVICE
 from tests.support.event import Dispute
 from tests.support.postgres import PASSWORD, Cluster
 from tests.support.stores import refusing_writes
@@ -97,3 +98,15 @@ def test_a_server_told_to_stop_exits_cleanly_and_its_seats_play_on_after_a_resta
     own_server.start()
     assert Table(own_server).id
     assert len(match.advance(3).end().log()) == 11
+
+
+def test_every_count_of_calls_is_there_at_zero_before_the_first(start_server, new_store):
+    families = text_string_to_metric_families(get(start_server(new_store(), *WATCHED), "/metrics")[1])
+    calls = {
+        (sample.labels["method"], sample.labels["reason"]): sample.value
+        for family in families
+        for sample in family.samples
+        if sample.name == "matchctl_calls_total"
+    }
+    reasons = ["OK", "CANCELLED", "INTERNAL", *(name.removeprefix("REASON_") for name in api.Reason.keys()[1:])]
+    assert calls == {(method.name, reason): 0 for method in SERVICE.methods for reason in reasons}
