@@ -41,6 +41,7 @@ class Timekeeper:
         began = now()
         deadlines = await asyncio.to_thread(self._store.matches.deadlines)
         if not deadlines:
+            self._heartbeat.note_running(began)
             return
         since, until = await self._heartbeat.outage_since(silence), began - GRACE
         needy = [match_id for match_id, due in deadlines.items() if since is not None or due <= until]

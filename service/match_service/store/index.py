@@ -104,12 +104,14 @@ class Index(ABC):
     def last_heartbeat(self) -> int:
         return int(self.query("SELECT COALESCE(MAX(time), 0) FROM match_heartbeat")[0][0])
 
-    def beat(self, time: int) -> None:
+    def beat(self, time: int, future: int) -> None:
+        """A later heartbeat stands, unless it is beyond `future`."""
         with self.writing() as execute:
             execute(
                 "INSERT INTO match_heartbeat VALUES (1, ?)"
-                " ON CONFLICT (id) DO UPDATE SET time = excluded.time WHERE excluded.time > match_heartbeat.time",
-                (time,),
+                " ON CONFLICT (id) DO UPDATE SET time = excluded.time"
+                " WHERE match_heartbeat.time NOT BETWEEN excluded.time AND ?",
+                (time, future),
             )
 
     def position(self) -> int:

@@ -43,9 +43,9 @@ class Store:
         with self._database.index() as index:
             return index.last_heartbeat()
 
-    def beat(self, time: int) -> None:
+    def beat(self, time: int, future: int) -> None:
         with self._database.index() as index:
-            index.beat(time)
+            index.beat(time, future)
 
     def close(self) -> None:
         self._database.close()
