@@ -13,11 +13,12 @@ for name in [name for name in os.environ if name.startswith("MATCHCTL_") or name
     del os.environ[name]
 os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 
-from tests.benchmarks import growth, offline, serving  # noqa: E402
+from tests.benchmarks import flood, growth, offline, serving  # noqa: E402
 
 PARTS = {
     "sqlite": serving.on_sqlite,
     "postgres": serving.on_postgres,
+    "flood": flood.moves_beside_audits,
     "playouts": offline.playouts,
     "logs": offline.logs,
     "commands": offline.commands,
