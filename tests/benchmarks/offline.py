@@ -51,7 +51,12 @@ def playouts(scratch, rounds):
 def logs(scratch, rounds):
     pgn, path = _random_chess(40), scratch / "matches.sqlite"
     ids = {
-        game: [one["id"] for one in matchctl("simulate", game, "-n", 8, "--seed", 1, "--store", path, "--json").records]
+        game: [
+            one["id"]
+            for one in matchctl(
+                "simulate", game, "--rules-version", 1, "-n", 8, "--seed", 1, "--store", path, "--json"
+            ).records
+        ]
         for game in GAMES
     }
 

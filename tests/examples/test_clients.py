@@ -11,11 +11,11 @@ import pytest
 
 from match_api.v1.audit_pb2 import VERDICT_CLEAN
 from match_api.v1.log_pb2 import Pause, Reseat, Resume, Rewind, Ruling
-from match_domain.games import GAMES
 from matchctl import Client
 from tests.examples.tools import EXAMPLES, need, node, run
 from tests.support.matches import short
 from tests.support.processes import matchctl
+from tests.support.versions import every_version
 
 pytestmark = pytest.mark.slow
 
@@ -63,10 +63,10 @@ def play_a_little(seat):
     next(seat.decisions())
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_the_node_client_plays_and_signs_any_game(server, start, tmp_path, game):
+@every_version
+def test_the_node_client_plays_and_signs_any_game(server, start, tmp_path, game, version):
     command = node("client.mjs")
-    match_id, tickets = create(server, game)
+    match_id, tickets = create(server, game, rules_version=version)
     for process in [start(*command, ticket) for ticket in tickets]:
         assert f"Match {match_id} is over." in last_words(process)
     assert all_signed(clean_log(server, match_id))

@@ -16,21 +16,21 @@ from tests.support.forgery import resealed
 from tests.support.keyed_match import KeyedMatch
 from tests.support.matches import KEY, START, copied, join_cause
 from tests.support.processes import matchctl
+from tests.support.versions import every_version
 
 pytestmark = pytest.mark.slow
 
 GAME = "royal-four-ces"
 OTHER_KEY = SigningKey(bytes(32))
-every_game = pytest.mark.parametrize("game", GAMES)
 
 
 @cache
-def _good(game):
-    return KeyedMatch.of(game).finish()
+def _good(game, version):
+    return KeyedMatch.of(game, rules_version=version).finish()
 
 
-def good(game=GAME):
-    return copied(_good(game))
+def good(game=GAME, version=1):
+    return copied(_good(game, version))
 
 
 def fork(parent, at, same_dice=False, key=KEY):
@@ -57,34 +57,34 @@ def verify(tmp_path):
     return verified
 
 
-@every_game
-def test_a_good_log_is_verified(verify, game):
-    entries = good(game)
+@every_version
+def test_a_good_log_is_verified(verify, game, version):
+    entries = good(game, version)
     said = verify(entries, KEY.public.hex(), code=0)
     own = sum(entry.cause.seat == 1 for entry in entries)
     assert f"Seat 1 signed {own} of its {own} entries." in said
     assert f"Verified, with all {draws_in(entries)} draws." in said
 
 
-@every_game
-def test_a_changed_value_breaks_the_chain(verify, game):
-    entries = good(game)
+@every_version
+def test_a_changed_value_breaks_the_chain(verify, game, version):
+    entries = good(game, version)
     entry = next(entry for entry in reversed(entries) if entry.events)
     entry.events[-1].full.match_ended.condition = "a bribe"
     assert f"Fault in entry {entry.number}: its hash" in verify(entries, code=1)
 
 
-@every_game
-def test_a_changed_roll_is_found_though_the_chain_was_rebuilt(verify, game):
-    entries = good(game)
+@every_version
+def test_a_changed_roll_is_found_though_the_chain_was_rebuilt(verify, game, version):
+    entries = good(game, version)
     entry, draw = [(entry, draw) for entry in entries for draw in entry.draws if draw.bound > 1][-1]
     draw.value = (draw.value + 1) % draw.bound
     assert f"Fault in entry {entry.number}: draw " in verify(resealed(entries), KEY.public.hex(), code=1)
 
 
-@every_game
-def test_an_action_that_the_server_invented_is_found(verify, game):
-    entries = good(game)
+@every_version
+def test_an_action_that_the_server_invented_is_found(verify, game, version):
+    entries = good(game, version)
     *earlier, entry = [entry for entry in entries if entry.cause.HasField("action")]
     choice = entry.cause.action.choice
     choice.CopyFrom(next(other.cause.action.choice for other in earlier if other.cause.action.choice != choice))
@@ -187,9 +187,9 @@ def test_a_fork_needs_a_reveal_of_its_own(verify):
     assert "without a reveal" in verify(entries[:-1], code=3)
 
 
-@every_game
-def test_a_rewind_with_a_reseat_and_a_timeout_is_verified(verify, tmp_path, game):
-    first = KeyedMatch.of(game, clock=30)
+@every_version
+def test_a_rewind_with_a_reseat_and_a_timeout_is_verified(verify, tmp_path, game, version):
+    first = KeyedMatch.of(game, clock=30, rules_version=version)
     first.seat_all()
     at = first.match.number
     first.act(min(first.match.decisions))

@@ -1,4 +1,4 @@
-"""A table for each game, where bots play one match after another and note what the service promised them."""
+"""A table for each version of each game, where bots play match after match and note what the service promised."""
 
 import time
 from collections import Counter
@@ -10,7 +10,7 @@ from threading import Thread
 from typing import NamedTuple
 
 from match_api.v1.log_pb2 import Cause
-from match_domain.games import all_games
+from match_domain.games import all_versions
 from matchctl import Client
 
 CLOCK_SECONDS = 2
@@ -36,7 +36,7 @@ class Hall:
         self._closing = False
         self._tables, self._bots = [], []
         self._clients = ExitStack()
-        for number, spec in enumerate(all_games()):
+        for number, spec in enumerate(all_versions()):
             clients = [Client(address, token), *(Client(address) for _ in range(max(spec.seat_counts)))]
             for client in clients:
                 # A client waits out an outage only once the service has answered it.
@@ -79,8 +79,10 @@ class Hall:
             if self._closing:
                 return
             clock = CLOCK_SECONDS * ((number + turn) % 2)
-            seats, name = spec.seat_counts[turn % len(spec.seat_counts)], f"{spec.id} {turn}"
-            made = organiser.create_match(spec.id, seats=seats, options=options, clock=clock, command_id=name)
+            seats, name = spec.seat_counts[turn % len(spec.seat_counts)], f"{spec.id} {spec.rules_version} {turn}"
+            made = organiser.create_match(
+                spec.id, seats=seats, options=options, clock=clock, command_id=name, rules_version=spec.rules_version
+            )
             self.matches.append(made.match)
             bots = [
                 _in_background(self._play, client, ticket, made.match.id, name)

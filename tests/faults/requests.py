@@ -8,7 +8,7 @@ from google.protobuf.message_factory import GetMessageClass
 from match_api.v1 import service_pb2 as api
 from match_api.v1.games_pb2 import Materials
 from match_api.v1.log_pb2 import Action, Join, Ruling, Setting
-from match_domain.games import all_games, find_game
+from match_domain.games import all_versions, find_game
 from match_domain.match.envelopes import wrap
 from tests.faults import arbitrary
 from tests.support.forgery import resealed
@@ -47,8 +47,15 @@ class Subject(Table):
     """A match of any game at any stage. Its clock is too slow to change it during a test."""
 
     def __init__(self, server, rng, stage):
-        self.spec = rng.choice(all_games())
-        super().__init__(server, self.spec.id, join=stage != "waiting", clock=86_400, hold=stage == "held")
+        self.spec = rng.choice(all_versions())
+        super().__init__(
+            server,
+            self.spec.id,
+            join=stage != "waiting",
+            clock=86_400,
+            hold=stage == "held",
+            rules_version=self.spec.rules_version,
+        )
         self.advance(rng.randrange(8))
         if stage in ("held", "finished"):
             server.organiser.rule(self.id, Ruling(reason="No show", result={"winners": [1]}))
@@ -65,6 +72,7 @@ class Subject(Table):
         labels = [Setting(name="round", value="1")]
         plan = api.MatchPlan(
             game=spec.id,
+            rules_version=spec.rules_version,
             players=["Amber", "Indigo"],
             options=[Setting(name=name, value=str(value)) for name, value in options.items()],
             labels=labels,

@@ -12,7 +12,6 @@ from google.protobuf.json_format import Parse, SerializeToJsonError
 from match_api.v1.log_pb2 import Ruling
 from match_api.v1.receipts_pb2 import Receipt
 from match_domain.engine.materials import materials_problems
-from match_domain.games import all_games
 from match_domain.match.envelopes import unwrap
 from match_service.auth.keyring import Keyring
 from match_service.store import Store
@@ -28,6 +27,7 @@ from tests.faults import arbitrary
 from tests.faults.requests import forged, short_log
 from tests.support.processes import Server, matchctl
 from tests.support.stores import sql
+from tests.support.versions import every_spec
 from tests.support.wire import Table
 
 PAIRINGS = (
@@ -35,10 +35,6 @@ PAIRINGS = (
     "Board\tBlack\tWhite\tRound\n1\tZoë\tAda\t1\n2\tDi\tCy\t1\n",
     "1;Ada;1-0;Zoë\n2;Cy;½-½;Di\n",
 )
-
-
-def games(fits):
-    return pytest.mark.parametrize("spec", list(filter(fits, all_games())), ids=lambda spec: spec.id)
 
 
 def run(*words):
@@ -93,7 +89,7 @@ def event(tmp_path_factory):
     return SimpleNamespace(folder=folder, store=store, finished=finished.id, live=live.id, key=key)
 
 
-@games(takes_cards)
+@every_spec(takes_cards)
 @pytest.mark.parametrize("form", Format)
 def test_a_card_set_is_refused_or_can_be_played(spec, form, read_damaged):
     text = card_set_text(spec, spec.materials.house(), form)
@@ -101,7 +97,7 @@ def test_a_card_set_is_refused_or_can_be_played(spec, form, read_damaged):
         assert list(materials_problems(spec, unwrap(materials))) == []
 
 
-@games(lambda spec: spec.decks)
+@every_spec(lambda spec: spec.decks)
 def test_a_deck_is_refused_or_is_legal(spec, read_damaged):
     house = spec.materials.house()
     parts = [
@@ -112,7 +108,7 @@ def test_a_deck_is_refused_or_is_legal(spec, read_damaged):
         assert list(spec.decks.check(house, deck)) == []
 
 
-@games(lambda spec: spec.materials and not takes_cards(spec))
+@every_spec(lambda spec: spec.materials and not takes_cards(spec))
 def test_a_board_is_refused_or_can_be_played(spec, read_damaged):
     text = (files(spec.package) / "house_board.txt").read_text(encoding="utf-8")
     for materials in read_damaged("board.txt", text, lambda path: read_board(path, spec), 300):
@@ -148,7 +144,7 @@ def test_a_damaged_log_is_clean_only_if_it_says_the_same(event, tmp_path, rng, c
     assert codes >= {1, 2}
 
 
-@games(lambda _: True)
+@every_spec(lambda _: True)
 def test_a_log_of_nonsense_that_is_properly_signed_breaks_no_command(spec, tmp_path, rng, cases):
     original, path, codes = tmp_path / "original.jsonl", tmp_path / "forged.jsonl", set()
     entries = short_log(spec.id)[:25]

@@ -18,8 +18,8 @@ class KeyedMatch:
         self.rng, self.keys, self.now = Random(len(log)), {}, START
 
     @classmethod
-    def of(cls, game, seats=0, clock=0, hold=False):
-        plan = plan_for(game, seats, **short(game))
+    def of(cls, game, seats=0, clock=0, hold=False, rules_version=1):
+        plan = plan_for(game, seats, rules_version=rules_version, **short(game))
         plan.clock_seconds, plan.hold = clock, hold
         return cls(*open_match(plan, Random(0)))
 

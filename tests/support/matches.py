@@ -29,9 +29,10 @@ def judge_of(game):
     return import_module(f"tests.domain.games.{GAMES[game]}.judge")
 
 
-def plan_for(game, seats=0, materials=None, **options):
+def plan_for(game, seats=0, materials=None, rules_version=1, **options):
     return MatchPlan(
         game=game,
+        rules_version=rules_version,
         seats=seats,
         options=[Setting(name=name, value=str(value)) for name, value in options.items()],
         materials=materials and wrap(Materials, materials),

@@ -56,8 +56,9 @@ class Client:
         """Each checked update from the first: the public ones, or a seat's if `token` is its ticket."""
         return self._client.watch(match_id, follow=follow)
 
-    def games(self) -> list[api.GameInfo]:
-        return self._client.games()
+    def games(self, *, rules_version: int = 1) -> list[api.GameInfo]:
+        """The games that have this version of their rules. Each also gives its `newest_rules_version`."""
+        return self._client.games(rules_version)
 
     def server_key(self) -> bytes:
         return self._client.server_keys()[0]
@@ -78,6 +79,7 @@ class Client:
         clock: int = 0,
         hold: bool = False,
         command_id: str = "",
+        rules_version: int = 1,
     ) -> api.CreateMatchResponse:
         """Open a match. The response has its summary and one ticket a seat."""
         plan = api.MatchPlan(
@@ -90,6 +92,7 @@ class Client:
             private=private,
             clock_seconds=clock,
             hold=hold,
+            rules_version=rules_version,
         )
         return self._client.create_match(plan, command_id)
 

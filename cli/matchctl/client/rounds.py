@@ -1,6 +1,7 @@
 """Makes a round of matches from a spreadsheet of pairings."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
@@ -21,6 +22,7 @@ from matchctl.files.pairings import Pairing, read_pairings
 from matchctl.files.tickets import write_tickets
 
 _BYE_OUTCOMES: dict[float | None, str] = {1: "win", 0.5: "draw", 0: "loss"}
+_RoundLabels = tuple[tuple[str, str], ...]
 
 
 class Round:
@@ -34,7 +36,26 @@ class Round:
         # The byes that were made before with other points, each with the outcome that the sheet gives.
         self.other_byes: list[tuple[MatchSummary, str]] = []
         self._common = common
+        self._path = path
         self._plans = _checked_plans(common, self.sheet.pairings, path)
+
+    def keep_versions(self, source: MatchSource) -> list[int]:
+        """Have a round that was begun under other rules go on under those. Returns such versions."""
+        rounds: dict[_RoundLabels, list[tuple[Pairing, MatchPlan]]] = defaultdict(list)
+        for pairing, plan in zip(self.sheet.pairings, self._plans, strict=True):
+            rounds[_round_of(self._common, plan)].append((pairing, plan))
+        for labels, rows in rounds.items():
+            stored: dict[frozenset[str], int] = {}
+            for match in source.client.matches(game=self._common.game, labels=dict(labels)):
+                if len(_round_of(self._common, match)) == len(labels):
+                    stored.setdefault(_table(players_of(match)), match.rules_version or 1)
+            made = [stored.get(_table(row.written)) or stored.get(_table(row.players), 0) for row, _ in rows]
+            for (_, plan), version in zip(rows, made, strict=True):
+                plan.rules_version = version or max(made) or plan.rules_version
+        kept = sorted({plan.rules_version for plan in self._plans} - {self._common.rules_version})
+        if kept:
+            _check_rows(self.sheet.pairings, self._plans, self._path)
+        return kept
 
     def create(self, source: MatchSource, folder: Path, address: str, advance: Callable[[], None]) -> None:
         """Make the matches, and write their tickets to `folder`. `advance` is called after each row."""
@@ -95,7 +116,7 @@ class Round:
 def _checked_plans(common: MatchPlan, pairings: Sequence[Pairing], sheet: Path) -> list[MatchPlan]:
     """Every row is checked before any match is made."""
     seats = len(draft_opening(common).players)
-    plans, problems = [], []
+    plans = []
     for pairing in pairings:
         plan = MatchPlan(players=pairing.players)
         plan.MergeFrom(common)
@@ -104,20 +125,30 @@ def _checked_plans(common: MatchPlan, pairings: Sequence[Pairing], sheet: Path) 
             plan.players.extend(["(bye)", *(f"(bye {seat})" for seat in range(2, seats))])
             plan.labels.append(BYE)
         plan.seats = len(plan.players)
+        plans.append(plan)
+    _check_rows(pairings, plans, sheet)
+    return plans
+
+
+def _check_rows(pairings: Sequence[Pairing], plans: Sequence[MatchPlan], sheet: Path) -> None:
+    problems = []
+    for pairing, plan in zip(pairings, plans, strict=True):
         try:
             draft_opening(plan)
         except MatchError as error:
             problems.append(f"line {pairing.line}: {error}")
-        plans.append(plan)
     if problems:
         raise bad_request("\n".join([f"No match was made from {sheet}.", *problems[:20]]))
-    return plans
 
 
-def _round_of(common: MatchPlan, plan: MatchPlan) -> tuple[tuple[str, str], ...]:
+def _round_of(common: MatchPlan, plan: MatchPlan | MatchSummary) -> _RoundLabels:
     """The labels that say which round a match is in, as against those that only describe its row."""
     names = {*ROUND_LABELS, *(label.name for label in tidy_labels(common.labels))}
     return tuple((label.name, label.value) for label in tidy_labels(plan.labels) if label.name in names)
+
+
+def _table(players: Sequence[str]) -> frozenset[str]:
+    return frozenset(map(folded, players))
 
 
 def _create(client: ServiceClient, plan: MatchPlan, command_id: str, address: str, row: Pairing) -> CreateMatchResponse:

@@ -8,7 +8,9 @@ from typing import Any, Self
 from match_api.v1 import service_pb2 as api
 from match_api.v1.audit_pb2 import AuditReport
 from match_api.v1.log_pb2 import Entry, Ruling, Setting, Update
-from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.engine.errors import MatchError, Reason, bad_request, quoted
+from match_domain.games import game_id
+from match_domain.match.opening import plain_plan
 from match_domain.match.state import SPECTATOR
 from match_service.application.batches import in_batches
 from match_service.auth.tickets import TICKET_PREFIX, Ticket
@@ -64,8 +66,22 @@ class ServiceClient:
             except MatchError as error:
                 backoff.wait_out(error)
 
-    def games(self) -> list[api.GameInfo]:
-        return list(self._call("ListGames", api.ListGamesRequest()).games)
+    def games(self, rules_version: int | None = 1) -> list[api.GameInfo]:
+        """The games that have this version, or with None the newest version of each."""
+        request = (
+            api.ListGamesRequest(newest=True)
+            if rules_version is None
+            else api.ListGamesRequest(rules_version=rules_version)
+        )
+        games: list[api.GameInfo] = list(self._call("ListGames", request).games)
+        # A server of the first release answers with version 1 whatever it is asked.
+        for game in games:
+            game.newest_rules_version = game.newest_rules_version or game.rules_version
+        return [game for game in games if not rules_version or game.rules_version == rules_version]
+
+    def newest_rules_version(self, game: str) -> int:
+        """1 for a game that the server lacks, which it will say itself when asked for a match."""
+        return next((info.newest_rules_version for info in self.games() if info.id == game_id(game)), 1)
 
     def server_keys(self) -> list[bytes]:
         """The key that signs new matches, then the retired ones."""
@@ -78,17 +94,20 @@ class ServiceClient:
 
     def create_match(self, plan: api.MatchPlan, command_id: str = "", address: str = "") -> api.CreateMatchResponse:
         request = api.CreateMatchRequest(
-            plan=plan,
+            plan=self._playable(plan),
             command_id=command_id or secrets.token_hex(16),
             address=address or self._service.address,
         )
         response: api.CreateMatchResponse = self._call("CreateMatch", request)
+        _check_version(response.match, plan)
         return response
 
     def simulate(self, plan: api.MatchPlan, count: int, seed: int, bots: Sequence[str]) -> Iterator[api.MatchSummary]:
         """Each match as the bots finish it."""
-        request = api.SimulateMatchesRequest(plan=plan, count=count, seed=seed, bots=bots)
-        return (response.match for response in self._stream("SimulateMatches", request))
+        request = api.SimulateMatchesRequest(plan=self._playable(plan), count=count, seed=seed, bots=bots)
+        for response in self._stream("SimulateMatches", request):
+            _check_version(response.match, plan)
+            yield response.match
 
     def fork(self, match_id: str, at: int, *, same_dice: bool = False, playout: str = "") -> api.ForkMatchResponse:
         request = api.ForkMatchRequest(
@@ -146,6 +165,15 @@ class ServiceClient:
     def organisers(self) -> list[str]:
         return list(self._call("ListOrganisers", api.ListOrganisersRequest()).organisers)
 
+    def _playable(self, plan: api.MatchPlan) -> api.MatchPlan:
+        """A server of the first release would ignore the plan's version, and make a match of version 1."""
+        if plan.rules_version > 1 and (newest := self.newest_rules_version(plan.game)) < plan.rules_version:
+            raise bad_request(
+                f"The server has no rules version {plan.rules_version} of {quoted(plan.game)}."
+                f" Ask for version {newest}, or upgrade the server."
+            )
+        return plain_plan(plan)
+
     @property
     def _service(self) -> Transport:
         if self._transport is None:
@@ -180,6 +208,15 @@ class ServiceClient:
                 if error.code != Reason.REASON_TOO_FAST:
                     raise
                 backoff.wait_out(error)
+
+
+def _check_version(made: api.MatchSummary, plan: api.MatchPlan) -> None:
+    """During an upgrade, one replica may list the games and an older one make the match."""
+    if plan.rules_version > (version := made.rules_version or 1):
+        raise bad_request(
+            f"The server made match {made.id} with rules version {version}, not {plan.rules_version}."
+            " Upgrade all its replicas, void that match, and make another."
+        )
 
 
 def as_settings(values: Mapping[str, object] | None) -> list[Setting]:

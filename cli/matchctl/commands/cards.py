@@ -8,7 +8,6 @@ import typer
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_domain.engine.spec import GameSpec
-from match_domain.games import find_game
 from match_domain.match.envelopes import unwrap
 from match_domain.scenes.parts import counted
 from matchctl.commands import flags
@@ -32,10 +31,11 @@ def check(
         Path | None, typer.Option("--deck", metavar="FILE", help="A deck list to check against the set.")
     ] = None,
     encoding: flags.Encoding = "",
+    rules_version: flags.RulesVersion = None,
     as_json: flags.Json = False,
 ) -> None:
     """Check a card set and show its cards as players will read them, or check a deck."""
-    spec = find_game(game)
+    spec = flags.game_spec(game, rules_version)
     materials = materials_of(spec, cards=True)
     assert materials.card_text is not None
     card_set: Any = unwrap(read_card_set(file, spec, encoding)) if file else materials.house()
@@ -62,10 +62,11 @@ def export(
     form: Annotated[
         Format | None, typer.Option("--format", case_sensitive=False, help="Default: by the file's suffix, or toml.")
     ] = None,
+    rules_version: flags.RulesVersion = None,
     as_json: flags.Json = False,
 ) -> None:
     """Write a game's house set, to start a set of your own from."""
-    spec = find_game(game)
+    spec = flags.game_spec(game, rules_version)
     card_set = materials_of(spec, cards=True).house()
     target = None if str(target) == "-" else target
     form = format_for(target, form)
@@ -80,7 +81,8 @@ def export(
     write_house_set(target, text, spec, form)
     out.record(record)
     out.say(f"Wrote {_contents(card_set)} to {target}.")
-    out.say(f"Edit it, then run: matchctl cards check {target} --game {spec.id}")
+    named = f" --rules-version {rules_version}" if rules_version else ""
+    out.say(f"Edit it, then run: matchctl cards check {target} --game {spec.id}{named}")
 
 
 def _ready(card_set: Any) -> list[Deck]:
@@ -90,6 +92,7 @@ def _ready(card_set: Any) -> list[Deck]:
 def _record(spec: GameSpec, card_set: Any, file: Path | None) -> dict[str, object]:
     return {
         "game": spec.id,
+        "rules_version": spec.rules_version,
         "file": str(file) if file else None,
         "name": card_set.name,
         "cards": len(card_set.cards),

@@ -5,6 +5,7 @@ from typing import Self
 
 import typer
 
+from match_domain.games import find_game, newest_game
 from match_domain.review.viewers import VisibleLog
 from matchctl.client.reading import read_match
 from matchctl.client.source import MatchSource
@@ -28,6 +29,18 @@ class CommandContext:
         if warning := log.alteration():
             self.out.note((f"{warning} An audit will say more.", "bold red"))
         return log
+
+    def rules_version(self, game: str, named: int | None) -> int:
+        """For a new match: the version named, or the newest that both this matchctl and its server play."""
+        if named:
+            return find_game(game, named).rules_version
+        spec = newest_game(game)
+        if spec.rules_version == 1 or not self.source.server:
+            return spec.rules_version
+        served = self.source.client.newest_rules_version(game)
+        if served < spec.rules_version:
+            self.out.note(f"The server's newest rules of {spec.title} are version {served}, so those are used.")
+        return min(served, spec.rules_version)
 
     def _tell_of_look(self, entry: int) -> None:
         self.out.note(f"The log is still secret, so entry {entry} tells the players that you looked.")

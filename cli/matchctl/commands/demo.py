@@ -26,13 +26,16 @@ _PLAYERS = ("Amber", "Indigo")
 _LINES_TOLD = 7
 
 
-def command(as_json: flags.Json = False, store: flags.StoreFlag = "") -> None:
+def command(rules_version: flags.RulesVersion = None, as_json: flags.Json = False, store: flags.StoreFlag = "") -> None:
     """Serve on loopback, have two bots play over gRPC, then replay, fork and audit their match."""
+    spec = flags.game_spec(next(iter(GAMES)), rules_version)
     context = CommandContext(store, "", as_json, may_create=True)
     out = context.out
     with own_server(context.source) as (address, token, location), Client(address, token) as organiser:
         _heading(out, "1. Two bots play over gRPC")
-        created = organiser.create_match(next(iter(GAMES)), players=_PLAYERS, labels={"event": "demo"})
+        created = organiser.create_match(
+            spec.id, players=_PLAYERS, labels={"event": "demo"}, rules_version=spec.rules_version
+        )
         match_id = created.match.id
         play_by_bots(created.tickets)
         entries = organiser.read_log(match_id)

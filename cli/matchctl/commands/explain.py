@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from google.protobuf.json_format import MessageToDict
 
+from match_domain.engine.rulebook import MARKS, Rule
 from match_domain.log.replay import applying
 from match_domain.match.state import SPECTATOR
 from match_domain.review.explanation import ExplainedEntry
@@ -14,7 +15,7 @@ from matchctl.commands.context import CommandContext
 from matchctl.terminal.output import Output
 from matchctl.terminal.scenes import print_table
 
-_SOURCES = {"book": "the book", "reading": "a reading", "house": "house rule"}
+_SOURCES = {"book": "the book", "reading": "a reading", "house": "house rule", "departs": "departure"}
 
 
 def command(
@@ -45,8 +46,14 @@ def command(
     for rule in rules:
         out.say([(f"  {rule.id}", "bold"), (f" {rule.topic}", "")])
         out.columns([(_SOURCES[source].ljust(10), text) for source, text in rule.clauses], indent=4)
-    cited = [{"id": rule.id, "topic": rule.topic, **dict(rule.clauses)} for rule in rules]
-    out.record({"id": entry.match.id} | record | {"story": told, "rules": cited})
+    record |= {"story": told, "rules": [_rule_record(rule) for rule in rules]}
+    out.record({"id": entry.match.id, "rules_version": entry.match.spec.rules_version} | record)
+
+
+def _rule_record(rule: Rule) -> dict[str, object]:
+    by_source = {source: " ".join(text for one, text in rule.clauses if one == source) for source, _ in rule.clauses}
+    clauses = [{"mark": MARKS[source], "text": text} for source, text in rule.clauses]
+    return {"id": rule.id, "topic": rule.topic, **by_source, "clauses": clauses}
 
 
 def _print_before(out: Output, entry: ExplainedEntry) -> dict[str, object]:

@@ -10,7 +10,8 @@ from match_api.v1.log_pb2 import Setting
 from match_api.v1.service_pb2 import MatchPlan
 from match_domain.engine.bots import BOTS
 from match_domain.engine.errors import bad_request, quoted
-from match_domain.games import GAMES, find_game
+from match_domain.engine.spec import GameSpec
+from match_domain.games import GAMES, find_game, newest_game
 from matchctl.files.materials_file import read_materials
 
 _WHERE, _MATCH = "Where the matches are", "The match"
@@ -49,6 +50,10 @@ Players = Annotated[
 Seats = Annotated[
     int | None,
     Option("--seats", min=1, max=_LARGEST, metavar="N", help="The number of seats.", rich_help_panel=_MATCH),
+]
+RulesVersion = Annotated[
+    int | None,
+    Option("--rules-version", min=1, max=_LARGEST, metavar="N", help="The version of the rules. Default: the newest."),
 ]
 Options = Annotated[
     list[str] | None,
@@ -100,8 +105,13 @@ def label_filter(pairs: Iterable[str] | None) -> dict[str, str]:
     return wanted
 
 
+def game_spec(game: str, rules_version: int | None) -> GameSpec:
+    return find_game(game, rules_version) if rules_version else newest_game(game)
+
+
 def match_plan(
     game: str,
+    rules_version: int,
     players: list[str] | None,
     seats: int | None,
     options: list[str] | None,
@@ -115,11 +125,12 @@ def match_plan(
 ) -> MatchPlan:
     return MatchPlan(
         game=game,
+        rules_version=rules_version,
         players=players,
         seats=seats or 0,
         options=settings("--option", options),
         labels=settings("--label", labels),
-        materials=read_materials(find_game(game), board, cards, encoding) if board or cards else None,
+        materials=read_materials(find_game(game, rules_version), board, cards, encoding) if board or cards else None,
         private=private,
         clock_seconds=clock or 0,
         hold=hold,

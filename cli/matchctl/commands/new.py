@@ -18,6 +18,7 @@ def command(
     game: flags.GameName,
     players: flags.Players = None,
     seats: flags.Seats = None,
+    rules_version: flags.RulesVersion = None,
     options: flags.Options = None,
     labels: flags.Labels = None,
     board: flags.Board = None,
@@ -45,15 +46,22 @@ def command(
     server: flags.Server = "",
 ) -> None:
     """Create a match and print its id and one ticket for each seat, or with --from create a whole round."""
-    plan = flags.match_plan(game, players, seats, options, labels, board, cards, private, clock, hold, encoding)
     if (players or seats) if pairings else (tickets or label_columns):
         raise bad_request(
             "--player and --seats are for one match. --tickets and --label-column are for a round made with --from."
         )
     with CommandContext(store, server, as_json, may_create=True) as context:
+        version = context.rules_version(game, rules_version)
+        plan = flags.match_plan(
+            game, version, players, seats, options, labels, board, cards, private, clock, hold, encoding
+        )
         if pairings:
             folder = tickets or pairings.with_name(f"{pairings.stem}-tickets")
-            _create_round(context, Round(plan, pairings, label_columns or (), encoding), folder, address)
+            new_round = Round(plan, pairings, label_columns or (), encoding)
+            if rules_version is None:
+                for kept in new_round.keep_versions(context.source):
+                    context.out.note(f"This round was begun with rules version {kept}, and keeps it.")
+            _create_round(context, new_round, folder, address)
             return
         created = context.source.client.create_match(plan, address=address)
         context.out.record(summary_record(created.match) | {"tickets": list(created.tickets)})

@@ -43,6 +43,7 @@ def command(
     same_dice: Annotated[bool, typer.Option("--same-dice", help="With --at, keep the match's own dice.")] = False,
     players: flags.Players = None,
     seats: flags.Seats = None,
+    rules_version: flags.RulesVersion = None,
     options: flags.Options = None,
     cards: flags.Cards = None,
     board: flags.Board = None,
@@ -57,6 +58,7 @@ def command(
     if at is None:
         _refuse({"--same-dice": same_dice or None}, "anything but --at N")
     for_games = {"--player": players, "--seats": seats, "--option": options, "--cards": cards, "--board": board}
+    for_games["--rules-version"] = rules_version
     name, context = what.strip().lower(), CommandContext(store, server, as_json, may_create=True)
     deck_file = DeckFile(deck, encoding) if deck else None
     if name.startswith(TICKET_PREFIX) and not Path(what).is_file():
@@ -83,12 +85,13 @@ def command(
             " To play on from one of its entries, add --at N. To take a seat in it, give the seat's ticket."
         )
     else:
-        plan = flags.match_plan(
-            find_game(what).id, players, seats, options, None, board, cards, False, None, False, encoding
-        )
-        check_plan(plan, deck_file)
-        require_terminal("Playing", "Bots need none: matchctl simulate GAME")
         with context:
+            game, version = find_game(what).id, context.rules_version(what, rules_version)
+            plan = flags.match_plan(
+                game, version, players, seats, options, None, board, cards, False, None, False, encoding
+            )
+            check_plan(plan, deck_file)
+            require_terminal("Playing", "Bots need none: matchctl simulate GAME")
             practice = Practice.of_game(context.source, plan, seat, bot or BOTS[0])
             play_practice(context.out, context.source, practice, deck_file)
 

@@ -30,6 +30,7 @@ def command(
     ] = None,
     players: flags.Players = None,
     seats: flags.Seats = None,
+    rules_version: flags.RulesVersion = None,
     options: flags.Options = None,
     labels: flags.Labels = None,
     board: flags.Board = None,
@@ -43,10 +44,13 @@ def command(
     server: flags.Server = "",
 ) -> None:
     """Have bots play matches into the store, and sum up who won and how."""
-    plan = flags.match_plan(game, players, seats, options, labels, board, cards, private, clock, hold, encoding)
     seed = secrets.randbelow(10**9) if seed is None else seed
     played = []
     with CommandContext(store, server, as_json, may_create=True) as context:
+        version = context.rules_version(game, rules_version)
+        plan = flags.match_plan(
+            game, version, players, seats, options, labels, board, cards, private, clock, hold, encoding
+        )
         with context.out.progress("Playing", count) as advance:
             for match in context.source.client.simulate(plan, count, seed, bots or ()):
                 played.append(match)
@@ -61,8 +65,8 @@ def _sum_up(out: Output, played: Sequence[MatchSummary], seed: int) -> None:
 
     last, total = played[-1], totals(played)
     wins = [(name, total.wins_by_seat[seat]) for seat, name in enumerate(last.players, 1)]
-    lengths = total.lengths
-    out.say(f"{counted(len(played), 'match', 'matches')} of {last.game}, seed {seed}")
+    lengths, version = total.lengths, last.rules_version or 1
+    out.say(f"{counted(len(played), 'match', 'matches')} of {last.game}, seed {seed}, rules version {version}")
     rows = [
         ("Wins", shares([*wins, ("drawn", total.draws)])),
         ("Entries", f"median {median(lengths):g}, shortest {lengths[0]}, longest {lengths[-1]}"),

@@ -12,6 +12,7 @@ def summary_record(summary: MatchSummary) -> dict[str, object]:
     record: dict[str, object] = {
         "id": summary.id,
         "game": summary.game,
+        "rules_version": summary.rules_version or 1,
         "status": status_word(summary),
         "entries": summary.entries,
         "players": list(summary.players),

@@ -22,6 +22,7 @@ class GameSetup:
     seats: int
     options: Mapping[str, str]
     materials: Any
+    rules_version: int
 
 
 class Emitted(NamedTuple):
@@ -59,7 +60,6 @@ class Game(ABC, Generic[StateT]):
     def __init__(self, setup: GameSetup, state: StateT) -> None:
         self.state = state
         self.seats = range(1, setup.seats + 1)
-        self.rules_version = 0
         self.began = False
         # Those who have given up, and those of them whom the game has already taken out.
         self.resigned: set[int] = set()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any, TypeVar
 
 from google.protobuf import text_format
@@ -10,6 +9,7 @@ from google.protobuf.message import Message
 
 from match_domain.engine.decks import deck_problems
 from match_domain.engine.errors import quoted
+from match_domain.engine.game_files import game_text
 from match_domain.engine.spec import GameSpec, Problem
 from match_domain.engine.text import has_control_characters
 
@@ -22,14 +22,14 @@ MAX_CARD_NAME = 40
 MAX_CARD_TEXT = 300
 
 
-def house_cards(package: str, kind: type[MessageT]) -> MessageT:
-    """A game's own card set, from the house_cards.txtpb in its package."""
-    return kind.FromString(_house_bytes(package, kind))  # type: ignore[arg-type]
+def house_cards(package: str, kind: type[MessageT], version: int = 1) -> MessageT:
+    """A game's own card set, from the house_cards.txtpb in its package, or a later version's."""
+    return kind.FromString(_house_bytes(package, kind, version))  # type: ignore[arg-type]
 
 
 @cache
-def _house_bytes(package: str, kind: type[Message]) -> bytes:
-    text = files(package).joinpath("house_cards.txtpb").read_text(encoding="utf-8")
+def _house_bytes(package: str, kind: type[Message], version: int) -> bytes:
+    text = game_text(package, "house_cards", version, "txtpb")
     return text_format.Parse(text, kind()).SerializeToString()
 
 

@@ -1,7 +1,7 @@
 """Match options: what a game offers, and what a request may set."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from match_api.v1.log_pb2 import Setting
 from match_domain.engine.errors import bad_request, did_you_mean, quoted
@@ -30,6 +30,12 @@ class Option:
         elif value.isdecimal() and len(value) < 10 and int(value) in self.values:
             return str(int(value))
         raise bad_request(f"The option {self.name} takes {self.allowed}, not {quoted(typed)}.", self.rule)
+
+
+def with_defaults(options: Sequence[Option], **defaults: str) -> tuple[Option, ...]:
+    """The same options with other defaults, for a later version of a game."""
+    values = option_values(options, [Setting(name=name, value=value) for name, value in defaults.items()])
+    return tuple(replace(option, default=values[option.name]) for option in options)
 
 
 def option_values(options: Sequence[Option], given: Iterable[Setting]) -> dict[str, str]:

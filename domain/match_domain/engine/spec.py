@@ -53,11 +53,12 @@ class DeckSpec:
 
 @dataclass(frozen=True, eq=False)
 class GameSpec:
+    """One version of a game. A change that alters any outcome makes a new one, and the earlier ones stay."""
+
     id: str
     title: str
     # The default first.
     seat_counts: tuple[int, ...]
-    # Raised by any change that alters an outcome. The game keeps playing every earlier version.
     rules_version: int
     options: tuple[Option, ...]
     game_class: Callable[[GameSetup], Game[Any]]

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from match_domain.engine.errors import MatchError, Reason, did_you_mean, quoted
+from match_domain.engine.errors import MatchError, Reason, bad_request, did_you_mean, quoted
 from match_domain.engine.spec import GameSpec
 
 if TYPE_CHECKING:
@@ -21,28 +21,50 @@ GAMES = {
 }
 
 
-def find_game(name: str) -> GameSpec:
-    """The game with this id, in any letter case and with any word separator."""
-    game_id = re.sub(r"[\s_]+", "-", name.strip().lower())
-    if game_id not in GAMES:
+def find_game(name: str, version: int = 1) -> GameSpec:
+    """A game under one version of its rules. 0, which is an unset field of the API, means 1."""
+    specs = versions_of(name)
+    if not 0 <= version <= len(specs):
+        raise bad_request(f"{specs[0].title} has no rules version {version}. Its newest is {len(specs)}.")
+    return specs[max(version, 1) - 1]
+
+
+def newest_game(name: str) -> GameSpec:
+    return versions_of(name)[-1]
+
+
+def versions_of(name: str) -> tuple[GameSpec, ...]:
+    """Each version of a game, oldest first."""
+    wanted = game_id(name)
+    if wanted not in GAMES:
         raise MatchError(
             Reason.REASON_NOT_FOUND,
-            f"There is no game {quoted(name)}.{did_you_mean(game_id, GAMES)} The games are {', '.join(GAMES)}.",
+            f"There is no game {quoted(name)}.{did_you_mean(wanted, GAMES)} The games are {', '.join(GAMES)}.",
         )
-    return _load(game_id)
+    return _load(wanted)
+
+
+def game_id(name: str) -> str:
+    """An id may be typed in any letter case and with any word separator."""
+    return re.sub(r"[\s_]+", "-", name.strip().lower())
 
 
 def all_games() -> list[GameSpec]:
-    return [_load(game_id) for game_id in GAMES]
+    """Version 1 of each."""
+    return [find_game(game) for game in GAMES]
 
 
-def scene_class(game_id: str) -> "type[Scene[Any]]":
+def all_versions() -> list[GameSpec]:
+    return [spec for game in GAMES for spec in _load(game)]
+
+
+def scene_class(game: str) -> "type[Scene[Any]]":
     """Loaded apart from the rules, which a server runs without it."""
-    found: type[Scene[Any]] = import_module(f"{__name__}.{GAMES[game_id]}.scene").SCENE
+    found: type[Scene[Any]] = import_module(f"{__name__}.{GAMES[game]}.scene").SCENE
     return found
 
 
 @cache
-def _load(game_id: str) -> GameSpec:
-    spec: GameSpec = import_module(f"{__name__}.{GAMES[game_id]}").GAME
-    return spec
+def _load(game: str) -> tuple[GameSpec, ...]:
+    specs: tuple[GameSpec, ...] = import_module(f"{__name__}.{GAMES[game]}").SPECS
+    return specs

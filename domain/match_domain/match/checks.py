@@ -82,13 +82,15 @@ def _check_seat(match: MatchState, seat: int) -> None:
 
 def _check_opening(match: MatchState, opening: Opening) -> None:
     check_opening(opening)
-    check_rules_version(match.spec, opening.rules_version)
+    check_rules_version(match.spec.id, opening.rules_version)
     if not match.eras:
         if opening.HasField("parent"):
             raise bad_request("The first opening cannot name a parent.")
         return
     if opening.HasField("setup") or len(opening.players) != match.setup.seats:
         raise bad_request("A fork keeps its parent's game, options and number of seats.")
+    if opening.rules_version != match.spec.rules_version:
+        raise bad_request(f"A fork keeps its parent's rules version, {match.spec.rules_version}.")
     if opening.parent.match_id != match.id:
         raise bad_request(f"A fork's opening must name the match before it, {match.id}, as its parent.")
     if any(era.opening.match_id == opening.match_id for era in match.eras):

@@ -108,7 +108,6 @@ class Match(MatchState):
         dice_era = self.era.dice_era if opening.parent.same_dice else len(self.eras)
         clocks = Clocks(opening.clock_seconds * 1000)
         self.eras.append(Era(opening, self.number, self.time, dice_era, clocks, opening.hold))
-        self.game.rules_version = opening.rules_version
         self.decisions = {}
 
     def _join(self, seat: int, join: Join) -> None:

@@ -12,7 +12,7 @@ from match_domain.engine.materials import materials_problems
 from match_domain.engine.options import option_values
 from match_domain.engine.spec import GameSpec, Problem
 from match_domain.engine.text import check_name, tidy
-from match_domain.games import GAMES, find_game
+from match_domain.games import GAMES, find_game, newest_game
 from match_domain.match.envelopes import put, unwrap
 
 FORMAT_VERSION = 1
@@ -27,7 +27,7 @@ _PROBLEMS_SHOWN = 10
 
 def draft_opening(plan: MatchPlan) -> Opening:
     """The opening that a plan asks for, still without the server's part: id, commitment and key."""
-    spec = find_game(plan.game)
+    spec = find_game(plan.game, plan.rules_version)
     seats = plan.seats or (len(plan.players) if len(plan.players) in spec.seat_counts else spec.seat_counts[0])
     _check_seats(spec, max(seats, len(plan.players)) if not plan.seats else seats)
     if len(plan.players) > seats:
@@ -55,6 +55,15 @@ def draft_opening(plan: MatchPlan) -> Opening:
     return opening
 
 
+def plain_plan(plan: MatchPlan) -> MatchPlan:
+    """The plan with version 1 left unnamed. A retry is known by its bytes, which must not depend on who sends it."""
+    plain = MatchPlan()
+    plain.CopyFrom(plan)
+    if plain.rules_version == 1:
+        plain.ClearField("rules_version")
+    return plain
+
+
 def tidy_labels(labels: Iterable[Setting]) -> list[Setting]:
     pairs = {(tidy(label.name).lower(), tidy(label.value)) for label in labels}
     return [Setting(name=name, value=value) for name, value in sorted(pairs)]
@@ -69,14 +78,16 @@ def read_setup(opening: Opening) -> tuple[GameSpec, GameSetup]:
         raise newer(f"The log is in format version {setup.format_version}")
     if setup.game not in GAMES:
         raise newer(f"The log is of a game called {quoted(setup.game)}")
-    spec = find_game(setup.game)
-    check_rules_version(spec, opening.rules_version)
+    check_rules_version(setup.game, opening.rules_version)
+    spec = find_game(setup.game, opening.rules_version)
     _check_seats(spec, len(opening.players))
     options = option_values(spec.options, setup.options)
-    return spec, GameSetup(len(opening.players), options, _read_materials(spec, setup.materials))
+    materials = _read_materials(spec, setup.materials)
+    return spec, GameSetup(len(opening.players), options, materials, spec.rules_version)
 
 
-def check_rules_version(spec: GameSpec, version: int) -> None:
+def check_rules_version(game: str, version: int) -> None:
+    spec = newest_game(game)
     if version > spec.rules_version:
         raise newer(f"The log uses version {version} of the rules of {spec.title}")
 

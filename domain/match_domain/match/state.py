@@ -112,6 +112,7 @@ class MatchState:
         return MatchSummary(
             id=self.id,
             game=self.spec.id,
+            rules_version=self.spec.rules_version,
             status=self.status,
             entries=self.number,
             players=era.opening.players,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from match_api.v1.log_pb2 import Sight
-from match_domain.engine.rulebook import Rule, rules_in, shared_rules
+from match_domain.engine.rulebook import Rule, rules_of, shared_rules
 from match_domain.match.clocks import timestamp
 from match_domain.match.envelopes import unwrap
 from match_domain.match.match import Match, event_in
@@ -70,5 +70,5 @@ def _rules_behind(match: Match, sight: Sight) -> list[Rule]:
     if kind in ("resignation", "ruling") or sight.cause.seat in match.resigned:
         # No win condition of the game had a part in this ending.
         names.discard("MatchEnded")
-    rules = [*rules_in(match.spec.package).values(), *shared_rules().values()]
+    rules = [*rules_of(match.spec).values(), *shared_rules().values()]
     return [rule for rule in rules if names & {*rule.events} or rule.id == _CAUSE_RULES.get(kind)]

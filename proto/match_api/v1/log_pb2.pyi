@@ -201,7 +201,7 @@ class Opening(_message.Message):
     match_id: _builtins.str
     """The match that this and the following entries belong to."""
     rules_version: _builtins.int
-    """The version of the game's rules from here on."""
+    """The version of the game's rules. A fork keeps its parent's."""
     seed_commitment: _builtins.bytes
     """Binds the server to its secret seed."""
     server_key: _builtins.bytes

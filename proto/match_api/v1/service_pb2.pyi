@@ -204,6 +204,7 @@ class MatchSummary(_message.Message):
     HELD_FIELD_NUMBER: _builtins.int
     NEXT_DEADLINE_FIELD_NUMBER: _builtins.int
     SEAL_FIELD_NUMBER: _builtins.int
+    RULES_VERSION_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The match's id."""
     game: _builtins.str
@@ -226,6 +227,8 @@ class MatchSummary(_message.Message):
     """For a superseded match, the one that replaces it."""
     held: _builtins.bool
     """Whether an organiser's hold keeps the log closed."""
+    rules_version: _builtins.int
+    """The version of the game's rules. A server that leaves it unset plays only version 1."""
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """One name a seat."""
@@ -275,10 +278,11 @@ class MatchSummary(_message.Message):
         held: _builtins.bool = ...,
         next_deadline: _timestamp_pb2.Timestamp | None = ...,
         seal: _receipts_pb2.Seal | None = ...,
+        rules_version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["next_deadline", b"next_deadline", "opened", b"opened", "overruled_result", b"overruled_result", "result", b"result", "seal", b"seal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "forked_at", b"forked_at", "game", b"game", "held", b"held", "id", b"id", "labels", b"labels", "next_deadline", b"next_deadline", "opened", b"opened", "overruled_result", b"overruled_result", "parent_id", b"parent_id", "players", b"players", "released", b"released", "result", b"result", "rewind_of", b"rewind_of", "seal", b"seal", "status", b"status", "superseded_by", b"superseded_by", "what_if", b"what_if"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "forked_at", b"forked_at", "game", b"game", "held", b"held", "id", b"id", "labels", b"labels", "next_deadline", b"next_deadline", "opened", b"opened", "overruled_result", b"overruled_result", "parent_id", b"parent_id", "players", b"players", "released", b"released", "result", b"result", "rewind_of", b"rewind_of", "rules_version", b"rules_version", "seal", b"seal", "status", b"status", "superseded_by", b"superseded_by", "what_if", b"what_if"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -393,12 +397,15 @@ class GameInfo(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
+    NEWEST_RULES_VERSION_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Its id, such as "royal-four-ces"."""
     title: _builtins.str
     """Its name."""
     rules_version: _builtins.int
-    """The version of its rules that new matches use."""
+    """The version of its rules that these seats and options belong to."""
+    newest_rules_version: _builtins.int
+    """The server plays every version from 1 to this. A server that leaves it unset plays only version 1."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The numbers of seats that it allows, the default first."""
@@ -415,10 +422,11 @@ class GameInfo(_message.Message):
         seats: _abc.Iterable[_builtins.int] | None = ...,
         rules_version: _builtins.int = ...,
         options: _abc.Iterable[Global___OptionInfo] | None = ...,
+        newest_rules_version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "options", b"options", "rules_version", b"rules_version", "seats", b"seats", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "newest_rules_version", b"newest_rules_version", "options", b"options", "rules_version", b"rules_version", "seats", b"seats", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -477,6 +485,7 @@ class MatchPlan(_message.Message):
     PRIVATE_FIELD_NUMBER: _builtins.int
     CLOCK_SECONDS_FIELD_NUMBER: _builtins.int
     HOLD_FIELD_NUMBER: _builtins.int
+    RULES_VERSION_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """The game's id."""
     seats: _builtins.int
@@ -487,6 +496,8 @@ class MatchPlan(_message.Message):
     """The time allowed for each decision, up to a week; 0 for no clock."""
     hold: _builtins.bool
     """True to keep the log closed after the match, until it is released."""
+    rules_version: _builtins.int
+    """The version of the game's rules. Default: 1. Ask ListGames first, as a server without this field ignores it."""
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Players' names, in seat order. Seats without one are called "Seat N"."""
@@ -515,10 +526,11 @@ class MatchPlan(_message.Message):
         private: _builtins.bool = ...,
         clock_seconds: _builtins.int = ...,
         hold: _builtins.bool = ...,
+        rules_version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["materials", b"materials"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock_seconds", b"clock_seconds", "game", b"game", "hold", b"hold", "labels", b"labels", "materials", b"materials", "options", b"options", "players", b"players", "private", b"private", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock_seconds", b"clock_seconds", "game", b"game", "hold", b"hold", "labels", b"labels", "materials", b"materials", "options", b"options", "players", b"players", "private", b"private", "rules_version", b"rules_version", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -526,18 +538,29 @@ Global___MatchPlan: _TypeAlias = MatchPlan  # noqa: Y015
 
 @_typing.final
 class ListGamesRequest(_message.Message):
-    """Asks for the games."""
+    """Asks for the games. Default: version 1 of each."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    RULES_VERSION_FIELD_NUMBER: _builtins.int
+    NEWEST_FIELD_NUMBER: _builtins.int
+    rules_version: _builtins.int
+    """This version of each game that has it."""
+    newest: _builtins.bool
+    """True for the newest version of each."""
     def __init__(
         self,
+        *,
+        rules_version: _builtins.int = ...,
+        newest: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["newest", b"newest", "rules_version", b"rules_version", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["newest", b"newest", "rules_version", b"rules_version", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType_version: _TypeAlias = _typing.Literal["rules_version", "newest"]  # noqa: Y015
+    _WhichOneofArgType_version: _TypeAlias = _typing.Literal["version", b"version"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_version) -> _WhichOneofReturnType_version | None: ...
 
 Global___ListGamesRequest: _TypeAlias = ListGamesRequest  # noqa: Y015
 

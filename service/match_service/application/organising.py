@@ -14,7 +14,7 @@ from match_domain.engine.bots import check_bot, find_bot
 from match_domain.engine.errors import MatchError, Reason, bad_request, quoted
 from match_domain.engine.spec import Bot, GameSpec
 from match_domain.engine.text import check_name
-from match_domain.games import all_games, find_game
+from match_domain.games import GAMES, all_versions, find_game, newest_game
 from match_domain.log.admission import admit_log
 from match_domain.log.chain import Sealed, encode
 from match_domain.log.dice import SEED_BYTES
@@ -22,7 +22,7 @@ from match_domain.log.playout import play_out
 from match_domain.log.replay import check_entry_number
 from match_domain.log.signed_match import SignedMatch, too_early_to_fork
 from match_domain.match.checks import check_command_id
-from match_domain.match.opening import MAX_LABELS, draft_opening, tidy_labels
+from match_domain.match.opening import MAX_LABELS, draft_opening, plain_plan, tidy_labels
 from match_service.application.archive import require_clean
 from match_service.application.batches import in_batches
 from match_service.application.heavy_work import HeavyWork
@@ -40,8 +40,15 @@ MAX_PAGE = 500
 _Written = tuple[SignedMatch, list[Sealed]]
 
 
-def describe_game(spec: GameSpec) -> api.GameInfo:
+def describe_games(request: api.ListGamesRequest) -> list[api.GameInfo]:
+    if request.newest:
+        return [_describe_game(newest_game(game)) for game in GAMES]
+    return [_describe_game(spec) for spec in all_versions() if spec.rules_version == (request.rules_version or 1)]
+
+
+def _describe_game(spec: GameSpec) -> api.GameInfo:
     info = api.GameInfo(id=spec.id, title=spec.title, seats=spec.seat_counts, rules_version=spec.rules_version)
+    info.newest_rules_version = newest_game(spec.id).rules_version
     for option in spec.options:
         info.options.add(
             name=option.name,
@@ -63,7 +70,7 @@ class Organising:
         self.address = ""
 
     async def list_games(self, caller: Caller, request: api.ListGamesRequest) -> api.ListGamesResponse:
-        return api.ListGamesResponse(games=map(describe_game, all_games()))
+        return api.ListGamesResponse(games=describe_games(request))
 
     async def get_server_key(self, caller: Caller, request: api.GetServerKeyRequest) -> api.GetServerKeyResponse:
         current = self._keyring.current.public
@@ -73,7 +80,7 @@ class Organising:
         def write(match_id: str, seed: bytes) -> _Written:
             return SignedMatch.open(draft_opening(request.plan), match_id, seed, self._keyring.current, now())
 
-        return await self._open(caller, request.command_id, encode(request.plan), request.address, write)
+        return await self._open(caller, request.command_id, encode(plain_plan(request.plan)), request.address, write)
 
     async def fork_match(self, caller: Caller, request: api.ForkMatchRequest) -> api.ForkMatchResponse:
         parent_id = await whole_id(self._store, caller, request.match_id)
@@ -109,7 +116,7 @@ class Organising:
             draft = await self._heavy.run(caller, partial(draft_opening, request.plan))
             if draft.hold:
                 raise bad_request("A simulated match has no secrets to hold: its seed gives them all away.")
-            bots = _seat_bots(find_game(draft.setup.game), request.bots, len(draft.players))
+            bots = _seat_bots(find_game(draft.setup.game, draft.rules_version), request.bots, len(draft.players))
             for index in range(request.count):
                 rng = Random(f"{request.seed}/{index}")
                 change = await self._heavy.run(caller, partial(self._simulate, draft, bots, rng))
@@ -132,6 +139,10 @@ class Organising:
 
     def _page(self, game: str, labels: Sequence[Setting], before: int, size: int) -> api.ListMatchesResponse:
         rows = self._store.matches.page(game, labels, before, size + 1)
+        for _, summary in rows:
+            # A summary that was stored without a version is of version 1. A damaged match's has no game.
+            if summary.game and not summary.rules_version:
+                summary.rules_version = 1
         fitting = next(in_batches([summary for _, summary in rows[:size]]))
         token = str(rows[len(fitting) - 1][0]) if len(rows) > len(fitting) else ""
         return api.ListMatchesResponse(matches=fitting, next_page_token=token)

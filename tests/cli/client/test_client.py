@@ -9,7 +9,6 @@ import pytest
 
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_api.v1.audit_pb2 import Verdict
-from match_domain.games import GAMES
 from match_service.auth.tickets import Ticket
 from matchctl import BrokenChainError, Client, MatchError
 from matchctl.client.remote import Remote
@@ -17,6 +16,7 @@ from matchctl.client.seat_client import SeatOptions
 from matchctl.client.service_client import ServiceClient
 from matchctl.files.receipts import read_receipts
 from tests.support.paths import ROOT
+from tests.support.versions import every_version
 
 
 def play(ticket, **options):
@@ -32,9 +32,9 @@ def test_the_readmes_example_plays_a_match(server, monkeypatch):
     assert (ran.returncode, ran.stderr, "condition" in ran.stdout) == (0, "", True)
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_bots_play_a_whole_match_over_grpc(server, game):
-    created = server.organiser.create_match(game)
+@every_version
+def test_bots_play_a_whole_match_over_grpc(server, game, version):
+    created = server.organiser.create_match(game, rules_version=version)
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(play, created.tickets))
     assert results == [server.organiser.view(created.match.id).match.result] * len(results)

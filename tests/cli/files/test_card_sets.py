@@ -9,16 +9,17 @@ from random import Random
 import pytest
 
 from match_domain.engine.errors import MatchError
-from match_domain.games import all_games, find_game
+from match_domain.games import find_game
 from match_domain.match.envelopes import unwrap
 from matchctl.files.card_sets import Format, card_set_text, read_card_set
 from matchctl.files.materials import takes_cards
 from matchctl.files.toml_places import places_in
 from tests.support.paths import ROOT
 from tests.support.processes import matchctl
+from tests.support.versions import every_spec
 
 GUIDE = ROOT / "docs" / "card-sets.md"
-every_game = pytest.mark.parametrize("spec", list(filter(takes_cards, all_games())), ids=lambda spec: spec.id)
+every_game = every_spec(takes_cards)
 both_formats = pytest.mark.parametrize("form", Format)
 
 
@@ -29,6 +30,10 @@ def in_set_order(card_set):
         for lines in (deck.cards, deck.sideboard):
             lines.sort(key=lambda line: names.index(line.card))
     return card_set
+
+
+def named(spec):
+    return spec.id, "--rules-version", spec.rules_version
 
 
 def sheet(spec):
@@ -232,7 +237,7 @@ def test_a_set_that_could_not_finish_a_game_opens_no_match(spec, tmp_path):
     columns = [index for index, heading in enumerate(header) if heading in ("name", "kind", "resilience", "target")]
     path = tmp_path / "set.csv"
     path.write_text(saved([[row[index] for index in columns] for row in (header, rows[-1])]), encoding="utf-8")
-    told = matchctl("new", spec.id, "--cards", path, code=2).err.splitlines()
+    told = matchctl("new", *named(spec), "--cards", path, code=2).err.splitlines()
     assert f"(rule {spec.materials.rule})" in told[0]
     assert any(not line.strip().startswith("line") for line in told[1:])
     assert matchctl("list", "--json", code=None).records == []
@@ -241,10 +246,10 @@ def test_a_set_that_could_not_finish_a_game_opens_no_match(spec, tmp_path):
 @every_game
 def test_the_set_is_pinned_in_the_log(spec, tmp_path):
     path = tmp_path / "mine.csv"
-    matchctl("cards", "export", spec.id, "-o", path)
+    matchctl("cards", "export", *named(spec), "-o", path)
     first = spec.materials.house().cards[0].name
     path.write_text(path.read_text(encoding="utf-8").replace(first, "Zoë the First"), encoding="utf-8")
-    match = matchctl("simulate", spec.id, "--cards", path, "--seed", 1, "--json").record["id"]
+    match = matchctl("simulate", *named(spec), "--cards", path, "--seed", 1, "--json").record["id"]
 
     def evidence():
         return matchctl("replay", match).out, matchctl("audit", match, "--json").record
@@ -262,11 +267,14 @@ def test_the_set_is_pinned_in_the_log(spec, tmp_path):
 @both_formats
 def test_export_follows_the_suffix_and_check_shows_the_cards(spec, form, tmp_path):
     house, path = spec.materials.house(), tmp_path / f"set.{form.upper()}"
-    assert matchctl("cards", "export", spec.id, "-o", path, "--json").record["format"] == form
-    assert matchctl("cards", "export", spec.id, "--format", form, "--json").record["text"] == path.read_bytes().decode()
-    checked = matchctl("cards", "check", path, "--game", spec.id, "--json").record
+    assert matchctl("cards", "export", *named(spec), "-o", path, "--json").record["format"] == form
+    assert (
+        matchctl("cards", "export", *named(spec), "--format", form, "--json").record["text"]
+        == path.read_bytes().decode()
+    )
+    checked = matchctl("cards", "check", path, "--game", *named(spec), "--json").record
     assert (checked["name"], checked["cards"]) == (house.name, len(house.cards))
-    assert spec.materials.card_text(house.cards[0]) in matchctl("cards", "check", path, "--game", spec.id).out
+    assert spec.materials.card_text(house.cards[0]) in matchctl("cards", "check", path, "--game", *named(spec)).out
 
 
 def test_export_prints_toml_and_never_replaces_another_file(tmp_path):

@@ -6,16 +6,17 @@ import pytest
 
 from match_domain.engine.decks import spelled_out
 from match_domain.engine.errors import MatchError, did_you_mean
-from match_domain.games import all_games, find_game
+from match_domain.games import find_game
 from matchctl.files.decks import read_deck
 from tests.support.processes import matchctl, spawn
+from tests.support.versions import every_spec
 
 FRIENDS = find_game("friends")
 NAMES = ["Zoë", "3 Wishes", "Agent 47", "Pim's #1 Fan", "2 Left Feet", "Left Feet", "X-Ray"]
 CARD_SET = type(FRIENDS.materials.house())(cards=[{"name": name} for name in NAMES])
 DECK = {"Zoë": 3, "3 Wishes": 1, "Agent 47": 2, "Pim's #1 Fan": 3}, {"X-Ray": 2}
 CLEAN = "3 Zoë\n1 3 Wishes\n2 Agent 47\n3 Pim's #1 Fan\nSideboard\n2 X-Ray\n"
-every_game = pytest.mark.parametrize("spec", [spec for spec in all_games() if spec.decks], ids=lambda spec: spec.id)
+every_game = every_spec(lambda spec: spec.decks)
 
 
 @pytest.fixture
@@ -121,7 +122,7 @@ def test_each_ready_deck_can_be_typed_as_a_list(spec, tmp_path):
 @every_game
 def test_a_refused_deck_keeps_the_seat_open_and_a_legal_one_is_played(spec, tmp_path):
     ready, path = spec.materials.house().decks[-1], tmp_path / "deck.txt"
-    made = matchctl("new", spec.id, "--json").record
+    made = matchctl("new", spec.id, "--rules-version", spec.rules_version, "--json").record
     first, *others = made["tickets"]
     path.write_text(f"1 {ready.cards[0].card}", encoding="utf-8")
     assert spec.decks.rule in matchctl("play", first, "--bot", "greedy", "--deck", path, code=2).err

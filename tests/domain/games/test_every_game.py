@@ -1,6 +1,6 @@
-"""What every game must pass. Each supplies a `judge` module with:
+"""What every version of every game must pass. Each game supplies a `judge` module with:
 
-VARIANTS: plans by name, together using every option value and seat count.
+VARIANTS: for each rules version, plans by name that together use every option value and seat count.
 check_cards(game): no card of the full state is lost or doubled.
 check_knowledge(game, known, viewer): a viewer's fold holds what the rules show it, and nothing else.
 check_secrecy(game, events, viewer): the events that a viewer was just sent name nothing that is hidden from it.
@@ -19,8 +19,8 @@ from match_api.v1.games_pb2 import Ending, Table
 from match_api.v1.log_pb2 import Cause, Join, Resignation
 from match_domain.engine.bots import find_bot
 from match_domain.engine.errors import MatchError
-from match_domain.engine.rulebook import rules_in, shared_rules
-from match_domain.games import GAMES, find_game
+from match_domain.engine.rulebook import rules_of, shared_rules
+from match_domain.games import GAMES, find_game, versions_of
 from match_domain.log.audit import audit
 from match_domain.log.chain import Chain, viewer_salt
 from match_domain.log.dice import SeededChance
@@ -47,18 +47,25 @@ from tests.support.matches import (
 )
 from tests.support.paths import ROOT
 from tests.support.processes import matchctl
+from tests.support.versions import VERSIONS, every_version
 
 MAX_ENTRIES = 20_000
 PROTO = ROOT / "proto"
-CASES = [(game, variant, bot) for game in GAMES for variant in judge_of(game).VARIANTS for bot in ("random", "greedy")]
-every_game = pytest.mark.parametrize("game", GAMES)
-every_case = pytest.mark.parametrize(("game", "variant", "bot"), CASES)
+CASES = [
+    (game, version, variant, bot)
+    for game, version in VERSIONS
+    for variant in judge_of(game).VARIANTS[version]
+    for bot in ("random", "greedy")
+]
+every_case = pytest.mark.parametrize(("game", "version", "variant", "bot"), CASES)
 
 
-def steps(game, variant, bot, seed=0):
+def steps(game, version, variant, bot, seed=0):
     """Play a seeded match, and give the signed match and the new entries after each cause."""
     rng = Random(f"{game} {variant} {bot} {seed}")
-    signed_match, written = open_match(plan_for(game, **judge_of(game).VARIANTS[variant]), rng)
+    signed_match, written = open_match(
+        plan_for(game, rules_version=version, **judge_of(game).VARIANTS[version][variant]), rng
+    )
     match = signed_match.match
     choose = find_bot(match.spec, bot)
     known = {seat: Match(written[0].entry.cause.opening) for seat in match.game.seats}
@@ -81,8 +88,8 @@ def steps(game, variant, bot, seed=0):
 
 
 @cache
-def log_of(game, variant, bot):
-    return [sealed.entry for _, written in steps(game, variant, bot) for sealed in written]
+def log_of(game, version, variant, bot):
+    return [sealed.entry for _, written in steps(game, version, variant, bot) for sealed in written]
 
 
 def message_types(spec, envelope):
@@ -99,9 +106,9 @@ def comments_in(spec, envelope):
 
 
 @every_case
-def test_the_match_ends_keeps_its_cards_and_replays_to_each_live_state(game, variant, bot):
+def test_the_match_ends_keeps_its_cards_and_replays_to_each_live_state(game, version, variant, bot):
     replayed = None
-    for signed_match, written in steps(game, variant, bot):
+    for signed_match, written in steps(game, version, variant, bot):
         judge_of(game).check_cards(signed_match.match.game)
         replayed = replayed or Match(written[0].entry.cause.opening)
         for sealed in written:
@@ -112,9 +119,9 @@ def test_the_match_ends_keeps_its_cards_and_replays_to_each_live_state(game, var
 
 
 @every_case
-def test_each_viewer_knows_what_the_rules_show_it_and_no_more(game, variant, bot):
+def test_each_viewer_knows_what_the_rules_show_it_and_no_more(game, version, variant, bot):
     judge, known, chains = judge_of(game), {}, {}
-    for signed_match, written in steps(game, variant, bot):
+    for signed_match, written in steps(game, version, variant, bot):
         match = signed_match.match
         viewers = range(match.setup.seats + 1)
         for viewer in viewers:
@@ -140,10 +147,10 @@ def test_each_viewer_knows_what_the_rules_show_it_and_no_more(game, variant, bot
             assert list(own.legal_actions(viewer)) == list(match.legal_actions(viewer))
 
 
-@every_game
-def test_the_judge_notices_a_secret_that_is_told_to_everyone(game):
+@every_version
+def test_the_judge_notices_a_secret_that_is_told_to_everyone(game, version):
     judge, noticed = judge_of(game), 0
-    for signed_match, written in steps(game, next(iter(judge.VARIANTS)), "greedy"):
+    for signed_match, written in steps(game, version, next(iter(judge.VARIANTS[version])), "greedy"):
         try:
             judge.check_secrecy(signed_match.match.game, [event_in(event.full) for event in written[0].entry.events], 0)
         except AssertionError:
@@ -152,12 +159,12 @@ def test_the_judge_notices_a_secret_that_is_told_to_everyone(game):
 
 
 @every_case
-def test_listed_actions_are_accepted_and_others_are_refused_without_a_trace(game, variant, bot):
-    rng, spec = Random(1), find_game(game)
-    rule_ids = {*rules_in(spec.package), *shared_rules()}
+def test_listed_actions_are_accepted_and_others_are_refused_without_a_trace(game, version, variant, bot):
+    rng, spec = Random(1), find_game(game, version)
+    rule_ids = {*rules_of(spec), *shared_rules()}
     probes = [kind() for kind in message_types(spec, "Action")]
     log, known, refusals = [], {}, 0
-    for signed_match, written in steps(game, variant, bot):
+    for signed_match, written in steps(game, version, variant, bot):
         match = signed_match.match
         log += written
         before = snapshot(match)
@@ -183,7 +190,7 @@ def test_listed_actions_are_accepted_and_others_are_refused_without_a_trace(game
                 refusals += 1
         assert snapshot(match) == before
     assert refusals
-    assert [sealed.entry for sealed in log] == log_of(game, variant, bot)
+    assert [sealed.entry for sealed in log] == log_of(game, version, variant, bot)
 
 
 def garbled(action, rng):
@@ -206,19 +213,20 @@ def garbled(action, rng):
 
 
 @every_case
-def test_the_log_audits_clean_and_so_does_a_fork_that_plays_on(game, variant, bot):
-    parent, rng = log_of(game, variant, bot), Random(2)
+def test_the_log_audits_clean_and_so_does_a_fork_that_plays_on(game, version, variant, bot):
+    parent, rng = log_of(game, version, variant, bot), Random(2)
     assert audit(parent).verdict == Verdict.VERDICT_CLEAN
     at = rng.randrange(1, len(parent))
     fork = finish(*SignedMatch.fork(parent, at, False, "f" * 16, rng.randbytes(32), KEY, START), rng)
     assert fork[:at] == parent[:at]
+    assert fork[at].cause.opening.rules_version == version
     assert audit(fork).verdict == Verdict.VERDICT_CLEAN
 
 
-@every_game
+@every_version
 @pytest.mark.slow
-def test_a_fork_at_any_entry_plays_on_and_audits_clean(game):
-    parent, rng = min((played(game, seed) for seed in range(3)), key=len), Random(3)
+def test_a_fork_at_any_entry_plays_on_and_audits_clean(game, version):
+    parent, rng = min((played(game, seed, rules_version=version) for seed in range(3)), key=len), Random(3)
     # Every entry of a short match; both ends and an even spread of a long one.
     places = {
         *range(1, 7),
@@ -231,9 +239,9 @@ def test_a_fork_at_any_entry_plays_on_and_audits_clean(game):
         assert audit(finish(signed_match, log, rng)).verdict == Verdict.VERDICT_CLEAN, at
 
 
-@every_game
-def test_export_and_import_lose_nothing(game, tmp_path):
-    entries = played(game)
+@every_version
+def test_export_and_import_lose_nothing(game, version, tmp_path):
+    entries = played(game, rules_version=version)
     (tmp_path / "in.jsonl").write_text(log_text(entries))
     match_id = matchctl("import", tmp_path / "in.jsonl", "--json").record["id"]
     matchctl("export", match_id, "-o", tmp_path / "out.jsonl")
@@ -241,13 +249,13 @@ def test_export_and_import_lose_nothing(game, tmp_path):
     assert matchctl("audit", tmp_path / "out.jsonl", "--json").record["verdict"] == "clean"
 
 
-@every_game
+@every_version
 @pytest.mark.parametrize("seed", range(6))
-def test_g1_any_seat_may_resign_at_any_time(game, seed):
-    rng, variants = Random(seed), list(judge_of(game).VARIANTS)
+def test_g1_any_seat_may_resign_at_any_time(game, version, seed):
+    rng, variants = Random(seed), list(judge_of(game).VARIANTS[version])
     variant, log = variants[seed % len(variants)], []
-    at = seed + 1 if seed < 2 else rng.randrange(1, len(log_of(game, variant, "greedy")) - 2)
-    for signed_match, written in steps(game, variant, "greedy"):
+    at = seed + 1 if seed < 2 else rng.randrange(1, len(log_of(game, version, variant, "greedy")) - 2)
+    for signed_match, written in steps(game, version, variant, "greedy"):
         log += written
         if signed_match.match.number >= at:
             break
@@ -264,9 +272,9 @@ def test_g1_any_seat_may_resign_at_any_time(game, seed):
     assert all(replay(entries, viewer).result == match.result for viewer in range(match.setup.seats + 1))
 
 
-@every_game
-def test_g2_g7_a_match_of_default_actions_ends(game):
-    signed_match, _ = open_match(plan_for(game), Random(4))
+@every_version
+def test_g2_g7_a_match_of_default_actions_ends(game, version):
+    signed_match, _ = open_match(plan_for(game, rules_version=version), Random(4))
     match = signed_match.match
     for seat in match.game.seats:
         signed_match.record(Cause(seat=seat, join=Join(entropy=bytes(16))), START)
@@ -281,8 +289,8 @@ def test_g2_g7_a_match_of_default_actions_ends(game):
 
 
 @every_case
-def test_the_scene_shows_every_entry_to_every_viewer(game, variant, bot):
-    entries = log_of(game, variant, bot)
+def test_the_scene_shows_every_entry_to_every_viewer(game, version, variant, bot):
+    entries = log_of(game, version, variant, bot)
     for viewer in (None, 0, 1 + len(entries) % len(entries[0].cause.opening.players)):
         seen = sights(entries, viewer)
         narrator = Narrator(seen[0])
@@ -301,57 +309,75 @@ def test_the_scene_shows_every_entry_to_every_viewer(game, variant, bot):
         assert match.result.condition in scene.conditions
 
 
-@every_game
-def test_the_variants_use_every_option_and_seat_count(game):
-    spec, variants = find_game(game), judge_of(game).VARIANTS.values()
+@every_version
+def test_the_variants_use_every_option_and_seat_count(game, version):
+    spec, variants = find_game(game, version), judge_of(game).VARIANTS[version].values()
     assert {variant.get("seats", spec.seat_counts[0]) for variant in variants} == set(spec.seat_counts)
     for option in spec.options:
         used = {str(variant.get(option.name, option.default)) for variant in variants}
         assert len(used) > 1 if isinstance(option.values, range) else used == set(option.values), option.name
 
 
-@every_game
-def test_every_rule_has_a_test_and_every_event_a_rule(game):
+@every_version
+def test_every_rule_has_a_test_and_one_that_a_version_changes_has_a_test_of_that(game, version):
+    """A test names its rules. One of version 2 has v2 in its own name or in its file's."""
+    rules = rules_of(find_game(game, version))
+    before = rules_of(find_game(game, version - 1)) if version > 1 else {}
+    tests = [
+        set(f"{path.stem}_{name}".upper().split("_"))
+        for path in (Path(__file__).parent / GAMES[game]).glob("test_*.py")
+        for name in re.findall(r"def test_(\w+)", path.read_text())
+    ]
+    tested = {word for words in tests if version == 1 or f"V{version}" in words for word in words}
+    assert {rule.id for rule in rules.values() if rule != before.get(rule.id)} <= tested
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_event_has_a_rule_in_some_version_and_its_comment_names_them(game):
     spec = find_game(game)
-    rules = rules_in(spec.package)
-    sources = "".join(path.read_text() for path in (Path(__file__).parent / GAMES[game]).glob("test_*.py"))
-    tested = {word for name in re.findall(r"def test_(\w+)", sources) for word in name.upper().split("_")}
-    assert set(rules) <= tested
+    rules = [rule for one in versions_of(game) for rule in rules_of(one).values()]
     events = {kind.DESCRIPTOR.name for kind in message_types(spec, "Event")}
-    assert {event for rule in rules.values() for event in rule.events} - {"MatchEnded", "SeatLeft"} == events
+    assert {event for rule in rules for event in rule.events} - {"MatchEnded", "SeatLeft"} == events
     for event in events:
         named = re.findall(r"[A-Z]+\d+", comments_in(spec, "Event")[event])
-        assert named == [rule.id for rule in rules.values() if event in rule.events], event
+        assert named == list(dict.fromkeys(rule.id for rule in rules if event in rule.events)), event
 
 
-@every_game
-def test_the_golden_playthrough(game, tmp_path, request):
-    (tmp_path / "log.jsonl").write_text(log_text(played(game, seed=1)))
+@every_version
+def test_the_golden_playthrough(game, version, tmp_path, request):
+    (tmp_path / "log.jsonl").write_text(log_text(played(game, seed=1, rules_version=version)))
     told = matchctl("replay", tmp_path / "log.jsonl").out
-    golden = Path(__file__).parent / GAMES[game] / "golden.txt"
+    golden = Path(__file__).parent / GAMES[game] / ("golden.txt" if version == 1 else f"golden.v{version}.txt")
     if request.config.getoption("--update-golden"):
         golden.write_text(told, encoding="utf-8")
     assert told == golden.read_text(encoding="utf-8")
 
 
-@every_game
+@every_version
 @pytest.mark.slow
-def test_g8_a_sample_of_greedy_matches_ends_by_the_rules_and_not_always_one_way(game):
-    results = [replay(played(game, seed)).result for seed in range(24)]
+def test_g8_a_sample_of_greedy_matches_ends_by_the_rules_and_not_always_one_way(game, version):
+    results = [replay(played(game, seed, rules_version=version)).result for seed in range(24)]
     assert sum(result.ending == Ending.ENDING_RULES for result in results) >= 20
-    assert {seat for result in results for seat in result.winners} == set(range(1, find_game(game).seat_counts[0] + 1))
+    assert {seat for result in results for seat in result.winners} == set(
+        range(1, find_game(game, version).seat_counts[0] + 1)
+    )
 
 
-@pytest.mark.parametrize("game", [game for game in GAMES if find_game(game).seat_counts[0] == 2])
+@pytest.mark.parametrize(("game", "version"), [one for one in VERSIONS if find_game(*one).seat_counts[0] == 2])
 @pytest.mark.parametrize("seat", [1, 2])
-def test_greedy_beats_random_from_either_seat(game, seat):
+def test_greedy_beats_random_from_either_seat(game, version, seat):
     bots = ["greedy", "random"] if seat == 1 else ["random", "greedy"]
-    assert sum(list(replay(played(game, seed, bots)).result.winners) == [seat] for seed in range(20)) >= 14
+    assert (
+        sum(
+            list(replay(played(game, seed, bots, rules_version=version)).result.winners) == [seat] for seed in range(20)
+        )
+        >= 14
+    )
 
 
-@pytest.mark.parametrize("game", [game for game in GAMES if 4 in find_game(game).seat_counts])
-def test_g1_seats_that_resign_before_a_fork_is_seated_neither_win_nor_draw(game):
-    parent, rng = played(game, seats=4), Random(5)
+@pytest.mark.parametrize(("game", "version"), [one for one in VERSIONS if 4 in find_game(*one).seat_counts])
+def test_g1_seats_that_resign_before_a_fork_is_seated_neither_win_nor_draw(game, version):
+    parent, rng = played(game, seats=4, rules_version=version), Random(5)
     for at in [2, *range(len(parent) - 12, len(parent) - 1)]:
         signed_match, log = SignedMatch.fork(parent, at, False, "f" * 16, rng.randbytes(32), KEY, START)
         for seat in rng.sample(range(1, 5), 2):

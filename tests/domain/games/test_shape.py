@@ -1,6 +1,7 @@
 """Every game has the same files and the same two tables, and takes no event but its own."""
 
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 from google.protobuf.message_factory import GetMessageClass
@@ -8,7 +9,7 @@ from google.protobuf.message_factory import GetMessageClass
 from match_api.v1.games_pb2 import SeatLeft
 from match_domain.engine.errors import MatchError
 from match_domain.engine.events import ForeignEventError
-from match_domain.games import GAMES, all_games, find_game, scene_class
+from match_domain.games import GAMES, all_games, find_game, newest_game, scene_class, versions_of
 from match_domain.log.replay import replay, sights
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.envelopes import put
@@ -18,20 +19,20 @@ from tests.support.forgery import resealed
 from tests.support.matches import KEY, START, copied, played, short, snapshot
 from tests.support.processes import matchctl
 from tests.support.scenario import Scenario
+from tests.support.versions import every_version
 
 FILES = (
     *("__init__.py", "game.py", "state.py", "events.py", "turns.py", "objections.py", "view.py", "greedy.py"),
     "rules.toml",
     *("scene/__init__.py", "scene/sentences.py", "scene/offers.py", "scene/table.py", "scene/words.py"),
 )
-every_game = pytest.mark.parametrize("game", GAMES)
 
 
 def own_events(spec):
     """The events of its .proto, and a seat's leaving if others can play on without it."""
     fields = spec.view.DESCRIPTOR.file.message_types_by_name["Event"].fields
     events = {GetMessageClass(field.message_type) for field in fields}
-    return events | {SeatLeft} if max(spec.seat_counts) > 2 else events
+    return events | {SeatLeft} if max(newest_game(spec.id).seat_counts) > 2 else events
 
 
 def foreign_events(game):
@@ -45,34 +46,52 @@ def test_every_folder_is_a_registered_game():
     assert [spec.id for spec in all_games()] == list(GAMES)
 
 
-@every_game
-def test_the_folder_has_the_same_files_as_every_other(game):
-    folder = files(find_game(game).package)
+@every_version
+def test_the_folder_has_the_same_files_as_every_other(game, version):
+    folder = files(find_game(game, version).package)
     assert [name for name in FILES if not (folder / name).is_file()] == []
 
 
-@every_game
-def test_every_event_of_the_proto_has_a_handler_and_no_other_has(game):
-    assert set(Scenario(game).game.handlers) == own_events(find_game(game))
+@pytest.mark.parametrize("game", GAMES)
+def test_the_versions_count_from_1_and_only_one_place_tells_them_apart(game):
+    specs = versions_of(game)
+    assert [(spec.id, spec.rules_version) for spec in specs] == [(game, n) for n in range(1, len(specs) + 1)]
+    folder = Path(str(files(specs[0].package)))
+    naming = {
+        path.relative_to(folder).as_posix() for path in folder.rglob("*.py") if "rules_version" in path.read_text()
+    }
+    assert naming <= {"__init__.py", "versions.py", "game.py"}
+    assert (folder / "versions.py").is_file() == (len(specs) > 1)
 
 
-@every_game
-def test_every_phase_has_its_questions_and_every_question_a_prompt(game):
-    table = Scenario(game)
+def test_no_how_to_play_is_longer_than_a_screen():
+    for path in Path(str(files("match_domain.games"))).glob("*/how_to_play*.txt"):
+        lines = path.read_text(encoding="utf-8").splitlines()
+        assert (len(lines) <= 20, max(map(len, lines)) <= 76) == (True, True), path
+
+
+@every_version
+def test_every_event_of_the_proto_has_a_handler_and_no_other_has(game, version):
+    assert set(Scenario(game, rules_version=version).game.handlers) == own_events(find_game(game, version))
+
+
+@every_version
+def test_every_phase_has_its_questions_and_every_question_a_prompt(game, version):
+    table = Scenario(game, rules_version=version)
     questions = table.game.question_table
     assert set(questions) == set(type(table.state.phase))
     assert {question.word for phase in questions for question in questions[phase]} == set(scene_class(game).prompts)
 
 
-@every_game
-def test_a_seat_that_is_not_asked_has_no_legal_action(game):
-    table = Scenario(game).begin()
+@every_version
+def test_a_seat_that_is_not_asked_has_no_legal_action(game, version):
+    table = Scenario(game, rules_version=version).begin()
     assert {seat for seat in (0, *table.game.seats) if table.game.legal_actions(seat)} == set(table.asked)
 
 
-@every_game
-def test_a_foreign_event_raises_and_changes_nothing(game):
-    table = Scenario(game).begin()
+@every_version
+def test_a_foreign_event_raises_and_changes_nothing(game, version):
+    table = Scenario(game, rules_version=version).begin()
     before = snapshot(table.match)
     for kind in foreign_events(game):
         with pytest.raises(ForeignEventError, match=kind.DESCRIPTOR.full_name):
@@ -80,18 +99,18 @@ def test_a_foreign_event_raises_and_changes_nothing(game):
     assert (snapshot(table.match), table.game.left) == (before, set())
 
 
-def forged(game):
+def forged(game, version):
     """A signed log whose fifth entry from the end also holds an event of another game, and that entry's number."""
-    entries = copied(played(game, **short(game)))
+    entries = copied(played(game, rules_version=version, **short(game)))
     event = entries[-5].events.add()
     event.audience.everyone = True
     put(event.full, foreign_events(game)[0]())
     return resealed(entries), entries[-5].number
 
 
-@every_game
-def test_a_log_with_a_foreign_event_is_faulty_and_is_neither_replayed_nor_imported(game, tmp_path):
-    entries, number = forged(game)
+@every_version
+def test_a_log_with_a_foreign_event_is_faulty_and_is_neither_replayed_nor_imported(game, version, tmp_path):
+    entries, number = forged(game, version)
     path = tmp_path / "forged.jsonl"
     path.write_text(log_text(entries))
     report = matchctl("audit", path, "--json", code=1).record
@@ -101,9 +120,9 @@ def test_a_log_with_a_foreign_event_is_faulty_and_is_neither_replayed_nor_import
     assert matchctl("list", "--json").records == []
 
 
-@every_game
-def test_a_replay_a_story_and_a_fork_all_stop_at_a_foreign_event(game):
-    entries, number = forged(game)
+@every_version
+def test_a_replay_a_story_and_a_fork_all_stop_at_a_foreign_event(game, version):
+    entries, number = forged(game, version)
     seen = sights(entries, 1)
     narrator = Narrator(seen[0])
     for fold in (

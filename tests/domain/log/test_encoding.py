@@ -1,11 +1,9 @@
 """The digests rest on one encoding. This holds the library to it, with an encoder written from the format page."""
 
-import pytest
-
 from match_api.v1.log_pb2 import Entry
-from match_domain.games import GAMES
 from match_domain.log.chain import encode
 from tests.support.matches import played
+from tests.support.versions import every_version
 
 
 def varint(number):
@@ -31,9 +29,9 @@ def by_the_page(message):
     return out
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_the_library_encodes_as_the_page_says(game):
-    for entry in played(game):
+@every_version
+def test_the_library_encodes_as_the_page_says(game, version):
+    for entry in played(game, rules_version=version):
         assert encode(entry) == by_the_page(entry)
 
 

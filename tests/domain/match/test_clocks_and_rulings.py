@@ -9,7 +9,6 @@ from match_api.v1.games_pb2 import Ending
 from match_api.v1.log_pb2 import Cause, Outage, Ruling, Timeout
 from match_api.v1.service_pb2 import Status
 from match_domain.engine.errors import MatchError
-from match_domain.games import GAMES
 from match_domain.log.audit import audit
 from match_domain.log.replay import replay
 from match_domain.log.signed_match import SignedMatch
@@ -17,13 +16,14 @@ from match_domain.match.checks import due_timeout
 from match_domain.match.clocks import timestamp
 from tests.support.forgery import resealed
 from tests.support.matches import KEY, START, action_cause, copied, finish, join_cause, open_match, plan_for
+from tests.support.versions import every_version
 
 
 class Timed:
     """A match with a 10-second clock. Times are seconds from its opening."""
 
-    def __init__(self, game="royal-four-ces", clock=10, hold=False, join=True):
-        plan = plan_for(game)
+    def __init__(self, game="royal-four-ces", clock=10, hold=False, join=True, rules_version=1):
+        plan = plan_for(game, rules_version=rules_version)
         plan.clock_seconds, plan.hold = clock, hold
         self.signed_match, self.log = open_match(plan, Random(0))
         self.match = self.signed_match.match
@@ -77,9 +77,9 @@ def test_an_action_lands_before_its_deadline_and_a_timeout_from_then_on_but_neve
     assert table.deadline == 19.999
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_g7_timeouts_play_the_default_and_the_third_in_a_row_forfeits(game):
-    table = Timed(game)
+@every_version
+def test_g7_timeouts_play_the_default_and_the_third_in_a_row_forfeits(game, version):
+    table = Timed(game, rules_version=version)
     while not table.match.over:
         table.time_out()
     timeouts = [entry.cause.seat for entry in table.entries if entry.cause.HasField("timeout")]

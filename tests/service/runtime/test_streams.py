@@ -2,14 +2,12 @@
 
 from queue import SimpleQueue
 
-import pytest
-
 from match_api.v1 import service_pb2 as api
 from match_api.v1.games_pb2 import Table as TableMessage
-from match_domain.games import GAMES
 from match_domain.log.chain import Sealed
 from match_domain.log.replay import replay
 from match_domain.match.envelopes import wrap
+from tests.support.versions import every_version
 from tests.support.wire import Table, refused
 
 
@@ -96,10 +94,10 @@ def test_a_play_stream_starts_once_and_first(server):
             list(table.call("Play", iter(requests), 1))
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_all_that_is_sent_to_a_viewer_is_its_own_fold_and_the_seed_is_not_in_it(server, game):
+@every_version
+def test_all_that_is_sent_to_a_viewer_is_its_own_fold_and_the_seed_is_not_in_it(server, game, version):
     """The shared suite shows that sights and folds keep the secrets. This shows that the server sends only those."""
-    table = Table(server, game)
+    table = Table(server, game, rules_version=version)
     viewers, sent = [0, *table.tickets], []
     for _ in range(8):
         table.advance(4)

@@ -30,3 +30,5 @@ GAME = GameSpec(
     ),
     decks=DeckSpec("CB1", deck_problems),
 )
+
+SPECS = (GAME,)

@@ -28,3 +28,5 @@ GAME = GameSpec(
     greedy=greedy,
     package=__name__,
 )
+
+SPECS = (GAME,)

@@ -22,3 +22,5 @@ GAME = GameSpec(
     materials=MaterialsSpec("card set", "FR1", house_set, card_set_problems, card_text),
     decks=DeckSpec("FR1", deck_problems),
 )
+
+SPECS = (GAME,)

@@ -41,3 +41,5 @@ GAME = GameSpec(
         "card set", "RX24", partial(house_cards, __name__, pb.CardSet), card_set_problems, card_text
     ),
 )
+
+SPECS = (GAME,)

@@ -29,3 +29,5 @@ GAME = GameSpec(
     package=__name__,
     materials=MaterialsSpec("board", "RF1", house_board, board_problems),
 )
+
+SPECS = (GAME,)

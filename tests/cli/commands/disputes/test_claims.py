@@ -8,7 +8,6 @@ import pytest
 
 from match_api.v1.log_pb2 import Cause, Ruling
 from match_api.v1.receipts_pb2 import Receipt
-from match_domain.games import GAMES
 from match_domain.log.chain import Chain
 from match_domain.log.receipts import refusal_to_sign
 from match_domain.log.signed_match import SignedMatch
@@ -20,8 +19,7 @@ from matchctl.files.receipts import read_receipts
 from tests.support.forgery import first_event
 from tests.support.matches import copied
 from tests.support.processes import matchctl
-
-every_game = pytest.mark.parametrize("game", GAMES)
+from tests.support.versions import every_version
 
 
 def fault(record):
@@ -32,9 +30,9 @@ def rewrite_receipts(path, receipts):
     path.write_text(path.read_text().partition("\n")[0] + "\n" + "".join(map(to_line, receipts)))
 
 
-@every_game
-def test_the_dice_were_rigged(dispute, game):
-    match = dispute(game).advance(30).end()
+@every_version
+def test_the_dice_were_rigged(dispute, game, version):
+    match = dispute(game, rules_version=version).advance(30).end()
     log = match.log()
     dice = next(check for check in match.audit(log, code=0)["checks"] if check["name"] == "dice")
     assert dice["detail"].startswith(f"{sum(len(entry.draws) for entry in log)} draws recomputed")
@@ -43,9 +41,9 @@ def test_the_dice_were_rigged(dispute, game):
     assert fault(match.audit(log[: rigged.number] + log[-1:])) == (rigged.number, "dice")
 
 
-@every_game
-def test_i_never_played_that(dispute, game):
-    match = dispute(game).advance(12).end()
+@every_version
+def test_i_never_played_that(dispute, game, version):
+    match = dispute(game, rules_version=version).advance(12).end()
     log = match.log()
     assert match.audit(log, code=0)["signed_seats"] == list(match.seats)
     last = [entry for entry in log if entry.cause.HasField("action")][-1]
@@ -76,9 +74,9 @@ def test_the_audit_says_which_seats_did_not_sign(server):
     assert matchctl("audit", created.match.id, "--json", env=server.env).record["signed_seats"] == [2]
 
 
-@every_game
-def test_the_log_was_changed_afterwards(dispute, game):
-    match = dispute(game).advance(10).end()
+@every_version
+def test_the_log_was_changed_afterwards(dispute, game, version):
+    match = dispute(game, rules_version=version).advance(10).end()
     log, receipts = match.log(), ("--receipts", match.receipts(1))
     assert match.audit(log, *receipts, code=0)["checks"][-1]["status"] == "passed"
     ending = next(entry for entry in log if entry.cause.HasField("resignation"))
@@ -206,9 +204,9 @@ def test_he_saw_my_hand(dispute, server):
         matchctl("audit", match_id, env=server.env | {"MATCHCTL_TOKEN": ticket})
 
 
-@every_game
-def test_the_engine_got_the_rule_wrong(dispute, server, game):
-    match = dispute(game).advance(12)
+@every_version
+def test_the_engine_got_the_rule_wrong(dispute, server, game, version):
+    match = dispute(game, rules_version=version).advance(12)
     at = server.organiser.view(match.id).match.entries
     explained = matchctl("explain", match.id, "--at", at, "--json", env=server.env).record
     assert explained["action"] in [f"{offer['group']}: {offer['action']}" for offer in explained["legal_actions"]]

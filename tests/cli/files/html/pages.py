@@ -31,8 +31,8 @@ _SHOWN = """() => {
 
 
 @cache
-def log_of(game):
-    return played(game, seed=3)
+def log_of(game, version=1):
+    return played(game, seed=3, rules_version=version)
 
 
 def sentences(entries, viewer):
@@ -41,9 +41,9 @@ def sentences(entries, viewer):
 
 
 @cache
-def secretive_log(game):
+def secretive_log(game, version=1):
     """The start of a match that keeps something from seat 2. Greedy bots seldom trade in secret, so these are not."""
-    logs = (played(game, seed, "random")[:80] for seed in range(10))
+    logs = (played(game, seed, "random", rules_version=version)[:80] for seed in range(10))
     return next(log for log in logs if sentences(log, None) - sentences(log, 2))
 
 

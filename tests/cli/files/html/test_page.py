@@ -6,7 +6,6 @@ from statistics import mean
 
 import pytest
 
-from match_domain.games import GAMES
 from match_domain.log.replay import sights
 from match_domain.review.story import Narrator
 from match_domain.scenes.parts import CardRow, Grid, Weight
@@ -14,8 +13,8 @@ from tests.cli.files.html.pages import PHONE, log_of, page_of, secretive_log
 from tests.support.forgery import first_event, resealed
 from tests.support.matches import PLAYERS, copied
 from tests.support.processes import matchctl
+from tests.support.versions import every_version
 
-every_game = pytest.mark.parametrize("game", GAMES)
 BOARD_GAME = "royal-four-ces"
 
 
@@ -24,8 +23,8 @@ def pages(tmp_path_factory):
     """The full page of each game's match, written when it is first asked for."""
 
     class Pages(dict):
-        def __missing__(self, game):
-            return self.setdefault(game, page_of(tmp_path_factory.mktemp("page"), log_of(game)))
+        def __missing__(self, key):
+            return self.setdefault(key, page_of(tmp_path_factory.mktemp("page"), log_of(*key)))
 
     return Pages()
 
@@ -52,14 +51,14 @@ def entries_with(game, weight):
     return [told.sight.number for told, _ in scenes(log_of(game)) if any(line.weight is weight for line in told.lines)]
 
 
-@every_game
-def test_each_step_shows_its_scene_and_seeking_in_any_order_shows_the_same(tab, pages, game):
-    count = len(log_of(game))
-    assert tab.open(pages[game]).shown()["entry"] == count
+@every_version
+def test_each_step_shows_its_scene_and_seeking_in_any_order_shows_the_same(tab, pages, game, version):
+    count = len(log_of(game, version))
+    assert tab.open(pages[game, version]).shown()["entry"] == count
     assert tab.texts(".state") == ["★ wins"]
     tab.press("Home")
     stepped = tab.walk(count - 1)
-    for shown, (told, scene) in zip(stepped, scenes(log_of(game)), strict=True):
+    for shown, (told, scene) in zip(stepped, scenes(log_of(game, version)), strict=True):
         assert shown["entry"] == told.sight.number
         assert shown["lines"] == [line.text for line in told.lines]
         assert cards_in(shown) == cards_of(scene)
@@ -70,12 +69,12 @@ def test_each_step_shows_its_scene_and_seeking_in_any_order_shows_the_same(tab, 
         assert tab.press("ArrowLeft") == stepped[entry - 2]
 
 
-@every_game
-def test_a_link_opens_its_entry_and_each_viewpoint_shows_what_that_viewer_saw(tab, tmp_path, game):
+@every_version
+def test_a_link_opens_its_entry_and_each_viewpoint_shows_what_that_viewer_saw(tab, tmp_path, game, version):
     def pictures(viewer):
         return [([line.text for line in told.lines], cards_of(scene)) for told, scene in scenes(log, viewer)]
 
-    log = secretive_log(game)
+    log = secretive_log(game, version)
     path, seats = page_of(tmp_path, log), range(1, len(log[0].cause.opening.players) + 1)
     seen = {viewer: pictures(viewer) for viewer in (*seats, 0, None)}
     index = max(index for index in range(len(log) - 1) if seen[0][index] != seen[None][index])
@@ -90,16 +89,18 @@ def test_a_link_opens_its_entry_and_each_viewpoint_shows_what_that_viewer_saw(ta
     assert tab.open(path, link[link.index("#") :]).shown() == shown
 
 
-@every_game
-def test_the_chart_and_the_luck_are_the_games_own_figures(tab, pages, game):
-    entry, rolls = len(log_of(game)) * 2 // 3, {}
-    for told, scene in scenes(log_of(game)):
+@every_version
+def test_the_chart_and_the_luck_are_the_games_own_figures(tab, pages, game, version):
+    entry, rolls = len(log_of(game, version)) * 2 // 3, {}
+    for told, scene in scenes(log_of(game, version)):
         for roll in told.rolls:
             rolls.setdefault((roll.die, roll.seat), []).append(roll)
         if told.sight.number == entry:
-            standing = [scene.standing(seat) for seat in range(1, len(log_of(game)[0].cause.opening.players) + 1)]
+            standing = [
+                scene.standing(seat) for seat in range(1, len(log_of(game, version)[0].cause.opening.players) + 1)
+            ]
             break
-    measures = tab.open(pages[game], f"#entry={entry}").texts("#measures button")
+    measures = tab.open(pages[game, version], f"#entry={entry}").texts("#measures button")
     assert measures[0] == next(iter(standing[0]))
     readings = tab.click("#measures button:last-child")["readings"]
     assert readings == [str(figures[measures[-1]]).replace("-", "\N{MINUS SIGN}") for figures in standing]
@@ -116,9 +117,9 @@ def test_the_chart_and_the_luck_are_the_games_own_figures(tab, pages, game):
     assert rolls or tab.text("#luck") == "No dice were rolled."
 
 
-@every_game
-def test_the_table_fits_a_laptop_and_the_controls_fit_a_phone(tab, pages, game):
-    tab.open(pages[game], f"#entry={len(log_of(game)) // 2}")
+@every_version
+def test_the_table_fits_a_laptop_and_the_controls_fit_a_phone(tab, pages, game, version):
+    tab.open(pages[game, version], f"#entry={len(log_of(game, version)) // 2}")
     assert tab.page.eval_on_selector("#table", "table => table.scrollHeight <= table.clientHeight")
     tab.page.set_viewport_size(PHONE)
     assert not tab.overflows_sideways()
@@ -132,7 +133,7 @@ def test_the_table_fits_a_laptop_and_the_controls_fit_a_phone(tab, pages, game):
 def test_keys_and_clicks_go_by_entry_turn_and_key_moment(tab, pages):
     moments, turns = entries_with(BOARD_GAME, Weight.KEY), entries_with(BOARD_GAME, Weight.HEADING)
     last = len(log_of(BOARD_GAME))
-    tab.open(pages[BOARD_GAME])
+    tab.open(pages[BOARD_GAME, 1])
     for keys, entry in (
         (["ArrowRight"], last),
         (["Home", "ArrowLeft"], 1),
@@ -151,26 +152,26 @@ def test_keys_and_clicks_go_by_entry_turn_and_key_moment(tab, pages):
 
 
 def test_the_keyboard_walks_the_cards_and_opens_one(tab, pages):
-    tab.open(pages["friends"]).page.focus(".piece[role=button]")
+    tab.open(pages["friends", 1]).page.focus(".piece[role=button]")
     tab.press("Tab", "Enter")
     assert tab.text("#closeup h2") == tab.texts(".piece[role=button] b")[1]
 
 
 def test_a_wordy_entry_keeps_its_key_moment_in_sight(tab, pages):
     tab.page.set_viewport_size(PHONE)
-    tab.open(pages["friends"], f"#entry={entries_with('friends', Weight.KEY)[0]}")
+    tab.open(pages["friends", 1], f"#entry={entries_with('friends', Weight.KEY)[0]}")
     assert tab.page.eval_on_selector("#lines", "lines => lines.scrollTop") > 0
     room, moment = (tab.page.locator(selector).first.bounding_box() for selector in ("#lines", "#lines .key"))
     assert room["y"] - 2 <= moment["y"] < room["y"] + room["height"] - 15
 
 
 def test_a_link_that_makes_no_sense_opens_the_last_entry(tab, pages):
-    assert tab.open(pages["friends"], "#entry=soon&as=9").shown()["entry"] == len(log_of("friends"))
+    assert tab.open(pages["friends", 1], "#entry=soon&as=9").shown()["entry"] == len(log_of("friends"))
 
 
 def test_autoplay_runs_to_the_end_and_a_step_stops_it(tab, pages):
     last = len(log_of("friends"))
-    tab.open(pages["friends"], f"#entry={last - 2}").page.select_option("#speed", "10")
+    tab.open(pages["friends", 1], f"#entry={last - 2}").page.select_option("#speed", "10")
     tab.click("#play")
     tab.page.wait_for_url(f"**#entry={last}&as=full")
     assert tab.page.get_attribute("#play", "aria-pressed") == "false"
@@ -183,7 +184,7 @@ def test_autoplay_runs_to_the_end_and_a_step_stops_it(tab, pages):
 
 def test_a_move_marks_both_of_its_spaces_and_draws_an_arrow(tab, pages):
     entry = first_event(log_of(BOARD_GAME), "CardMoved")[0].number
-    origin, _, target = tab.open(pages[BOARD_GAME], f"#entry={entry}").shown()["lines"][0][:-1].split()[-3:]
+    origin, _, target = tab.open(pages[BOARD_GAME, 1], f"#entry={entry}").shown()["lines"][0][:-1].split()[-3:]
     marked = tab.page.eval_on_selector_all(".cell.changed", "cells => cells.map(cell => cell.title)")
     assert sorted(marked) == sorted([origin, target])
     assert tab.page.locator(".arrows polygon").count() == 1
@@ -193,7 +194,7 @@ def test_the_theme_follows_the_system_and_can_be_switched(tab, pages):
     def background():
         return tab.page.evaluate("getComputedStyle(document.body).backgroundColor")
 
-    tab.open(pages["friends"])
+    tab.open(pages["friends", 1])
     light = background()
     tab.page.emulate_media(color_scheme="dark")
     assert background() != light
@@ -202,7 +203,7 @@ def test_the_theme_follows_the_system_and_can_be_switched(tab, pages):
 
 
 def test_a_faulty_log_is_shown_with_its_fault(tab, pages, tmp_path):
-    assert tab.open(pages["friends"]).text("#verdict") == "Audit: clean"
+    assert tab.open(pages["friends", 1]).text("#verdict") == "Audit: clean"
     log = copied(log_of("friends"))
     rigged = [entry for entry in log if entry.draws and entry.draws[0].bound > 1][3]
     rigged.draws[0].value = (rigged.draws[0].value + 1) % rigged.draws[0].bound
@@ -234,11 +235,11 @@ def test_a_fork_and_a_match_that_nobody_has_joined_have_pages(tab, tmp_path):
 
 
 def test_a_rows_count_is_of_cards_where_copies_share_a_face(tab, pages):
-    game = "cosplay-battle"
+    game, version = "cosplay-battle", 1
     for told, scene in scenes(log_of(game)):
         hands = [side.hand for side in scene.state.sides.values()]
         if all(len(hand) > 4 for hand in hands) and any(len(set(hand.known)) < len(hand) for hand in hands):
-            tab.open(pages[game]).seek(told.sight.number)
+            tab.open(pages[game, version]).seek(told.sight.number)
             assert [text for text in tab.texts("h3") if "Hand" in text] == [f"Hand ({len(hand)})" for hand in hands]
             return
     pytest.fail("No hand held two copies of a card.")

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from match_api.v1.log_pb2 import Cause, Ruling
-from match_domain.games import GAMES, find_game
+from match_domain.games import find_game
 from match_domain.log.replay import full_sight, sights
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.opening import draft_opening
@@ -26,8 +26,7 @@ from tests.support.matches import (
 )
 from tests.support.paths import ROOT
 from tests.support.processes import matchctl
-
-every_game = pytest.mark.parametrize("game", GAMES)
+from tests.support.versions import every_version
 
 
 def without_secrets(entries, viewer):
@@ -43,10 +42,10 @@ def without_secrets(entries, viewer):
     return resealed(bare)
 
 
-@every_game
+@every_version
 @pytest.mark.parametrize(("eyes", "viewer"), [("Indigo", 2), ("spectator", 0)])
-def test_a_viewers_file_holds_nothing_that_the_viewer_did_not_see(tmp_path, game, eyes, viewer):
-    log = secretive_log(game)
+def test_a_viewers_file_holds_nothing_that_the_viewer_did_not_see(tmp_path, game, version, eyes, viewer):
+    log = secretive_log(game, version)
     path = page_of(tmp_path, log, "--as", eyes)
     text, data = path.read_text(encoding="utf-8"), data_in(path)
     secrets = sentences(log, None) - sentences(log, viewer)
@@ -88,9 +87,9 @@ def test_a_live_match_gives_a_seat_its_own_view_and_costs_an_organiser_one_look(
     assert tab.open(path).text("#verdict") == "Audit: incomplete"
 
 
-def hostile_log(game):
+def hostile_log(game, version):
     """Markup in every name, label and note, and in the name of every card."""
-    spec, rng, cards = find_game(game), Random(1), None
+    spec, rng, cards = find_game(game, version), Random(1), None
     if takes_cards(spec):
         cards = spec.materials.house().__deepcopy__()
         names = {card.name for card in cards.cards}
@@ -98,7 +97,7 @@ def hostile_log(game):
             for field, value in part.ListFields():
                 if isinstance(value, str) and value in names:
                     setattr(part, field.name, f"<img src=x>{value}")
-    plan = plan_for(game, materials=cards)
+    plan = plan_for(game, materials=cards, rules_version=version)
     plan.labels.add(name="table", value=HOSTILE)
     draft = draft_opening(plan)
     draft.players[:] = [f"{seat}{HOSTILE}" for seat in range(len(draft.players))]
@@ -107,9 +106,9 @@ def hostile_log(game):
     return finish(signed_match, log, rng)[:60], cards is not None
 
 
-@every_game
-def test_names_notes_and_cards_stay_text(tab, tmp_path, game):
-    log, has_cards = hostile_log(game)
+@every_version
+def test_names_notes_and_cards_stay_text(tab, tmp_path, game, version):
+    log, has_cards = hostile_log(game, version)
     shown = tab.open(page_of(tmp_path, log), "#entry=2").shown()
     assert shown["lines"] == [f'An organiser ({HOSTILE}) notes: "{HOSTILE}\\u202e".']
     assert tab.texts("#players bdi")[0] == f"0{HOSTILE}"

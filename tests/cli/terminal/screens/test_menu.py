@@ -2,12 +2,12 @@
 
 import pytest
 
-from match_domain.games import GAMES
 from match_domain.log.replay import sights
 from match_domain.review.story import Narrator
 from matchctl.terminal.output import width_of
 from matchctl.terminal.screens.menu import Menu, Offer
 from tests.support.matches import played
+from tests.support.versions import every_version
 
 
 def within_reach(menu):
@@ -21,9 +21,9 @@ def within_reach(menu):
         menu.move(1)
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_every_legal_action_is_within_reach_and_fits(game):
-    seen = sights(played(game, bots="random")[:120], None)
+@every_version
+def test_every_legal_action_is_within_reach_and_fits(game, version):
+    seen = sights(played(game, bots="random", rules_version=version)[:120], None)
     narrator, decisions = Narrator(seen[0]), 0
     for sight in seen:
         narrator.tell(sight)

@@ -3,16 +3,15 @@
 import asyncio
 import re
 
-import pytest
-
 from match_api.v1.log_pb2 import Pause, Resume, Rewind, Ruling
-from match_domain.games import GAMES, find_game
+from match_domain.games import find_game
 from match_domain.log.replay import replay
 from match_domain.match.envelopes import unwrap
 from matchctl import Client
 from matchctl.files.log_file import log_text, read_log_file
 from tests.support.matches import played
 from tests.support.processes import matchctl
+from tests.support.versions import every_version
 
 MARKUP = "[b]A[/] [/x] $y \u202e"
 SHOWN = "[b]A[/] [/x] $y \\u202e"
@@ -63,8 +62,8 @@ def log_until(game, tmp_path, kind, *, out_of_turn=False):
     raise AssertionError("No match has such an entry.")
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_every_game_is_played_against_bots_left_and_taken_up_again(game, at_screen):
+@every_version
+def test_every_game_is_played_against_bots_left_and_taken_up_again(game, version, at_screen):
     chosen = []
 
     async def begin(screen):
@@ -79,7 +78,7 @@ def test_every_game_is_played_against_bots_left_and_taken_up_again(game, at_scre
         await screen.press("ctrl+r", "n", "ctrl+r", "y")
         await screen.until(lambda: "Amber resigns." in screen.pane("story"))
 
-    left = at_screen(["play", game, "--seat", 2, "--player", "Amber"], begin).out
+    left = at_screen(["play", game, "--rules-version", version, "--seat", 2, "--player", "Amber"], begin).out
     assert "You have not resigned" in left
     match = re.search(r"matchctl play (\w+)", left)[1]
     at_screen(["play", match[:8]], go_on)
@@ -89,10 +88,10 @@ def test_every_game_is_played_against_bots_left_and_taken_up_again(game, at_scre
     assert [record["action"]["type"] for record in own[1:4]] == [action.DESCRIPTOR.name for action in chosen]
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_every_game_is_forked_late_and_played_to_its_end(game, at_screen, tmp_path, home):
+@every_version
+def test_every_game_is_forked_late_and_played_to_its_end(game, version, at_screen, tmp_path, home):
     """With the same dice, the same last action must bring the same result."""
-    entries = played(game)
+    entries = played(game, rules_version=version)
     last = next(entry for entry in reversed(entries) if entry.cause.HasField("action"))
     path = tmp_path / "match.jsonl"
     path.write_text(log_text(entries), encoding="utf-8")

@@ -2,7 +2,6 @@
 
 import pytest
 
-from match_domain.games import GAMES
 from match_domain.log.replay import sights
 from match_domain.review.outcomes import how_it_stands
 from match_domain.review.story import Narrator
@@ -10,6 +9,7 @@ from match_domain.scenes.parts import Weight
 from matchctl.files.log_file import log_text
 from tests.support.matches import played
 from tests.support.processes import matchctl
+from tests.support.versions import every_version
 
 
 def saved(entries, folder):
@@ -32,9 +32,9 @@ def printed_table(*words):
     return matchctl("replay", *words).out.split("After entry")[1].splitlines()[1:-2]
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_every_game_is_stepped_through_and_seen_through_each_seats_eyes(game, at_screen, tmp_path):
-    entries = played(game)
+@every_version
+def test_every_game_is_stepped_through_and_seen_through_each_seats_eyes(game, version, at_screen, tmp_path):
+    entries = played(game, rules_version=version)
     path, last, middle = saved(entries, tmp_path), len(entries), len(entries) // 2
     seen = sights(entries, None)
     narrator = Narrator(seen[0])

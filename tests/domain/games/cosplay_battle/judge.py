@@ -9,9 +9,11 @@ from tests.domain.games.cosplay_battle.cards import TEST_CARDS
 from tests.support.matches import parts_of
 
 VARIANTS = {
-    "house": {},
-    "options": {"costs": "consumed", "best_of": 3, "max_turns": 12},
-    "test cards": {"materials": TEST_CARDS, "max_turns": 40},
+    1: {
+        "house": {},
+        "options": {"costs": "consumed", "best_of": 3, "max_turns": 12},
+        "test cards": {"materials": TEST_CARDS, "max_turns": 40},
+    }
 }
 
 # All that others may be told in these events.

@@ -9,9 +9,11 @@ from match_domain.games.four789.state import ROYALS, SEVENS
 from tests.support.matches import parts_of
 
 VARIANTS = {
-    "house": {},
-    "any range": {"depth": 4, "sevens_per_turn": 2, "siege": "any_range"},
-    "deep and short": {"depth": 5, "max_turns": 6},
+    1: {
+        "house": {},
+        "any range": {"depth": 4, "sevens_per_turn": 2, "siege": "any_range"},
+        "deep and short": {"depth": 5, "max_turns": 6},
+    }
 }
 
 

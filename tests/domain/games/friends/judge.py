@@ -7,10 +7,12 @@ from tests.domain.games.friends.table import TEST_CARDS
 from tests.support.matches import parts_of
 
 VARIANTS = {
-    "house": {},
-    "three seats": {"seats": 3, "rounds": 4},
-    "four seats": {"seats": 4},
-    "test cards": {"materials": TEST_CARDS, "seats": 3},
+    1: {
+        "house": {},
+        "three seats": {"seats": 3, "rounds": 4},
+        "four seats": {"seats": 4},
+        "test cards": {"materials": TEST_CARDS, "seats": 3},
+    }
 }
 
 PUBLIC = (

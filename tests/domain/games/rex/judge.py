@@ -7,17 +7,19 @@ from match_domain.games.rex.pieces import Offer
 from tests.domain.games.rex.table import CARDS
 
 VARIANTS = {
-    "house": {},
-    "options": {
-        "start_hp": 15,
-        "interfere": "always",
-        "heal_between_rounds": "full",
-        "losing_bids": "refunded",
-        "upgrades_to_complete": 1,
-        "pvp_delay": 0,
-        "max_turns": 80,
-    },
-    "test cards": {"materials": CARDS, "start_hp": 30, "max_pve_rounds": 2},
+    1: {
+        "house": {},
+        "options": {
+            "start_hp": 15,
+            "interfere": "always",
+            "heal_between_rounds": "full",
+            "losing_bids": "refunded",
+            "upgrades_to_complete": 1,
+            "pvp_delay": 0,
+            "max_turns": 80,
+        },
+        "test cards": {"materials": CARDS, "start_hp": 30, "max_pve_rounds": 2},
+    }
 }
 PUBLIC = (
     *("living", "phase", "draft", "picks", "round", "pvp", "pvp_round", "order", "turn", "active"),

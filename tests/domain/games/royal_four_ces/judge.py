@@ -11,9 +11,11 @@ from tests.support.matches import parts_of
 NARROW_BOARD = pb.Board(rows=["1.23.4", "mmmmmm", "mmmmmm", ".#..#.", ".#..#.", "mmmmmm", "mmmmmm", "4.32.1"])
 
 VARIANTS = {
-    "house": {},
-    "options": {"clashes_per_card": 1, "lock": "lifts_on_death", "max_turns": 40},
-    "narrow board": {"materials": NARROW_BOARD, "max_turns": 60},
+    1: {
+        "house": {},
+        "options": {"clashes_per_card": 1, "lock": "lifts_on_death", "max_turns": 40},
+        "narrow board": {"materials": NARROW_BOARD, "max_turns": 60},
+    }
 }
 
 
