@@ -1,7 +1,6 @@
 """The command line's entry point."""
 
 import inspect
-import io
 import os
 import sys
 from collections.abc import Callable
@@ -10,6 +9,8 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
+
+from matchctl.terminal.streams import guard_streams, lost_output
 
 # Each command's module in matchctl.commands, its group in the help, and what it does.
 COMMANDS = {
@@ -57,10 +58,6 @@ def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
 
         try:
             command(**arguments)
-            sys.stdout.flush()
-        except BrokenPipeError:
-            # The reader has what it wanted, as `head` does. Python would complain again when it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except EXPECTED as error:
             raise typer.Exit(report(error)) from None
 
@@ -90,9 +87,16 @@ def build_app(only: str | None = None) -> typer.Typer:
 def main() -> None:
     # gRPC's core would log each refused connection beside our own sentence about it.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    guard_streams()
     completing = "_MATCHCTL_COMPLETE" in os.environ
     named = next((word for word in sys.argv[1:] if not word.startswith("-")), "")
-    build_app(None if completing else named)(prog_name="matchctl")
+    try:
+        build_app(None if completing else named)(prog_name="matchctl")
+    except SystemExit as ended:
+        # A verdict that nobody received must not pass for a clean one.
+        if why := lost_output(must_be_read=named == "audit"):
+            from matchctl.commands.errors import report
+
+            code = report(OSError(f"The output could not be written: {why}. The command itself ran to its end."))
+            sys.exit(ended.code or code)
+        raise

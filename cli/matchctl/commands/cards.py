@@ -1,6 +1,5 @@
 """`matchctl cards` checks a card set or a deck, or writes out a house set."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -75,8 +74,7 @@ def export(
     if target is None:
         out.record(record | {"text": text})
         if not as_json:
-            # As bytes, so that a redirected set is UTF-8 whatever the terminal's encoding.
-            sys.stdout.buffer.write(text.encode())
+            out.file(text)
         return
     write_house_set(target, text, spec, form)
     out.record(record)

@@ -1,6 +1,5 @@
 """`matchctl export` writes logs, or a whole store, to files."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -45,7 +44,7 @@ def command(
             return
         entries = context.source.entries(match)
         if target is None or str(target) == "-":
-            sys.stdout.write(log_text(entries))
+            context.out.file(log_text(entries))
             return
         path = _write(context, entries, target)
         context.out.say(f"Wrote {counted(len(entries), 'entry', 'entries')} to {path}.")

@@ -17,12 +17,6 @@ Span = tuple[str, str]
 Words = str | Span | Sequence[Span]
 
 
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        # Rich would exit with 1, which here means that an audit found a fault.
-        raise BrokenPipeError
-
-
 def spans(words: Words) -> Sequence[Span]:
     if isinstance(words, str):
         return [(words, "")]
@@ -44,12 +38,17 @@ class Output:
 
     def __init__(self, as_json: bool = False) -> None:
         self.as_json = as_json
-        self._out = _Console(highlight=False, soft_wrap=True)
-        self._err = _Console(highlight=False, soft_wrap=True, stderr=True)
+        self._out = Console(highlight=False, soft_wrap=True)
+        self._err = Console(highlight=False, soft_wrap=True, stderr=True)
 
     def record(self, values: Mapping[str, object]) -> None:
         if self.as_json:
             print(json.dumps(values), flush=True)
+
+    def file(self, text: str) -> None:
+        """A file's text on standard output: UTF-8 with its own line endings, whatever the terminal's are."""
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
 
     def say(self, words: Words = "", *, hang: int = 0) -> None:
         """A line for people. On a terminal, a line with `hang` wraps under itself at that indent."""
