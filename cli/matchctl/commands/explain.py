@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Annotated
 
 import typer
-from google.protobuf.json_format import MessageToDict
 
 from match_domain.engine.rulebook import MARKS, Rule
 from match_domain.log.replay import applying
@@ -13,6 +12,7 @@ from match_domain.review.explanation import ExplainedEntry
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 from matchctl.terminal.output import Output
+from matchctl.terminal.records import message_record
 from matchctl.terminal.scenes import print_table
 
 _SOURCES = {"book": "the book", "reading": "a reading", "house": "house rule", "departs": "departure"}
@@ -62,7 +62,7 @@ def _print_before(out: Output, entry: ExplainedEntry) -> dict[str, object]:
     who = "The full view" if viewer is None else "A spectator" if viewer == SPECTATOR else entry.scene.name(viewer)
     _section(out, f"{who} before it" if viewer is None else f"What {who} knew", [])
     print_table(out, entry.scene.table(), match.players)
-    record: dict[str, object] = {"view": MessageToDict(match.game.view(), preserving_proto_field_name=True)}
+    record: dict[str, object] = {"view": message_record(match.game.view(), match.game, viewer)}
     if not viewer:
         return record
     groups = entry.offers(viewer)

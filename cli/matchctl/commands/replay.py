@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
 from match_domain.engine.errors import bad_request
@@ -14,10 +13,12 @@ from match_domain.match.match import Match, event_in
 from match_domain.match.state import SPECTATOR
 from match_domain.review.outcomes import how_it_stands
 from match_domain.review.story import Narrator, Told, short_story
+from match_domain.review.viewers import Viewpoint
 from match_domain.scenes.parts import counted
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 from matchctl.terminal.output import Output
+from matchctl.terminal.records import message_record
 from matchctl.terminal.scenes import print_story, print_table
 from matchctl.terminal.screens import require_terminal
 
@@ -62,7 +63,7 @@ def command(
         # A log that breaks is told up to the break.
         if as_json:
             for told in story:
-                out.record(_record(told))
+                out.record(_record(told, narrator.match, log.viewer))
         elif story:
             _print_title(out, narrator.match, log.viewer)
             print_story(out, short_story(story))
@@ -108,7 +109,10 @@ def _print_title(out: Output, match: Match, viewer: int | None) -> None:
     out.say(", ".join(facts))
 
 
-def _record(told: Told) -> dict[str, object]:
+def _record(told: Told, match: Match, viewer: Viewpoint) -> dict[str, object]:
+    def typed(message: Message) -> dict[str, object]:
+        return {"type": message.DESCRIPTOR.name, **message_record(message, match.game, viewer)}
+
     sight = told.sight
     record: dict[str, object] = {
         "entry": sight.number,
@@ -117,12 +121,8 @@ def _record(told: Told) -> dict[str, object]:
         "seat": sight.cause.seat or None,
     }
     if action := unwrap(sight.cause.action.choice):
-        record["action"] = _typed(action)
+        record["action"] = typed(action)
     return record | {
-        "events": [_typed(event_in(fact)) for fact in sight.events],
+        "events": [typed(event_in(fact)) for fact in sight.events],
         "text": [line.text for line in told.lines],
     }
-
-
-def _typed(message: Message) -> dict[str, object]:
-    return {"type": message.DESCRIPTOR.name, **MessageToDict(message, preserving_proto_field_name=True)}

@@ -56,6 +56,8 @@ class Game(ABC, Generic[StateT]):
     passive_actions: ClassVar[tuple[type[Message], ...]] = ()
     # The actions that may carry free text.
     actions_with_text: ClassVar[tuple[type[Message], ...]] = ()
+    # The numbers and flags in events and views that may be hidden from any viewer but the message's own `seat`.
+    secret_numbers: ClassVar[tuple[tuple[type[Message], str], ...]] = ()
 
     def __init__(self, setup: GameSetup, state: StateT) -> None:
         self.state = state

@@ -21,6 +21,7 @@ class CosplayBattle(Game[State]):
     handlers = HANDLERS
     question_table = turns.QUESTIONS
     passive_actions = (pb.KeepBench, pb.EndTurn)
+    secret_numbers = ((pb.ActiveChosen, "slot"), (pb.Side, "chosen_slot"))
 
     def __init__(self, setup: GameSetup) -> None:
         rules = HouseRules(

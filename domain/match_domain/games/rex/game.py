@@ -21,6 +21,7 @@ class Rex(Game[State]):
     question_table = turns.QUESTIONS
     passive_actions = (pb.Decline, pb.PassUp)
     actions_with_text = (pb.StateTerms,)
+    secret_numbers = ((pb.TermsStated, "gold"),)
 
     def __init__(self, setup: GameSetup) -> None:
         options = setup.options
