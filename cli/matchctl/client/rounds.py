@@ -13,7 +13,7 @@ from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.engine.text import folded
 from match_domain.games import find_game
 from match_domain.match.opening import draft_opening, tidy_labels
-from match_domain.review.standings import BYE, BYE_NAMES, counts, outcome_for, players_of
+from match_domain.review.standings import BYE, BYE_NAMES, counts, is_void, outcome_for, players_of
 from match_service.auth.tickets import TLS, Ticket, is_loopback
 from matchctl.client.service_client import ServiceClient
 from matchctl.client.source import MatchSource
@@ -90,8 +90,7 @@ class Round:
             for match in source.client.matches(labels=labels):
                 if not counts(match) or match.id in ids or players.isdisjoint(map(folded, players_of(match))):
                     continue
-                dropped = len(match.result.voided) == len(match.players)
-                if not dropped and ("round" in labels or not match.HasField("result")):
+                if not is_void(match) and ("round" in labels or not match.HasField("result")):
                     yield match
 
     def _rows(self, source: MatchSource) -> Iterator[tuple[Pairing, MatchPlan]]:

@@ -7,7 +7,9 @@ from dataclasses import replace
 from match_api.v1.log_pb2 import Result, Ruling
 from match_api.v1.service_pb2 import MatchSummary, RuleResponse
 from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.review.standings import is_void
 from match_domain.review.viewers import find_seat
+from match_domain.scenes.parts import listed
 from match_service.auth.tickets import Ticket
 from matchctl.client.selection import matches_that_count
 from matchctl.client.service_client import ServiceClient
@@ -19,14 +21,16 @@ Draft = Callable[[Sequence[str]], Ruling]
 def result_ruling(
     players: Sequence[str], *, wins: Sequence[str], losses: Sequence[str], draws: Sequence[str], voids: Sequence[str]
 ) -> Ruling:
-    """Seats that are not named lose. If only losers are named and one seat is left, it wins."""
+    """Seats that are not named lose, to a winner or to seats that draw. One that is left alone beside losers wins."""
     winners, losers, drawn, voided = (_seats(players, names) for names in (wins, losses, draws, voids))
     if losers & (winners | drawn | voided):
         raise bad_request("A seat is given a loss and another result as well.")
-    unnamed = set(range(1, len(players) + 1)) - losers
-    if not (winners or drawn or voided) and len(unnamed) > 1:
-        raise bad_request("Say how it ends for the other seats too, with --win, --draw or --void.")
-    winners = winners if winners or drawn or voided else unnamed
+    unnamed = set(range(1, len(players) + 1)) - winners - losers - drawn - voided
+    if len(unnamed) == 1 and not (winners or drawn or voided):
+        winners = unnamed
+    elif unnamed and not winners and len(drawn) < 2:
+        names = listed([players[seat - 1] for seat in sorted(unnamed)])
+        raise bad_request(f"Say how it ends for {names} too, with --win, --loss, --draw or --void.")
     return Ruling(result=Result(winners=sorted(winners), drawn=sorted(drawn), voided=sorted(voided)))
 
 
@@ -41,6 +45,9 @@ def matches_to_rule_on(
 ) -> list[MatchSummary]:
     """The match that is named, or else those with the labels: one only, unless the ruling suits `several`."""
     matches = [client.view(name).match] if name else matches_that_count(client, labels)
+    if not several:
+        # A table that was paired again shares its labels with the match that was voided for it.
+        matches = [match for match in matches if not is_void(match)] or matches
     if len(matches) > 1 and not several:
         problem = f"This ruling is for one match, and {len(matches)} fit. Add a --label, or give the id."
         raise bad_request("\n".join([problem, *(f"{one.id}  {' v '.join(one.players)}" for one in matches[:5])]))

@@ -1,6 +1,5 @@
 """`matchctl results` gives results and standings."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -9,14 +8,22 @@ import typer
 
 from match_api.v1.service_pb2 import MatchSummary
 from match_domain.engine.errors import bad_request
-from match_domain.review.standings import BYE, BYE_NAMES, outcome_for
-from match_domain.review.summaries import ending_word, outcome, status_word
+from match_domain.review.standings import BYE, BYE_NAMES, is_void, outcome_for, surplus_byes
+from match_domain.review.summaries import ending_word, outcome, overruled, status_word
 from match_domain.scenes.parts import counted
 from matchctl.client.selection import matches_that_count
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 from matchctl.files.receipts import seal_text
-from matchctl.files.results import ResultsRow, in_table_order, result_rows, rows_as_csv, standing_rows, write_rows
+from matchctl.files.results import (
+    STANDING_COLUMNS,
+    ResultsRow,
+    in_table_order,
+    result_rows,
+    rows_as_csv,
+    standing_rows,
+    write_rows,
+)
 from matchctl.terminal.output import Output
 from matchctl.terminal.summaries import summary_record
 
@@ -34,7 +41,7 @@ def command(
     store: flags.StoreFlag = "",
     server: flags.Server = "",
 ) -> None:
-    """Give results and standings. What-if forks and superseded matches do not count."""
+    """Give results and standings. What-if forks, superseded matches and void ones do not count."""
     if results_file and standings_file and results_file.resolve() == standings_file.resolve():
         raise bad_request("--csv and --standings write two tables. Give each a file of its own.")
     if as_json and Path("-") in (results_file, standings_file):
@@ -42,10 +49,15 @@ def command(
     with CommandContext(store, server, as_json) as context:
         matches = in_table_order(matches_that_count(context.source.client, flags.label_filter(labels), game))
     out, table = context.out, standing_rows(matches)
+    for bye in surplus_byes(matches):
+        out.note(
+            f"The bye {bye.id[:8]} does not count, since {bye.players[0]} has another result in that round."
+            f" To drop it: matchctl rule result {bye.id} --void all --reason 'Paired again'"
+        )
     files = {path: rows for path, rows in ((results_file, result_rows(matches)), (standings_file, table)) if path}
     for path, rows in files.items():
         if path == Path("-"):
-            sys.stdout.write(rows_as_csv(rows).removeprefix("\ufeff"))
+            out.file(rows_as_csv(rows).removeprefix("\ufeff"))
         else:
             write_rows(path, rows)
     if Path("-") in files:
@@ -66,16 +78,28 @@ def _print(out: Output, matches: Sequence[MatchSummary], table: Sequence[Results
     shared = [label for label in matches[0].labels if all(label in match.labels for match in matches)]
     unfinished = [match for match in matches if not match.HasField("result")]
     out.columns(
-        [(match.id[:8], where(match), " v ".join(match.players), _verdict(match)) for match in matches],
+        [
+            (match.id[:8], where(match), " v ".join(match.players), _verdict(match) + _overruling(match))
+            for match in matches
+            if not is_void(match)
+        ],
         heads=("match", "labels", "players", "result"),
     )
     out.say()
-    out.columns([list(map(str, row.values())) for row in table], heads=[name.replace("_", "' ") for name in table[0]])
+    heads = [name.replace("_", "' ") for name in STANDING_COLUMNS]
+    out.columns([list(map(str, row.values())) for row in table], heads=heads)
+    if void := list(filter(is_void, matches)):
+        out.say((f"Void, and not in the standings: {counted(len(void), 'match', 'matches')}.", "bold"))
+        out.columns([(one.id[:8], " v ".join(one.players) + _overruling(one)) for one in void], indent=2)
     if unfinished:
         ids = ", ".join(match.id[:8] for match in unfinished[:12]) + ", ..." * (len(unfinished) > 12)
         out.say(
             (f"Unfinished, and not in the standings: {counted(len(unfinished), 'match', 'matches')} ({ids}).", "bold")
         )
+
+
+def _overruling(match: MatchSummary) -> str:
+    return f", overruling: {in_play}" if (in_play := overruled(match)) else ""
 
 
 def _verdict(match: MatchSummary) -> str:

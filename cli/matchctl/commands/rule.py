@@ -87,7 +87,7 @@ def result(
 ) -> None:
     """Give the result, before, during or after play.
 
-    Seats that are not named lose. If only losers are named and one seat is left, it wins.
+    Seats that are not named lose, to a winner or to seats that draw. One that is left alone beside losers wins.
     """
     if not (wins or losses or draws or voids):
         raise bad_request("Say how it ends, as in --win SEAT, --draw all or --void all.")

@@ -7,13 +7,15 @@ from pathlib import Path
 from match_api.v1.service_pb2 import MatchSummary
 from match_domain.engine.errors import bad_request
 from match_domain.review.standings import Standing, outcome_for, standings
-from match_domain.review.summaries import ending_word, status_word
+from match_domain.review.summaries import ending_word, overruled, status_word
+from match_domain.scenes.inert import inert
 from matchctl.files.pairing_columns import ROUND_LABELS
 from matchctl.files.receipts import seal_text
 from matchctl.files.tables import csv_text
 from matchctl.files.text import write_text
 
 ResultsRow = dict[str, str | int | float]
+STANDING_COLUMNS = ("rank", "player", "points", "wins", "draws", "losses", "opponents_points")
 
 
 def in_table_order(matches: Iterable[MatchSummary]) -> list[MatchSummary]:
@@ -21,13 +23,14 @@ def in_table_order(matches: Iterable[MatchSummary]) -> list[MatchSummary]:
     return sorted(matches, key=_place)
 
 
-def standing_rows(matches: Iterable[MatchSummary]) -> list[ResultsRow]:
+def standing_rows(matches: Sequence[MatchSummary]) -> list[ResultsRow]:
     return list(map(_standing_row, standings(matches)))
 
 
 def result_rows(matches: Sequence[MatchSummary]) -> list[ResultsRow]:
     names = sorted({label.name for match in matches for label in match.labels})
     seats = range(1, max(len(match.players) for match in matches) + 1)
+    any_overruled = any(map(overruled, matches))
     rows = []
     for match in matches:
         ended = match.HasField("result")
@@ -37,21 +40,29 @@ def result_rows(matches: Sequence[MatchSummary]) -> list[ResultsRow]:
             row[f"player_{seat}"] = match.players[seat - 1] if seated else ""
             row[f"result_{seat}"] = outcome_for(match.result, seat) if seated and ended else ""
         row |= {"ending": ending_word(match.result) if ended else "", "seal": seal_text(match.id, match.seal)}
+        if any_overruled:
+            row["overruled"] = overruled(match)
         values = {label.name: label.value for label in match.labels}
         rows.append({(f"label_{name}" if name in row else name): values.get(name, "") for name in names} | row)
     return rows
 
 
 def rows_as_csv(rows: Sequence[ResultsRow]) -> str:
-    return csv_text([list(rows[0]), *(row.values() for row in rows)])
+    lines: list[Iterable[str | int | float]] = [_columns(rows), *(row.values() for row in rows)]
+    return csv_text([inert(cell) if isinstance(cell, str) else cell for cell in line] for line in lines)
 
 
 def write_rows(path: Path, rows: Sequence[ResultsRow]) -> None:
     """Results are written again and again through an event, but a slip must not cost the pairings."""
-    last_column = list(rows[0])[-1].encode()
-    if path.is_file() and path.stat().st_size and last_column not in path.read_bytes().partition(b"\n")[0]:
+    own_column = b"seal" if "seal" in _columns(rows) else b"opponents_points"
+    if path.is_file() and path.stat().st_size and own_column not in path.read_bytes().partition(b"\n")[0]:
         raise bad_request(f"{path} exists and is not an earlier copy of this table. Remove it, or choose another name.")
     write_text(path, rows_as_csv(rows))
+
+
+def _columns(rows: Sequence[ResultsRow]) -> Sequence[str]:
+    """Only the standings can be empty, when every match is void."""
+    return list(rows[0]) if rows else STANDING_COLUMNS
 
 
 def _place(match: MatchSummary) -> list[str]:
@@ -63,15 +74,9 @@ def _place(match: MatchSummary) -> list[str]:
 
 def _standing_row(standing: Standing) -> ResultsRow:
     outcomes = standing.outcomes
-    return {
-        "rank": standing.rank,
-        "player": standing.player,
-        "points": _plain(standing.points),
-        "wins": outcomes["win"],
-        "draws": outcomes["draw"],
-        "losses": outcomes["loss"],
-        "opponents_points": _plain(standing.opponents_points),
-    }
+    record = (outcomes["win"], outcomes["draw"], outcomes["loss"])
+    values = (standing.rank, standing.player, _plain(standing.points), *record, _plain(standing.opponents_points))
+    return dict(zip(STANDING_COLUMNS, values, strict=True))
 
 
 def _plain(points: float) -> int | float:

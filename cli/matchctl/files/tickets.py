@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from match_api.v1.service_pb2 import CreateMatchResponse
+from match_domain.scenes.inert import inert
 from matchctl.files.tables import csv_text
 from matchctl.files.text import write_text
 
@@ -19,4 +20,4 @@ def write_tickets(folder: Path, made: Sequence[CreateMatchResponse]) -> None:
             rows.append([player, str(seat), against, table, match.id, ticket])
             safe_name = re.sub(r"\W+", "-", player).strip("-")[:40] or "player"
             write_text(folder / f"{safe_name}.{match.id[:8]}.seat{seat}.txt", ticket + "\n", private=True)
-    write_text(folder / "tickets.csv", csv_text(rows), private=True)
+    write_text(folder / "tickets.csv", csv_text(map(inert, row) for row in rows), private=True)

@@ -19,8 +19,20 @@ def ending_word(result: MatchEnded) -> str:
 def outcome(summary: MatchSummary) -> str:
     if not summary.HasField("result"):
         return status_word(summary)
-    winners = " and ".join(summary.players[seat - 1] for seat in summary.result.winners)
-    return f"{winners} won" if winners else "drawn" if summary.result.drawn else "no winner"
+    return _outcome(summary.players, summary.result)
+
+
+def overruled(summary: MatchSummary) -> str:
+    """How play ended, if a ruling has replaced that result, as in "Bo won (rules)"."""
+    if not summary.HasField("overruled_result"):
+        return ""
+    return f"{_outcome(summary.players, summary.overruled_result)} ({ending_word(summary.overruled_result)})"
+
+
+def _outcome(players: Sequence[str], result: MatchEnded) -> str:
+    if result.winners:
+        return f"{' and '.join(players[seat - 1] for seat in result.winners)} won"
+    return "drawn" if result.drawn else "void" if len(result.voided) == len(players) else "no winner"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """`rule`: rulings, as an organiser makes them."""
 
+import csv
 from contextlib import closing
 
 import pytest
@@ -89,3 +90,25 @@ def test_a_simulated_match_can_be_ruled_on_and_a_note_stays_text():
     assert 'An organiser (Head judge) notes: "[red]\\x1b[2J\\nsecond line".' in told
     assert "The match is void by ruling. In play: " in told
     matchctl("audit", match_id)
+
+
+@pytest.mark.parametrize(
+    ("seats", "flags", "outcomes"),
+    [
+        (2, "--void 1", None),
+        (2, "--draw 1", None),
+        (3, "--void 1 --loss 2", None),
+        (3, "--void 1 --draw 2", None),
+        (2, "--void 1 --loss 2", "void loss"),
+        (2, "--void 1 --win 2", "void win"),
+        (2, "--draw 1 --void 2", "draw void"),
+        (3, "--void 1 --win 2", "void win loss"),
+        (3, "--draw 1 --draw 2", "draw draw loss"),
+    ],
+)
+def test_a_seat_that_is_not_named_never_loses_to_nobody(seats, flags, outcomes):
+    match_id = matchctl("new", "friends", "--seats", seats, "--json").record["id"]
+    ran = matchctl("rule", "result", match_id, *flags.split(), "--reason", "Fell ill", code=0 if outcomes else 2)
+    assert outcomes or f"Say how it ends for Seat {seats} too" in ran.err
+    (row,) = csv.DictReader(matchctl("results", "--csv", "-").out.splitlines())
+    assert [row[f"result_{seat}"] for seat in range(1, seats + 1)] == (outcomes.split() if outcomes else [""] * seats)
