@@ -54,10 +54,12 @@ def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: Any) -> None:
         from matchctl.client.errors import EXPECTED
+        from matchctl.client.memory import reporting_lack_of_memory
         from matchctl.commands.errors import report
 
         try:
-            command(**arguments)
+            with reporting_lack_of_memory():
+                command(**arguments)
         except EXPECTED as error:
             raise typer.Exit(report(error)) from None
 

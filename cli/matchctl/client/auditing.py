@@ -15,6 +15,7 @@ from match_domain.log.evidence import Evidence
 from match_domain.log.receipts import Receipts
 from match_domain.log.verdicts import Finding
 from matchctl.client.errors import sentence, sentence_about
+from matchctl.client.memory import reporting_lack_of_memory
 from matchctl.client.source import MatchSource
 from matchctl.files.log_file import read_log_file
 
@@ -67,10 +68,11 @@ def _begin(source: MatchSource, pool: Executor, name: str, evidence: Evidence) -
 
 def _audit_file(path: Path, evidence: Evidence) -> Finding:
     try:
-        log = read_log_file(path)
-        report = evidence.audit(log.entries)
-        log.add_findings(report)
-        return replace(evidence.finding(report, log.entries), file=str(path))
+        with reporting_lack_of_memory():
+            log = read_log_file(path)
+            report = evidence.audit(log.entries)
+            log.add_findings(report)
+            return replace(evidence.finding(report, log.entries), file=str(path))
     except (MatchError, OSError) as error:
         return Finding(error=sentence_about(path, error))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from hashlib import sha256
 from pathlib import Path
+from types import SimpleNamespace
 
 from google.protobuf import proto
 from google.protobuf.message import DecodeError
@@ -77,10 +78,15 @@ def _parts(path: Path) -> Iterator[StorePart]:
     with path.open("rb") as file:
         file.seek(len(_MAGIC))
         checksum, first = sha256(), True
+        # A read sets aside all the memory that it asks for, and a damaged length can ask for any amount.
+        size = os.fstat(file.fileno()).st_size
+        bounded = SimpleNamespace(read=lambda wanted: file.read(min(wanted, size)))
         while True:
             try:
-                part = proto.parse_length_prefixed(StorePart, file)  # type: ignore[arg-type]
-            except (DecodeError, ValueError, OverflowError, MemoryError):
+                part = proto.parse_length_prefixed(StorePart, bounded)  # type: ignore[arg-type]
+            except (DecodeError, ValueError) as error:
+                if "Arena alloc failed" in str(error):
+                    raise MemoryError from None
                 part = None
             if (
                 part is None
