@@ -135,7 +135,8 @@ if (!ticket) {
 const service = new MatchService(ticket.address, grpc.credentials.createInsecure(), {
   "grpc.max_reconnect_backoff_ms": 2000,
   // Pings notice a connection that died without closing.
-  "grpc.keepalive_time_ms": 30_000,
+  "grpc.keepalive_time_ms": 10_000,
+  "grpc.keepalive_timeout_ms": 10_000,
 });
 try {
   const { id, result } = await play(service, ticket);

@@ -3,7 +3,7 @@
 import time
 
 from match_domain.engine.errors import MatchError, Reason
-from matchctl.client.transport import Transport
+from matchctl.client.transport import Transport, closed_error
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
 # The failures that go away by themselves.
@@ -24,6 +24,8 @@ class Backoff:
 
     def wait_out(self, error: MatchError) -> None:
         """Pause before another try, or raise the error if trying again is no use."""
+        if self._transport.closed:
+            raise closed_error() from None
         if self._deadline is None:
             self._deadline = time.monotonic() + self._seconds
         if error.code not in TRANSIENT or not self._transport.reached:

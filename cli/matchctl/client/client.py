@@ -33,6 +33,7 @@ class Client:
         self.close()
 
     def close(self) -> None:
+        """Any thread may do this. Calls that are under way, and later ones, raise MatchError."""
         self._client.close()
 
     def join(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator
 from queue import SimpleQueue
+from threading import Lock
 from typing import Any
 
 from google.protobuf.message import Message
@@ -38,6 +39,7 @@ class Connection:
         self._interrupter = interrupter
         self._requests: SimpleQueue[api.PlayRequest | None] = SimpleQueue()
         self._responses: Generator[api.PlayResponse, None, None] | None = None
+        self._reading = Lock()
         self._pending: api.SubmitRequest | None = None
         self._answer: api.Answer | None = None
 
@@ -66,8 +68,9 @@ class Connection:
     def receive(self) -> None:
         """Take in one message. After an outage, resume, and send the unanswered action again under its id."""
         try:
-            self._responses = self._responses or self._connect()
-            response = next(self._responses, None)
+            with self._reading:
+                self._responses = self._responses or self._connect()
+                response = next(self._responses, None)
             if response is None:
                 raise MatchError(Reason.REASON_UNAVAILABLE, "The server ended the stream before the match ended.")
             if response.HasField("news") or response.HasField("answer"):
@@ -80,10 +83,16 @@ class Connection:
             raise
 
     def close(self) -> None:
+        """A thread that is reading keeps the stream, and closes it when the transport's closing wakes it."""
         self._requests.put(None)
-        if self._responses is not None:
-            self._responses.close()
-        self._responses, self.up_to_date = None, False
+        if not self._reading.acquire(blocking=False):
+            return
+        try:
+            if self._responses is not None:
+                self._responses.close()
+            self._responses, self.up_to_date = None, False
+        finally:
+            self._reading.release()
 
     def _wait_out(self, error: MatchError) -> None:
         self._backoff.wait_out(error)

@@ -1,9 +1,8 @@
 """The service over gRPC."""
 
-import os
 import re
-from collections.abc import Generator
-from pathlib import Path
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import grpc
@@ -13,7 +12,8 @@ from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.limits import MAX_LOG_BYTES
 from match_service.auth.tickets import TLS, check_address, is_loopback
 from match_service.grpc.statuses import from_metadata
-from matchctl.client.transport import Transport
+from matchctl.client.network import trusted_certificates, why_unreachable
+from matchctl.client.transport import Transport, closed_error
 
 _CALL_SECONDS = 600
 _OPTIONS = (
@@ -21,7 +21,10 @@ _OPTIONS = (
     ("grpc.max_reconnect_backoff_ms", 1000),
     # The first release let an entry grow past gRPC's usual 4 MiB.
     ("grpc.max_receive_message_length", MAX_LOG_BYTES),
-    ("grpc.keepalive_time_ms", 20_000),
+    # A dead connection is noticed within the sum of a ping's interval and its timeout, of which gRPC has two.
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),
     ("grpc.http2.max_pings_without_data", 0),
     # Or a new client would inherit another's back-off from the same address.
     ("grpc.use_local_subchannel_pool", 1),
@@ -37,34 +40,43 @@ class Remote(Transport):
         self.address = check_address(address.strip())
         options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not is_loopback(self.address))))
         if self.address.startswith(TLS):
-            authority = os.environ.get("MATCHCTL_CA")
-            trust = grpc.ssl_channel_credentials(Path(authority).read_bytes() if authority else None)
+            trust = grpc.ssl_channel_credentials(trusted_certificates())
             self._channel = grpc.secure_channel(self.address.removeprefix(TLS), trust, options)
         else:
             self._channel = grpc.insecure_channel(self.address, options)
         self._stub = MatchServiceStub(self._channel)
 
     def call(self, method: str, request: Any, credential: str) -> Any:
-        try:
+        with self._translating():
             response = getattr(self._stub, method)(request, metadata=_metadata(credential), timeout=_CALL_SECONDS)
-        except grpc.RpcError as error:
-            raise self._translate(error) from None
         self.reached = True
         return response
 
     def stream(self, method: str, request: Any, credential: str) -> Generator[Any, None, None]:
-        responses = getattr(self._stub, method)(request, metadata=_metadata(credential))
-        try:
-            for response in responses:
-                self.reached = True
-                yield response
-        except grpc.RpcError as error:
-            raise self._translate(error) from None
-        finally:
-            responses.cancel()
+        with self._translating():
+            responses = getattr(self._stub, method)(request, metadata=_metadata(credential))
+            try:
+                for response in responses:
+                    self.reached = True
+                    yield response
+            finally:
+                responses.cancel()
 
     def close(self) -> None:
+        self.closed = True
         self._channel.close()
+
+    @contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except grpc.RpcError as error:
+            raise closed_error() if self.closed else self._translate(error) from None
+        except ValueError:
+            # What gRPC raises for any use of a closed channel.
+            if self.closed:
+                raise closed_error() from None
+            raise
 
     def _translate(self, error: Any) -> MatchError:
         refusal = from_metadata(error.trailing_metadata() or ())
@@ -73,20 +85,13 @@ class Remote(Transport):
             self.reached |= refusal.code == Reason.REASON_TOO_FAST
             return refusal
         if error.code() in _OUTAGES or (error.code() in _BROKEN_OFF and _LOST.search(error.details() or "")):
-            return MatchError(Reason.REASON_UNAVAILABLE, f"No server answers at {self.address}. {self._advice(error)}")
+            why = why_unreachable(self.address, error.details() or "", reached_before=self.reached)
+            return MatchError(Reason.REASON_UNAVAILABLE, why)
         too_big = error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
         return MatchError(
             Reason.REASON_OVER_LIMIT if too_big else Reason.REASON_UNSPECIFIED,
             f"The server at {self.address} answered {error.code().name}: {error.details()}",
         )
-
-    def _advice(self, error: Any) -> str:
-        details = (error.details() or "").lower()
-        if self.address.startswith(TLS) and re.search("handshake|certificate|verif", details):
-            return "Its TLS failed. If its certificate is from your own authority, name that file in MATCHCTL_CA."
-        if not self.address.startswith(TLS) and not self.reached and re.search("closed|reset", details):
-            return f"If it uses TLS, write {TLS}{self.address}."
-        return "Check the address, or start one with `matchctl serve`."
 
 
 def _metadata(credential: str) -> tuple[tuple[str, str], ...]:

@@ -8,6 +8,7 @@ from google.protobuf.message import Message
 from match_api.v1 import service_pb2 as api
 from match_api.v1.games_pb2 import MatchEnded
 from match_api.v1.log_pb2 import Update
+from match_domain.engine.errors import bad_request
 from matchctl.client.seat_client import SeatClient
 
 
@@ -62,6 +63,11 @@ class Seat:
 
     def play(self, bot: str = "greedy") -> MatchEnded:
         """Have a built-in bot, "greedy" or "random", play this seat to the end."""
+        if not isinstance(bot, str):
+            raise bad_request(
+                f"play() takes the name of a built-in bot, not a {type(bot).__name__}. For a bot of your own,"
+                " write `for decision in seat.decisions(): seat.act(...)`, with one of decision.actions."
+            )
         return self._seat.play(bot)
 
     def resign(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
+from threading import RLock
 
 from google.protobuf.message import Message
 
@@ -54,6 +55,8 @@ class SeatClient:
         self._deck = deck
         self._options = options
         self.brought_deck = False
+        # Another thread may close the client while a receipt is being written.
+        self._keeping = RLock()
         self._use_ticket(ticket)
 
     def _use_ticket(self, ticket: Ticket) -> None:
@@ -177,7 +180,8 @@ class SeatClient:
     def close(self) -> None:
         self.connection.close()
         if self._receipts is not None:
-            self._receipts.close()
+            with self._keeping:
+                self._receipts.close()
 
     def _join(self) -> None:
         self._key = self._own_key() if self._options.sign else None
@@ -233,7 +237,8 @@ class SeatClient:
 
     def _keep(self, receipt: Receipt) -> None:
         if self._receipts is not None:
-            self._receipts.keep(receipt)
+            with self._keeping:
+                self._receipts.keep(receipt)
 
 
 def _as_choice(action: Message) -> Choice:

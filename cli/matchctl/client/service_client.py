@@ -1,8 +1,9 @@
 """Makes every call of the service, over any transport. `Client` is its public part."""
 
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from threading import Lock
 from typing import Any, Self
 
 from match_api.v1 import service_pb2 as api
@@ -26,7 +27,7 @@ class ServiceClient:
     def __init__(self, server: str | Transport = "", token: str = "", *, patience: float = 60) -> None:
         self._token = token
         self._patience = patience
-        self._opened = ExitStack()
+        self._opened, self._opening = ExitStack(), Lock()
         self._transport = self._open(server) if server else None
 
     def __enter__(self) -> Self:
@@ -36,12 +37,14 @@ class ServiceClient:
         self.close()
 
     def close(self) -> None:
-        self._opened.close()
+        with self._opening:
+            opened = self._opened.pop_all()
+        opened.close()
 
     def join(self, ticket: Ticket, deck: DeckChooser, options: SeatOptions) -> SeatClient:
         transport = self._open(ticket.address) if ticket.address and not self._transport else self._service
         seat = SeatClient(transport, ticket, deck, options)
-        self._opened.callback(seat.close)
+        self._close_later(seat.close)
         seat.take_seat()
         return seat
 
@@ -186,8 +189,12 @@ class ServiceClient:
             from matchctl.client.remote import Remote
 
             server = Remote(server)
-        self._opened.callback(server.close)
+        self._close_later(server.close)
         return server
+
+    def _close_later(self, close: Callable[[], None]) -> None:
+        with self._opening:
+            self._opened.callback(close)
 
     def _call(self, method: str, request: Any) -> Any:
         backoff = Backoff(self._service, self._patience)

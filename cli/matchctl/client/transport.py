@@ -4,6 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator
 from typing import Any
 
+from match_domain.engine.errors import MatchError, Reason
+
+
+def closed_error() -> MatchError:
+    return MatchError(Reason.REASON_UNAVAILABLE, "The client has been closed.")
+
 
 class Transport(ABC):
     """Calls by RPC name. A streamed request is an iterator. Every failure is a MatchError."""
@@ -12,6 +18,8 @@ class Transport(ABC):
     address = ""
     # Whether the service has ever answered. Before that, a failure is more likely a typo than an outage.
     reached = False
+    # Once it is, no failure is worth waiting out.
+    closed = False
 
     @abstractmethod
     def call(self, method: str, request: Any, credential: str) -> Any: ...

@@ -1,7 +1,10 @@
 """The gRPC server: the application's calls, health and reflection."""
 
 import asyncio
+import re
 import ssl
+from base64 import b64decode
+from codecs import BOM_UTF8
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -32,7 +35,10 @@ _OPTIONS = (
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
     # Clients ping through a long think, to notice a dead connection.
     ("grpc.http2.min_ping_interval_without_data_ms", 5000),
-    ("grpc.keepalive_time_ms", 60_000),
+    # A dead client's streams are freed within the sum of a ping's interval and its timeout, of which gRPC has two.
+    ("grpc.keepalive_time_ms", 20_000),
+    ("grpc.keepalive_timeout_ms", 20_000),
+    ("grpc.http2.ping_timeout_ms", 20_000),
     # Requests are small, so tuning their window with a ping for each would only cost time.
     ("grpc.http2.bdp_probe", 0),
     ("grpc.enable_channelz", 0),
@@ -40,16 +46,23 @@ _OPTIONS = (
     ("grpc.server.max_pending_requests", 50_000),
     ("grpc.server.max_pending_requests_hard_limit", 50_000),
 )
+# How a certificate names an RSA, a P-256 and a P-384 key. With any other, gRPC cannot listen or fails each handshake.
+_USABLE_KEYS = tuple(map(bytes.fromhex, ("06092a864886f70d010101", "06082a8648ce3d030107", "06052b81040022")))
 
 
 def tls_credentials(certificate: Path, key: Path) -> grpc.ServerCredentials:
-    pair = (key.read_bytes(), certificate.read_bytes())
+    secret, chain = (file.read_bytes().removeprefix(BOM_UTF8) for file in (key, certificate))
     try:
         # gRPC would only say that it cannot listen.
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, password="")
     except ssl.SSLError:
         raise bad_request(f"{certificate} and {key} are not a PEM certificate and its unencrypted key.") from None
-    return grpc.ssl_server_credentials([pair])
+    first = re.search(rb"CERTIFICATE-----([^-]+)-----END", chain)
+    if first and not any(kind in b64decode(first[1]) for kind in _USABLE_KEYS):
+        raise bad_request(
+            f"gRPC cannot use the kind of key in {certificate}. Make a certificate with an RSA, P-256 or P-384 key."
+        )
+    return grpc.ssl_server_credentials([(secret, chain)])
 
 
 @asynccontextmanager

@@ -1,8 +1,15 @@
 """TLS, and the files and rotation of the signing key."""
 
+from datetime import datetime
+from ipaddress import ip_address
+
 import pytest
 import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 
+from match_service.grpc.server import tls_credentials
 from matchctl import Client, MatchError
 from tests.support.processes import matchctl, spawn
 from tests.support.wire import Table
@@ -38,6 +45,33 @@ def test_serving_is_refused_before_it_starts_without_sound_tls(tls, tmp_path):
     assert "--insecure" in matchctl("serve", "--listen", "0.0.0.0:0", code=2).err
     assert "both" in matchctl("serve", *tls[:2], code=2).err
     assert "not a PEM certificate" in matchctl("serve", *tls[:3], tmp_path / "ca.pem", code=2).err
+
+
+def self_signed(folder, key):
+    name = x509.Name.from_rfc4514_string("CN=hall")
+    draft = x509.CertificateBuilder(name, name, key.public_key(), 1, datetime(2020, 1, 1), datetime(2120, 1, 1))
+    draft = draft.add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), False)
+    certificate = draft.sign(key, None if isinstance(key, ed25519.Ed25519PrivateKey) else hashes.SHA256())
+    pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
+    (folder / "hall.crt").write_bytes(certificate.public_bytes(pem))
+    (folder / "hall.key").write_bytes(key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain))
+    return folder / "hall.crt", folder / "hall.key"
+
+
+@pytest.mark.parametrize("curve", [None, ec.SECP521R1(), ec.SECP256K1()])
+def test_a_certificate_that_grpc_cannot_use_is_refused_with_the_kinds_that_it_can(tmp_path, curve):
+    key = ec.generate_private_key(curve) if curve else ed25519.Ed25519PrivateKey.generate()
+    with pytest.raises(MatchError, match="RSA, P-256 or P-384"):
+        tls_credentials(*self_signed(tmp_path, key))
+
+
+@pytest.mark.parametrize("curve", [None, ec.SECP384R1()])
+def test_the_other_kinds_serve_even_with_a_byte_order_mark(start_server, tmp_path, monkeypatch, curve):
+    files = self_signed(tmp_path, ec.generate_private_key(curve) if curve else rsa.generate_private_key(65537, 2048))
+    for file in files:
+        file.write_text(file.read_text(), encoding="utf-8-sig")
+    monkeypatch.setenv("MATCHCTL_CA", str(files[0]))
+    assert start_server("", "--tls-cert", files[0], "--tls-key", files[1]).organiser.games()
 
 
 def test_a_key_that_others_can_read_is_not_served_with(home):
