@@ -4,6 +4,7 @@ import os
 import tempfile
 import time
 from contextlib import closing, contextmanager
+from itertools import count
 from multiprocessing import get_context
 from pathlib import Path
 from queue import SimpleQueue
@@ -24,8 +25,9 @@ MOVES, LONGEST_SECONDS = 100, 30
 def moves_beside_audits(scratch, rounds):
     print(f"  load average at the start: {os.getloadavg()[0]:.2f}")
     with closing(Server(Path(tempfile.mkdtemp(dir=scratch)))) as server:
-        audited = Table(server, options={"max_turns": 2000}).advance(AUDITED_MOVES)
-        print(f"  the audited log has {audited.view().match.entries} entries")
+        tables = (Table(server, options={"max_turns": 2000}).advance(AUDITED_MOVES) for _ in count())
+        # Some matches end before they are that long.
+        audited = next(table for table in tables if table.asked())
 
         def beside_audits():
             table = Table(server)
@@ -39,12 +41,11 @@ def moves_beside_audits(scratch, rounds):
 
 
 def _moves(table):
-    """Each is timed from its `Submit` to the answer."""
+    """Each is a `GetView` for the decision, then a `Submit`."""
     times, until = [], time.perf_counter() + LONGEST_SECONDS
-    while len(times) < 2 or (len(times) < MOVES and time.perf_counter() < until and table.asked()):
-        seat = table.asked()[0]
-        request, began = table.request(seat), time.perf_counter()
-        table.submit(seat, request)
+    while len(times) < MOVES and (len(times) < 2 or time.perf_counter() < until) and (asked := table.asked()):
+        began = time.perf_counter()
+        table.submit(asked[0])
         times.append(1000 * (time.perf_counter() - began))
     return {"p50_ms": median(times), "p95_ms": quantiles(times, n=20, method="inclusive")[-1], "moves": len(times)}
 
