@@ -69,12 +69,12 @@ class Mishaps:
             front.requests_flow.clear()
             time.sleep(0.1)
             front.passes = lambda _: False
-            position = store.position()
+            place = store.matches.last_place()
             front.requests_flow.set()
 
             def action_committed():
-                grown = store.matches.grown_since(position)[1]
-                lasts = [store.matches.entries(match_id, number - 1)[0] for match_id, number in grown.items()]
+                grown = store.matches.grown_since(place)[1]
+                lasts = [store.matches.entries(match_id, last.version - 1)[0] for match_id, last in grown.items()]
                 return any(entry.cause.HasField("action") for entry in lasts)
 
             self._count("lost replies", action_committed)

@@ -3,6 +3,8 @@
 import sqlite3
 from contextlib import closing, contextmanager
 
+import psycopg
+
 from match_service.store import is_url
 from tests.support.postgres import execute
 
@@ -27,3 +29,32 @@ def refusing_writes(store):
         yield
     finally:
         sql(store, "DROP TRIGGER no_room" + " ON stored_events" * is_url(store))
+
+
+class Snapshot:
+    """A store's rows as they are, to be put back under servers that go on running."""
+
+    def __init__(self, store):
+        self._store = store
+        self._rows = {
+            table: sql(store, f"SELECT * FROM {table} ORDER BY {order}")
+            for table, order in (
+                ("stored_events", "notification_id" if is_url(store) else "rowid"),
+                ("match_index", "position"),
+                ("match_labels", "id"),
+            )
+        }
+
+    def put_back(self):
+        on_postgres = is_url(self._store)
+        connection = psycopg.connect(self._store) if on_postgres else sqlite3.connect(self._store, timeout=30)
+        with closing(connection), connection:
+            for table, rows in self._rows.items():
+                table = table.replace("stored", "matchctl") if on_postgres else table
+                connection.execute(f"DELETE FROM {table}")
+                for row in rows:
+                    marks = ", ".join(["%s" if on_postgres else "?"] * len(row))
+                    connection.execute(f"INSERT INTO {table} VALUES ({marks})", row)
+            if on_postgres:
+                last = "SELECT max(notification_id) FROM matchctl_events"
+                connection.execute(f"SELECT setval('matchctl_events_notification_id_seq', ({last}))")

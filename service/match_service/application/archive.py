@@ -74,7 +74,8 @@ class Archive:
                 added = await self._heavy.run(caller, partial(self._not_yet_stored, summary.id, entries))
                 try:
                     if added:
-                        await self._writer.commit(Change(summary.id, added, summary))
+                        follows = entries[-len(added) - 1] if len(added) < len(entries) else None
+                        await self._writer.commit(Change(summary.id, added, summary, follows=follows))
                 except ConflictError:
                     continue
                 return api.ImportLogResponse(match=summary, added=len(added))

@@ -143,11 +143,11 @@ class Playing:
         return await self._matches.record(live, cause, caller)
 
     async def _enter(self, caller: Caller, name: str, *, to_read: bool = False) -> tuple[LiveMatch, int]:
-        live = await self._matches.get(await whole_id(self._store, caller, name))
+        match_id = await whole_id(self._store, caller, name)
         if not to_read:
             # Recording checks the ticket, and notices for itself if this copy is behind.
-            return live, caller.ticket.seat if caller.ticket else SPECTATOR
-        await self._matches.catch_up(live)
+            return await self._matches.get(match_id), caller.ticket.seat if caller.ticket else SPECTATOR
+        live = await self._matches.latest(match_id)
         viewer = caller.seat_in(live.secrets)
         match = live.as_known_to(viewer)
         if viewer != SPECTATOR and match.era.superseded_by and not match.released:

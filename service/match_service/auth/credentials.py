@@ -19,7 +19,7 @@ class Credentials:
     def __init__(self, tokens: TokenRepository) -> None:
         self._tokens = tokens
         self._lock = asyncio.Lock()
-        self._version = 0
+        self._changes: list[TokensChanged] = []
         self._organisers: dict[bytes, str] = {}
         # Each open call's means of ending it, and the hash of its token.
         self._open: dict[asyncio.Timeout, bytes] = {}
@@ -101,19 +101,24 @@ class Credentials:
     async def _catch_up(self) -> None:
         """Done on every use, so that a token issued or revoked by another process counts at once."""
         async with self._lock:
-            for change in await asyncio.to_thread(self._tokens.changes, self._version):
-                self._version += 1
+            known, self._changes = self._changes, await asyncio.to_thread(self._tokens.changes, self._changes)
+            changed = self._changes != known
+            if self._changes[: len(known)] != known:
+                # The store has gone back.
+                known, self._organisers = [], {}
+            for change in self._changes[len(known) :]:
                 if change.revoked:
                     self._organisers = {key: name for key, name in self._organisers.items() if name != change.organiser}
-                    self._end_revoked_calls()
                 else:
                     self._organisers[change.issued] = change.organiser
+            if changed:
+                self._end_revoked_calls()
 
     async def _save(self, change: TokensChanged) -> None:
         while True:
             await self._catch_up()
             with suppress(ConflictError):
-                return await asyncio.to_thread(self._tokens.save, self._version + 1, change)
+                return await asyncio.to_thread(self._tokens.save, self._changes, change)
 
 
 def _unknown_token() -> MatchError:

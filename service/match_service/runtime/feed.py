@@ -28,7 +28,9 @@ class Feed:
         if request.after > live.number:
             raise MatchError(
                 Reason.REASON_NO_SUCH_ENTRY,
-                f"A stream cannot resume after entry {request.after}: the log ends at {live.number}.",
+                f"A stream cannot resume after entry {request.after}: the log ends at {live.number}."
+                " If you were sent more, the store has gone back, as after a restore or a failover."
+                " Keep your receipts, and ask the organiser to rewind the match.",
             )
         self._live = live
         self._replays = replays
@@ -42,7 +44,7 @@ class Feed:
 
     @property
     def has_news(self) -> bool:
-        return not self._greeted or self._sent < self._live.number
+        return not self._greeted or self._sent < self._live.number or bool(self._live.loss)
 
     @property
     def finished(self) -> bool:
@@ -50,6 +52,7 @@ class Feed:
 
     async def write(self, news: api.News) -> None:
         live, viewer = self._live, self._viewer
+        live.check_not_lost()
         if live.secrets is not self._secrets:
             # A reseat ends the streams of the old ticket before they are sent anything more.
             self._caller.seat_in(live.secrets)

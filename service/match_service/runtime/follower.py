@@ -1,4 +1,4 @@
-"""Brings other processes' entries to the streams of this one."""
+"""Brings other processes' entries to the streams of this one, and notices if the store loses any."""
 
 import asyncio
 import logging
@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from match_domain.engine.errors import MatchError, Reason
 from match_service.runtime.live_match import LiveMatch
-from match_service.store import Store
+from match_service.store import Place, Store
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +19,8 @@ class Follower:
         self._store = store
         self._catch_up = catch_up
         self._watched: list[LiveMatch] = []
+        # For each watched match, the last entry that the store is known to have had at the follower's position.
+        self._confirmed: dict[LiveMatch, int] = {}
         self._following: asyncio.Task[None] | None = None
 
     @contextmanager
@@ -43,12 +45,12 @@ class Follower:
 
     async def _follow(self) -> None:
         woken, loop = asyncio.Event(), asyncio.get_running_loop()
-        position: int | None = None
+        place: Place | None = None
         with self._store.listening(lambda: loop.call_soon_threadsafe(woken.set)):
             while self._watched:
                 woken.clear()
                 try:
-                    position = await self._read_on(position)
+                    place = await self._read_on(place)
                 except MatchError:
                     # The health check reports the outage.
                     await asyncio.sleep(0.2)
@@ -56,16 +58,29 @@ class Follower:
                     async with asyncio.timeout(self._store.poll_seconds):
                         await woken.wait()
 
-    async def _read_on(self, position: int | None) -> int:
-        """With no position yet, every watched match is checked."""
-        if position is None:
-            reached = await asyncio.to_thread(self._store.position)
-            behind: list[tuple[LiveMatch, int | None]] = [(live, None) for live in self._watched]
-        else:
-            reached, grown = await asyncio.to_thread(self._store.matches.grown_since, position)
-            watched = self._watched if grown else []
-            behind = [(live, grown[live.id]) for live in watched if live.number < grown.get(live.id, 0)]
-        await asyncio.gather(*(self._bring_up(live, number) for live, number in behind))
+    async def _read_on(self, place: Place | None) -> Place:
+        # Noted first, so that all of it was committed before the store is asked.
+        held = {live: live.number for live in self._watched if not live.loss}
+        news = await asyncio.to_thread(self._store.matches.grown_since, place) if place else None
+        if news is None:
+            # At the start, and when the store has gone back, every watched match is checked.
+            news, self._confirmed = (await asyncio.to_thread(self._store.matches.last_place), {}), {}
+        reached, grown = news
+        checks = []
+        for live, number in held.items():
+            last, confirmed = grown.get(live.id), self._confirmed.get(live, 0)
+            if last is None:
+                if confirmed < number:
+                    checks.append(self._bring_up(live, None))
+                held[live] = max(number, confirmed)
+                continue
+            if last.version > live.number:
+                checks.append(self._bring_up(live, last.version))
+            elif last.version < number or not live.has(last.version, last.ending):
+                checks.append(self._bring_up(live, None))
+            held[live] = last.version
+        await asyncio.gather(*checks)
+        self._confirmed = held
         return reached
 
     async def _bring_up(self, live: LiveMatch, number: int | None) -> None:
@@ -74,4 +89,5 @@ class Follower:
         except MatchError as error:
             if error.code == Reason.REASON_UNAVAILABLE:
                 raise
-            logger.error("Cannot follow match %s: %s", live.id, error)
+            if not live.loss:
+                logger.error("Cannot follow match %s: %s", live.id, error)

@@ -28,6 +28,8 @@ class LiveMatch:
         self.secrets = secrets
         self.lock = asyncio.Lock()
         self.watchers: set[asyncio.Event] = set()
+        # Why this copy must not be used, once the store is found to lack some of it.
+        self.loss = ""
         self._first_opening = first.cause.opening
         self.signer = signer
         self._signed_match: SignedMatch | None = None
@@ -57,6 +59,19 @@ class LiveMatch:
     def drop_signed_match(self) -> None:
         """After any failure the full state may hold what was never saved. It is made again on next use."""
         self._signed_match = None
+
+    def give_up(self, loss: str) -> None:
+        self.loss = loss
+        for watcher in self.watchers:
+            watcher.set()
+
+    def check_not_lost(self) -> None:
+        if self.loss:
+            raise MatchError(Reason.REASON_DAMAGED, self.loss)
+
+    def has(self, number: int, ending: bytes) -> bool:
+        """Whether this copy's entry of that number ends with those bytes."""
+        return number <= self.number and self._entries[number - 1].endswith(ending)
 
     def take_in(self, stored: Sequence[Entry]) -> None:
         """Add entries that were read from the store, checking their numbering and chain."""
@@ -106,9 +121,12 @@ class LiveMatch:
     def entries(self, count: int) -> list[Entry]:
         return [self._entry(number) for number in range(1, count + 1)]
 
-    def hash_of(self, number: int) -> bytes:
+    def entry(self, number: int) -> Entry:
         sealed = self._if_recent(number)
-        return (sealed.entry if sealed else self._entry(number)).hash
+        return sealed.entry if sealed else self._entry(number)
+
+    def hash_of(self, number: int) -> bytes:
+        return self.entry(number).hash
 
     def sealed(self, number: int) -> Sealed:
         return self._if_recent(number) or self.sealed_again(number)

@@ -5,9 +5,11 @@ import logging
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import partial
+from typing import NoReturn
 
-from match_api.v1.log_pb2 import Cause, Outage
+from match_api.v1.log_pb2 import Cause, Entry, Outage
 from match_api.v1.receipts_pb2 import SignedRefusal
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.admission import admit_cause
@@ -51,7 +53,7 @@ class LiveMatches:
         return len(self._matches)
 
     async def get(self, match_id: str, *, even_if_full: bool = False) -> LiveMatch:
-        """The match, which may lag behind another process. Writing notices that; for reading, `catch_up`."""
+        """The match, which may lag behind another process. Writing notices that; for reading, `latest`."""
         live = self._matches.get(match_id)
         if live is None:
             if not even_if_full and len(self) >= self._capacity and self._idle() is None:
@@ -63,6 +65,17 @@ class LiveMatches:
                 raise self._full()
             live = self._matches[match_id]
         self._matches.move_to_end(match_id)
+        return live
+
+    async def latest(self, match_id: str) -> LiveMatch:
+        """The match as the store has it, even if that is less than it had."""
+        live = await self.get(match_id)
+        try:
+            await self.catch_up(live)
+        except MatchError:
+            if not live.loss:
+                raise
+            return await self.get(match_id)
         return live
 
     async def catch_up(self, live: LiveMatch, to: int | None = None) -> None:
@@ -104,8 +117,7 @@ class LiveMatches:
 
     async def reveal_if_due(self, match_id: str) -> None:
         """A superseded log opens when the match that continues it has opened."""
-        live = await self.get(match_id)
-        await self.catch_up(live)
+        live = await self.latest(match_id)
         match = live.as_known_to(SPECTATOR)
         if match.released or not match.era.superseded_by:
             return
@@ -125,8 +137,7 @@ class LiveMatches:
     async def last_rewind(self, match_id: str) -> LiveMatch:
         """The match that counts in this one's place, after any number of rewinds."""
         while match_id:
-            live = await self.get(match_id)
-            await self.catch_up(live)
+            live = await self.latest(match_id)
             match_id = live.as_known_to(SPECTATOR).era.superseded_by
         return live
 
@@ -142,10 +153,12 @@ class LiveMatches:
     async def _persist(self, live: LiveMatch, attempt: Callable[[], Awaitable[int]]) -> int:
         """Try again for as long as the store turns out to have entries that this copy lacked."""
         for _ in range(_WRITE_ATTEMPTS):
+            live.check_not_lost()
             try:
                 return await attempt()
             except ConflictError:
-                await self._read_on(live)
+                if not await self._read_on(live):
+                    live.secrets = await asyncio.to_thread(self._store.matches.secrets, live.id)
             except MatchError as refusal:
                 if refusal.code == Reason.REASON_UNAVAILABLE or not await self._read_on(live):
                     raise
@@ -157,6 +170,8 @@ class LiveMatches:
         # Here and not before the lock, as the seat may have been given a new ticket meanwhile.
         caller.seat_in(live.secrets)
         if number := live.recall(cause):
+            # The first answer stands only if the store still has its entry.
+            await self._read_on(live)
             return number
         admit_cause(cause, live.size, over=live.signed_match.match.over)
         if live.signed_match.match.clocks.deadlines:
@@ -179,11 +194,11 @@ class LiveMatches:
         signed_match = live.signed_match
         match, number = signed_match.match, signed_match.match.number
         try:
-            also = await saved_with(live) if saved_with else ()
+            also = [_tied_to(live, change) for change in await saved_with(live)] if saved_with else ()
             written = signed_match.record(cause, time)
             plain_move = cause.HasField("action") and not match.over and not match.clocks.limit
-            change = Change(live.id, [sealed.entry for sealed in written], None if plain_move else match.summary())
-            await self._writer.commit(change, *also)
+            entries, summary = [sealed.entry for sealed in written], None if plain_move else match.summary()
+            await self._writer.commit(Change(live.id, entries, summary, follows=live.entry(number)), *also)
         except BaseException:
             if match.number != number:
                 live.drop_signed_match()
@@ -193,12 +208,25 @@ class LiveMatches:
         return number + 1
 
     async def _read_on(self, live: LiveMatch) -> bool:
-        stored = await asyncio.to_thread(self._store.matches.entries, live.id, live.number)
+        """From this copy's own last entry, which shows whether the store still has all of it."""
+        live.check_not_lost()
+        stored = await asyncio.to_thread(self._store.matches.entries, live.id, live.number - 1)
+        if not stored or stored.pop(0).hash != live.hash_of(live.number):
+            await self._give_up(live)
         if any(entry.cause.ruling.HasField("reseat") for entry in stored):
             live.secrets = await asyncio.to_thread(self._store.matches.secrets, live.id)
         if stored:
             live.take_in(stored)
         return bool(stored)
+
+    async def _give_up(self, live: LiveMatch) -> NoReturn:
+        """End the streams of a copy that the store does not bear out. The next call loads what the store has."""
+        stored = await asyncio.to_thread(self._store.matches.entries, live.id)
+        live.give_up(_describe_loss(live, stored))
+        if self._matches.get(live.id) is live:
+            del self._matches[live.id]
+        logger.error("%s", live.loss)
+        raise MatchError(Reason.REASON_DAMAGED, live.loss)
 
     async def _open_superseded(self, live: LiveMatch) -> None:
         match = live.signed_match.match
@@ -239,6 +267,22 @@ class LiveMatches:
             Reason.REASON_OVER_LIMIT,
             f"This server is at its limit of {self._capacity:,} matches with open streams. Try again later.",
         )
+
+
+def _tied_to(live: LiveMatch, change: Change) -> Change:
+    """A match that was imported or simulated has no secrets to replace."""
+    return replace(change, replaces=live.secrets) if change.match_id == live.id and live.secrets.seeds else change
+
+
+def _describe_loss(live: LiveMatch, stored: Sequence[Entry]) -> str:
+    shared = sum(entry.hash == live.hash_of(number) for number, entry in enumerate(stored[: live.number], 1))
+    gone_back = "The store has gone back, as after a restore or a failover, and"
+    if not shared:
+        return f"{gone_back} has lost match {live.id}. The organiser must make it again, and hand out new tickets."
+    return (
+        f"{gone_back} has lost what followed entry {shared} of match {live.id}, which had reached entry {live.number}."
+        f" Players should keep their receipts, and the organiser should rewind the match to entry {shared}."
+    )
 
 
 def _signed_refusal(live: LiveMatch, cause: Cause, refusal: MatchError, arrived: int) -> SignedRefusal:

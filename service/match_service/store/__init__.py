@@ -2,6 +2,7 @@
 
 from match_service.store.database import is_url
 from match_service.store.errors import ConflictError, StoreError, for_callers, no_such_match
+from match_service.store.index import Place
 from match_service.store.matches import NEWEST, Change, MatchRepository
 from match_service.store.store import STORE_VERSION, Store
 from match_service.store.tokens import TokenRepository
@@ -12,6 +13,7 @@ __all__ = [
     "Change",
     "ConflictError",
     "MatchRepository",
+    "Place",
     "Store",
     "StoreError",
     "TokenRepository",

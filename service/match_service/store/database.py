@@ -69,8 +69,9 @@ class Database:
 
     def append(self, records: Sequence[Record], summaries: Sequence[MatchSummary] = ()) -> None:
         """The records and the projection's rows, in one transaction."""
+        follows = [None if one.follows is None else one.follows.SerializeToString() for one in records]
         with self._in_use():
-            self._events.events.put(records, summaries=summaries)
+            self._events.events.put(records, follows=follows, summaries=summaries)
 
     @contextmanager
     def index(self) -> Iterator[Index]:

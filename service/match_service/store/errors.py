@@ -4,7 +4,7 @@ from match_domain.engine.errors import MatchError, Reason, quoted
 
 
 class ConflictError(Exception):
-    """Another writer got to one of these versions first. Nothing was saved."""
+    """A stream does not end where the writer thought: it has grown, or the store has gone back. Nothing was saved."""
 
 
 class StoreError(MatchError):
@@ -18,6 +18,15 @@ def no_such_match(name: str) -> MatchError:
     return MatchError(
         Reason.REASON_NOT_FOUND,
         f"There is no match {quoted(name)}. `matchctl list` shows the matches and their ids.",
+    )
+
+
+def not_stored(match_id: str) -> MatchError:
+    """For a whole id, which may be from a ticket that was once good."""
+    return MatchError(
+        Reason.REASON_NOT_FOUND,
+        f"{no_such_match(match_id).message} A ticket for it is for another store, or this one has gone back to"
+        " before the match was made, as after a restore: ask the organiser for a new ticket.",
     )
 
 

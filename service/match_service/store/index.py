@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, suppress
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from google.protobuf.message import DecodeError
 
@@ -16,6 +16,17 @@ from match_service.store.records import MATCH_STREAM
 Execute = Callable[[str, Sequence[object]], object]
 
 HEARTBEAT_TABLE = "CREATE TABLE IF NOT EXISTS match_heartbeat (id INTEGER PRIMARY KEY, time BIGINT NOT NULL)"
+# Enough of the end of an event to tell it from another in its place. An entry ends with its signature.
+ENDING_BYTES = 16
+
+
+class Place(NamedTuple):
+    """An event, as much as is needed to know it again."""
+
+    position: int
+    stream: str
+    version: int
+    ending: bytes
 
 
 class Index(ABC):
@@ -35,6 +46,10 @@ class Index(ABC):
 
     @abstractmethod
     def has_index(self) -> bool: ...
+
+    @abstractmethod
+    def places_from(self, position: int) -> list[Place]:
+        """The event at a position and all after it, in order."""
 
     def index(self, execute: Execute, summaries: Iterable[MatchSummary]) -> None:
         for summary in summaries:
@@ -116,9 +131,3 @@ class Index(ABC):
 
     def position(self) -> int:
         return int(self.query(f"SELECT COALESCE(MAX({self.position_column}), 0) FROM {self.events_table_name}")[0][0])
-
-    def changes_after(self, position: int) -> list[Any]:
-        """Rows of position, stream and version."""
-        column = self.position_column
-        columns = f"{column}, originator_id, originator_version"
-        return self.query(f"SELECT {columns} FROM {self.events_table_name} WHERE {column} > ? ORDER BY 1", position)

@@ -10,7 +10,8 @@ from match_domain.engine.errors import MatchError
 from match_domain.log.replay import replay
 from match_domain.match.match import Match
 from match_service.store.database import Database
-from match_service.store.errors import no_such_match
+from match_service.store.errors import not_stored
+from match_service.store.index import Place
 from match_service.store.records import MATCH_STREAM, SECRETS_STREAM, Record
 
 # A position beyond every match, from which a list starts.
@@ -19,18 +20,28 @@ NEWEST = 2**62
 
 @dataclass(frozen=True)
 class Change:
-    """What is saved together or not at all. `summary` is given when more than the entry count has changed."""
+    """What is saved together or not at all. `summary` is given when more than the entry count has changed.
+
+    Nothing is saved unless the store has the entry that the change `follows`, whose hash stands for all before it.
+    """
 
     match_id: str
     entries: Sequence[Entry]
     summary: MatchSummary | None = None
     secrets: MatchSecrets | None = None
+    follows: Entry | None = None
+    # The secrets that these replace, which the store must likewise have.
+    replaces: MatchSecrets | None = None
+
+    def __post_init__(self) -> None:
+        if self.entries and self.entries[0].number != (self.follows.number if self.follows else 0) + 1:
+            raise ValueError("A change must start a log, or give the entry that it follows.")
 
     def records(self) -> Iterator[Record]:
-        for entry in self.entries:
-            yield Record(MATCH_STREAM + self.match_id, entry.number, entry)
+        for index, entry in enumerate(self.entries):
+            yield Record(MATCH_STREAM + self.match_id, entry.number, entry, None if index else self.follows)
         if self.secrets is not None:
-            yield Record(SECRETS_STREAM + self.match_id, self.secrets.reseats + 1, self.secrets)
+            yield Record(SECRETS_STREAM + self.match_id, self.secrets.reseats + 1, self.secrets, self.replaces)
 
 
 class MatchRepository:
@@ -44,7 +55,7 @@ class MatchRepository:
         """The entries as they are, unchecked, so that a damaged log can still be audited."""
         entries = self.entries(match_id)
         if not entries:
-            raise no_such_match(match_id)
+            raise not_stored(match_id)
         return entries
 
     def entries(self, match_id: str, after: int = 0) -> list[Entry]:
@@ -85,16 +96,20 @@ class MatchRepository:
         with self._database.index() as index:
             return index.deadlines()
 
-    def grown_since(self, position: int) -> tuple[int, dict[str, int]]:
-        """The store's position now, and the last entry of each match that has grown since the given one."""
+    def last_place(self) -> Place:
+        """The store's last event."""
         with self._database.index() as index:
-            changes = index.changes_after(position)
-        grown = {
-            stream.removeprefix(MATCH_STREAM): number
-            for _, stream, number in changes
-            if stream.startswith(MATCH_STREAM)
-        }
-        return changes[-1][0] if changes else position, grown
+            places = index.places_from(index.position())
+        return places[-1] if places else Place(0, "", 0, b"")
+
+    def grown_since(self, place: Place) -> tuple[Place, dict[str, Place]] | None:
+        """The store's last event, and the last entry of each match that has grown. None if the store has gone back."""
+        with self._database.index() as index:
+            places = index.places_from(place.position)
+        if places[:1] != [place]:
+            return None
+        entries = (one for one in places[1:] if one.stream.startswith(MATCH_STREAM))
+        return places[-1], {one.stream.removeprefix(MATCH_STREAM): one for one in entries}
 
     def rebuild_missing_index(self) -> None:
         with self._database.index() as index:

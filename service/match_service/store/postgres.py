@@ -1,6 +1,5 @@
 """The store in PostgreSQL, shared by any number of servers."""
 
-import inspect
 import logging
 import os
 import secrets
@@ -17,7 +16,7 @@ from psycopg.rows import dict_row, tuple_row
 
 from match_domain.engine.errors import bad_request
 from match_service.store.events import Events
-from match_service.store.index import HEARTBEAT_TABLE, Execute, Index
+from match_service.store.index import ENDING_BYTES, HEARTBEAT_TABLE, Execute, Index, Place
 
 _TABLE = "matchctl_events"
 # Held while the tables are made, so that replicas can start together.
@@ -36,24 +35,58 @@ _SETTINGS = {
     "POSTGRES_IDLE_IN_TRANSACTION_SESSION_TIMEOUT": "30",
 }
 
+# A row that does not follow what is stored gets no stream, which the table refuses. So no reply is waited for before
+# the commit. It gets no state either, as PostgreSQL would quote that in its log.
+_INSERT = f"""
+    INSERT INTO {_TABLE} (originator_id, originator_version, topic, state)
+    SELECT CASE WHEN fits THEN stream END, version, kind, CASE WHEN fits THEN content END
+    FROM (
+        SELECT *, follows IS NULL OR follows = (
+            SELECT state FROM {_TABLE} WHERE originator_id = stream AND originator_version = version - 1
+        ) AS fits
+        FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[], %b::bytea[])
+            AS offered (stream, version, kind, content, follows)
+        OFFSET 0
+    ) AS checked
+"""
+
 # The pool would warn of each dead connection, and the store reports an outage once.
 logging.getLogger("psycopg").setLevel(logging.ERROR)
 
 
 class _Recorder(PostgresApplicationRecorder, Index):
-    position_column, serial_type, bytes_type = "notification_id", "BIGSERIAL", "BYTEA"
+    """Reads and writes are tried once, where the library tries ten times. A client retries by command id."""
 
-    # The library tries ten times. Here a failure goes straight back to the client, which retries by command id.
-    select_events = inspect.unwrap(PostgresApplicationRecorder.select_events)
+    position_column, serial_type, bytes_type = "notification_id", "BIGSERIAL", "BYTEA"
 
     def __init__(self, datastore: PostgresDatastore) -> None:
         super().__init__(datastore, events_table_name=_TABLE)
         self.sender = secrets.token_hex(8)
 
+    def select_events(self, originator_id: Any, *, gt: int | None = None, **_: Any) -> list[StoredEvent]:
+        rows = self.query(
+            f"SELECT originator_version, topic, state FROM {_TABLE}"
+            " WHERE originator_id = ? AND originator_version > ? ORDER BY 1",
+            originator_id,
+            gt or 0,
+        )
+        return [StoredEvent(originator_id, *row) for row in rows]
+
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+        rows = ((one.originator_id, one.originator_version, one.topic, one.state) for one in stored_events)
+        columns = [*map(list, zip(*rows, strict=True)), kwargs["follows"]]
         with self.datastore.get_connection() as connection, connection.pipeline(), connection.transaction():
-            self._insert_stored_events(connection.cursor(), stored_events)
-            self.index(_executor(connection), kwargs.get("summaries", ()))
+            # One writer at a time, so that positions are in the order of the commits.
+            connection.execute(f"LOCK TABLE {_TABLE} IN EXCLUSIVE MODE", prepare=True)
+            self._notify_channel(connection.cursor())
+            connection.execute(_INSERT, columns, prepare=True)
+            self.index(_executor(connection), kwargs["summaries"])
+
+    def places_from(self, position: int) -> list[Place]:
+        ending = f"substring(state FROM length(state) - {ENDING_BYTES - 1})"
+        columns = f"notification_id, originator_id, originator_version, {ending}"
+        statement = f"SELECT {columns} FROM {_TABLE} WHERE notification_id >= ? ORDER BY 1"
+        return [Place(*row) for row in self.query(statement, position)]
 
     def _notify_channel(self, curs: psycopg.Cursor[Any]) -> None:
         # An acknowledged move must be on disk, whatever the database's default.

@@ -32,6 +32,8 @@ class Record:
     originator_id: str
     originator_version: int
     message: Any
+    # What the stream must hold at the version before, or this record is not saved.
+    follows: Message | None = None
 
 
 class ProtobufMapper(Mapper[str]):

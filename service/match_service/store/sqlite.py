@@ -9,16 +9,16 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from pathlib import Path
 from typing import Any, cast
 
-from eventsourcing.persistence import PersistenceError, StoredEvent
+from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteFactory
 
 from match_domain.engine.errors import bad_request
 from match_service.store.errors import StoreError
 from match_service.store.events import Events
-from match_service.store.index import HEARTBEAT_TABLE, Execute, Index
+from match_service.store.index import ENDING_BYTES, HEARTBEAT_TABLE, Execute, Index, Place
 
 _OPEN_ATTEMPTS = 40
-_ROWS_A_STATEMENT = 200
+_ROWS_A_STATEMENT = 190
 
 
 class _Recorder(SQLiteApplicationRecorder, Index):
@@ -29,20 +29,30 @@ class _Recorder(SQLiteApplicationRecorder, Index):
 
     def _insert_events(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
         # Many rows a statement. For each statement, and each row read, this thread must win the GIL back.
-        for first in range(0, len(stored_events), _ROWS_A_STATEMENT):
-            rows = stored_events[first : first + _ROWS_A_STATEMENT]
-            values = [
-                value for one in rows for value in (one.originator_id, one.originator_version, one.topic, one.state)
-            ]
-            c.execute(self.insert_events_statement + ", (?, ?, ?, ?)" * (len(rows) - 1), values)
-        self.index(c.execute, kwargs.get("summaries", ()))
+        table = self.events_table_name
+        before = f"SELECT state FROM {table} WHERE originator_id = column1 AND originator_version = column2 - 1"
+        rows = [
+            (one.originator_id, one.originator_version, one.topic, one.state, follows)
+            for one, follows in zip(stored_events, kwargs["follows"], strict=True)
+        ]
+        for first in range(0, len(rows), _ROWS_A_STATEMENT):
+            some = rows[first : first + _ROWS_A_STATEMENT]
+            c.execute(
+                f"INSERT INTO {table} SELECT column1, column2, column3, column4"
+                f" FROM (VALUES {', '.join(['(?, ?, ?, ?, ?)'] * len(some))})"
+                f" WHERE column5 IS NULL OR column5 = ({before})",
+                [value for row in some for value in row],
+            )
+            if c.sqlite_cursor.rowcount != len(some):
+                raise IntegrityError
+        self.index(c.execute, kwargs["summaries"])
 
-    def changes_after(self, position: int) -> list[Any]:
+    def places_from(self, position: int) -> list[Place]:
         """In one row, for the same reason."""
-        changes = "json_group_array(json_array(rowid, originator_id, originator_version))"
-        return sorted(
-            json.loads(self.query(f"SELECT {changes} FROM {self.events_table_name} WHERE rowid > ?", position)[0][0])
-        )
+        place = f"json_array(rowid, originator_id, originator_version, hex(substr(state, -{ENDING_BYTES})))"
+        statement = f"SELECT json_group_array({place}) FROM {self.events_table_name} WHERE rowid >= ?"
+        rows = json.loads(self.query(statement, position)[0][0])
+        return sorted(Place(at, stream, version, bytes.fromhex(ending)) for at, stream, version, ending in rows)
 
     def query(self, statement: str, *values: object) -> list[Any]:
         with self.datastore.transaction(commit=False) as cursor:

@@ -31,7 +31,8 @@ class Store:
 
     def take_identity(self, identity: StoreCreated) -> None:
         """Become the store that is being moved here, so that its command ids keep their meaning."""
-        self._database.append([Record(STORE_STREAM, len(self._database.read(STORE_STREAM)) + 1, identity)])
+        earlier = self._database.read(STORE_STREAM)
+        self._database.append([Record(STORE_STREAM, len(earlier) + 1, identity, self.identity)])
         self.identity = identity
 
     def position(self) -> int:

@@ -17,6 +17,7 @@ from match_domain.log.chain import encode
 from match_domain.log.replay import replay
 from match_domain.match.envelopes import has_unknown_fields
 from match_domain.match.opening import newer
+from match_service.store.errors import ConflictError
 from match_service.store.matches import Change
 from match_service.store.store import STORE_VERSION, Store
 
@@ -62,16 +63,28 @@ def read_store_file(path: Path, store: Store, progress: Progress) -> int:
     if identity.store_id != store.identity.store_id and (store.matches.ids() or store.tokens.changes()):
         raise bad_request(f"{path} is a whole store, and can only go into an empty one.")
     count = sum(_check(part.match, store) for part in _parts(path) if part.HasField("match"))
+    try:
+        _fill(store, path, progress(count))
+    except ConflictError:
+        raise MatchError(
+            Reason.REASON_DIFFERENT_LOG,
+            f"The store has been changed in ways that {path} does not continue."
+            " Stop its servers and run this again, or use an empty store.",
+        ) from None
+    return count
+
+
+def _fill(store: Store, path: Path, progress: AbstractContextManager[Callable[[], object]]) -> None:
+    identity = next(_parts(path)).identity
     if identity.store_id != store.identity.store_id:
         store.take_identity(identity)
     tokens = [part.tokens for part in _parts(path) if part.HasField("tokens")]
     for version in range(len(store.tokens.changes()), len(tokens)):
-        store.tokens.save(version + 1, tokens[version])
-    with progress(count) as advance:
+        store.tokens.save(tokens[:version], tokens[version])
+    with progress as advance:
         for match in (part.match for part in _parts(path) if part.HasField("match")):
             _save(match, store)
             advance()
-    return count
 
 
 def _parts(path: Path) -> Iterator[StorePart]:
@@ -118,8 +131,9 @@ def _save(match: StoredMatch, store: Store) -> None:
     entries = list(match.entries)
     summary = replay(entries).summary()
     match_id = summary.id
-    if added := entries[len(store.matches.entries(match_id)) :]:
+    stored = len(store.matches.entries(match_id))
+    if added := entries[stored:]:
         secrets = (
             match.secrets if match.HasField("secrets") and match.secrets != store.matches.secrets(match_id) else None
         )
-        store.matches.save([Change(match_id, added, summary, secrets)])
+        store.matches.save([Change(match_id, added, summary, secrets, entries[stored - 1] if stored else None)])

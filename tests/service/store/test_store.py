@@ -201,7 +201,7 @@ def test_closing_waits_for_a_query_in_another_thread_and_refuses_later_ones(stor
 
     def poll(opened, begun):
         while True:
-            opened.matches.grown_since(0)
+            opened.matches.last_place()
             begun.set()
 
     with ThreadPoolExecutor(1) as thread:
