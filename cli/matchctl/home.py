@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -25,8 +26,9 @@ class Home:
     def store(self) -> Path:
         return self.path / "matches.sqlite"
 
-    @property
+    @cached_property
     def keyring(self) -> Keyring:
+        """One for the whole command, since it remembers that it had a key."""
         return Keyring(self.path / "keys")
 
     @property

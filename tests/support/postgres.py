@@ -3,9 +3,10 @@
 import os
 import secrets
 import shutil
+import signal
 import subprocess
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -22,6 +23,13 @@ HOW_TO_GET_ONE = (
 )
 # Every character that a URL must escape.
 PASSWORD = "p@ss:w/rd%?#"
+# PostgreSQL and PgBouncer refuse to run as root.
+USER = "nobody" if os.geteuid() == 0 else None
+
+
+def hand_over(folder):
+    for path in (folder, *folder.iterdir()) if USER else ():
+        shutil.chown(path, USER)
 
 
 def programs():
@@ -33,18 +41,42 @@ def programs():
 class Cluster:
     """A server of the test's own, which it may stop and start."""
 
-    def __init__(self):
+    def __init__(self, standby_of=None):
+        """`standby_of` is the URL of a server to copy, and to follow from then on without being waited for."""
         self.programs = programs() or missing(HOW_TO_GET_ONE)
         self.folder = Path(tempfile.mkdtemp(prefix="matchctl-pg-"))
-        # PostgreSQL refuses to run as root.
-        self._user = "nobody" if os.geteuid() == 0 else None
         (self.folder / "password").write_text(PASSWORD)
-        for path in (self.folder, self.folder / "password") if self._user else ():
-            shutil.chown(path, self._user)
+        hand_over(self.folder)
         self.port = free_port()
         self.url = f"postgresql://judge:{quote(PASSWORD, safe='')}@127.0.0.1:{self.port}/postgres?sslmode=disable"
-        self._run("initdb", "-D", "data", "-U", "judge", "--pwfile=password", "-A", "scram-sha-256", "-EUTF8", "-N")
+        if standby_of:
+            self._run("pg_basebackup", "-D", "data", "-d", standby_of, "-R", "-N", "--checkpoint=fast")
+        else:
+            self._run("initdb", "-D", "data", "-U", "judge", "--pwfile=password", "-A", "scram-sha-256", "-EUTF8", "-N")
         self.start()
+
+    def url_through(self, port):
+        return self.url.replace(f":{self.port}/", f":{port}/")
+
+    def promote(self):
+        self._run("pg_ctl", "-D", "data", "-w", "promote")
+
+    @contextmanager
+    def frozen(self):
+        """Its connections stay open, and nothing is answered."""
+        first = int((self.folder / "data" / "postmaster.pid").read_text().split()[0])
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            os.kill(first, signal.SIGSTOP)
+            others = connection.execute("SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()").fetchall()
+        try:
+            for (pid,) in others:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGSTOP)
+            yield
+        finally:
+            for (pid,) in [*others, (first,)]:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGCONT)
 
     def start(self):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
@@ -60,9 +92,7 @@ class Cluster:
         shutil.rmtree(self.folder)
 
     def _run(self, program, *words):
-        subprocess.run(
-            [self.programs / program, *words], cwd=self.folder, user=self._user, check=True, capture_output=True
-        )
+        subprocess.run([self.programs / program, *words], cwd=self.folder, user=USER, check=True, capture_output=True)
 
 
 def _docker_answers():
@@ -80,7 +110,7 @@ def _any_postgres():
     if url := os.environ.get("MATCHCTL_TEST_POSTGRES"):
         yield url
     elif _docker_answers():
-        from testcontainers.postgres import PostgresContainer
+        from testcontainers.community.postgres import PostgresContainer
 
         with PostgresContainer("postgres:17-alpine", driver=None) as container:
             yield container.get_connection_url()
@@ -101,9 +131,9 @@ def new_database(pytestconfig):
     only_in_slow_tier(pytestconfig)
     names = []
 
-    def create():
+    def create(settings=""):
         names.append(f"matchctl_test_{secrets.token_hex(6)}")
-        execute(url, f"CREATE DATABASE {names[-1]}")
+        execute(url, f"CREATE DATABASE {names[-1]} {settings}")
         return urlsplit(url)._replace(path=f"/{names[-1]}").geturl()
 
     with _any_postgres() as url:

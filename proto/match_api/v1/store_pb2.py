@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from match_api.v1 import log_pb2 as match__api_dot_v1_dot_log__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18match_api/v1/store.proto\x12\x0cmatch_api.v1\x1a\x16match_api/v1/log.proto\"8\n\x0cStoreCreated\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x10\n\x08store_id\x18\x02 \x01(\x0c\"o\n\x0cMatchSecrets\x12\r\n\x05seeds\x18\x01 \x03(\x0c\x12)\n\x07tickets\x18\x02 \x03(\x0b\x32\x18.match_api.v1.TicketLock\x12\x14\n\x0crequest_hash\x18\x03 \x01(\x0c\x12\x0f\n\x07reseats\x18\x04 \x01(\r\"0\n\nTicketLock\x12\r\n\x05nonce\x18\x01 \x01(\x0c\x12\x13\n\x0bsecret_hash\x18\x02 \x01(\x0c\"O\n\rTokensChanged\x12\x11\n\torganiser\x18\x01 \x01(\t\x12\x10\n\x06issued\x18\x02 \x01(\x0cH\x00\x12\x11\n\x07revoked\x18\x03 \x01(\x08H\x00\x42\x06\n\x04kind\"\xb2\x01\n\tStorePart\x12.\n\x08identity\x18\x01 \x01(\x0b\x32\x1a.match_api.v1.StoreCreatedH\x00\x12-\n\x06tokens\x18\x02 \x01(\x0b\x32\x1b.match_api.v1.TokensChangedH\x00\x12*\n\x05match\x18\x03 \x01(\x0b\x32\x19.match_api.v1.StoredMatchH\x00\x12\x12\n\x08\x63hecksum\x18\x04 \x01(\x0cH\x00\x42\x06\n\x04kind\"`\n\x0bStoredMatch\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.match_api.v1.Entry\x12+\n\x07secrets\x18\x02 \x01(\x0b\x32\x1a.match_api.v1.MatchSecretsB\x19Z\x17match_api/v1;matchapiv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18match_api/v1/store.proto\x12\x0cmatch_api.v1\x1a\x16match_api/v1/log.proto\"8\n\x0cStoreCreated\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x10\n\x08store_id\x18\x02 \x01(\x0c\"o\n\x0cMatchSecrets\x12\r\n\x05seeds\x18\x01 \x03(\x0c\x12)\n\x07tickets\x18\x02 \x03(\x0b\x32\x18.match_api.v1.TicketLock\x12\x14\n\x0crequest_hash\x18\x03 \x01(\x0c\x12\x0f\n\x07reseats\x18\x04 \x01(\r\"\x1d\n\tMatchMade\x12\x10\n\x08match_id\x18\x01 \x01(\t\"0\n\nTicketLock\x12\r\n\x05nonce\x18\x01 \x01(\x0c\x12\x13\n\x0bsecret_hash\x18\x02 \x01(\x0c\"O\n\rTokensChanged\x12\x11\n\torganiser\x18\x01 \x01(\t\x12\x10\n\x06issued\x18\x02 \x01(\x0cH\x00\x12\x11\n\x07revoked\x18\x03 \x01(\x08H\x00\x42\x06\n\x04kind\"\xb2\x01\n\tStorePart\x12.\n\x08identity\x18\x01 \x01(\x0b\x32\x1a.match_api.v1.StoreCreatedH\x00\x12-\n\x06tokens\x18\x02 \x01(\x0b\x32\x1b.match_api.v1.TokensChangedH\x00\x12*\n\x05match\x18\x03 \x01(\x0b\x32\x19.match_api.v1.StoredMatchH\x00\x12\x12\n\x08\x63hecksum\x18\x04 \x01(\x0cH\x00\x42\x06\n\x04kind\"u\n\x0bStoredMatch\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.match_api.v1.Entry\x12+\n\x07secrets\x18\x02 \x01(\x0b\x32\x1a.match_api.v1.MatchSecrets\x12\x13\n\x0b\x63ommand_key\x18\x03 \x01(\tB\x19Z\x17match_api/v1;matchapiv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,12 +37,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STORECREATED']._serialized_end=122
   _globals['_MATCHSECRETS']._serialized_start=124
   _globals['_MATCHSECRETS']._serialized_end=235
-  _globals['_TICKETLOCK']._serialized_start=237
-  _globals['_TICKETLOCK']._serialized_end=285
-  _globals['_TOKENSCHANGED']._serialized_start=287
-  _globals['_TOKENSCHANGED']._serialized_end=366
-  _globals['_STOREPART']._serialized_start=369
-  _globals['_STOREPART']._serialized_end=547
-  _globals['_STOREDMATCH']._serialized_start=549
-  _globals['_STOREDMATCH']._serialized_end=645
+  _globals['_MATCHMADE']._serialized_start=237
+  _globals['_MATCHMADE']._serialized_end=266
+  _globals['_TICKETLOCK']._serialized_start=268
+  _globals['_TICKETLOCK']._serialized_end=316
+  _globals['_TOKENSCHANGED']._serialized_start=318
+  _globals['_TOKENSCHANGED']._serialized_end=397
+  _globals['_STOREPART']._serialized_start=400
+  _globals['_STOREPART']._serialized_end=578
+  _globals['_STOREDMATCH']._serialized_start=580
+  _globals['_STOREDMATCH']._serialized_end=697
 # @@protoc_insertion_point(module_scope)

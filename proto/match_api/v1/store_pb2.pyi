@@ -33,7 +33,7 @@ class StoreCreated(_message.Message):
     format_version: _builtins.int
     """The version of the store's layout."""
     store_id: _builtins.bytes
-    """Random, so that the same command id gives different match ids in different stores."""
+    """Random, and part of the key under which a command is remembered."""
     def __init__(
         self,
         *,
@@ -85,6 +85,28 @@ class MatchSecrets(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MatchSecrets: _TypeAlias = MatchSecrets  # noqa: Y015
+
+@_typing.final
+class MatchMade(_message.Message):
+    """Which match a command made. Saved together with the opening, under the command's key."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    """The match's id."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MatchMade: _TypeAlias = MatchMade  # noqa: Y015
 
 @_typing.final
 class TicketLock(_message.Message):
@@ -194,6 +216,9 @@ class StoredMatch(_message.Message):
 
     ENTRIES_FIELD_NUMBER: _builtins.int
     SECRETS_FIELD_NUMBER: _builtins.int
+    COMMAND_KEY_FIELD_NUMBER: _builtins.int
+    command_key: _builtins.str
+    """The key of the command that made it. Empty if there was none, or if the key is the match's id."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Entry]:
         """Its log."""
@@ -207,10 +232,11 @@ class StoredMatch(_message.Message):
         *,
         entries: _abc.Iterable[_log_pb2.Entry] | None = ...,
         secrets: Global___MatchSecrets | None = ...,
+        command_key: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["secrets", b"secrets"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "secrets", b"secrets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["command_key", b"command_key", "entries", b"entries", "secrets", b"secrets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

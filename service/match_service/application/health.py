@@ -1,4 +1,4 @@
-"""Whether a server can do its work, which is whether its store answers."""
+"""Whether a server can do its work, which is whether its store is there and answers."""
 
 import asyncio
 import logging
@@ -32,7 +32,7 @@ async def follow_the_store(store: Store, metrics: Metrics, report: Callable[[boo
 
 async def _trouble(store: Store) -> str:
     try:
-        await asyncio.to_thread(store.position)
+        await asyncio.to_thread(store.probe)
     except MatchError as error:
         return str(error)
     return ""

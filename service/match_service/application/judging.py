@@ -10,7 +10,7 @@ from match_domain.log.dice import SEED_BYTES
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.rulings import check_ruling
 from match_domain.match.state import SPECTATOR
-from match_service.application.match_ids import whole_id
+from match_service.application.match_ids import new_match_id, whole_id
 from match_service.application.organising import Organising
 from match_service.auth.caller import Caller
 from match_service.auth.tickets import new_lock, tickets_for
@@ -33,7 +33,7 @@ class Judging:
         ruling = cause.ruling
         ruling.organiser = caller.organiser
         if ruling.HasField("rewind"):
-            ruling.rewind.fork_id = self._organising.new_match_id(request.command_id and live.id + request.command_id)
+            ruling.rewind.fork_id = new_match_id()
         entry = await self._matches.record(live, cause, saved_with=partial(self._saved_with, ruling))
         match = live.as_known_to(SPECTATOR)
         response = api.RuleResponse(match=match.summary(), entry=entry)
@@ -41,7 +41,7 @@ class Judging:
         if ruling.HasField("reseat"):
             response.tickets.append(tickets_for(live.id, live.secrets, key, address)[ruling.reseat.seat - 1])
         elif ruling.HasField("rewind"):
-            fork = await self._matches.get(ruling.rewind.fork_id)
+            fork = await self._matches.get(live.entry(entry).cause.ruling.rewind.fork_id)
             response.fork.CopyFrom(fork.as_known_to(SPECTATOR).summary())
             response.tickets.extend(tickets_for(fork.id, fork.secrets, key, address))
         return response

@@ -9,7 +9,10 @@ _MATCHES_LOOKED_AT = 500
 
 def check_keys_are_private(keyring: Keyring) -> None:
     if exposed := keyring.exposed_files():
-        raise bad_request(f"Anyone on this machine can read {exposed[0]}. Run: chmod 600 {exposed[0]}")
+        raise bad_request(
+            f"Anyone on this machine can read {exposed[0]}. On a disk that keeps no permissions, such as FAT, mount it"
+            f" with umask=077 or move MATCHCTL_HOME to another. Otherwise run: chmod 600 {exposed[0]}"
+        )
 
 
 def check_keys_are_present(keyring: Keyring, store: Store) -> None:

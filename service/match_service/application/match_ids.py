@@ -1,7 +1,8 @@
-"""Which match a caller means."""
+"""The ids of matches: making one, and finding which a caller means."""
 
 import asyncio
 import re
+import secrets
 
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.match.opening import MATCH_ID
@@ -9,6 +10,11 @@ from match_service.auth.caller import Caller
 from match_service.store import Store, no_such_match
 
 _CANDIDATES_SHOWN = 5
+
+
+def new_match_id() -> str:
+    """Random. One that followed from the request would name a second match once a restore had lost the first."""
+    return secrets.token_hex(8)
 
 
 async def whole_id(store: Store, caller: Caller, name: str) -> str:

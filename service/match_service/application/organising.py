@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from random import Random
@@ -26,7 +27,7 @@ from match_domain.match.opening import MAX_LABELS, draft_opening, plain_plan, ti
 from match_service.application.archive import require_clean
 from match_service.application.batches import in_batches
 from match_service.application.heavy_work import HeavyWork
-from match_service.application.match_ids import whole_id
+from match_service.application.match_ids import new_match_id, whole_id
 from match_service.auth.caller import Caller
 from match_service.auth.keyring import Keyring
 from match_service.auth.tickets import check_address, new_lock, tickets_for
@@ -36,6 +37,8 @@ from match_service.store import NEWEST, Change, ConflictError, Store
 
 MAX_SIMULATIONS = 100_000
 MAX_PAGE = 500
+# The second finds the match, if the same command was being carried out elsewhere.
+_ATTEMPTS = 2
 
 _Written = tuple[SignedMatch, list[Sealed]]
 
@@ -73,8 +76,8 @@ class Organising:
         return api.ListGamesResponse(games=describe_games(request))
 
     async def get_server_key(self, caller: Caller, request: api.GetServerKeyRequest) -> api.GetServerKeyResponse:
-        current = self._keyring.current.public
-        return api.GetServerKeyResponse(server_key=current, retired_keys=self._keyring.public_keys()[1:])
+        current, *retired = self._keyring.keys_in_use()
+        return api.GetServerKeyResponse(server_key=current, retired_keys=retired)
 
     async def create_match(self, caller: Caller, request: api.CreateMatchRequest) -> api.CreateMatchResponse:
         def write(match_id: str, seed: bytes) -> _Written:
@@ -149,7 +152,7 @@ class Organising:
 
     def _simulate(self, draft: Opening, bots: Sequence[Bot], rng: Random) -> Change:
         key = self._keyring.current
-        signed_match, log = SignedMatch.open(draft, secrets.token_hex(8), rng.randbytes(SEED_BYTES), key, now())
+        signed_match, log = SignedMatch.open(draft, new_match_id(), rng.randbytes(SEED_BYTES), key, now())
         play_out(signed_match, log, bots, rng, now)
         admit_log(sealed.entry for sealed in log)
         return Change(signed_match.match.id, [sealed.entry for sealed in log], signed_match.match.summary())
@@ -157,38 +160,35 @@ class Organising:
     async def _open(
         self, caller: Caller, command_id: str, asked: bytes, address: str, write: Callable[[str, bytes], _Written]
     ) -> api.CreateMatchResponse:
-        """Store a new match. Its id follows from the command id, so the store itself stops a second copy."""
+        """Store a new match, unless the command has made one. The store itself stops a second copy."""
         address = self.ticket_address(address)
         check_command_id(command_id)
-        match_id, request_hash = self.new_match_id(command_id), sha256(asked).digest()
-        made_by = command_id and (await asyncio.to_thread(self._store.matches.secrets, match_id)).request_hash
-        if made_by and made_by != request_hash:
-            raise _reused(command_id, match_id)
-        signed_match, log = await self._heavy.call(caller, partial(write, match_id, secrets.token_bytes(SEED_BYTES)))
-        match = signed_match.match
-        locks = [new_lock(self._keyring.signer(signed_match.chain.server_key)) for _ in match.game.seats]
-        kept = MatchSecrets(seeds=signed_match.seeds, tickets=locks, request_hash=request_hash)
-        try:
-            await self._writer.commit(Change(match_id, [sealed.entry for sealed in log], match.summary(), kept))
-        except ConflictError:
-            kept = await asyncio.to_thread(self._store.matches.secrets, match_id)
-            if kept.request_hash != request_hash:
-                raise _reused(command_id, match_id) from None
-            match = await self._heavy.call(caller, partial(self._store.matches.get, match_id))
-            while match.era.superseded_by:
-                match_id = match.era.superseded_by
-                match = await self._heavy.call(caller, partial(self._store.matches.get, match_id))
-                kept = await asyncio.to_thread(self._store.matches.secrets, match_id)
-        key = self._keyring.signer(match.era.opening.server_key)
-        tickets = tickets_for(match_id, kept, key, address)
-        return api.CreateMatchResponse(match=match.summary(), tickets=tickets, existed=match is not signed_match.match)
+        command_key, request_hash = command_id and self._store.command_key(command_id), sha256(asked).digest()
+        for _ in range(_ATTEMPTS):
+            if command_key and (made := await asyncio.to_thread(self._store.matches.made_by, command_key)):
+                break
+            match_id = new_match_id()
+            signed_match, log = await self._heavy.call(caller, partial(write, match_id, secrets.token_bytes(SEED_BYTES)))
+            match, key = signed_match.match, self._keyring.signer(signed_match.chain.server_key)
+            locks = [new_lock(key) for _ in match.game.seats]
+            kept = MatchSecrets(seeds=signed_match.seeds, tickets=locks, request_hash=request_hash)
+            entries = [sealed.entry for sealed in log]
+            with suppress(ConflictError):
+                await self._writer.commit(Change(match_id, entries, match.summary(), kept, command_key=command_key))
+                return api.CreateMatchResponse(match=match.summary(), tickets=tickets_for(match_id, kept, key, address))
+        else:
+            raise MatchError(Reason.REASON_UNAVAILABLE, "The store did not take the new match. Try again.")
+        if (await asyncio.to_thread(self._store.matches.secrets, made)).request_hash != request_hash:
+            raise _reused(command_id, made)
+        return await self._heavy.call(caller, partial(self._made_before, made, address))
 
-    def new_match_id(self, command_id: str) -> str:
-        return (
-            sha256(self._store.identity.store_id + command_id.encode()).hexdigest()[:16]
-            if command_id
-            else secrets.token_hex(8)
-        )
+    def _made_before(self, match_id: str, address: str) -> api.CreateMatchResponse:
+        """If the match has been rewound, the one that counts in its place."""
+        while later := (match := self._store.matches.get(match_id)).era.superseded_by:
+            match_id = later
+        key = self._keyring.signer(match.era.opening.server_key)
+        tickets = tickets_for(match_id, self._store.matches.secrets(match_id), key, address)
+        return api.CreateMatchResponse(match=match.summary(), tickets=tickets, existed=True)
 
     def ticket_address(self, asked_for: str) -> str:
         return check_address(asked_for) if asked_for else self.address

@@ -27,7 +27,9 @@ class Caller:
         expected = locks[seat - 1].secret_hash if 1 <= seat <= len(locks) else b""
         if not hmac.compare_digest(expected, secret_hash(self.ticket.secret)):
             raise MatchError(
-                Reason.REASON_BAD_CREDENTIAL, "This ticket is not valid, or was replaced. Ask the organiser for yours."
+                Reason.REASON_BAD_CREDENTIAL,
+                "This ticket is not valid, or was replaced, or is newer than a backup that the store was restored from."
+                " Ask the organiser for yours.",
             )
         return seat
 

@@ -1,7 +1,9 @@
 """Signing keys, in files that only their owner can read."""
 
+import logging
 import os
 import secrets
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +11,12 @@ from pathlib import Path
 
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.keys import SigningKey, fingerprint
+from match_service.disk import make_folder, sync_file, sync_folder
+
+if sys.platform != "win32":
+    import fcntl
+
+logger = logging.getLogger(__name__)
 
 
 class Keyring:
@@ -18,15 +26,38 @@ class Keyring:
         self.folder = folder
         self._file = folder / f"{name}.key"
         self._known: dict[bytes, SigningKey] = {}
+        self._last: SigningKey | None = None
+        self._missed = False
 
     @property
     def current(self) -> SigningKey:
-        """Made on first use. Read anew each time, so that a running server takes up a rotation."""
-        if not self._file.exists():
-            # A link never replaces, so two processes that start together end up with the same key.
-            with self._draft() as draft, suppress(FileExistsError):
-                self._file.hardlink_to(draft)
-        return self._read(self._file)
+        """Made on first use, and never after one was seen. Read anew each time, to take up a rotation."""
+        if self._last is None and not self._file.exists():
+            self._create()
+        try:
+            self._last, self._missed = self._read(self._file), False
+        except FileNotFoundError:
+            if self._last is None:
+                raise
+            if not self._missed:
+                logger.error("%s has gone. Put it back: after a restart, its matches cannot go on.", self._file)
+            self._missed = True
+            raise MatchError(
+                Reason.REASON_NOT_ALLOWED,
+                f"The key {fingerprint(self._last.public)} has gone from the server's keys folder, so it opens no"
+                " match. Its operator must put the folder back.",
+            ) from None
+        return self._last
+
+    def keys_in_use(self) -> list[bytes]:
+        """The public keys, the current one first. Those whose files have gone still sign their matches."""
+        try:
+            current = self.current
+        except MatchError:
+            if not (self._missed and self._last):
+                raise
+            return list(dict.fromkeys([self._last.public, *self._known]))
+        return list(dict.fromkeys([current.public, *self.public_keys()]))
 
     def public_keys(self) -> list[bytes]:
         """The current one first. Nothing is created."""
@@ -43,11 +74,14 @@ class Keyring:
         return self._known[public_key]
 
     def rotate(self) -> SigningKey:
-        with suppress(FileExistsError):
-            retired = self._file.with_stem(f"{self._file.stem}-{fingerprint(self.current.public)}")
-            retired.hardlink_to(self._file.resolve())
-        with self._draft() as draft:
-            draft.replace(self._file)
+        retired = self.current
+        # In this order, so that a crash never leaves the old key without a file.
+        for file, secret in (
+            (self._file.with_stem(f"{self._file.stem}-{fingerprint(retired.public)}"), retired.secret),
+            (self._file, secrets.token_bytes(32)),
+        ):
+            with self._draft(secret) as draft:
+                draft.replace(file)
         return self.current
 
     def exposed_files(self) -> list[Path]:
@@ -64,15 +98,40 @@ class Keyring:
             ) from None
         return self._known.setdefault(key.public, key)
 
+    def _create(self) -> None:
+        """It never replaces a file, so two processes that start together end up with the same key."""
+        with self._draft(secrets.token_bytes(32)) as draft, suppress(FileExistsError):
+            try:
+                self._file.hardlink_to(draft)
+            except OSError:
+                # FAT and exFAT have no hard links.
+                _rename_unless_taken(draft, self._file)
+
     @contextmanager
-    def _draft(self) -> Iterator[Path]:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    def _draft(self, secret: bytes) -> Iterator[Path]:
+        """A whole key under another name. The name that the block gives it is on disk afterwards."""
+        make_folder(self.folder, 0o700)
         descriptor, name = tempfile.mkstemp(dir=self.folder)
         try:
             with os.fdopen(descriptor, "w", encoding="ascii") as draft:
-                draft.write(secrets.token_hex(32) + "\n")
+                draft.write(secret.hex() + "\n")
                 draft.flush()
-                os.fsync(descriptor)
+                sync_file(descriptor)
             yield Path(name)
         finally:
             Path(name).unlink(missing_ok=True)
+        sync_folder(self.folder)
+
+
+def _rename_unless_taken(draft: Path, file: Path) -> None:
+    if sys.platform == "win32":
+        # There a rename never replaces.
+        draft.rename(file)
+        return
+    folder = os.open(file.parent, os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        if not file.exists():
+            draft.rename(file)
+    finally:
+        os.close(folder)

@@ -71,6 +71,7 @@ async def serving(
 ) -> AsyncIterator[str]:
     """Serve for as long as the block runs. Gives the address, with the real port if 0 was asked for."""
     listen, metrics = check_address(listen).removeprefix(TLS), metrics or Metrics(application)
+    application.store.check_writable()
     server = grpc.aio.server(options=_OPTIONS)
     calls = RemoteCalls(application, metrics, CALLER_GONE)
     handlers = {method.name: Method(calls, method).handler() for method in SERVICE.methods}

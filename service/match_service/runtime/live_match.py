@@ -101,7 +101,13 @@ class LiveMatch:
     def recall(self, cause: Cause) -> int:
         """The entry that already records this command, or 0."""
         number = self._commands.get((cause.seat, cause.command_id), 0)
-        if number and Entry.FromString(self._entries[number - 1]).cause != cause:
+        if not number:
+            return 0
+        recorded = self._entry(number).cause
+        if recorded.ruling.HasField("rewind"):
+            # The server's choice, and another at each try.
+            recorded.ruling.rewind.fork_id = cause.ruling.rewind.fork_id
+        if recorded != cause:
             raise MatchError(
                 Reason.REASON_COMMAND_ID_REUSED,
                 f"The command id {quoted(cause.command_id)} was used for something else, in entry {number}.",

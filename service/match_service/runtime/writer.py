@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from match_service.store import Change, ConflictError, Store
+from match_service.store import CLOSE_SECONDS, Change, ConflictError, Store
 
 
 class Writer:
@@ -27,6 +27,9 @@ class Writer:
 
     async def close(self) -> None:
         if self._draining is not None:
+            _, hanging = await asyncio.wait([self._draining], timeout=CLOSE_SECONDS)
+            if hanging:
+                self._store.abandon()
             await self._draining
         self._thread.shutdown()
 

@@ -1,6 +1,6 @@
 """Repositories on an event store. Nothing outside this package knows the eventsourcing library."""
 
-from match_service.store.database import is_url
+from match_service.store.database import CLOSE_SECONDS, is_url
 from match_service.store.errors import ConflictError, StoreError, for_callers, no_such_match
 from match_service.store.index import Place
 from match_service.store.matches import NEWEST, Change, MatchRepository
@@ -8,6 +8,7 @@ from match_service.store.store import STORE_VERSION, Store
 from match_service.store.tokens import TokenRepository
 
 __all__ = [
+    "CLOSE_SECONDS",
     "NEWEST",
     "STORE_VERSION",
     "Change",

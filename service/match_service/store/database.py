@@ -16,6 +16,9 @@ from match_service.store.index import Index
 from match_service.store.records import Record
 from match_service.store.sqlite import SqliteEvents, open_sqlite
 
+# How long a stop waits for a query before it gives the database up.
+CLOSE_SECONDS = 2
+
 
 def is_url(location: str) -> bool:
     return "://" in location
@@ -30,7 +33,7 @@ class Database:
         self._calls = 0
         self._closed = False
         self._errors: tuple[type[Exception], ...] = SqliteEvents.errors
-        self._recover: Callable[[], None] = lambda: None
+        self._is_open = False
 
     def open(self, prepare: Callable[[], None]) -> None:
         """`prepare` is run once the tables exist, and on PostgreSQL by one process at a time."""
@@ -44,15 +47,16 @@ class Database:
                 open_sqlite(Path(self.location), opened)
         elif self.location.startswith(("postgresql://", "postgres://")):
             # Here, so that work on a file does not wait for the driver to load.
-            from match_service.store import postgres
+            from match_service.store import postgres, postgres_connections
 
-            parameters = postgres.parse_url(self.location)
-            self.location, self._errors = postgres.describe(parameters), postgres.PostgresEvents.errors
+            connections = postgres_connections.Connections(self.location)
+            self.location, self._errors = connections.location, postgres.PostgresEvents.errors
             with self._in_use():
-                postgres.open_postgres(parameters, opened)
+                postgres.open_postgres(connections, opened)
         else:
             raise bad_request("A store is the path of a SQLite file, or a URL that starts with postgresql://.")
-        self._recover = self._events.recover
+        self._is_open = True
+        self.check_writable = self._events.check_writable
         self.poll_seconds = self._events.poll_seconds
         self.listening = self._events.listening
 
@@ -60,8 +64,20 @@ class Database:
         """A cancelled task's query runs on in its thread, and SQLite crashes if it is closed under one."""
         with self._use:
             self._closed = True
-            self._use.wait_for(lambda: not self._calls)
+            if not self._use.wait_for(lambda: not self._calls, CLOSE_SECONDS):
+                self.abandon()
+                self._use.wait_for(lambda: not self._calls)
         self._events.close()
+
+    def abandon(self) -> None:
+        """Fail the queries that wait for the database, and all later ones."""
+        self._closed = True
+        self._events.interrupt()
+
+    def probe(self) -> None:
+        with self._in_use():
+            self._events.check(afresh=True)
+            self._events.index.position()
 
     def read(self, stream: str, after: int = 0) -> list[Any]:
         with self._in_use():
@@ -85,14 +101,17 @@ class Database:
                 raise StoreError(self.location, "it has been closed")
             self._calls += 1
         try:
+            if self._is_open:
+                self._events.check(afresh=False)
             yield
         except IntegrityError as error:
             raise ConflictError from error
         except Exception as error:
             if not isinstance(error, (PersistenceError, OSError, *self._errors)):
                 raise
-            with suppress(Exception):
-                self._recover()
+            if self._is_open and not self._closed:
+                with suppress(Exception):
+                    self._events.recover()
             # Later lines can quote the row that failed.
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise StoreError(self.location, cause) from error

@@ -38,3 +38,13 @@ class Events(Application[str], ABC):
     @abstractmethod
     def recover(self) -> None:
         """Called after any failure."""
+
+    @abstractmethod
+    def interrupt(self) -> None:
+        """End the queries that wait for the database. It is not used again."""
+
+    def check(self, *, afresh: bool) -> None:
+        """Raises if what is open is not the store any more. Unless `afresh`, it may go by the last look."""
+
+    def check_writable(self) -> None:
+        """Raises if it is known in advance that no write can work."""

@@ -37,6 +37,10 @@ class Index(ABC):
     position_column: ClassVar[str]
     serial_type: ClassVar[str]
     bytes_type: ClassVar[str]
+    # The collation that orders text by its bytes. A database's own may not: in Danish, "aa" comes after "z".
+    bytewise: ClassVar[str]
+    # The encoding of the database's text.
+    codec = "utf-8"
 
     @abstractmethod
     def query(self, statement: str, *values: object) -> list[Any]: ...
@@ -59,7 +63,7 @@ class Index(ABC):
                 (summary.id, summary.game, milliseconds(summary.next_deadline) or None, summary.SerializeToString()),
             )
             for label in summary.labels:
-                values = (label.name, label.value.casefold(), summary.id)
+                values = (*self._as_stored(label), summary.id)
                 execute("INSERT INTO match_labels VALUES (?, ?, ?) ON CONFLICT DO NOTHING", values)
 
     def rebuild_index(self, summaries: Iterable[MatchSummary]) -> None:
@@ -76,14 +80,15 @@ class Index(ABC):
                 execute(statement, ())
             self.index(execute, summaries)
 
-    def match_ids(self) -> list[str]:
-        """Oldest first, from the events themselves."""
+    def streams(self, prefix: str) -> list[str]:
+        """What follows the prefix in the names that have it. Oldest first, from the events themselves."""
         firsts = f"SELECT originator_id FROM {self.events_table_name} WHERE originator_version = 1"
         streams = (row[0] for row in self.query(f"{firsts} ORDER BY {self.position_column}"))
-        return [stream.removeprefix(MATCH_STREAM) for stream in streams if stream.startswith(MATCH_STREAM)]
+        return [stream.removeprefix(prefix) for stream in streams if stream.startswith(prefix)]
 
     def ids_starting(self, prefix: str, limit: int) -> list[str]:
-        statement = "SELECT id FROM match_index WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
+        ordered = f"id COLLATE {self.bytewise}"
+        statement = f"SELECT id FROM match_index WHERE {ordered} >= ? AND {ordered} < ? ORDER BY {ordered} LIMIT ?"
         return [row[0] for row in self.query(statement, prefix, prefix + "z", limit) if row[0].startswith(prefix)]
 
     def summary(self, match_id: str) -> MatchSummary | None:
@@ -102,7 +107,7 @@ class Index(ABC):
             values.append(game)
         for label in labels:
             statement += " AND id IN (SELECT id FROM match_labels WHERE name = ? AND value = ?)"
-            values += [label.name, label.value.casefold()]
+            values += self._as_stored(label)
         page = []
         for position, stored, last in self.query(statement + " ORDER BY position DESC LIMIT ?", *values, limit):
             summary = MatchSummary.FromString(stored)
@@ -131,3 +136,10 @@ class Index(ABC):
 
     def position(self) -> int:
         return int(self.query(f"SELECT COALESCE(MAX({self.position_column}), 0) FROM {self.events_table_name}")[0][0])
+
+    def _as_stored(self, label: Setting) -> list[str]:
+        """Text that the database cannot hold is kept in hexadecimal, after a character that no label has."""
+        return [
+            text if text.encode(self.codec, "replace").decode(self.codec) == text else "\x01" + text.encode().hex()
+            for text in (label.name, label.value.casefold())
+        ]

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from match_api.v1.log_pb2 import Entry, Setting
 from match_api.v1.service_pb2 import MatchSummary
-from match_api.v1.store_pb2 import MatchSecrets
+from match_api.v1.store_pb2 import MatchMade, MatchSecrets
 from match_domain.engine.errors import MatchError
 from match_domain.log.replay import replay
 from match_domain.match.match import Match
 from match_service.store.database import Database
 from match_service.store.errors import not_stored
 from match_service.store.index import Place
-from match_service.store.records import MATCH_STREAM, SECRETS_STREAM, Record
+from match_service.store.records import COMMAND_STREAM, MATCH_STREAM, SECRETS_STREAM, Record
 
 # A position beyond every match, from which a list starts.
 NEWEST = 2**62
@@ -32,6 +32,8 @@ class Change:
     follows: Entry | None = None
     # The secrets that these replace, which the store must likewise have.
     replaces: MatchSecrets | None = None
+    # For a new match, the command that makes it. A second match under one key is a conflict.
+    command_key: str = ""
 
     def __post_init__(self) -> None:
         if self.entries and self.entries[0].number != (self.follows.number if self.follows else 0) + 1:
@@ -42,6 +44,8 @@ class Change:
             yield Record(MATCH_STREAM + self.match_id, entry.number, entry, None if index else self.follows)
         if self.secrets is not None:
             yield Record(SECRETS_STREAM + self.match_id, self.secrets.reseats + 1, self.secrets, self.replaces)
+        if self.command_key:
+            yield Record(COMMAND_STREAM + self.command_key, 1, MatchMade(match_id=self.match_id))
 
 
 class MatchRepository:
@@ -67,6 +71,18 @@ class MatchRepository:
         stored: list[MatchSecrets] = self._database.read(SECRETS_STREAM + match_id)
         return stored[-1] if stored else MatchSecrets()
 
+    def made_by(self, command_key: str) -> str:
+        """The id of the match that a command made, if any. The first release used the key itself as the id."""
+        if made := self._database.read(COMMAND_STREAM + command_key):
+            return str(made[0].match_id)
+        return command_key if self.entries(command_key) else ""
+
+    def command_keys(self) -> dict[str, str]:
+        """By the id of the match that each made."""
+        with self._database.index() as index:
+            keys = index.streams(COMMAND_STREAM)
+        return {self.made_by(key): key for key in keys}
+
     def save(self, changes: Sequence[Change]) -> None:
         records = [record for change in changes for record in change.records()]
         self._database.append(records, [change.summary for change in changes if change.summary is not None])
@@ -74,7 +90,7 @@ class MatchRepository:
     def ids(self) -> list[str]:
         """Oldest first."""
         with self._database.index() as index:
-            return index.match_ids()
+            return index.streams(MATCH_STREAM)
 
     def ids_starting(self, prefix: str, limit: int) -> list[str]:
         with self._database.index() as index:
@@ -114,7 +130,7 @@ class MatchRepository:
     def rebuild_missing_index(self) -> None:
         with self._database.index() as index:
             if not index.has_index():
-                index.rebuild_index(map(self._summarise, index.match_ids()))
+                index.rebuild_index(map(self._summarise, index.streams(MATCH_STREAM)))
 
     def _summarise(self, match_id: str) -> MatchSummary:
         try:

@@ -1,7 +1,6 @@
 """The store in PostgreSQL, shared by any number of servers."""
 
 import logging
-import os
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,28 +10,21 @@ from typing import Any, cast
 import psycopg
 from eventsourcing.persistence import StoredEvent
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore, PostgresFactory
-from psycopg.conninfo import conninfo_to_dict
-from psycopg.rows import dict_row, tuple_row
+from psycopg.rows import tuple_row
 
-from match_domain.engine.errors import bad_request
 from match_service.store.events import Events
 from match_service.store.index import ENDING_BYTES, HEARTBEAT_TABLE, Execute, Index, Place
+from match_service.store.postgres_connections import Connections
 
 _TABLE = "matchctl_events"
 # Held while the tables are made, so that replicas can start together.
 _SETUP_LOCK = int.from_bytes(b"matchctl", "big")
-# Unless the URL says otherwise, a database that has gone silent is given up within seconds.
-_DEFAULTS = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 10, "application_name": "matchctl"}
 _SETTINGS = {
     "PERSISTENCE_MODULE": "eventsourcing.postgres",
     # The library insists on these four. The URL replaces them before any connection is made.
     **dict.fromkeys(("POSTGRES_DBNAME", "POSTGRES_HOST", "POSTGRES_USER", "POSTGRES_PASSWORD"), ""),
-    "POSTGRES_CONNECT_TIMEOUT": "2",
-    "POSTGRES_LOCK_TIMEOUT": "5",
     "POSTGRES_POOL_SIZE": "1",
     "POSTGRES_MAX_OVERFLOW": "9",
-    # Rebuilding the index replays every match inside one transaction.
-    "POSTGRES_IDLE_IN_TRANSACTION_SESSION_TIMEOUT": "30",
 }
 
 # A row that does not follow what is stored gets no stream, which the table refuses. So no reply is waited for before
@@ -57,10 +49,13 @@ logging.getLogger("psycopg").setLevel(logging.ERROR)
 class _Recorder(PostgresApplicationRecorder, Index):
     """Reads and writes are tried once, where the library tries ten times. A client retries by command id."""
 
-    position_column, serial_type, bytes_type = "notification_id", "BIGSERIAL", "BYTEA"
+    position_column, serial_type, bytes_type, bytewise = "notification_id", "BIGSERIAL", "BYTEA", '"C"'
 
-    def __init__(self, datastore: PostgresDatastore) -> None:
+    def __init__(self, datastore: PostgresDatastore, codec: str) -> None:
+        # The library would look up a type that is not used here, and does not quote the schema's name to do so.
+        datastore.register_type_adapters = lambda: None  # type: ignore[method-assign]
         super().__init__(datastore, events_table_name=_TABLE)
+        self.codec = codec
         self.sender = secrets.token_hex(8)
 
     def select_events(self, originator_id: Any, *, gt: int | None = None, **_: Any) -> list[StoredEvent]:
@@ -119,19 +114,15 @@ class PostgresEvents(Events):
     # Only for a notification that was lost with its connection.
     poll_seconds = 1.0
 
-    def __init__(self, parameters: dict[str, Any], schema: str) -> None:
-        self._parameters = parameters
-        super().__init__(_SETTINGS | {"POSTGRES_SCHEMA": schema})
+    def __init__(self, connections: Connections, schema: str, codec: str) -> None:
+        self._connections, self._schema, self._codec = connections, schema, codec
+        super().__init__(_SETTINGS)
 
     def construct_recorder(self) -> _Recorder:
         datastore = cast(PostgresFactory, self.factory).datastore
-        self._pool = datastore.pool
-        # The library bounds only its writes' wait for a lock. Options of the operator's come later, and so win.
-        options = f"-c lock_timeout=5s {self._parameters.get('options') or os.environ.get('PGOPTIONS', '')}"
-        self._pool.kwargs = self._parameters | {"row_factory": dict_row, "options": options}
-        # Or the pool would back off for minutes, and be slow to notice that the database is back.
-        self._pool.reconnect_timeout = 1
-        self.index = self._recorder = _Recorder(datastore)
+        datastore.schema, self._pool = self._schema, datastore.pool
+        self._connections.fill(self._pool)
+        self.index = self._recorder = _Recorder(datastore, self._codec)
         # Creating the library's index takes a lock that would stall the servers that are running.
         if not self._recorder.query("SELECT to_regclass('match_heartbeat')")[0][0]:
             self._recorder.create_table()
@@ -142,6 +133,18 @@ class PostgresEvents(Events):
     def recover(self) -> None:
         """After a restart every pooled connection is dead, and each would fail a request of its own."""
         self._pool.check()
+
+    def interrupt(self) -> None:
+        self._close_pool()
+        self._connections.cut()
+
+    def close(self) -> None:
+        self._close_pool()
+        super().close()
+
+    def _close_pool(self) -> None:
+        # Its threads may be connecting to a database that does not answer. They do not keep the process alive.
+        self._pool.close(timeout=0.1)
 
     @contextmanager
     def listening(self, wake: Callable[[], object]) -> Iterator[None]:
@@ -155,7 +158,7 @@ class PostgresEvents(Events):
     def _listen(self, wake: Callable[[], object], stop: Event) -> None:
         while not stop.is_set():
             try:
-                with psycopg.connect(**self._parameters, autocommit=True) as connection:
+                with self._connections.connect() as connection:
                     connection.execute(f"LISTEN {_TABLE}")
                     # Anything may have been written while nobody listened.
                     news = True
@@ -171,29 +174,11 @@ class PostgresEvents(Events):
                 return
 
 
-def parse_url(url: str) -> dict[str, Any]:
-    try:
-        return _DEFAULTS | conninfo_to_dict(url)
-    except psycopg.Error:
-        # The driver's own words could repeat the password.
-        raise bad_request(
-            "The store's URL cannot be read. Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE?sslmode=require,"
-            " with any of @ : / % ? in the password escaped, as in %40."
-        ) from None
-
-
-def describe(parameters: dict[str, Any]) -> str:
-    """Where the database is, without user or password."""
-    host = str(parameters.get("host", "")).rpartition("@")[2]
-    port = f":{parameters['port']}" if str(parameters.get("port", "")).isdecimal() else ""
-    return f"postgresql://{host}{port}/{str(parameters.get('dbname', '')).rpartition('@')[2]}"
-
-
-def open_postgres(parameters: dict[str, Any], prepare: Callable[[Events], None]) -> Events:
+def open_postgres(connections: Connections, prepare: Callable[[Events], None]) -> Events:
     # A connection of its own, as the pool would hide a wrong password behind a timeout.
-    with psycopg.connect(**parameters, autocommit=True) as connection:
+    with connections.connect() as connection:
         ((schema, _),) = connection.execute("SELECT current_schema(), pg_advisory_lock(%s)", (_SETUP_LOCK,))
-        events = PostgresEvents(parameters, schema or "public")
+        events = PostgresEvents(connections, schema or "public", connections.codec(connection))
         try:
             prepare(events)
         except BaseException:

@@ -8,19 +8,21 @@ from eventsourcing.persistence import Mapper, StoredEvent
 from google.protobuf.message import DecodeError, Message
 
 from match_api.v1.log_pb2 import Entry
-from match_api.v1.store_pb2 import MatchSecrets, StoreCreated, TokensChanged
+from match_api.v1.store_pb2 import MatchMade, MatchSecrets, StoreCreated, TokensChanged
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.match.opening import newer
 
 # Fixed names. The library's own mapper would store Python paths, and import whatever a row names.
 TOPICS: dict[type[Message], str] = {
     Entry: "matchctl.entry",
+    MatchMade: "matchctl.made",
     MatchSecrets: "matchctl.secrets",
     StoreCreated: "matchctl.store",
     TokensChanged: "matchctl.tokens",
 }
 _TYPES = {topic: kind for kind, topic in TOPICS.items()}
 
+COMMAND_STREAM = "command/"
 MATCH_STREAM = "match/"
 SECRETS_STREAM = "secrets/"
 STORE_STREAM = "store"

@@ -1,31 +1,57 @@
 """The store in a SQLite file."""
 
 import json
-import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, cast
 
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
-from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteFactory
+from eventsourcing.sqlite import (
+    SQLiteApplicationRecorder,
+    SQLiteConnection,
+    SQLiteConnectionPool,
+    SQLiteCursor,
+    SQLiteDatastore,
+    SQLiteFactory,
+)
 
-from match_domain.engine.errors import bad_request
 from match_service.store.errors import StoreError
 from match_service.store.events import Events
 from match_service.store.index import ENDING_BYTES, HEARTBEAT_TABLE, Execute, Index, Place
+from match_service.store.sqlite_file import SqliteFile
 
 _OPEN_ATTEMPTS = 40
 _ROWS_A_STATEMENT = 190
 
 
+class _Pool(SQLiteConnectionPool):
+    def __init__(self, file: SqliteFile) -> None:
+        super().__init__(db_name="")
+        self._file = file
+
+    def _create_connection(self) -> SQLiteConnection:
+        connection = self._file.connect()
+        connection.row_factory = sqlite3.Row
+        return SQLiteConnection(connection, max_age=None)
+
+
 class _Recorder(SQLiteApplicationRecorder, Index):
-    position_column, serial_type, bytes_type = "rowid", "INTEGER", "BLOB"
+    position_column, serial_type, bytes_type, bytewise = "rowid", "INTEGER", "BLOB", "BINARY"
+
+    def __init__(self, datastore: SQLiteDatastore, file: SqliteFile) -> None:
+        datastore.pool = _Pool(file)
+        super().__init__(datastore)
+        self._file = file
 
     def construct_create_table_statements(self) -> list[str]:
         return [*super().construct_create_table_statements(), HEARTBEAT_TABLE]
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+        with self._committing() as cursor:
+            self._insert_events(cursor, stored_events, **kwargs)
 
     def _insert_events(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
         # Many rows a statement. For each statement, and each row read, this thread must win the GIL back.
@@ -61,8 +87,16 @@ class _Recorder(SQLiteApplicationRecorder, Index):
 
     @contextmanager
     def writing(self) -> Iterator[Execute]:
-        with self.datastore.transaction(commit=True) as cursor:
+        with self._committing() as cursor:
             yield cursor.execute
+
+    @contextmanager
+    def _committing(self) -> Iterator[SQLiteCursor]:
+        self._file.check_writable()
+        with self.datastore.transaction(commit=True) as cursor:
+            yield cursor
+        # Afterwards, as only that shows where the commit went.
+        self._file.check_in_place()
 
     def has_index(self) -> bool:
         return len(self.query("SELECT 1 FROM sqlite_master WHERE name IN ('match_index', 'match_labels')")) == 2
@@ -73,10 +107,25 @@ class SqliteEvents(Events):
     # SQLite cannot announce a write.
     poll_seconds = 0.05
 
+    def __init__(self, file: SqliteFile) -> None:
+        self._file = file
+        # The library insists on a name. Its pool is replaced before any connection is made.
+        super().__init__({"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": "unused"})
+
     def construct_recorder(self) -> _Recorder:
-        self.index = recorder = _Recorder(cast(SQLiteFactory, self.factory).datastore)
-        recorder.create_table()
+        self.index = recorder = _Recorder(cast(SQLiteFactory, self.factory).datastore, self._file)
+        if self._file.writable:
+            recorder.create_table()
         return recorder
+
+    def check(self, *, afresh: bool) -> None:
+        if afresh:
+            self._file.check_in_place()
+        else:
+            self._file.check_not_lost()
+
+    def check_writable(self) -> None:
+        self._file.check_writable()
 
     def listening(self, wake: Callable[[], object]) -> AbstractContextManager[object]:
         return nullcontext()
@@ -84,15 +133,17 @@ class SqliteEvents(Events):
     def recover(self) -> None:
         """A file has no connections to lose."""
 
+    def interrupt(self) -> None:
+        """A query on a file ends by itself."""
+
 
 def open_sqlite(path: Path, prepare: Callable[[Events], None]) -> Events:
     attempts = 1
     while True:
         try:
-            _claim(path)
-            uri = path.resolve().as_uri()
-            events = SqliteEvents({"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": uri})
+            events = SqliteEvents(SqliteFile(path))
             prepare(events)
+            events.check(afresh=True)
             return events
         except (PersistenceError, StoreError, sqlite3.OperationalError) as error:
             # SQLite does not wait for another process that is creating the same file.
@@ -100,14 +151,3 @@ def open_sqlite(path: Path, prepare: Callable[[Events], None]) -> Events:
                 raise
             attempts += 1
             time.sleep(0.05)
-
-
-def _claim(path: Path) -> None:
-    """Make the file private before it holds a seed, and keep out of another program's database."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if not path.exists():
-        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-    with closing(sqlite3.connect(path)) as connection:
-        tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
-    if tables and "match_heartbeat" not in tables:
-        raise bad_request(f"{path} is another program's database. Name a matchctl store, or a new file.")

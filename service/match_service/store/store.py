@@ -2,6 +2,7 @@
 
 import secrets
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 
 from match_api.v1.store_pb2 import StoreCreated
@@ -28,6 +29,8 @@ class Store:
         self.location = database.location
         self.poll_seconds = database.poll_seconds
         self.listening = database.listening
+        self.check_writable = database.check_writable
+        self.abandon = database.abandon
 
     def take_identity(self, identity: StoreCreated) -> None:
         """Become the store that is being moved here, so that its command ids keep their meaning."""
@@ -35,10 +38,18 @@ class Store:
         self._database.append([Record(STORE_STREAM, len(earlier) + 1, identity, self.identity)])
         self.identity = identity
 
+    def command_key(self, command_id: str) -> str:
+        """What a command that makes a match is remembered by."""
+        return sha256(self.identity.store_id + command_id.encode()).hexdigest()[:16]
+
     def position(self) -> int:
         """A number that grows with every event."""
         with self._database.index() as index:
             return index.position()
+
+    def probe(self) -> None:
+        """Raises unless the store is where it was, and answers."""
+        self._database.probe()
 
     def last_heartbeat(self) -> int:
         with self._database.index() as index:

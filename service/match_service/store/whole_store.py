@@ -17,6 +17,7 @@ from match_domain.log.chain import encode
 from match_domain.log.replay import replay
 from match_domain.match.envelopes import has_unknown_fields
 from match_domain.match.opening import newer
+from match_service.disk import sync_file, sync_folder
 from match_service.store.errors import ConflictError
 from match_service.store.matches import Change
 from match_service.store.store import STORE_VERSION, Store
@@ -36,7 +37,7 @@ def is_store_file(path: Path) -> bool:
 
 def write_store_file(store: Store, path: Path, progress: Progress) -> int:
     """Returns the number of matches. The file must be new."""
-    ids = store.matches.ids()
+    ids, keys = store.matches.ids(), store.matches.command_keys()
     opened = os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600)
     with os.fdopen(opened, "wb") as file, progress(len(ids)) as advance:
         file.write(_MAGIC)
@@ -51,9 +52,15 @@ def write_store_file(store: Store, path: Path, progress: Progress) -> int:
             write(StorePart(tokens=change))
         for match_id in ids:
             entries, secrets = store.matches.entries(match_id), store.matches.secrets(match_id)
-            write(StorePart(match=StoredMatch(entries=entries, secrets=secrets if secrets.seeds else None)))
+            kept = StoredMatch(
+                entries=entries, secrets=secrets if secrets.seeds else None, command_key=keys.get(match_id, "")
+            )
+            write(StorePart(match=kept))
             advance()
         write(StorePart(checksum=checksum.digest()))
+        file.flush()
+        sync_file(file.fileno())
+    sync_folder(path.parent)
     return len(ids)
 
 
@@ -136,4 +143,7 @@ def _save(match: StoredMatch, store: Store) -> None:
         secrets = (
             match.secrets if match.HasField("secrets") and match.secrets != store.matches.secrets(match_id) else None
         )
-        store.matches.save([Change(match_id, added, summary, secrets, entries[stored - 1] if stored else None)])
+        # After a restore, the command may have made another match here.
+        key = match.command_key if match.command_key and not store.matches.made_by(match.command_key) else ""
+        follows = entries[stored - 1] if stored else None
+        store.matches.save([Change(match_id, added, summary, secrets, follows, command_key=key)])
