@@ -64,6 +64,10 @@ class Hall:
             assert self.wait_until(self._moves_or_ends(len(self.acknowledged))), "A match does not finish."
         self.wait_until(lambda: True)
 
+    def failures(self):
+        """Wait for every table to be stopped by an error, and give those errors."""
+        return [table.exception(HANG_SECONDS) for table in self._tables]
+
     def close(self):
         self._closing = True
         # After a failure some bots are still reading, and their streams cannot be closed from here.

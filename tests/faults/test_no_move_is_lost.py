@@ -43,7 +43,7 @@ def test_no_acknowledged_action_is_lost_or_doubled(store_kind, long, tmp_path, c
         if store_kind == "postgres":
             cluster = run(Cluster())
             back = run(Relay([cluster.port]))
-            store, reached_at = cluster.url, cluster.url.replace(f":{cluster.port}/", f":{back.port}/")
+            store, reached_at = cluster.url, cluster.url_through(back.port)
         # Closing a server checks that it logged no exception.
         replicas = [run(Server(tmp_path / "server", store=reached_at)) for _ in range(2)]
         front = run(Relay(map(port_of, replicas)))
