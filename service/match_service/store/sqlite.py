@@ -51,15 +51,18 @@ class _Recorder(SQLiteApplicationRecorder, Index):
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
         with self._committing() as cursor:
-            self._insert_events(cursor, stored_events, **kwargs)
+            position = self._append(cursor, stored_events, kwargs["follows"])
+            self.index(cursor.execute, kwargs["summaries"])
+        self._file.saved_up_to = position
 
-    def _insert_events(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+    def _append(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], earlier: Sequence[bytes | None]) -> int:
+        """Returns the last event's position."""
         # Many rows a statement. For each statement, and each row read, this thread must win the GIL back.
         table = self.events_table_name
         before = f"SELECT state FROM {table} WHERE originator_id = column1 AND originator_version = column2 - 1"
         rows = [
             (one.originator_id, one.originator_version, one.topic, one.state, follows)
-            for one, follows in zip(stored_events, kwargs["follows"], strict=True)
+            for one, follows in zip(stored_events, earlier, strict=True)
         ]
         for first in range(0, len(rows), _ROWS_A_STATEMENT):
             some = rows[first : first + _ROWS_A_STATEMENT]
@@ -71,7 +74,7 @@ class _Recorder(SQLiteApplicationRecorder, Index):
             )
             if c.sqlite_cursor.rowcount != len(some):
                 raise IntegrityError
-        self.index(c.execute, kwargs["summaries"])
+        return int(c.lastrowid)
 
     def places_from(self, position: int) -> list[Place]:
         """In one row, for the same reason."""

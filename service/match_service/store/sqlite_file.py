@@ -28,6 +28,8 @@ class SqliteFile:
         )
         self._identities: dict[Path, os.stat_result] = {}
         self._size = 0
+        # The position of the last event that this process saved.
+        self.saved_up_to = 0
         self._lost = self._written_over = False
         with closing(self._connect()) as connection:
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
@@ -81,16 +83,20 @@ class SqliteFile:
                 return False
             if path is self._path:
                 # It shrinks by a VACUUM, or when an older copy is written over it.
-                if found.st_size < size_before and not (found.st_size and self._is_sound()):
+                if found.st_size < size_before and not (found.st_size and self._is_whole()):
                     self._written_over = True
                     return False
                 self._size = found.st_size
         return True
 
-    def _is_sound(self) -> bool:
+    def _is_whole(self) -> bool:
         try:
             with closing(self._connect()) as connection:
-                return bool(connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",))
+                last = "SELECT COALESCE(MAX(rowid), 0) FROM stored_events"
+                return bool(
+                    connection.execute(last).fetchone()[0] >= self.saved_up_to
+                    and connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+                )
         except sqlite3.DatabaseError:
             return False
 
