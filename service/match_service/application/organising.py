@@ -168,7 +168,9 @@ class Organising:
             if command_key and (made := await asyncio.to_thread(self._store.matches.made_by, command_key)):
                 break
             match_id = new_match_id()
-            signed_match, log = await self._heavy.call(caller, partial(write, match_id, secrets.token_bytes(SEED_BYTES)))
+            signed_match, log = await self._heavy.call(
+                caller, partial(write, match_id, secrets.token_bytes(SEED_BYTES))
+            )
             match, key = signed_match.match, self._keyring.signer(signed_match.chain.server_key)
             locks = [new_lock(key) for _ in match.game.seats]
             kept = MatchSecrets(seeds=signed_match.seeds, tickets=locks, request_hash=request_hash)

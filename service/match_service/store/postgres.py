@@ -21,10 +21,8 @@ _TABLE = "matchctl_events"
 _SETUP_LOCK = int.from_bytes(b"matchctl", "big")
 _SETTINGS = {
     "PERSISTENCE_MODULE": "eventsourcing.postgres",
-    # The library insists on these four. The URL replaces them before any connection is made.
+    # The library insists on these four. Its pool is replaced before any connection is made.
     **dict.fromkeys(("POSTGRES_DBNAME", "POSTGRES_HOST", "POSTGRES_USER", "POSTGRES_PASSWORD"), ""),
-    "POSTGRES_POOL_SIZE": "1",
-    "POSTGRES_MAX_OVERFLOW": "9",
 }
 
 # A row that does not follow what is stored gets no stream, which the table refuses. So no reply is waited for before
@@ -120,8 +118,8 @@ class PostgresEvents(Events):
 
     def construct_recorder(self) -> _Recorder:
         datastore = cast(PostgresFactory, self.factory).datastore
-        datastore.schema, self._pool = self._schema, datastore.pool
-        self._connections.fill(self._pool)
+        datastore.schema = self._schema
+        datastore.pool = self._pool = self._connections.open_pool()
         self.index = self._recorder = _Recorder(datastore, self._codec)
         # Creating the library's index takes a lock that would stall the servers that are running.
         if not self._recorder.query("SELECT to_regclass('match_heartbeat')")[0][0]:

@@ -8,9 +8,9 @@ from typing import Any
 from weakref import WeakSet
 
 import psycopg
+from eventsourcing.postgres import ConnectionPool
 from psycopg.conninfo import conninfo_to_dict, timeout_from_conninfo
 from psycopg.rows import dict_row
-from psycopg_pool import ConnectionPool
 
 from match_domain.engine.errors import bad_request
 
@@ -18,6 +18,7 @@ from match_domain.engine.errors import bad_request
 _DEFAULTS = {"tcp_user_timeout": 10_000, "keepalives_idle": 10, "fallback_application_name": "matchctl"}
 _CONNECT_SECONDS = 5
 _POOL_WAIT_SECONDS = 2
+_POOL_SIZE = 10
 # Not sent as `options`, which PgBouncer refuses. The operator's own options win. Rebuilding the index replays every
 # match inside one transaction, hence the long idle time.
 _SESSION = (
@@ -65,14 +66,19 @@ class Connections:
             connection.execute("SELECT set_config('client_encoding', %s, false)", (encoding,))
         return connection.info.encoding
 
-    def fill(self, pool: ConnectionPool[Any]) -> None:
-        pool.kwargs = self._parameters | {"row_factory": dict_row}
-        pool.timeout = self._pool_wait_seconds
-        # Or the pool would back off for minutes, and be slow to notice that the database is back.
-        pool.reconnect_timeout = 1
-        # The library makes the pool, and has no setting for this.
-        pool._configure = self._configure
+    def open_pool(self) -> ConnectionPool[Any]:
+        pool: ConnectionPool[Any] = ConnectionPool(
+            kwargs=self._parameters | {"row_factory": dict_row, "autocommit": True},
+            configure=self._configure,
+            min_size=1,
+            max_size=_POOL_SIZE,
+            timeout=self._pool_wait_seconds,
+            # Or the pool would back off for minutes, and be slow to notice that the database is back.
+            reconnect_timeout=1,
+            open=False,
+        )
         pool.open(wait=True, timeout=self._connect_seconds)
+        return pool
 
     def cut(self) -> None:
         """Make every query that waits for the database fail. Cancelling one would itself wait for the database."""
@@ -85,5 +91,4 @@ class Connections:
     def _configure(self, connection: psycopg.Connection[Any]) -> None:
         with self._lock:
             self._pooled.add(connection)
-        connection.autocommit = True
         connection.execute(_SESSION)
