@@ -105,12 +105,14 @@ class ServiceClient:
         _check_version(response.match, plan)
         return response
 
-    def simulate(self, plan: api.MatchPlan, count: int, seed: int, bots: Sequence[str]) -> Iterator[api.MatchSummary]:
+    def simulate(
+        self, plan: api.MatchPlan, count: int, seed: int, bots: Sequence[str]
+    ) -> Iterator[api.SimulateMatchesResponse]:
         """Each match as the bots finish it."""
         request = api.SimulateMatchesRequest(plan=self._playable(plan), count=count, seed=seed, bots=bots)
         for response in self._stream("SimulateMatches", request):
             _check_version(response.match, plan)
-            yield response.match
+            yield response
 
     def fork(self, match_id: str, at: int, *, same_dice: bool = False, playout: str = "") -> api.ForkMatchResponse:
         request = api.ForkMatchRequest(

@@ -40,13 +40,17 @@ def command(
         with applying(at):
             record |= _print_before(out, entry)
     told, rules = entry.apply()
-    _section(out, "What followed", told or ["Nothing that this viewer was told."])
+    _section(out, "What followed", [line.with_reason for line in told] or ["Nothing that this viewer was told."])
     if rules:
         _section(out, "The rules behind it", [])
     for rule in rules:
         out.say([(f"  {rule.id}", "bold"), (f" {rule.topic}", "")])
         out.columns([(_SOURCES[source].ljust(10), text) for source, text in rule.clauses], indent=4)
-    record |= {"story": told, "rules": [_rule_record(rule) for rule in rules]}
+    record |= {
+        "story": [line.text for line in told],
+        "reasons": [line.reason for line in told],
+        "rules": [_rule_record(rule) for rule in rules],
+    }
     out.record({"id": entry.match.id, "rules_version": entry.match.spec.rules_version} | record)
 
 

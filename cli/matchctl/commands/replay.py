@@ -12,7 +12,7 @@ from match_domain.match.envelopes import unwrap
 from match_domain.match.match import Match, event_in
 from match_domain.match.state import SPECTATOR
 from match_domain.review.outcomes import how_it_stands
-from match_domain.review.story import Narrator, Told, short_story
+from match_domain.review.story import Narrator, Told, short_story, without_reasons
 from match_domain.review.viewers import Viewpoint
 from match_domain.scenes.parts import counted
 from matchctl.commands import flags
@@ -34,11 +34,14 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Write a page to step through in a browser, offline.")
     ] = None,
     step: Annotated[bool, typer.Option("--step", help="Step through it in a full-screen viewer.")] = False,
+    no_reasons: Annotated[bool, typer.Option("--no-reasons", help="Print what happened, without why.")] = False,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
 ) -> None:
     """Tell a match in sentences, with the entry numbers to fork from, and draw the table."""
+    if no_reasons and (step or html or as_json):
+        raise bad_request("--no-reasons is for the printed story, and does not go with --step, --html or --json.")
     if step:
         if html or as_json:
             raise bad_request(f"--step does not go with {'--html' if html else '--json'}. Leave one of them out.")
@@ -66,7 +69,7 @@ def command(
                 out.record(_record(told, narrator.match, log.viewer))
         elif story:
             _print_title(out, narrator.match, log.viewer)
-            print_story(out, short_story(story))
+            print_story(out, short_story(map(without_reasons, story) if no_reasons else story))
     if not as_json:
         out.say()
         _print_position(out, narrator)
@@ -125,4 +128,5 @@ def _record(told: Told, match: Match, viewer: Viewpoint) -> dict[str, object]:
     return record | {
         "events": [typed(event_in(fact)) for fact in sight.events],
         "text": [line.text for line in told.lines],
+        "reasons": [line.reason for line in told.lines],
     }

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from match_api.v1.service_pb2 import MatchSummary
-from match_domain.review.summaries import totals
+from match_api.v1.service_pb2 import SimulateMatchesResponse
+from match_domain.review.summaries import Share, Totals, totals
 from match_domain.scenes.parts import counted
 from match_service.application.organising import MAX_SIMULATIONS
 from matchctl.commands import flags
@@ -52,25 +52,61 @@ def command(
             game, version, players, seats, options, labels, board, cards, private, clock, hold, encoding
         )
         with context.out.progress("Playing", count) as advance:
-            for match in context.source.client.simulate(plan, count, seed, bots or ()):
-                played.append(match)
-                context.out.record(summary_record(match) | {"seed": seed})
+            for one in context.source.client.simulate(plan, count, seed, bots or ()):
+                played.append(one)
+                record = summary_record(one.match)
+                record |= {"seed": seed, "first_mover": one.first_mover or None, "turns": one.turns or None}
+                # On the last match's line, since programs count on a line for each match.
+                context.out.record(
+                    record | {"totals": _totals_record(totals(played))} if len(played) == count else record
+                )
                 advance()
         _sum_up(context.out, played, seed)
 
 
-def _sum_up(out: Output, played: Sequence[MatchSummary], seed: int) -> None:
-    def shares(counts: Sequence[tuple[str, int]]) -> str:
-        return ", ".join(f"{name} {count / len(played):.1%}" for name, count in counts)
+def _totals_record(total: Totals) -> dict[str, object]:
+    return {
+        "matches": len(total.entries),
+        "wins_by_seat": [_share_record(share) for share in total.wins_by_seat],
+        "first_mover_wins": total.first_mover_wins and _share_record(total.first_mover_wins),
+        "drawn": _share_record(total.drawn),
+        "won_by_the_book": _share_record(total.won_by_the_book),
+        "endings": [
+            {"ending": ending, "condition": condition} | _share_record(share)
+            for (condition, ending), share in total.endings.items()
+        ],
+        "median_turns": median(total.turns) if total.turns else None,
+        "median_entries": median(total.entries),
+    }
 
-    last, total = played[-1], totals(played)
-    wins = [(name, total.wins_by_seat[seat]) for seat, name in enumerate(last.players, 1)]
-    lengths, version = total.lengths, last.rules_version or 1
+
+def _share_record(share: Share) -> dict[str, object]:
+    low, high = share.interval
+    return {"count": share.count, "share": round(share.fraction, 4), "low": round(low, 4), "high": round(high, 4)}
+
+
+def _sum_up(out: Output, played: Sequence[SimulateMatchesResponse], seed: int) -> None:
+    last, total = played[-1].match, totals(played)
+    version = last.rules_version or 1
     out.say(f"{counted(len(played), 'match', 'matches')} of {last.game}, seed {seed}, rules version {version}")
-    rows = [
-        ("Wins", shares([*wins, ("drawn", total.draws)])),
-        ("Entries", f"median {median(lengths):g}, shortest {lengths[0]}, longest {lengths[-1]}"),
-        ("Endings", shares(total.endings.most_common())),
+    shares = [
+        *((f"{name} wins", share) for name, share in zip(last.players, total.wins_by_seat, strict=True)),
+        ("First mover wins", total.first_mover_wins),
+        ("Drawn", total.drawn),
+        ("Won by the book", total.won_by_the_book),
+        *((f"Ended: {how.replace('_', ' ')} ({ending})", share) for (how, ending), share in total.endings.items()),
     ]
-    out.columns([((name, "bold"), text) for name, text in rows], indent=2)
+    rows = [(name, *_share_words(share)) for name, share in shares if share]
+    out.columns(rows, heads=("", "matches", " share", "95% interval"), indent=2)
+    lengths = [
+        (name, f"median {median(counts):g}, shortest {counts[0]}, longest {counts[-1]}")
+        for name, counts in (("Turns", total.turns), ("Entries", total.entries))
+        if counts
+    ]
+    out.columns(lengths, indent=2)
     out.say(f"See the last one with: matchctl replay {last.id}")
+
+
+def _share_words(share: Share) -> tuple[str, str, str]:
+    low, high = share.interval
+    return f"{share.count:>7,}", f"{share.fraction:>6.1%}", f"{low:.1%} to {high:.1%}"

@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from match_domain.review.story import Passage
-from match_domain.scenes.parts import CardRow, Cell, Counters, Face, Grid, Ground, Part, Weight
+from match_domain.scenes.parts import CardRow, Cell, Counters, Face, Grid, Ground, Line, Part, Weight
 from matchctl.terminal.output import Output, Span, width_of
 
 SEAT_SYMBOLS = {0: "", 1: "▲", 2: "▼", 3: "◀", 4: "▶"}
 SEAT_STYLES = {0: "", 1: "cyan", 2: "yellow", 3: "green", 4: "magenta"}
-WEIGHT_STYLES = {Weight.HEADING: "bold underline", Weight.KEY: "bold", Weight.PLAIN: "", Weight.STEP: "dim"}
+_WEIGHT_STYLES = {Weight.HEADING: "bold underline", Weight.KEY: "bold", Weight.PLAIN: "", Weight.STEP: "dim"}
 _GROUNDS = {Ground.PLAIN: "·", Ground.HOME: "o", Ground.GOAL: "+", Ground.TAKEN: "*", Ground.GAP: "###"}
 _NUMBER_WIDTH = 9
 _SHORT_LABEL = 4
 _TITLE_STYLE = "italic"
+_REASON_STYLE = "italic"
 _NARROWEST_COLUMN = 5
 _CHANGED_STYLE = "underline on grey27"
 
@@ -23,10 +24,15 @@ def print_story(out: Output, passages: Iterable[Passage]) -> None:
         line = passage.line
         if line.weight is Weight.HEADING:
             out.say()
-            out.say((line.text, WEIGHT_STYLES[line.weight]))
+            out.say(line_spans(line))
             continue
         margin = f"{entry_numbers(passage):>{_NUMBER_WIDTH}}  "
-        out.say([(margin, "dim"), (line.text, WEIGHT_STYLES[line.weight])], hang=len(margin))
+        out.say([(margin, "dim"), *line_spans(line)], hang=len(margin))
+
+
+def line_spans(line: Line) -> list[Span]:
+    told = [(line.text, _WEIGHT_STYLES[line.weight])]
+    return [*told, (f" {line.reason}", _REASON_STYLE)] if line.reason else told
 
 
 def entry_numbers(passage: Passage) -> str:

@@ -100,6 +100,11 @@ class Game(ABC, Generic[StateT]):
         question, listed = asked
         return listed or question.choices(self.state, seat)
 
+    def can_only_decline(self, seat: int) -> bool:
+        """Whether the seat is asked, and its one legal action is a passive one. That may be its secret (G4)."""
+        legal = self.legal_actions(seat)
+        return len(legal) == 1 and isinstance(legal[0], self.passive_actions)
+
     def _open_questions(self) -> OpenQuestions[StateT]:
         if self.cached_questions is None:
             self.cached_questions = open_questions(self.question_table, self.state)

@@ -13,6 +13,7 @@ from match_domain.match.envelopes import unwrap
 from match_domain.match.match import Match, event_in
 from match_domain.review.story import Narrator
 from match_domain.review.viewers import Viewpoint
+from match_domain.scenes.parts import Line
 
 _CAUSE_RULES = {"resignation": "G1", "timeout": "G7"}
 
@@ -58,10 +59,10 @@ class ExplainedEntry:
         words = ": ".join(self.scene.offer(seat, done)) if legal else done.DESCRIPTOR.name
         return ActionTaken(words, legal, bool(cause.signature), cause.action.text)
 
-    def apply(self) -> tuple[list[str], list[Rule]]:
+    def apply(self) -> tuple[list[Line], list[Rule]]:
         """Move past the entry. Returns what followed in sentences, and the rules behind that."""
         told = self._narrator.tell(self.sight)
-        return [line.text for line in told.lines], _rules_behind(self.match, self.sight)
+        return told.lines, _rules_behind(self.match, self.sight)
 
 
 def _rules_behind(match: Match, sight: Sight) -> list[Rule]:

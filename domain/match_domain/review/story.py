@@ -90,6 +90,10 @@ class Narrator:
         return self.scene.tell(event)
 
 
+def without_reasons(told: Told) -> Told:
+    return replace(told, lines=[replace(line, reason="") for line in told.lines])
+
+
 def short_story(story: Iterable[Told]) -> list[Passage]:
     """Small steps left out, and each thread in one sentence. Any line outside a thread ends them all."""
     passages: list[Passage] = []
@@ -102,7 +106,12 @@ def short_story(story: Iterable[Told]) -> list[Passage]:
             if line.thread in threads:
                 begun = passages[threads[line.thread]]
                 text = f"{begun.line.text.removesuffix('.')}{line.more}."
-                passages[threads[line.thread]] = Passage(begun.first, number, replace(begun.line, text=text))
+                reason = begun.line.reason
+                if line.reason not in reason:
+                    reason = f"{reason} {line.reason}".lstrip()
+                passages[threads[line.thread]] = Passage(
+                    begun.first, number, replace(begun.line, text=text, reason=reason)
+                )
                 continue
             if line.thread:
                 threads[line.thread] = len(passages)

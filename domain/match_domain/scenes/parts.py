@@ -96,6 +96,12 @@ class Line:
     weight: Weight = Weight.PLAIN
     thread: str = ""
     more: str = ""
+    # Why it came about, in sentences of its own, from what this viewer knows.
+    reason: str = ""
+
+    @property
+    def with_reason(self) -> str:
+        return f"{self.text} {self.reason}" if self.reason else self.text
 
 
 @dataclass(frozen=True)

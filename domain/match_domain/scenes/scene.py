@@ -37,6 +37,14 @@ class Scene(ABC, Generic[StateT]):
     def offer(self, seat: int, action: Message) -> tuple[str, str]:
         """A legal action in words: a short heading that groups it with its like, and what it does."""
 
+    def situation(self, seat: int) -> str:
+        """What the seat's open decision is about, in a sentence that stays in view while the seat decides."""
+        return ""
+
+    def why_no_choice(self, seat: int) -> str:
+        """Why the seat can only decline, in a sentence. Asked only when its one legal action is a passive one."""
+        return ""
+
     @abstractmethod
     def standing(self, seat: int) -> dict[str, int]:
         """The game's own public measures of how a seat is doing, under the same names throughout."""

@@ -894,6 +894,12 @@ class SimulateMatchesResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     MATCH_FIELD_NUMBER: _builtins.int
+    FIRST_MOVER_FIELD_NUMBER: _builtins.int
+    TURNS_FIELD_NUMBER: _builtins.int
+    first_mover: _builtins.int
+    """The seat that had the first turn, or that acted first in a turn that all share. Unset if no turn began."""
+    turns: _builtins.int
+    """How many turns began."""
     @_builtins.property
     def match(self) -> Global___MatchSummary:
         """The match, finished and stored."""
@@ -902,10 +908,12 @@ class SimulateMatchesResponse(_message.Message):
         self,
         *,
         match: Global___MatchSummary | None = ...,
+        first_mover: _builtins.int = ...,
+        turns: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["first_mover", b"first_mover", "match", b"match", "turns", b"turns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,6 +22,7 @@ from match_domain.log.dice import SEED_BYTES
 from match_domain.log.playout import play_out
 from match_domain.log.replay import check_entry_number
 from match_domain.log.signed_match import SignedMatch, too_early_to_fork
+from match_domain.log.turns import count_turns, first_mover
 from match_domain.match.checks import check_command_id
 from match_domain.match.opening import MAX_LABELS, draft_opening, plain_plan, tidy_labels
 from match_service.application.archive import require_clean
@@ -122,9 +123,9 @@ class Organising:
             bots = _seat_bots(find_game(draft.setup.game, draft.rules_version), request.bots, len(draft.players))
             for index in range(request.count):
                 rng = Random(f"{request.seed}/{index}")
-                change = await self._heavy.run(caller, partial(self._simulate, draft, bots, rng))
+                change, response = await self._heavy.run(caller, partial(self._simulate, draft, bots, rng))
                 await self._writer.commit(change)
-                yield api.SimulateMatchesResponse(match=change.summary)
+                yield response
 
     async def list_matches(self, caller: Caller, request: api.ListMatchesRequest) -> api.ListMatchesResponse:
         token = request.page_token
@@ -150,12 +151,16 @@ class Organising:
         token = str(rows[len(fitting) - 1][0]) if len(rows) > len(fitting) else ""
         return api.ListMatchesResponse(matches=fitting, next_page_token=token)
 
-    def _simulate(self, draft: Opening, bots: Sequence[Bot], rng: Random) -> Change:
+    def _simulate(self, draft: Opening, bots: Sequence[Bot], rng: Random) -> tuple[Change, api.SimulateMatchesResponse]:
         key = self._keyring.current
         signed_match, log = SignedMatch.open(draft, new_match_id(), rng.randbytes(SEED_BYTES), key, now())
         play_out(signed_match, log, bots, rng, now)
-        admit_log(sealed.entry for sealed in log)
-        return Change(signed_match.match.id, [sealed.entry for sealed in log], signed_match.match.summary())
+        entries, summary = [sealed.entry for sealed in log], signed_match.match.summary()
+        admit_log(entries)
+        response = api.SimulateMatchesResponse(
+            match=summary, first_mover=first_mover(entries), turns=count_turns(entries)
+        )
+        return Change(summary.id, entries, summary), response
 
     async def _open(
         self, caller: Caller, command_id: str, asked: bytes, address: str, write: Callable[[str, bytes], _Written]

@@ -50,6 +50,7 @@ from tests.support.processes import matchctl
 from tests.support.versions import VERSIONS, every_version
 
 MAX_ENTRIES = 20_000
+SLIPS = r"None|_UNSPECIFIED|  | \.$|\n"
 PROTO = ROOT / "proto"
 CASES = [
     (game, version, variant, bot)
@@ -298,7 +299,8 @@ def test_the_scene_shows_every_entry_to_every_viewer(game, version, variant, bot
         for sight in seen:
             for line in narrator.tell(sight).lines:
                 assert line.weight is Weight.HEADING or line.text.endswith("."), line
-                assert not re.search(r"None|_UNSPECIFIED|  | \.$|\n", line.text), line
+                assert not line.reason or line.reason.endswith("."), line
+                assert not re.search(SLIPS, line.with_reason), line
             if viewer is None or sight.number % 5 == 1:
                 assert list(table_lines(scene.table(), match.players))
                 assert isinstance(wrap(Table, match.game.view()), Table)
@@ -306,6 +308,10 @@ def test_the_scene_shows_every_entry_to_every_viewer(game, version, variant, bot
             if viewer:
                 offers = [scene.offer(viewer, action) for action in match.legal_actions(viewer)]
                 assert len(set(offers)) == len(offers), offers
+                remarks = [scene.situation(viewer)] if offers else []
+                remarks += [scene.why_no_choice(viewer)] if match.game.can_only_decline(viewer) else []
+                for remark in filter(None, remarks):
+                    assert (remark[-1], len(remark) <= 150, re.search(SLIPS, remark)) == (".", True, None), remark
         assert match.result.condition in scene.conditions
 
 
@@ -346,7 +352,8 @@ def test_every_event_has_a_rule_in_some_version_and_its_comment_names_them(game)
 @every_version
 def test_the_golden_playthrough(game, version, tmp_path, request):
     (tmp_path / "log.jsonl").write_text(log_text(played(game, seed=1, rules_version=version)))
-    told = matchctl("replay", tmp_path / "log.jsonl").out
+    # Version 1's files are those of the first release, whose story gave no reasons.
+    told = matchctl("replay", tmp_path / "log.jsonl", *["--no-reasons"] * (version == 1)).out
     golden = Path(__file__).parent / GAMES[game] / ("golden.txt" if version == 1 else f"golden.v{version}.txt")
     if request.config.getoption("--update-golden"):
         golden.write_text(told, encoding="utf-8")

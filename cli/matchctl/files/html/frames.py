@@ -40,7 +40,9 @@ def view_data(pool: Pool, sights: Sequence[Sight]) -> ViewData:
         damage = error
     # An altered log may misnumber its entries, and the page goes by their places.
     renumbered = (Told(Sight(number=number), told.lines, told.rolls) for number, told in enumerate(story, 1))
-    passages = [pool.add((one.first, one.last, one.line.text, one.line.weight)) for one in short_story(renumbered)]
+    passages = [
+        pool.add((one.first, one.last, one.line.with_reason, one.line.weight)) for one in short_story(renumbered)
+    ]
     return ViewData(narrator.match, frames, passages, damage)
 
 
@@ -49,7 +51,7 @@ def _frame(narrator: Narrator, told: Told) -> Value:
     parts, seats = scene.table(), match.game.seats
     return (
         tuple(tuple(_part(part) for part in parts if part.seat == seat) for seat in (0, *seats)),
-        tuple((line.text, line.weight) for line in told.lines),
+        tuple((line.with_reason, line.weight) for line in told.lines),
         tuple((roll.seat, roll.die, roll.value, roll.fair) for roll in told.rolls),
         tuple(tuple(scene.standing(seat).items()) for seat in seats),
         how_it_stands(match),

@@ -16,9 +16,9 @@ from matchctl.terminal.output import Span, width_of
 from matchctl.terminal.scenes import (
     SEAT_STYLES,
     SEAT_SYMBOLS,
-    WEIGHT_STYLES,
     entry_numbers,
     grid_lines,
+    line_spans,
     row_line,
     seat_name,
 )
@@ -189,9 +189,8 @@ class Story:
 @lru_cache(maxsize=20_000)
 def _passage(passage: Passage, width: int, fresh: bool) -> list[Row]:
     line, mark = passage.line, _FRESH if fresh else (" ", "")
-    style = WEIGHT_STYLES[line.weight]
     if line.weight is Weight.HEADING:
-        return [[mark, *row] for row in wrapped([(line.text, style)], width - 1)]
+        return [[mark, *row] for row in wrapped(line_spans(line), width - 1)]
     number = f"{entry_numbers(passage):>7} " if width >= 60 else f"{passage.last:>3} "
-    rows = wrapped([(line.text, style)], width - 1 - len(number))
+    rows = wrapped(line_spans(line), width - 1 - len(number))
     return [[mark, (" " * len(number) if index else number, "dim"), *row] for index, row in enumerate(rows)]

@@ -37,7 +37,7 @@ def log_of(game, version=1):
 
 def sentences(entries, viewer):
     seen = sights(entries, viewer)
-    return {line.text for told in map(Narrator(seen[0]).tell, seen) for line in told.lines}
+    return {line.with_reason for told in map(Narrator(seen[0]).tell, seen) for line in told.lines}
 
 
 @cache

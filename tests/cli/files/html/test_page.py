@@ -60,7 +60,7 @@ def test_each_step_shows_its_scene_and_seeking_in_any_order_shows_the_same(tab, 
     stepped = tab.walk(count - 1)
     for shown, (told, scene) in zip(stepped, scenes(log_of(game, version)), strict=True):
         assert shown["entry"] == told.sight.number
-        assert shown["lines"] == [line.text for line in told.lines]
+        assert shown["lines"] == [line.with_reason for line in told.lines]
         assert cards_in(shown) == cards_of(scene)
         assert shown["dice"] == [f"{PLAYERS[roll.seat - 1]}, {roll.die}: {roll.value}" for roll in told.rolls]
     assert sum(bool(shown["changed"]) for shown in stepped) > count / 2
@@ -72,7 +72,7 @@ def test_each_step_shows_its_scene_and_seeking_in_any_order_shows_the_same(tab, 
 @every_version
 def test_a_link_opens_its_entry_and_each_viewpoint_shows_what_that_viewer_saw(tab, tmp_path, game, version):
     def pictures(viewer):
-        return [([line.text for line in told.lines], cards_of(scene)) for told, scene in scenes(log, viewer)]
+        return [([line.with_reason for line in told.lines], cards_of(scene)) for told, scene in scenes(log, viewer)]
 
     log = secretive_log(game, version)
     path, seats = page_of(tmp_path, log), range(1, len(log[0].cause.opening.players) + 1)
