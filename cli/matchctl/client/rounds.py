@@ -19,7 +19,7 @@ from matchctl.client.service_client import ServiceClient
 from matchctl.client.source import MatchSource
 from matchctl.files.pairing_columns import ROUND_LABELS
 from matchctl.files.pairings import Pairing, read_pairings
-from matchctl.files.tickets import write_tickets
+from matchctl.files.tickets import prepare_folder, write_tickets
 
 _BYE_OUTCOMES: dict[float | None, str] = {1: "win", 0.5: "draw", 0: "loss"}
 _RoundLabels = tuple[tuple[str, str], ...]
@@ -59,7 +59,7 @@ class Round:
 
     def create(self, source: MatchSource, folder: Path, address: str, advance: Callable[[], None]) -> None:
         """Make the matches, and write their tickets to `folder`. `advance` is called after each row."""
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        prepare_folder(folder)
         for pairing, plan in self._rows(source):
             try:
                 created = _create(source.client, plan, self._command_id(pairing, plan), address, pairing)

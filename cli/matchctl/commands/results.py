@@ -22,7 +22,7 @@ from matchctl.files.results import (
     result_rows,
     rows_as_csv,
     standing_rows,
-    write_rows,
+    write_tables,
 )
 from matchctl.terminal.output import Output
 from matchctl.terminal.summaries import summary_record
@@ -55,12 +55,9 @@ def command(
             f" To drop it: matchctl rule result {bye.id} --void all --reason 'Paired again'"
         )
     files = {path: rows for path, rows in ((results_file, result_rows(matches)), (standings_file, table)) if path}
-    for path, rows in files.items():
-        if path == Path("-"):
-            out.file(rows_as_csv(rows).removeprefix("\ufeff"))
-        else:
-            write_rows(path, rows)
+    write_tables({path: rows for path, rows in files.items() if path != Path("-")})
     if Path("-") in files:
+        out.file(rows_as_csv(files[Path("-")]).removeprefix("\ufeff"))
         return
     for match in matches:
         out.record({"type": "result"} | summary_record(match) | {"seal": seal_text(match.id, match.seal)})

@@ -1,7 +1,7 @@
 """Lays out the tables that an organiser publishes, results and standings, and writes them as CSV."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from match_api.v1.service_pb2 import MatchSummary
@@ -12,7 +12,7 @@ from match_domain.scenes.inert import inert
 from matchctl.files.pairing_columns import ROUND_LABELS
 from matchctl.files.receipts import seal_text
 from matchctl.files.tables import csv_text
-from matchctl.files.text import write_text
+from matchctl.files.text import check_writable, write_text
 
 ResultsRow = dict[str, str | int | float]
 STANDING_COLUMNS = ("rank", "player", "points", "wins", "draws", "losses", "opponents_points")
@@ -52,12 +52,20 @@ def rows_as_csv(rows: Sequence[ResultsRow]) -> str:
     return csv_text([inert(cell) if isinstance(cell, str) else cell for cell in line] for line in lines)
 
 
-def write_rows(path: Path, rows: Sequence[ResultsRow]) -> None:
+def write_tables(tables: Mapping[Path, Sequence[ResultsRow]]) -> None:
+    """All are checked first, so that results and standings stay in step."""
+    for path, rows in tables.items():
+        _check_target(path, rows)
+    for path, rows in tables.items():
+        write_text(path, rows_as_csv(rows))
+
+
+def _check_target(path: Path, rows: Sequence[ResultsRow]) -> None:
     """Results are written again and again through an event, but a slip must not cost the pairings."""
     own_column = b"seal" if "seal" in _columns(rows) else b"opponents_points"
     if path.is_file() and path.stat().st_size and own_column not in path.read_bytes().partition(b"\n")[0]:
         raise bad_request(f"{path} exists and is not an earlier copy of this table. Remove it, or choose another name.")
-    write_text(path, rows_as_csv(rows))
+    check_writable(path)
 
 
 def _columns(rows: Sequence[ResultsRow]) -> Sequence[str]:

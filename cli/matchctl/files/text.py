@@ -1,7 +1,9 @@
 """Text files in whatever encoding they were saved, and writing without losing anything."""
 
 import os
-import tempfile
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from match_domain.engine.errors import MatchError, Reason, bad_request
@@ -84,10 +86,38 @@ def write_text(path: Path, text: str, *, private: bool = False) -> None:
     if path.exists() and not path.is_file():
         path.write_text(text, encoding="utf-8", newline="")
         return
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".matchctl-") as scratch:
-        draft = Path(scratch, "draft")
-        draft.touch(0o600 if private else 0o666)
+    with _draft_of(path, 0o600 if private else 0o666) as draft:
         draft.write_text(text, encoding="utf-8", newline="")
-        draft.replace(path)
+        draft.replace(path.resolve())
+
+
+def check_writable(path: Path) -> None:
+    """For before the work whose outcome goes into the file. It changes nothing, but for making the folder."""
+    if path.exists() and not path.is_file():
+        return
+    with _draft_of(path, 0o600):
+        # Where a program that has the file open keeps it from being replaced, it keeps it from this too.
+        if path.exists() and os.access(path, os.W_OK):
+            path.open("ab").close()
+
+
+@contextmanager
+def _draft_of(path: Path, mode: int) -> Iterator[Path]:
+    """An empty file beside `path`, which is gone afterwards. A failure is told of `path`."""
+    draft = path.resolve().with_name(f".matchctl-{secrets.token_hex(8)}")
+    try:
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(mode, exist_ok=False)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    try:
+        yield draft
+    except PermissionError as error:
+        raise PermissionError(
+            f"{path} cannot be written: {str(error.strerror).lower()}."
+            " If it is open in another program, such as Excel, close it and run this again."
+        ) from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)

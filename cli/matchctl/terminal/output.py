@@ -76,7 +76,10 @@ class Output:
 
     def columns(self, rows: Iterable[Sequence[Words]], *, heads: Sequence[str] = (), indent: int = 0) -> None:
         """Aligned columns. Nothing is cut short, since ids and tickets get copied from them."""
-        table = [[(head, "bold") for head in heads], *rows] if heads else list(rows)
+        encoding = self._out.encoding
+        table = [[_in_encoding(cell, encoding) for cell in row] for row in rows]
+        if heads:
+            table.insert(0, [(head, "bold") for head in heads])
         widths = [max(map(width_of, column)) for column in zip(*table, strict=True)]
         for row in table:
             line: list[Span] = [(" " * indent, "")]
@@ -107,6 +110,13 @@ class Output:
         yield advance
 
     def _fit(self, console: Console, words: Words) -> Text:
-        if not console.encoding.startswith("utf"):
-            words = [(in_ascii(text), style) for text, style in spans(words)]
-        return styled(words)
+        return styled(_in_encoding(words, console.encoding))
+
+
+def _in_encoding(words: Words, encoding: str) -> Words:
+    """With stand-ins for the symbols, and any other letter that the encoding lacks spelled out, as in \\u0141."""
+    if encoding.startswith("utf"):
+        return words
+    return [
+        (in_ascii(text).encode(encoding, "backslashreplace").decode(encoding), style) for text, style in spans(words)
+    ]

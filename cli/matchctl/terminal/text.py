@@ -1,7 +1,7 @@
 """Plain stand-ins for the symbols that scenes use."""
 
 _STAND_INS = str.maketrans(
-    {"♣": "c", "♦": "d", "♥": "h", "♠": "s", "→": ">", "·": "."} | dict(zip("▲▼◀▶", "^v<>", strict=True))
+    {"♣": "c", "♦": "d", "♥": "h", "♠": "s", "→": ">", "·": "."} | dict(zip("▲▼◀▶↑↓“”", '^v<>^v""', strict=True))
 )
 
 
