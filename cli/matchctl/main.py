@@ -1,4 +1,4 @@
-"""The command line's entry point."""
+"""Puts the commands together, and runs the one that is named."""
 
 import inspect
 import os
@@ -10,6 +10,8 @@ from typing import Annotated, Any
 
 import typer
 
+from matchctl.commands.help import Command, Group
+from matchctl.interrupts import unwinding_on_interrupt
 from matchctl.terminal.streams import guard_streams, lost_output
 
 # Each command's module in matchctl.commands, its group in the help, and what it does.
@@ -56,10 +58,11 @@ def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
         from matchctl.client.errors import EXPECTED
         from matchctl.client.memory import reporting_lack_of_memory
         from matchctl.commands.errors import report
+        from matchctl.commands.file_arguments import with_files_expanded
 
         try:
-            with reporting_lack_of_memory():
-                command(**arguments)
+            with reporting_lack_of_memory(), unwinding_on_interrupt():
+                command(**with_files_expanded(arguments))
         except EXPECTED as error:
             raise typer.Exit(report(error)) from None
 
@@ -69,6 +72,7 @@ def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
 def build_app(only: str | None = None) -> typer.Typer:
     """With `only`, the other commands are listed but not loaded, which keeps start-up quick."""
     app = typer.Typer(
+        cls=Group,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
@@ -79,10 +83,13 @@ def build_app(only: str | None = None) -> typer.Typer:
         if isinstance(command, typer.Typer):
             for inner in command.registered_commands:
                 inner.callback = inner.callback and _reporting_errors(inspect.unwrap(inner.callback))
-            app.add_typer(command, name=name, short_help=summary, rich_help_panel=group, no_args_is_help=True)
+                inner.cls = Command
+            app.add_typer(
+                command, name=name, cls=Group, short_help=summary, rich_help_panel=group, no_args_is_help=True
+            )
         else:
             wrapped = _reporting_errors(command) if only in (None, name) else command
-            app.command(name, short_help=summary, rich_help_panel=group)(wrapped)
+            app.command(name, cls=Command, short_help=summary, rich_help_panel=group)(wrapped)
     return app
 
 
@@ -93,7 +100,8 @@ def main() -> None:
     completing = "_MATCHCTL_COMPLETE" in os.environ
     named = next((word for word in sys.argv[1:] if not word.startswith("-")), "")
     try:
-        build_app(None if completing else named)(prog_name="matchctl")
+        # On Windows, Typer would expand $, %, ~ and wildcards in names and reasons too.
+        build_app(None if completing else named)(prog_name="matchctl", windows_expand_args=False)
     except SystemExit as ended:
         # A verdict that nobody received must not pass for a clean one.
         if why := lost_output(must_be_read=named == "audit"):

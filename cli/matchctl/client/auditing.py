@@ -1,12 +1,10 @@
 """Audits many logs, on every core, with only a few in memory at a time."""
 
-import os
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future
 from dataclasses import replace
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 
 from match_api.v1.service_pb2 import ReadLogResponse
@@ -17,6 +15,7 @@ from match_domain.log.verdicts import Finding
 from matchctl.client.errors import sentence, sentence_about
 from matchctl.client.memory import reporting_lack_of_memory
 from matchctl.client.source import MatchSource
+from matchctl.client.workers import usable_cores, workers
 from matchctl.files.log_file import read_log_file
 
 # Fewer logs than this are done before other processes could start.
@@ -29,10 +28,8 @@ def audit_each(
     source: MatchSource, names: Sequence[str], server_keys: Sequence[bytes], receipts: Sequence[Receipts]
 ) -> Iterator[Finding]:
     """Findings in the order of the names. A log that cannot be read does not stop the rest."""
-    evidence, cores = Evidence(server_keys, source.home.keyring.public_keys(), receipts), os.cpu_count() or 1
-    # Spawned, since gRPC does not survive a fork.
-    many = len(names) >= _WORTH_A_POOL and cores > 1
-    pool = ProcessPoolExecutor(cores, get_context("spawn")) if many else ThreadPoolExecutor(1)
+    evidence, cores = Evidence(server_keys, source.home.keyring.public_keys(), receipts), usable_cores()
+    pool = workers(cores if len(names) >= _WORTH_A_POOL else 1)
     under_way: deque[Future[Finding]] = deque()
     try:
         for name in names:

@@ -59,7 +59,10 @@ def export(
         Path | None, typer.Option("-o", "--output", metavar="FILE", help="Where to write. Default: standard output.")
     ] = None,
     form: Annotated[
-        Format | None, typer.Option("--format", case_sensitive=False, help="Default: by the file's suffix, or toml.")
+        Format | None,
+        typer.Option(
+            "--format", metavar="toml|csv", case_sensitive=False, help="Default: by the file's suffix, or toml."
+        ),
     ] = None,
     rules_version: flags.RulesVersion = None,
     as_json: flags.Json = False,

@@ -54,7 +54,7 @@ _plain("release", "Lift the hold that `new --hold` put on the log.", Ruling(rele
 @command.command("add-time")
 def add_time(
     reason: Why,
-    seconds: Annotated[int, typer.Option(min=1, max=MAX_ADDED_SECONDS, help="How much.")],
+    seconds: Annotated[int, typer.Option(min=1, max=MAX_ADDED_SECONDS, metavar="N", help="How much.")],
     match: Match = "",
     labels: Round = None,
     seat: Annotated[str, typer.Option(metavar="SEAT", help="A number or a name. Default: every seat.")] = "",

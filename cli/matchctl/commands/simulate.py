@@ -19,7 +19,7 @@ from matchctl.terminal.summaries import summary_record
 
 def command(
     game: flags.GameName,
-    count: Annotated[int, typer.Option("-n", min=1, max=MAX_SIMULATIONS, help="How many matches.")] = 1,
+    count: Annotated[int, typer.Option("-n", min=1, max=MAX_SIMULATIONS, metavar="N", help="How many matches.")] = 1,
     seed: Annotated[
         int | None,
         typer.Option(min=-(2**63), max=2**63 - 1, metavar="S", help="The same seed gives the same games."),

@@ -15,7 +15,13 @@ def export_store(context: CommandContext, path: Path | None) -> None:
     if path is None or path.exists():
         raise bad_request("A whole store goes into a new file: give -o and a name that is not in use.")
     with closing(_own_store(context)) as store:
-        count = write_store_file(store, path, partial(context.out.progress, "Exporting"))
+        try:
+            count = write_store_file(store, path, partial(context.out.progress, "Exporting"))
+        except BaseException as error:
+            # A part of a store is no backup, and would keep its name from being used again.
+            if not isinstance(error, FileExistsError):
+                path.unlink(missing_ok=True)
+            raise
     context.out.record({"file": str(path), "matches": count})
     context.out.say(f"Wrote {counted(count, 'match', 'matches')} to {path}. It holds live secrets: keep it private.")
 
