@@ -25,7 +25,6 @@ from match_service.auth.limits import MAX_MESSAGE_BYTES
 from match_service.auth.tickets import TLS, check_address
 from match_service.grpc.handlers import CALLER_GONE, Method
 
-DEFAULT_LISTEN = "127.0.0.1:50051"
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["MatchService"]
 # Calls under way get this long to finish. Streams are cut after it, and their clients resume elsewhere.
 _GRACE_SECONDS = 1

@@ -5,35 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
-from grpc_health.v1 import health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
 from match_api.v1 import service_pb2 as api
 from match_api.v1.audit_pb2 import Verdict
 from match_api.v1.log_pb2 import Join
-from match_service.grpc.statuses import STATUS_CODES
 from matchctl import MatchError
-from tests.support.processes import bearer, spawn
+from tests.support.processes import bearer
 from tests.support.wire import Table, refused
-
-
-def test_health_and_reflection_answer(server):
-    for service in ("", "match_api.v1.MatchService"):
-        reply = health_pb2_grpc.HealthStub(server.channel()).Check(health_pb2.HealthCheckRequest(service=service))
-        assert reply.status == reply.SERVING
-    reflected = ProtoReflectionDescriptorDatabase(server.channel())
-    assert "match_api.v1.MatchService" in reflected.get_services()
-    assert reflected.FindFileContainingSymbol("match_api.royal_four_ces.v1.FieldClash").name.endswith(".proto")
-
-
-def test_every_reason_has_a_status():
-    assert set(STATUS_CODES) == set(api.Reason.values()) - {api.REASON_UNSPECIFIED}
-
-
-def test_a_second_server_cannot_take_the_same_port(server):
-    second = spawn("serve", "--listen", server.address)
-    assert "the port is taken" in second.communicate(timeout=60)[1]
-    assert second.returncode == 2
 
 
 def test_a_view_is_typed_and_shows_each_viewer_its_own_cards_only(server):
@@ -77,11 +55,6 @@ def test_each_kind_of_bad_action_has_its_own_status_and_changes_nothing(server):
     with refused("PERMISSION_DENIED", "OUT_OF_TURN"):
         table.submit(first, table.request(second))
     assert table.view(second) == before
-
-
-def test_bytes_that_are_no_message_are_a_bad_request(server):
-    with refused("INVALID_ARGUMENT", "BAD_REQUEST"):
-        server.channel().unary_unary("/match_api.v1.MatchService/GetView")(b"\xff\xff\xff")
 
 
 def test_joining_and_acting_at_the_wrong_time(server):

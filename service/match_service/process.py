@@ -1,0 +1,95 @@
+"""A server as a process: where it listens, its logs, and its life from the checks on its keys to a signal."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from match_domain.engine.errors import bad_request
+from match_service.application.application import Application
+from match_service.application.key_checks import check_keys_are_present, check_keys_are_private
+from match_service.application.monitoring import JsonLines, Metrics
+from match_service.auth.keyring import Keyring
+from match_service.auth.tickets import check_address, is_loopback
+from match_service.grpc.server import serving, tls_credentials
+
+if sys.platform == "win32":
+    from asyncio import run
+else:
+    from uvloop import run
+
+DEFAULT_LISTEN = "127.0.0.1:50051"
+
+logger = logging.getLogger("match_service")
+
+
+@dataclass(frozen=True)
+class Listening:
+    """Where a server takes calls, and how safely. Every transport is held to the same rule on TLS."""
+
+    address: str
+    certificate: Path | None
+    key: Path | None
+    insecure: bool
+    metrics_address: str
+
+    def __post_init__(self) -> None:
+        if bool(self.certificate) != bool(self.key):
+            raise bad_request("TLS needs both --tls-cert and --tls-key.")
+        if not (is_loopback(check_address(self.address)) or self.certificate or self.insecure):
+            raise bad_request(
+                f"On {self.address} without TLS, anyone on the network could read tickets and hands."
+                " Give --tls-cert and --tls-key, or --insecure behind a proxy that does TLS."
+            )
+
+
+def run_server(
+    listening: Listening,
+    keyring: Keyring,
+    open_application: Callable[[], Application],
+    announce: Callable[[dict[str, str]], None],
+    *,
+    verbose: bool,
+) -> None:
+    """Serve until SIGINT or SIGTERM. `announce` is given the address, store and key once calls are taken."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonLines())
+    logging.basicConfig(handlers=[handler])
+    logger.setLevel(logging.DEBUG if verbose else logging.INFO)
+    # A move makes many short-lived objects and few cycles, and each full collection stalls every match.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    run(_serve(listening, keyring, open_application, announce))
+
+
+async def _serve(
+    listening: Listening,
+    keyring: Keyring,
+    open_application: Callable[[], Application],
+    announce: Callable[[dict[str, str]], None],
+) -> None:
+    tls = tls_credentials(listening.certificate, listening.key) if listening.certificate and listening.key else None
+    check_keys_are_private(keyring)
+    async with AsyncExitStack() as running:
+        # Before the signals are taken over, so that they still end a start that waits for its database.
+        application = open_application()
+        running.push_async_callback(application.close)
+        check_keys_are_present(keyring, application.store)
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        facts = {"server_key": keyring.current.public.hex()}
+        metrics = Metrics(application)
+        if listening.metrics_address:
+            facts["metrics"] = running.enter_context(metrics.served(listening.metrics_address))
+        address = await running.enter_async_context(serving(application, listening.address, tls, metrics))
+        facts = {"address": address, "store": application.store.location} | facts
+        announce(facts)
+        logger.info("serving", extra={"fields": facts})
+        await stop.wait()
+        logger.info("stopping")
