@@ -1,15 +1,22 @@
 """Rex. Its rules are in docs/games/rex.md."""
 
+from dataclasses import replace
 from functools import partial
 
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.engine.materials import house_cards
-from match_domain.engine.options import Option
+from match_domain.engine.options import Option, with_defaults
 from match_domain.engine.spec import GameSpec, MaterialsSpec
 from match_domain.games.rex.card_checks import card_set_problems
 from match_domain.games.rex.card_text import card_text
 from match_domain.games.rex.game import Rex
-from match_domain.games.rex.greedy import greedy
+from match_domain.games.rex.greedy import greedy, greedy_v2
+
+
+def _materials(version: int) -> MaterialsSpec:
+    house = partial(house_cards, __name__, pb.CardSet, version)
+    return MaterialsSpec("card set", "RX24", house, card_set_problems, card_text)
+
 
 GAME = GameSpec(
     id="rex",
@@ -37,9 +44,17 @@ GAME = GameSpec(
     view=pb.View,
     greedy=greedy,
     package=__name__,
-    materials=MaterialsSpec(
-        "card set", "RX24", partial(house_cards, __name__, pb.CardSet), card_set_problems, card_text
-    ),
+    materials=_materials(1),
 )
 
-SPECS = (GAME,)
+SPECS = (
+    GAME,
+    replace(
+        GAME,
+        rules_version=2,
+        seat_counts=(4, 3),
+        options=with_defaults(GAME.options, upgrades_to_complete="2"),
+        greedy=greedy_v2,
+        materials=_materials(2),
+    ),
+)

@@ -63,8 +63,12 @@ def proceed(game: Game[State]) -> None:
 
 
 def bid_limit(state: State, seat: int) -> int:
-    """The most that a seat can bid. Raising pays the difference, so what it has already bid counts (RX16)."""
-    return state.mats[seat].gold + state.auction.stakes.get(seat, 0)
+    return state.mats[seat].gold + credit(state, seat)
+
+
+def credit(state: State, seat: int) -> int:
+    """How much of a seat's earlier bid on the lot counts toward its next (RX16)."""
+    return 0 if state.version.pays_whole_bid else state.auction.stakes.get(seat, 0)
 
 
 def bids(state: State, seat: int) -> list[Message]:
@@ -79,7 +83,7 @@ def _bid(gold: int) -> pb.Bid:
 def bid(game: Game[State], seat: int, action: pb.Bid) -> None:
     """Place a bid, whose gold is paid at once (RX15)."""
     auction = game.state.auction
-    paid = action.gold - auction.stakes.get(seat, 0)
+    paid = action.gold - credit(game.state, seat)
     game.emit(pb.BidPlaced(seat=seat, card=auction.lot, gold=action.gold, paid=paid))
 
 
@@ -87,8 +91,8 @@ def _sell(game: Game[State]) -> None:
     auction = game.state.auction
     buyer = auction.high_bidder
     if game.state.rules.refund_losing_bids:
-        for seat in sorted(auction.stakes.keys() - {buyer}):
-            game.emit(pb.BidRefunded(seat=seat, gold=auction.stakes[seat]))
+        for seat, gold in sorted(auction.outbid_gold().items()):
+            game.emit(pb.BidRefunded(seat=seat, gold=gold))
     game.emit(pb.LotSold(seat=buyer, card=auction.lot, gold=auction.high_bid))
 
 
@@ -110,5 +114,8 @@ def place_upgrade(game: Game[State], slot: pb.Slot.ValueType) -> None:
     seat = state.auction.buyer
     game.emit(pb.UpgradePlaced(seat=seat, card=state.auction.lot, slot=slot))
     if len(state.mats[seat].gear[slot].upgrades) == state.rules.upgrades_to_complete:
-        pvp_round = min(state.pvp_round, state.round + state.rules.pvp_delay + 1)
-        game.emit(pb.GearCompleted(seat=seat, slot=slot, pvp_round=pvp_round))
+        game.emit(pb.GearCompleted(seat=seat, slot=slot, pvp_round=pvp_round_if_completed(state)))
+
+
+def pvp_round_if_completed(state: State) -> int:
+    return min(state.pvp_round, state.round + state.rules.pvp_delay + 1)

@@ -16,6 +16,7 @@ from match_domain.games.rex.pieces import (
     Trade,
     fighter_of,
 )
+from match_domain.games.rex.spell_count import Trader
 from match_domain.games.rex.state import Phase, State
 
 HANDLERS = EventHandlers[State]()
@@ -124,6 +125,7 @@ def _spell_declined(state: State, event: pb.SpellDeclined) -> None:
 def _spell_cast(state: State, event: pb.SpellCast) -> None:
     _pass_caster(state.exchange, event.seat)
     state.exchange.spell_cast = True
+    state.spell_count = state.spell_count.after_cast(event.seat)
     state.mats[event.seat].hand.give(state.auction_deck.used, event.card)
 
 
@@ -200,6 +202,11 @@ def _trade_declined(state: State, event: pb.TradeDeclined) -> None:
 @on(pb.TradeCompleted)
 def _trade_completed(state: State, event: pb.TradeCompleted) -> None:
     state.phase = Phase.TURN
+    one, other = (
+        Trader(given.seat, keeps=len(state.mats[given.seat].hand) - given.count, gives=given.count)
+        for given in (event.offer, event.reply)
+    )
+    state.spell_count = state.spell_count.after_trade(one, other)
     for given in (event.offer, event.reply):
         giver, taker = state.mats[given.seat], state.mats[state.trade.other(given.seat)]
         giver.gold -= given.gold
@@ -236,6 +243,7 @@ def _lot_opened(state: State, event: pb.LotOpened) -> None:
 @on(pb.BidPlaced)
 def _bid_placed(state: State, event: pb.BidPlaced) -> None:
     state.mats[event.seat].gold -= event.paid
+    state.auction.paid[event.seat] = state.auction.paid.get(event.seat, 0) + event.paid
     state.auction.stakes[event.seat], state.auction.bidders = event.gold, state.after(event.seat)
 
 
@@ -247,12 +255,15 @@ def _bid_passed(state: State, event: pb.BidPassed) -> None:
 @on(pb.BidRefunded)
 def _bid_refunded(state: State, event: pb.BidRefunded) -> None:
     state.mats[event.seat].gold += event.gold
-    del state.auction.stakes[event.seat]
+    state.auction.paid[event.seat] -= event.gold
 
 
 @on(pb.LotSold)
 def _lot_sold(state: State, event: pb.LotSold) -> None:
-    if state.cards[event.card].kind == pb.CARD_KIND_UPGRADE:
+    kind = state.cards[event.card].kind
+    if kind == pb.CARD_KIND_SPELL:
+        state.spell_count = state.spell_count.after_purchase(event.seat)
+    if kind == pb.CARD_KIND_UPGRADE:
         state.auction = Auction(state.auction.waiting, event.card, event.seat)
     else:
         state.mats[event.seat].hand.add(event.card)
@@ -309,6 +320,7 @@ def _seat_left(state: State, event: SeatLeft) -> None:
     state.picks = [pick for pick in state.picks if pick[0] != seat]
     led = auction.high_bidder == seat
     auction.stakes.pop(seat, None)
+    auction.paid.pop(seat, None)
     if led:
         # The others passed on a bid that has left with the seat.
         auction.bidders = state.after(auction.high_bidder or seat)

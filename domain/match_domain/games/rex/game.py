@@ -13,6 +13,7 @@ from match_domain.games.rex.cards import catalogue_of
 from match_domain.games.rex.events import HANDLERS
 from match_domain.games.rex.objections import objection
 from match_domain.games.rex.state import HouseRules, Phase, State
+from match_domain.games.rex.versions import VERSIONS
 from match_domain.games.rex.view import view
 
 
@@ -35,7 +36,8 @@ class Rex(Game[State]):
             max_pve_rounds=int(options["max_pve_rounds"]),
             max_turns=int(options["max_turns"]),
         )
-        super().__init__(setup, State.unopened(catalogue_of(setup.materials), rules, setup.seats))
+        version = VERSIONS[setup.rules_version]
+        super().__init__(setup, State.unopened(catalogue_of(setup.materials), version, rules, setup.seats))
 
     def start(self, decks: Mapping[int, Deck]) -> None:
         order.open_draft(self)

@@ -1,7 +1,6 @@
-"""A bot that takes whatever gains most right now: quick kills, upgrades, and spells that turn an exchange."""
+"""A bot for each version. It takes what gains most at once: quick kills, upgrades, and spells that turn an exchange."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from math import ceil
 from random import Random
 
@@ -24,9 +23,23 @@ _PRICES = {pb.CARD_KIND_UPGRADE: 8, pb.CARD_KIND_SPELL: 2, pb.CARD_KIND_CURSE: 1
 _RICH = 3
 _CHANCE_TO_SELL = 0.2
 
+# For version 2: what a card is worth, in gold. A weapon counts on every attack, an armour only when a block meets one.
+_POINT_OF_ATTACK = 3.0
+_POINT_OF_BLOCK = 0.75
+_WORTH = {pb.CARD_KIND_SPELL: 4.0, pb.CARD_KIND_CURSE: 1.5}
+# How readily a rival that has the gold is expected to outbid.
+_RIVALRY = 0.5
+# These gain nothing by waiting.
+_CAST_EARLY = (pb.EFFECT_KIND_INSTANT_KILL, pb.EFFECT_KIND_HEAL, pb.EFFECT_KIND_STEAL_GOLD)
+
 
 def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
     scorer = _Scorer(game.state, seat, keen_to_sell=rng.random() < _CHANCE_TO_SELL)
+    return best_of(legal, scorer.score, rng, noise=0.01)
+
+
+def greedy_v2(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
+    scorer = _ScorerV2(game.state, seat, keen_to_sell=rng.random() < _CHANCE_TO_SELL)
     return best_of(legal, scorer.score, rng, noise=0.01)
 
 
@@ -45,7 +58,8 @@ class _Scorer:
             case pb.ProposeTrade():
                 return _LIFE if self.keen_to_sell and self._could_sell_to(action.partner) else -_LIFE * 100
             case pb.CastSpell():
-                return self._spell(self.state.cards[action.card].effect, fighter_of(action.target)) - _SPELL_KEPT
+                effect = self.state.cards[action.card].effect
+                return self._spell(effect, fighter_of(action.target)) - self._kept(effect)
             case pb.Bid():
                 return self._bid(action.gold)
             case pb.OfferCards():
@@ -74,6 +88,10 @@ class _Scorer:
         # A hit takes three exchanges on average, and a monster lands about one blow in that time.
         return 1.5 * _GOLD - hits * threat * state.rules.start_hp / (2 * self.mat.hp)
 
+    def _kept(self, effect: pb.Effect) -> float:
+        """What a spell is worth if it stays in the hand."""
+        return _SPELL_KEPT
+
     def _spell(self, effect: pb.Effect, target: Fighter) -> float:
         state = self.state
         sides, hp = state.exchange.sides, state.body(target).hp
@@ -88,7 +106,7 @@ class _Scorer:
                 return self._harm(target, effect.amount, self.me)
             case pb.EFFECT_KIND_DAMAGE | pb.EFFECT_KIND_INSTANT_KILL:
                 return self._harm(target, hp, self.me) - now
-        futures = [self._outcome({**sides, target: side}) for side in _turned(effect, target, sides[target])]
+        futures = [self._outcome({**sides, target: side}) for side in spells.turned(effect, target, sides[target])]
         return sum(futures) / len(futures) - now
 
     def _outcome(self, sides: Mapping[Fighter, Side]) -> float:
@@ -141,17 +159,37 @@ class _Scorer:
         return 1 if worth and gold == min(len(offer.cards), self.mat.gold) else -1
 
 
-def _turned(effect: pb.Effect, target: Fighter, side: Side) -> list[Side]:
-    """How a spell could leave its target's side of the exchange, each way as likely as the next."""
-    match effect.kind:
-        case pb.EFFECT_KIND_STRENGTHEN:
-            return [replace(side, attack_change=side.attack_change + effect.amount)]
-        case pb.EFFECT_KIND_WEAKEN:
-            return [replace(side, attack_change=side.attack_change - effect.amount)]
-        case pb.EFFECT_KIND_WARD:
-            return [replace(side, ward=side.ward + effect.amount)]
-        case pb.EFFECT_KIND_FORCE_ATTACK:
-            return [replace(side, stance=exchanges.ATTACK)]
-        case pb.EFFECT_KIND_FORCE_MISS:
-            return [replace(side, stance=exchanges.MISS)]
-    return [replace(side, stance=stance) for stance in exchanges.faces(target)]
+class _ScorerV2(_Scorer):
+    """It weighs each bid's chance of standing, and saves its spells for PvP."""
+
+    def _fight(self, opponent: Fighter) -> float:
+        """In PvP both may hit, so it picks the seat that hits most lightly, and among those the weakest."""
+        if opponent.monster:
+            return super()._fight(opponent)
+        return -exchanges.attack_of(self.state, opponent) - self.state.body(opponent).hp / self.state.rules.start_hp
+
+    def _bid(self, gold: int) -> float:
+        """The gain to expect from a bid. Earlier bids are spent, so it bids again whenever that alone is worth it."""
+        state, worth = self.state, self._lot_worth()
+        if gold >= worth:
+            return -1
+        rivals = sum(auctions.bid_limit(state, other) > gold for other in state.after(self.seat))
+        stands: float = min(1, (gold + 1) / worth) ** (_RIVALRY * rivals)
+        return stands * (worth - gold) if state.rules.refund_losing_bids else stands * worth - gold
+
+    def _lot_worth(self) -> float:
+        card = self.state.cards[self.state.auction.lot]
+        if card.kind != pb.CARD_KIND_UPGRADE:
+            return _WORTH[card.kind]
+        slots = auctions.open_slots(self.state, self.seat, card.name)
+        return max(
+            (_POINT_OF_ATTACK * card.attack if slot == WEAPON else _POINT_OF_BLOCK * card.block for slot in slots),
+            default=0,
+        )
+
+    def _kept(self, effect: pb.Effect) -> float:
+        """In a monster round, as much as a rival's blow. In PvP there may be few chances left to cast it."""
+        state = self.state
+        if effect.kind in _CAST_EARLY or state.pvp:
+            return super()._kept(effect)
+        return max(exchanges.attack_of(state, Fighter(other)) for other in state.after(self.seat))

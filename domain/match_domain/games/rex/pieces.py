@@ -114,7 +114,10 @@ class Auction:
     # The card being bid on, or the upgrade that `buyer` has yet to place.
     lot: str = ""
     buyer: int = 0
+    # Each seat's latest bid.
     stakes: dict[int, int] = field(default_factory=dict)
+    # What each seat has paid for the lot, over all its bids.
+    paid: dict[int, int] = field(default_factory=dict)
     # The seats that must all pass for the bidding to end, in order.
     bidders: list[int] = field(default_factory=list)
 
@@ -125,3 +128,8 @@ class Auction:
     @property
     def high_bidder(self) -> int:
         return max(self.stakes, key=self.stakes.__getitem__, default=0)
+
+    def outbid_gold(self) -> dict[int, int]:
+        """What each seat has paid for bids other than the high bid, if anything."""
+        lost = {seat: gold - self.high_bid * (seat == self.high_bidder) for seat, gold in self.paid.items()}
+        return {seat: gold for seat, gold in lost.items() if gold}

@@ -1,5 +1,6 @@
 """Spells, between the dice and the damage."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from google.protobuf.message import Message
@@ -7,21 +8,26 @@ from google.protobuf.message import Message
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.engine.game import Game
 from match_domain.games.rex import curses, exchanges
-from match_domain.games.rex.pieces import Fighter, fighter_of
+from match_domain.games.rex.pieces import Fighter, Side, fighter_of
 from match_domain.games.rex.state import State
 
 _DECLINE = pb.Decline()
 
 
 def next_caster(state: State) -> list[int]:
-    """Who may cast next: the seat in turn, then one lap if it cast (RX8). Any card in hand gets a seat asked (G4)."""
+    """Who may cast next: the seat in turn, then one lap if it cast (RX8)."""
     exchange = state.exchange
     open_to_all = exchange.spell_cast or state.rules.always_interfere
     for seat in exchange.casters if open_to_all else exchange.casters[:1]:
         may_cast = (open_to_all or seat == state.active) and seat in state.living
-        if may_cast and state.mats[seat].hand and not curses.silenced(state, seat):
+        if may_cast and may_hold_spell(state, seat) and not curses.silenced(state, seat):
             return [seat] if exchanges.both_stand(state) else []
     return []
+
+
+def may_hold_spell(state: State, seat: int) -> bool:
+    """As far as everyone can tell, so that being asked gives nothing away (G4)."""
+    return state.spell_count.may_hold(seat) if state.version.counts_spells else bool(state.mats[seat].hand)
 
 
 def casts(state: State, seat: int) -> list[Message]:
@@ -91,3 +97,19 @@ def cast(game: Game[State], seat: int, action: pb.CastSpell) -> None:
         case pb.EFFECT_KIND_STEAL_GOLD:
             gold = min(effect.amount, state.mats[target.seat].gold)
             game.emit(pb.GoldLost(seat=target.seat, gold=gold, thief=seat))
+
+
+def turned(effect: pb.Effect, target: Fighter, side: Side) -> list[Side]:
+    """How a spell could leave its target's side of the exchange, each way as likely as the next."""
+    match effect.kind:
+        case pb.EFFECT_KIND_STRENGTHEN:
+            return [replace(side, attack_change=side.attack_change + effect.amount)]
+        case pb.EFFECT_KIND_WEAKEN:
+            return [replace(side, attack_change=side.attack_change - effect.amount)]
+        case pb.EFFECT_KIND_WARD:
+            return [replace(side, ward=side.ward + effect.amount)]
+        case pb.EFFECT_KIND_FORCE_ATTACK:
+            return [replace(side, stance=exchanges.ATTACK)]
+        case pb.EFFECT_KIND_FORCE_MISS:
+            return [replace(side, stance=exchanges.MISS)]
+    return [replace(side, stance=stance) for stance in exchanges.faces(target)]

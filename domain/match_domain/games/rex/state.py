@@ -8,6 +8,8 @@ from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.engine.pile import Pile
 from match_domain.games.rex.cards import AUCTION_KINDS, Catalogue
 from match_domain.games.rex.pieces import Auction, Deck, Exchange, Fighter, Mat, Monster, Trade
+from match_domain.games.rex.spell_count import SpellCount
+from match_domain.games.rex.versions import Version
 
 
 class Phase(Enum):
@@ -35,12 +37,14 @@ class HouseRules(NamedTuple):
 @dataclass(slots=True)
 class State:
     cards: Catalogue
+    version: Version
     rules: HouseRules
     mats: dict[int, Mat]
     living: list[int]
     monster_deck: Deck
     auction_deck: Deck
     pvp_round: int
+    spell_count: SpellCount
     phase: Phase = Phase.DRAFT
     draft: dict[pb.Slot.ValueType, list[str]] = field(default_factory=dict)
     picks: list[tuple[int, pb.Slot.ValueType]] = field(default_factory=list)
@@ -64,10 +68,11 @@ class State:
     auction: Auction = field(default_factory=Auction)
 
     @classmethod
-    def unopened(cls, cards: Catalogue, rules: HouseRules, seats: int) -> "State":
+    def unopened(cls, cards: Catalogue, version: Version, rules: HouseRules, seats: int) -> "State":
         mats = {seat: Mat(rules.start_hp) for seat in range(1, seats + 1)}
         monsters, lots = Pile(cards.deck(pb.CARD_KIND_MONSTER)), Pile(cards.deck(*AUCTION_KINDS))
-        return cls(cards, rules, mats, list(mats), Deck(monsters), Deck(lots), rules.max_pve_rounds + 1)
+        pvp_round, spell_count = rules.max_pve_rounds + 1, SpellCount.of_empty_hands(list(mats))
+        return cls(cards, version, rules, mats, list(mats), Deck(monsters), Deck(lots), pvp_round, spell_count)
 
     def after(self, seat: int) -> list[int]:
         """The other living seats, once round the table in this round's order."""

@@ -647,7 +647,7 @@ class Bid(_message.Message):
 
     GOLD_FIELD_NUMBER: _builtins.int
     gold: _builtins.int
-    """The whole bid, with what the seat has already bid on this lot."""
+    """The whole bid. In version 1 of the rules, the seat's earlier bid on this lot counts toward it."""
     def __init__(
         self,
         *,
@@ -2196,7 +2196,7 @@ class BidPlaced(_message.Message):
     gold: _builtins.int
     """The whole bid."""
     paid: _builtins.int
-    """What it paid now: the bid, less its earlier one on this lot."""
+    """What it paid now: the bid, in version 1 of the rules less its earlier one on this lot."""
     def __init__(
         self,
         *,
@@ -2241,7 +2241,7 @@ Global___BidPassed: _TypeAlias = BidPassed  # noqa: Y015
 
 @_typing.final
 class BidRefunded(_message.Message):
-    """A losing bid came back, under the option losing_bids = refunded."""
+    """A seat's losing bids on the lot came back, under the option losing_bids = refunded."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -2250,7 +2250,7 @@ class BidRefunded(_message.Message):
     seat: _builtins.int
     """The bidder."""
     gold: _builtins.int
-    """Its bid."""
+    """All that it paid for them."""
     def __init__(
         self,
         *,
@@ -2742,7 +2742,7 @@ class Auction(_message.Message):
 
     @_builtins.property
     def stakes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Stake]:
-        """Each seat's bid on the lot, the highest last."""
+        """Each seat's latest bid on the lot, the highest last."""
 
     def __init__(
         self,

@@ -6,24 +6,25 @@ from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.games.rex.pieces import Offer
 from tests.domain.games.rex.table import CARDS
 
-VARIANTS = {
-    1: {
-        "house": {},
-        "options": {
-            "start_hp": 15,
-            "interfere": "always",
-            "heal_between_rounds": "full",
-            "losing_bids": "refunded",
-            "upgrades_to_complete": 1,
-            "pvp_delay": 0,
-            "max_turns": 80,
-        },
-        "test cards": {"materials": CARDS, "start_hp": 30, "max_pve_rounds": 2},
-    }
+FOUR_SEATS = {
+    "house": {},
+    "options": {
+        "start_hp": 15,
+        "interfere": "always",
+        "heal_between_rounds": "full",
+        "losing_bids": "refunded",
+        "upgrades_to_complete": 1,
+        "pvp_delay": 0,
+        "max_turns": 80,
+    },
+    "test cards": {"materials": CARDS, "start_hp": 30, "max_pve_rounds": 2},
 }
+# The first must bring a trade, which with the test cards' many curses it does.
+VARIANTS = {1: FOUR_SEATS, 2: {"three seats": {"seats": 3, "materials": CARDS}, **FOUR_SEATS}}
 PUBLIC = (
     *("living", "phase", "draft", "picks", "round", "pvp", "pvp_round", "order", "turn", "active"),
     *("offers_made", "monsters", "monster_deck", "cleared", "departing", "killer", "exchange", "auction"),
+    "spell_count",
 )
 
 
@@ -44,6 +45,9 @@ def check_cards(game):
     assert len(set(drafted)) == len(drafted)
     assert all(mat.gold >= 0 and 0 <= mat.hp <= state.rules.start_hp for mat in state.mats.values())
     assert all(state.mats[seat].hp for seat in state.living)
+    for seat in state.living:
+        if any(state.cards[name].kind == pb.CARD_KIND_SPELL for name in state.mats[seat].hand.known):
+            assert state.spell_count.may_hold(seat)
 
 
 def check_knowledge(game, known, viewer):

@@ -73,11 +73,11 @@ class Table(Scenario):
         super().__init__("rex", materials=pb.CardSet(cards=cards), start_hp=20, **options)
         self.begin()
         state = self.state
-        state.phase, state.picks, state.draft, state.order = Phase.TURN, [], {}, list(SEATS)
+        state.phase, state.picks, state.draft, state.order = Phase.TURN, [], {}, list(state.mats)
         state.round, state.turn, state.active, state.pvp = 1, 1, A, pvp
         if pvp:
             state.pvp_round, monsters = 1, {}
-        for owner, names in (dict.fromkeys(SEATS, "Ogre") if monsters is None else monsters).items():
+        for owner, names in (dict.fromkeys(state.mats, "Ogre") if monsters is None else monsters).items():
             for name in names.split():
                 state.monsters_drawn += 1
                 state.monsters[state.monsters_drawn] = Monster(name, owner, state.cards[name].hp)
@@ -85,7 +85,10 @@ class Table(Scenario):
             mat.gear = {WEAPON: Gear("Sword 4"), ARMOUR: Gear("Mail 2")}
             mat.hand = Pile((hands or {}).get(number, "").split())
             mat.gold, mat.hp = (gold or {}).get(number, 0), (hp or {}).get(number, 20)
-        state.cleared = [number for number in SEATS if not pvp and not state.monsters_of(number)]
+            for name in mat.hand.known:
+                if state.cards[name].kind == pb.CARD_KIND_SPELL:
+                    state.spell_count = state.spell_count.after_purchase(number)
+        state.cleared = [number for number in state.mats if not pvp and not state.monsters_of(number)]
         self.rearranged()
 
     def fight(self, number, own, theirs, **dice):

@@ -5,34 +5,38 @@ import pytest
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.engine.errors import MatchError
 from match_domain.engine.materials import materials_problems
-from match_domain.games.rex import GAME
+from match_domain.games.rex import GAME, SPECS
 from match_domain.games.rex.card_text import card_text
 from match_domain.match.match import event_in
 from tests.domain.games.rex.table import CARDS, MISS, MISSES, A, B, Table, auction, card, effect
 from tests.support.matches import played
 from tests.support.scenario import Scenario
 
-HOUSE = GAME.materials.house()
+every_spec = pytest.mark.parametrize("spec", SPECS, ids=lambda spec: f"v{spec.rules_version}")
 
 
 def problems(*cards, base=CARDS.cards):
     return materials_problems(GAME, pb.CardSet(cards=[*cards, *base]))
 
 
-def test_rx24_the_house_set_is_sound_and_big_enough():
-    kinds = Counter(one.kind for one in HOUSE.cards)
-    assert materials_problems(GAME, HOUSE) == ()
+@every_spec
+def test_rx24_the_house_set_is_sound_and_big_enough(spec):
+    house = spec.materials.house()
+    kinds = Counter(one.kind for one in house.cards)
+    assert materials_problems(spec, house) == ()
     assert min(kinds[pb.CARD_KIND_WEAPON], kinds[pb.CARD_KIND_ARMOUR]) >= 5
     assert kinds[pb.CARD_KIND_MONSTER] >= 20
     assert kinds[pb.CARD_KIND_SPELL] >= 6
     assert kinds[pb.CARD_KIND_CURSE] >= 4
-    assert sum(one.copies or 1 for one in HOUSE.cards if one.kind >= pb.CARD_KIND_UPGRADE) >= 30
+    assert sum(one.copies or 1 for one in house.cards if one.kind >= pb.CARD_KIND_UPGRADE) >= 30
 
 
-def test_rx24_every_house_card_is_seen_in_play():
-    unseen = {one.name for one in HOUSE.cards}
-    for seed in range(60):
-        for event in (event_in(event.full) for entry in played("rex", seed) for event in entry.events):
+@pytest.mark.parametrize(("version", "matches"), [(1, 60), pytest.param(2, 400, marks=pytest.mark.slow)])
+def test_rx24_every_house_card_is_seen_in_play(version, matches):
+    unseen = {one.name for one in SPECS[version - 1].materials.house().cards}
+    for seed in range(matches):
+        entries = played("rex", seed, rules_version=version)
+        for event in (event_in(event.full) for entry in entries for event in entry.events):
             if isinstance(event, pb.GearPicked | pb.UpgradePlaced | pb.SpellCast | pb.CursePlayed):
                 unseen.discard(event.card)
             elif isinstance(event, pb.MonstersDrawn):

@@ -5,7 +5,6 @@ import pytest
 
 from match_api.rex.v1 import rex_pb2 as pb
 from match_api.v1.games_pb2 import Ending
-from match_domain.games.rex.greedy import greedy
 from tests.domain.games.rex.judge import check_cards
 from tests.domain.games.rex.table import ATTACK, BITES, CARDS, DECLINE, MISS, PASS, A, B, C, D, Table, auction
 from tests.support.matches import of_kind
@@ -97,15 +96,16 @@ def test_g1_a_dead_seat_s_resignation_changes_nothing_and_it_cannot_win_by_anoth
     assert (list(table.result.winners), table.result.ending) == ([D], Ending.ENDING_RESIGNATION)
 
 
-def test_g1_every_seat_can_resign_at_every_question_and_the_rest_play_on():
-    tried = set()
+@pytest.mark.parametrize(("version", "seats"), [(1, 4), pytest.param(2, 4, marks=pytest.mark.slow), (2, 3)])
+def test_g1_every_seat_can_resign_at_every_question_and_the_rest_play_on(version, seats):
+    tried, options = set(), {"start_hp": 25, "max_pve_rounds": 2, "interfere": "always"}
     for seed in range(12):
         rng = Random(seed)
-        scenario = Scenario("rex", materials=CARDS, start_hp=25, max_pve_rounds=2, interfere="always").begin()
+        scenario = Scenario("rex", rules_version=version, seats=seats, materials=CARDS, **options).begin()
         while scenario.result is None:
             ((asked, question),) = scenario.asked.items()
             for leaver in scenario.game.seats:
-                moment = question, (leaver - asked) % 4, scenario.state.pvp, leaver in scenario.state.living
+                moment = question, (leaver - asked) % seats, scenario.state.pvp, leaver in scenario.state.living
                 if moment not in tried:
                     tried.add(moment)
                     resign_and_play_on(scenario, leaver, rng)
@@ -124,4 +124,4 @@ def resign_and_play_on(original, leaver, rng):
             return
         (asked,) = scenario.asked
         assert asked != leaver
-        scenario.do(asked, greedy(scenario.game, asked, scenario.legal(asked), rng))
+        scenario.do(asked, scenario.match.spec.greedy(scenario.game, asked, scenario.legal(asked), rng))

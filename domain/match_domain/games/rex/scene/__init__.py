@@ -1,5 +1,6 @@
 """Rex in sentences and on the table."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 from google.protobuf.message import Message
@@ -7,7 +8,9 @@ from google.protobuf.message import Message
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.games.rex.exchanges import attack_of, block_of
 from match_domain.games.rex.pieces import WEAPON, Fighter
+from match_domain.games.rex.scene.decisions import situation, why_no_choice
 from match_domain.games.rex.scene.offers import offer
+from match_domain.games.rex.scene.reasons import reason
 from match_domain.games.rex.scene.sentences import tell
 from match_domain.games.rex.scene.table import table
 from match_domain.games.rex.scene.words import Words
@@ -43,13 +46,19 @@ class RexScene(Scene[State]):
         return Words(self.state, self.name)
 
     def tell(self, event: Message) -> Line:
-        return tell(self._words, event)
+        return replace(tell(self._words, event), reason=reason(self._words, event))
 
     def table(self) -> list[Part]:
         return table(self._words)
 
     def offer(self, seat: int, action: Message) -> tuple[str, str]:
         return offer(self._words, seat, action)
+
+    def situation(self, seat: int) -> str:
+        return situation(self._words, seat)
+
+    def why_no_choice(self, seat: int) -> str:
+        return why_no_choice(self._words, seat)
 
     def standing(self, seat: int) -> dict[str, int]:
         state, mat = self.state, self.state.mats[seat]

@@ -200,8 +200,7 @@ def _auction(words: Words, who: str, event: Message) -> Line | None:
         case pb.BidRefunded():
             return Line(f"{who} gets {event.gold} gold back.")
         case pb.LotSold():
-            stakes = state.auction.stakes
-            lost = [f"{words.name(seat)} loses {gold}" for seat, gold in stakes.items() if seat != event.seat]
+            lost = [f"{words.name(seat)} loses {gold}" for seat, gold in state.auction.outbid_gold().items()]
             outbid = f" Outbid, {listed(lost)}." if lost else ""
             return Line(f"{who} buys {event.card} for {event.gold} gold.{outbid}", Weight.KEY)
         case pb.LotUnsold():

@@ -24,7 +24,8 @@ def _middle(words: Words) -> Iterator[Part]:
         faces = [_face(words, card, words.text(card).lower().removesuffix(".")) for card in cards]
         yield CardRow(f"{SLOTS[slot].capitalize()}s", faces)
     if state.round:
-        stage: Values = [("PvP", "")] if state.pvp else [("PvP by round", state.pvp_round)]
+        countdown = "PvP in round" if state.pvp_round <= state.rules.max_pve_rounds else "PvP by round"
+        stage: Values = [("PvP", "")] if state.pvp else [(countdown, state.pvp_round)]
         order = " → ".join(map(words.name, state.living_in_order()))
         turn = f"{state.turn} ({words.name(state.active)})"
         yield Counters(f"Round {state.round}", [("Turn", turn), *stage, ("Order", order or "none")])
