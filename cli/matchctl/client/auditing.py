@@ -6,12 +6,13 @@ from concurrent.futures import Executor, Future
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import local
 
 from match_api.v1.service_pb2 import ReadLogResponse
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.evidence import Evidence
-from match_domain.log.receipts import Receipts
-from match_domain.log.verdicts import Finding
+from match_domain.log.findings import Finding
+from match_domain.review.bad_entry import tell_entry
 from matchctl.client.errors import sentence, sentence_about
 from matchctl.client.memory import reporting_lack_of_memory
 from matchctl.client.source import MatchSource
@@ -22,14 +23,19 @@ from matchctl.files.log_file import read_log_file
 _WORTH_A_POOL = 16
 # These would fail every other log in the same way.
 _FATAL = (Reason.REASON_UNAVAILABLE, Reason.REASON_BAD_CREDENTIAL)
+# Each worker is sent the evidence once, as it can be large.
+_worker = local()
 
 
-def audit_each(
-    source: MatchSource, names: Sequence[str], server_keys: Sequence[bytes], receipts: Sequence[Receipts]
-) -> Iterator[Finding]:
+def evidence_at(source: MatchSource) -> Evidence:
+    """What every audit from here knows: the keys of the auditor's own server."""
+    return Evidence(own_keys=source.home.keyring.public_keys())
+
+
+def audit_each(source: MatchSource, names: Sequence[str], evidence: Evidence) -> Iterator[Finding]:
     """Findings in the order of the names. A log that cannot be read does not stop the rest."""
-    evidence, cores = Evidence(server_keys, source.home.keyring.public_keys(), receipts), usable_cores()
-    pool = workers(cores if len(names) >= _WORTH_A_POOL else 1)
+    cores = usable_cores()
+    pool = workers(cores if len(names) >= _WORTH_A_POOL else 1, partial(_keep, evidence))
     under_way: deque[Future[Finding]] = deque()
     try:
         for name in names:
@@ -42,20 +48,32 @@ def audit_each(
         pool.shutdown(cancel_futures=True)
 
 
+def for_report(source: MatchSource, name: str, finding: Finding) -> Finding:
+    """With its bad entry in words, for which the log is read again, and without what only the set's checks need."""
+    finding = replace(finding, history=None, summaries={})
+    if finding.report is None or not finding.report.HasField("fault") or finding.by_server:
+        return finding
+    try:
+        entries = read_log_file(Path(finding.file)).entries if finding.file else source.client.read_log(name)
+    except (MatchError, OSError):
+        return finding
+    return replace(finding, bad_entry=tell_entry(entries, finding.report.fault.entry))
+
+
 def _begin(source: MatchSource, pool: Executor, name: str, evidence: Evidence) -> Future[Finding]:
     done: Future[Finding] = Future()
     try:
         if path := source.file_named(name):
-            return pool.submit(_audit_file, path, evidence)
+            return pool.submit(_audit_file, path)
         try:
             log = ReadLogResponse(entries=source.client.read_log(name))
-            return pool.submit(_audit_stored, name, log, evidence.about(name))
+            return pool.submit(_audit_stored, name, log)
         except MatchError as error:
             if error.code != Reason.REASON_NOT_RELEASED:
                 raise
         report = source.client.audit(name)
         public_updates = partial(source.client.watch, report.match_id, follow=False)
-        done.set_result(evidence.about(name).finding_for_secret(report, public_updates))
+        done.set_result(evidence.finding_for_secret(report, public_updates))
     except MatchError as error:
         if error.code in _FATAL:
             raise
@@ -63,7 +81,12 @@ def _begin(source: MatchSource, pool: Executor, name: str, evidence: Evidence) -
     return done
 
 
-def _audit_file(path: Path, evidence: Evidence) -> Finding:
+def _keep(evidence: Evidence) -> None:
+    _worker.evidence = evidence
+
+
+def _audit_file(path: Path) -> Finding:
+    evidence: Evidence = _worker.evidence
     try:
         with reporting_lack_of_memory():
             log = read_log_file(path)
@@ -74,7 +97,8 @@ def _audit_file(path: Path, evidence: Evidence) -> Finding:
         return Finding(error=sentence_about(path, error))
 
 
-def _audit_stored(name: str, log: ReadLogResponse, evidence: Evidence) -> Finding:
+def _audit_stored(name: str, log: ReadLogResponse) -> Finding:
+    evidence: Evidence = _worker.evidence
     try:
         return evidence.finding_for_stored(name, list(log.entries))
     except MatchError as error:

@@ -7,11 +7,11 @@ from threading import Lock, Thread
 from typing import Any
 
 from match_domain.engine.errors import MatchError, Reason
+from match_domain.match.rulings import LOCAL_ORGANISER
 from match_service.application.application import Application
 from match_service.auth.caller import Caller
 from matchctl.client.transport import Transport
 
-LOCAL_ORGANISER = "local organiser"
 # Each seat's stream keeps one thread waiting, and the store needs its own.
 _THREADS = 32
 

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from match_api.v1.log_pb2 import Entry
 from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.match.rulings import LOCAL_ORGANISER
 from match_service.application.application import Application
 from match_service.auth.limits import DEFAULT_LIMITS, Limits
 from match_service.store import Store, is_url, no_such_match
-from matchctl.client.local import LOCAL_ORGANISER, Local
+from matchctl.client.local import Local
 from matchctl.client.service_client import ServiceClient
 from matchctl.home import Home
 

@@ -1,23 +1,27 @@
 """`matchctl audit` checks logs, and exits with the worst verdict."""
 
 import re
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from match_domain.engine.errors import bad_request, quoted
-from match_domain.log.verdicts import UNREADABLE, Finding, SetVerdict
+from match_domain.log.findings import UNREADABLE, Finding
+from match_domain.log.verdicts import SetVerdict
 from match_domain.scenes.parts import counted
-from matchctl.client.auditing import audit_each
+from matchctl.client.auditing import audit_each, evidence_at, for_report
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 from matchctl.commands.errors import FAULT, INCOMPLETE, WRONG_CALL, worst
 from matchctl.files.html.document import check_target, write_document
 from matchctl.files.html.report import audit_report
-from matchctl.files.receipts import read_receipts
+from matchctl.files.published import gather
+from matchctl.files.spool import Spool
 from matchctl.terminal.output import Output
-from matchctl.terminal.verdicts import print_checks, print_verdict, report_record
+from matchctl.terminal.verdicts import print_checks, print_remark, print_unproved, print_verdict, report_record
 
 _EXIT_CODES = {"clean": 0, "faulty": FAULT, "incomplete": INCOMPLETE, UNREADABLE: WRONG_CALL}
 
@@ -25,7 +29,7 @@ _EXIT_CODES = {"clean": 0, "faulty": FAULT, "incomplete": INCOMPLETE, UNREADABLE
 def command(
     matches: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[MATCH]...", help="Ids, unique prefixes of ids, or log files."),
+        typer.Argument(metavar="[MATCH]...", help="Ids, unique prefixes of ids, log files, or published folders."),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every match in the store.")] = False,
     labels: flags.LabelFilter = None,
@@ -48,7 +52,7 @@ def command(
     store: flags.StoreFlag = "",
     server: flags.Server = "",
 ) -> None:
-    """Check logs against their chain, signatures, dice and rules.
+    """Check logs against their chain, signatures, dice and rules, and against each other.
 
     Exits with 0 if all are clean, 1 for a fault, 2 for a log that cannot be read,
     and 3 if no fault was found but a check could not be finished.
@@ -58,28 +62,34 @@ def command(
     keys = [_read_key(text) for text in server_keys or ()]
     if html:
         check_target(html)
-    kept = [found for path in receipts or () for found in read_receipts(path)]
-    with CommandContext(store, server, as_json) as context:
-        names = matches or [summary.id for summary in context.source.client.matches(labels=flags.label_filter(labels))]
-        if not names:
-            raise bad_request("There is no match to audit. `matchctl list` shows the matches and their labels.")
-        out, whole, findings = context.out, SetVerdict(kept), []
+    given = gather(matches or (), receipts or ())
+    with CommandContext(store, server, as_json) as context, closing(Spool()) as spool:
+        out, source, names = context.out, context.source, given.logs
+        if not matches:
+            names = [summary.id for summary in source.client.matches(labels=flags.label_filter(labels))]
+            if not names:
+                raise bad_request("There is no match to audit. `matchctl list` shows the matches and their labels.")
+        with_results = bool(given.results or given.standings)
+        evidence = replace(evidence_at(source), server_keys=keys, receipts=given.receipts, with_results=with_results)
+        whole, reported = SetVerdict(evidence, given.published, spool), []
         with out.progress("Auditing", len(names)) as advance:
-            for name, finding in zip(names, audit_each(context.source, names, keys, kept), strict=True):
+            for finding in audit_each(source, names, evidence):
                 whole.add(finding)
-                _show(out, name, finding, alone=len(names) == 1, named=bool(matches))
-                if html:
-                    findings.append(finding)
                 advance()
+        for name, finding in zip(names, whole.judged(), strict=True):
+            _show(out, name, finding, alone=len(names) == 1, named=bool(matches))
+            if html:
+                reported.append((name, for_report(source, name, finding)))
         if len(names) > 1:
             counts = ", ".join(f"{whole.tally[word]:,} {word}" for word in _EXIT_CODES if whole.tally[word])
             out.say((f"{counted(len(names), 'log')}: {counts}.", "bold"))
-        for problem in whole.problems:
-            out.error(problem)
+        remarks = [*whole.remarks, *given.remarks]
+        for remark in remarks:
+            print_remark(out, remark)
         if html:
-            write_document(html, audit_report(list(zip(names, findings, strict=True)), whole.problems))
+            write_document(html, audit_report(reported, remarks))
             out.say(f"Wrote the report to {html}.")
-    raise typer.Exit(worst({_EXIT_CODES[word] for word in whole.verdicts}))
+    raise typer.Exit(worst({_EXIT_CODES[word] for word in (*whole.tally, *(remark.verdict for remark in remarks))}))
 
 
 def _read_key(text: str) -> bytes:
@@ -95,9 +105,11 @@ def _show(out: Output, name: str, finding: Finding, *, alone: bool, named: bool)
         out.record({"name": name, "verdict": None, "first_bad_entry": None, "error": finding.error})
         return
     out.record(report_record(report, finding.key_known_from) | ({"file": finding.file} if finding.file else {}))
-    if alone or named or finding.verdict != "clean":
+    if alone or named or finding.verdict != "clean" or report.caveats:
         print_verdict(out, finding.file or report.match_id, report)
     if alone:
         print_checks(out, report, finding.key_known_from)
         if finding.by_server:
             out.say("  The log is not yet released, so this is the server's own audit.")
+    else:
+        print_unproved(out, report)

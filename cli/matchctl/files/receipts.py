@@ -29,13 +29,13 @@ def read_receipts(path: Path) -> list[Receipts]:
         found = [one for file in sorted(path.glob("*.jsonl")) for one in read_receipts(file)]
     else:
         data = read_utf8(path, "a file of receipts")
-        found = [_read_seat_file(path, data)] if FORMAT.encode() in data[:400] else list(_find_seals(path, data))
+        found = [_read_seat_file(path, data)] if FORMAT.encode() in data[:400] else list(find_seals(path, data))
     if not found:
         raise bad_request(f"{path} holds no receipts. `matchctl play` keeps them, and `matchctl results` prints them.")
     return found
 
 
-def _find_seals(path: Path, data: bytes) -> Iterator[Receipts]:
+def find_seals(path: Path, data: bytes) -> Iterator[Receipts]:
     for text in dict.fromkeys(_SEAL.findall(data)):
         _, match_id, entry, entry_hash, signature = text.decode().split(".")
         seal = Seal(entry=int(entry), hash=bytes.fromhex(entry_hash), signature=bytes.fromhex(signature))

@@ -2,8 +2,9 @@
 
 from match_api.v1.audit_pb2 import AuditReport, CheckStatus
 from match_api.v1.log_pb2 import Cause
-from match_domain.log.verdicts import verdict_word
-from match_domain.review.outcomes import cause_of, remarks, tell_intervention
+from match_domain.log.caveats import UNKNOWN_KEY, has_caveat
+from match_domain.log.findings import CLEAN, UNREADABLE, Remark, verdict_word
+from match_domain.review.outcomes import cause_of, remarks, tell_in_full, tell_outcome
 from matchctl.terminal.output import Output, Span
 
 _VERDICT_STYLES = {"clean": "bold green", "faulty": "bold red", "incomplete": "bold yellow"}
@@ -53,6 +54,7 @@ def report_record(report: AuditReport, key_known_from: str) -> dict[str, object]
             }
             for branch in report.branches
         ],
+        "caveats": [{"kind": caveat.kind, "text": caveat.text} for caveat in report.caveats],
         "server_key": report.server_key.hex(),
         "key_known_from": key_known_from or None,
     }
@@ -63,7 +65,7 @@ def _intervention(report: AuditReport, cause: Cause) -> dict[str, object]:
         "kind": cause.ruling.WhichOneof("kind") or cause.WhichOneof("kind"),
         "organiser": cause.ruling.organiser or cause.look.organiser or None,
         "reason": cause.ruling.reason or None,
-        "text": tell_intervention(report.players, cause),
+        "text": tell_in_full(report, cause),
     }
 
 
@@ -77,7 +79,8 @@ def print_verdict(out: Output, name: str, report: AuditReport) -> None:
         extent = f"all {report.entries:,} entries hold"
     else:
         extent = f"no fault up to entry {report.holds_to}, but not every check could be finished"
-    out.say([(f"{name}: ", ""), (word, _VERDICT_STYLES[word]), (f", {extent}.", "")])
+    outcome = "" if report.HasField("fault") else tell_outcome(report)
+    out.say([(f"{name}: ", ""), (word, _VERDICT_STYLES[word]), (f", {extent}. {outcome}".rstrip(), "")])
     if report.HasField("fault"):
         fault = report.fault
         rows = [(fault.check, fault.problem), ("expected", fault.expected), ("found", fault.found)]
@@ -92,11 +95,32 @@ def print_checks(out: Output, report: AuditReport, key_known_from: str) -> None:
         out.columns([(_MARKS[check.status], check.name, check.detail) for check in report.checks], indent=2)
     for entry, remark in remarks(report):
         out.say(f"  Entry {entry}: {remark}", hang=2)
-    if key_known_from:
+    if key_known_from and not has_caveat(report, UNKNOWN_KEY):
         out.say(f"  The server's key was compared with {_KEY_SOURCES.get(key_known_from, key_known_from)}.")
     else:
         out.say(f"  The server's key, {report.server_key.hex()},")
-        out.say(
-            "  was not compared with a known one. Anyone can sign a log: pass --server-key, or a player's --receipts.",
-            hang=2,
-        )
+        out.say("  was not compared with a known one. Pass --server-key, or a player's --receipts.", hang=2)
+    _print_caveats(out, report)
+
+
+def print_unproved(out: Output, report: AuditReport) -> None:
+    """For one log among many: the checks that were not finished, and the caveats."""
+    if not report.HasField("fault"):
+        unsettled = (check for check in report.checks if check.status != CheckStatus.CHECK_STATUS_PASSED)
+        out.columns([(_MARKS[check.status], check.name, check.detail) for check in unsettled], indent=2)
+        _print_caveats(out, report)
+
+
+def _print_caveats(out: Output, report: AuditReport) -> None:
+    for caveat in report.caveats:
+        out.say([("  Caveat: ", "yellow"), (caveat.text, "")], hang=2)
+
+
+def print_remark(out: Output, remark: Remark) -> None:
+    """In JSON, a file that makes the whole faulty or incomplete gets a line, as a log would."""
+    if remark.verdict == CLEAN:
+        (out.note if out.as_json else out.say)(remark.text)
+        return
+    out.error(remark.text)
+    if remark.verdict != UNREADABLE:
+        out.record({"name": remark.source, "verdict": remark.verdict, "first_bad_entry": None, "error": remark.text})

@@ -9,8 +9,12 @@ from match_api.v1.log_pb2 import Entry, Event
 from match_domain.engine.chance import Chance, Drawn, DrawNotRecordedError, RecordedChance
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.authorship import check_authorship
+from match_domain.log.caveats import UNKNOWN_KEY, add_own_caveats, remove_caveat
 from match_domain.log.chain import BrokenChainError, Chain
 from match_domain.log.dice import SEED_BYTES, SeededChance, commitment
+from match_domain.log.findings import check_named
+from match_domain.log.history import rewind_fault
+from match_domain.log.holders import Holders
 from match_domain.log.quoting import quote, quote_draw, quote_event
 from match_domain.log.receipts import Link, Receipts, overtaken_actions, receipts_fault
 from match_domain.log.replay import replay
@@ -21,6 +25,7 @@ T = TypeVar("T")
 
 # The last second that a Timestamp can hold, in the year 9999.
 _END_OF_TIME = 253_402_300_799
+NO_MOVE = "no move was played"
 _INTERVENTIONS = ("ruling", "look", "outage")
 
 
@@ -29,9 +34,12 @@ class _FaultError(Exception):
         self.fault = Fault(check=check, problem=problem, expected=expected, found=found)
 
 
-def audit(entries: Sequence[Entry], *, seeds: Iterable[bytes] = (), server_key: bytes = b"") -> AuditReport:
+def audit(
+    entries: Sequence[Entry], *, seeds: Iterable[bytes] = (), server_key: bytes = b"", check_rewinds: bool = True
+) -> AuditReport:
     """Audit a log. `seeds` stand in for a reveal that is yet to come; `server_key` is the key to insist on.
 
+    Without `check_rewinds` it passes a rewind that no ruling could have made, which a store may have imported.
     Raises MatchError if the log needs a newer matchctl, as that is no fault of the log.
     """
     openings = [entry for entry in entries if entry.cause.HasField("opening")] or [Entry()]
@@ -60,6 +68,11 @@ def audit(entries: Sequence[Entry], *, seeds: Iterable[bytes] = (), server_key: 
     auditor.conclude()
     if fault is not None:
         blame(report, fault)
+    if check_rewinds and (fault := rewind_fault(entries[: report.holds_to])):
+        blame(report, fault)
+    add_own_caveats(report)
+    if server_key:
+        remove_caveat(report, UNKNOWN_KEY)
     return report
 
 
@@ -86,6 +99,8 @@ def blame(report: AuditReport, fault: Fault) -> None:
     report.fault.CopyFrom(fault)
     report.holds_to = fault.entry - 1
     report.verdict = Verdict.VERDICT_FAULTY
+    del report.caveats[:]
+    check_named(report, fault.check, "")
     for check in report.checks:
         failed = (CheckStatus.CHECK_STATUS_FAILED, f"fails at entry {fault.entry}")
         check.status, check.detail = failed if check.name == fault.check else _stopped_at(fault)
@@ -105,8 +120,7 @@ class _Auditor:
         self._seeds: list[bytes] = []
         self._latest_time = (0, 0)
         self._actions = self._events = self._timeouts = self._unproven_draws = 0
-        # For each seat that has spoken, whether it has always signed.
-        self._signed: dict[int, bool] = {}
+        self._holders = Holders()
 
     def examine(self, entry: Entry) -> None:
         try:
@@ -125,11 +139,9 @@ class _Auditor:
             raise _FaultError("dice", "The revealed seeds are not those that the openings committed to.")
         self._events += len(entry.events)
         self._actions += kind == "action"
-        if kind == "timeout":
-            self._timeouts += 1
-        elif cause.seat:
-            self._signed[cause.seat] = self._signed.get(cause.seat, True) and bool(cause.signature)
-        elif kind in _INTERVENTIONS:
+        self._timeouts += kind == "timeout"
+        self._holders.note(entry)
+        if kind in _INTERVENTIONS:
             self._report.interventions.add(number=entry.number, time=entry.time, cause=cause)
         elif cause.opening.HasField("parent"):
             self._report.branches.add(entry=entry.number, parent=cause.opening.parent)
@@ -177,17 +189,20 @@ class _Auditor:
 
     def conclude(self) -> None:
         match, report = self.match, self._report
-        report.signed_seats.extend(sorted(seat for seat, always in self._signed.items() if always))
+        report.holders.extend(sorted(self._holders.all, key=lambda holder: holder.seat))
+        unsigned = {holder.seat for holder in report.holders if not holder.signed}
+        report.signed_seats.extend(sorted({holder.seat for holder in report.holders} - unsigned))
         if match is not None:
             report.MergeFrom(AuditReport(result=match.result, overruled_result=match.overruled_result))
         clocked = match is not None and any(era.clocks.limit for era in match.eras)
         in_time = f"every action came in time, and each of {self._timeouts} timeouts after its deadline"
+        moves = f"{self._actions:,} actions, each legal when it was made" if self._actions else NO_MOVE
         checks = {
             "chain": (True, f"{report.entries:,} entries, each covering the one before"),
             "signatures": (True, "every entry is signed by the key in its opening"),
             "authorship": (True, self._who_signed()),
             "dice": self._dice_check(),
-            "actions": (True, f"{self._actions:,} actions, each legal when it was made"),
+            "actions": (True, moves),
             "events": (True, f"{self._events:,} events and their audiences, as the rules emit them"),
             "clocks": (True, in_time if clocked else "the match had no clock, and its times run forward"),
             "result": self._result_check(),
@@ -199,8 +214,12 @@ class _Auditor:
         report.verdict = Verdict.VERDICT_CLEAN if complete else Verdict.VERDICT_INCOMPLETE
 
     def _who_signed(self) -> str:
-        signed = self._report.signed_seats
-        if signed and len(signed) == len(self._signed):
+        signed, holders = self._report.signed_seats, self._report.holders
+        if not holders:
+            return "no seat joined, so there was nothing to sign"
+        if all(holder.signed for holder in holders):
+            if any(holder.reseated_at for holder in holders):
+                return "every action is signed by the key that then held its seat"
             return "every seat signed all its actions with its own key"
         if not signed:
             return "no seat signed, so the log has only the server's word for who did what"

@@ -1,15 +1,24 @@
 """Holds a log against what the auditor has beside it: known keys and receipts."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import cached_property
 
 from match_api.v1.audit_pb2 import AuditReport, Fault
 from match_api.v1.log_pb2 import Entry, Update
+from match_api.v1.receipts_pb2 import Seal
+from match_api.v1.service_pb2 import MatchSummary
 from match_domain.log.audit import add_receipts, audit, blame
-from match_domain.log.receipts import Link, Receipts, links_of
-from match_domain.log.replay import own_entries
-from match_domain.log.verdicts import Finding
+from match_domain.log.caveats import UNKNOWN_KEY, add_own_caveats, remove_caveat
+from match_domain.log.findings import Finding
+from match_domain.log.history import History, history_of
+from match_domain.log.receipts import Receipts, links_of, receipts_fault
+from match_domain.log.replay import applying, own_entries
+from match_domain.match.match import Match
+
+# A log, or while it is secret its public updates.
+_Chain = Sequence[Entry] | Sequence[Update]
 
 
 @dataclass(frozen=True)
@@ -19,10 +28,19 @@ class Evidence:
     # The keys of the auditor's own server, which are known but not insisted on.
     own_keys: Sequence[bytes] = ()
     receipts: Sequence[Receipts] = ()
+    # There are results or standings to check, so a finding needs its summaries.
+    with_results: bool = False
 
-    def about(self, prefix: str) -> Self:
-        """With only the receipts of the matches whose ids start so."""
-        return replace(self, receipts=[one for one in self.receipts if one.match_id.startswith(prefix.strip().lower())])
+    @property
+    def known_keys(self) -> Sequence[bytes]:
+        return self.server_keys or self.own_keys
+
+    @cached_property
+    def _by_match(self) -> dict[str, list[Receipts]]:
+        found = defaultdict(list)
+        for one in self.receipts:
+            found[one.match_id].append(one)
+        return found
 
     def audit(self, entries: Sequence[Entry]) -> AuditReport:
         """The log against itself and the known keys. `finding` completes it."""
@@ -31,7 +49,7 @@ class Evidence:
 
     def finding(self, report: AuditReport, entries: Sequence[Entry]) -> Finding:
         """Add what the receipts say to a log's report."""
-        return self._with_receipts(report, links_of(entries), entries)
+        return self._with_receipts(report, entries, entries)
 
     def finding_for_stored(self, prefix: str, entries: Sequence[Entry]) -> Finding:
         """For a log that was asked for by its id, and so must be that match's."""
@@ -46,9 +64,10 @@ class Evidence:
             problem = "The log is signed by another key than the known one."
             expected, found = known.hex(), report.server_key.hex()
             blame(report, Fault(entry=1, check="signatures", problem=problem, expected=expected, found=found))
-        if report.HasField("fault") or not self.receipts:
-            return Finding(report, by_server=True, key_known_from=self._key_known_from(report))
-        return replace(self._with_receipts(report, links_of(public_updates()), ()), by_server=True)
+        # An older server gives none.
+        add_own_caveats(report)
+        needed = (self.receipts or self.with_results) and not report.HasField("fault")
+        return replace(self._with_receipts(report, list(public_updates()) if needed else [], ()), by_server=True)
 
     def _key_for(self, signer: bytes) -> bytes:
         """The key to insist on, if any is known."""
@@ -57,9 +76,40 @@ class Evidence:
     def _key_known_from(self, report: AuditReport) -> str:
         return "flag" if self.server_keys else "own" if report.server_key in self.own_keys else ""
 
-    def _with_receipts(self, report: AuditReport, links: Sequence[Link], entries: Sequence[Entry]) -> Finding:
-        known_from = self._key_known_from(report)
-        if kept := [one for one in self.receipts if one.match_id == report.match_id]:
+    def _with_receipts(self, report: AuditReport, chain: _Chain, entries: Sequence[Entry]) -> Finding:
+        known_from, links = self._key_known_from(report), links_of(chain)
+        kept = self._by_match.get(report.match_id, []) if chain else []
+        # Whoever can make a log can make results that seal it, so only a player's own receipts vouch for a key.
+        if known_from or any(one.updates and not one.published for one in kept):
+            remove_caveat(report, UNKNOWN_KEY)
+        if kept:
             add_receipts(report, kept, links, entries, key_is_known=bool(known_from))
+        if report.branches and (history := history_of(chain[: report.holds_to])):
+            for seal in self._inherited_seals(history):
+                if fault := receipts_fault(seal, links[: seal.seals[0].entry], key_is_known=bool(known_from)):
+                    blame(report, fault)
+        if any(not one.published for one in kept):
             known_from = known_from or "receipts"
-        return Finding(report, key_known_from=known_from)
+        sound = chain[: report.holds_to]
+        sealed = {seal.entry for one in kept for seal in one.seals}
+        summaries = _summaries(sound, {*sealed, len(sound)}) if self.with_results and sound else {}
+        return Finding(report, key_known_from=known_from, history=history_of(sound), summaries=summaries)
+
+    def _inherited_seals(self, history: History) -> Iterator[Receipts]:
+        """Those of entries that a log has from the matches that it was forked from."""
+        for part in history.parts[:-1]:
+            kept = self._by_match.get(part.match_id, ())
+            yield from (one for one in kept if one.seals and part.first <= one.seals[0].entry <= part.last)
+
+
+def _summaries(chain: _Chain, numbers: Collection[int]) -> dict[int, MatchSummary]:
+    logged = [item if isinstance(item, Entry) else item.sight for item in chain]
+    match, summaries = Match(logged[0].cause.opening), {}
+    for number, one in enumerate(logged, 1):
+        with applying(number):
+            match.apply(one)
+        if number in numbers:
+            item = chain[number - 1]
+            summaries[number] = match.summary()
+            summaries[number].seal.CopyFrom(Seal(entry=number, hash=item.hash, signature=item.signature))
+    return summaries

@@ -56,6 +56,8 @@ class Receipts:
     updates: list[Update] = field(default_factory=list)
     refusals: list[RefusedCause] = field(default_factory=list)
     seals: list[Seal] = field(default_factory=list)
+    # Found beside the logs, and so from whoever published them. They vouch for no key, and speak for no player.
+    published: bool = False
 
     def __len__(self) -> int:
         return len(self.updates) + len(self.refusals) + len(self.seals)

@@ -38,10 +38,9 @@ def too_early_to_fork() -> MatchError:
     )
 
 
-def _set_aside(entries: Iterable[Entry]) -> Iterator[SetAside]:
+def set_aside(causes: Iterable[Cause]) -> Iterator[SetAside]:
     """Or a rewind would wipe a look, or an unwelcome ruling, from the log that counts."""
-    for entry in entries:
-        cause = entry.cause
+    for cause in causes:
         yield from cause.opening.parent.set_aside
         if cause.HasField("ruling"):
             yield SetAside(ruling=cause.ruling)
@@ -92,7 +91,7 @@ class SignedMatch:
         """The match that a rewind continues this one in: same players, clock, hold and key."""
         key, era, at = self._signer(self.chain.server_key), self.match.era, ruling.rewind.at
         signed_match, log, draft = self._branch(entries[:at], self.seeds, key)
-        draft.parent.set_aside.extend([*_set_aside(entries[at:]), SetAside(ruling=ruling)])
+        draft.parent.set_aside.extend([*set_aside(entry.cause for entry in entries[at:]), SetAside(ruling=ruling)])
         draft.parent.rewind_of, draft.clock_seconds, draft.hold = self.match.id, era.opening.clock_seconds, era.held
         return signed_match, log + signed_match._open(draft, ruling.rewind.fork_id, seed, key.public, now)
 

@@ -8,6 +8,8 @@ from match_domain.match.envelopes import has_unknown_fields
 from match_domain.match.opening import MATCH_ID
 from match_domain.match.state import MatchState
 
+# The name on a ruling that is made on a local store, unless its maker gives another.
+LOCAL_ORGANISER = "local organiser"
 MAX_REASON = 500
 MAX_ADDED_SECONDS = 24 * 3600
 _NEED_PLAY_TO_COME = ("pause", "resume", "add_time", "rewind")

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from match_api.v1.audit_pb2 import AuditReport
 from match_api.v1.games_pb2 import Ending, MatchEnded
 from match_api.v1.log_pb2 import Cause, Parent, Ruling, SetAside
-from match_domain.games import scene_class
+from match_domain.games import GAMES, scene_class
+from match_domain.log.audit import NO_MOVE
 from match_domain.match.match import Match
+from match_domain.match.rulings import ruled_result
 from match_domain.scenes.parts import counted, listed
 
 _ENDINGS = {
@@ -17,7 +19,7 @@ _ENDINGS = {
 
 
 def _names(players: Sequence[str], seats: Iterable[int]) -> str:
-    return listed([players[seat - 1] for seat in seats])
+    return listed([_player(players, seat) for seat in seats])
 
 
 def tell_result(game: str, players: Sequence[str], result: MatchEnded) -> str:
@@ -75,9 +77,28 @@ def tell_branch(players: Sequence[str], entry: int, parent: Parent) -> str:
     return f"From here on this is a what-if fork of match {parent.match_id}, and counts in no results.{dice}"
 
 
+def tell_in_full(report: AuditReport, cause: Cause) -> str:
+    """An intervention, with any result that it gave."""
+    told = tell_intervention(report.players, cause)
+    if cause.ruling.HasField("result"):
+        return f"{told} {tell_result(report.game, report.players, ruled_result(cause.ruling.result))}"
+    return told
+
+
+def tell_outcome(report: AuditReport) -> str:
+    """How an audited match ended. Empty if it has not."""
+    if report.HasField("result") and report.game in GAMES:
+        # A ruling or a resignation must not pass for a game that was played and checked.
+        unplayed = any(check.detail == NO_MOVE for check in report.checks)
+        return tell_result(report.game, report.players, report.result) + " No move was played." * unplayed
+    own = report.branches[-1].entry if report.branches else 0
+    rewinds = (sight.cause.ruling.rewind for sight in report.interventions if sight.number > own)
+    return next((f"It was rewound to entry {one.at}, and goes on as {one.fork_id}." for one in rewinds if one.at), "")
+
+
 def remarks(report: AuditReport) -> list[tuple[int, str]]:
     """By entry, all that a reader should know besides the play: rulings, looks, outages, forks and rewinds."""
-    told = [(sight.number, tell_intervention(report.players, sight.cause)) for sight in report.interventions]
+    told = [(sight.number, tell_in_full(report, sight.cause)) for sight in report.interventions]
     return sorted(told + [(one.entry, tell_branch(report.players, one.entry, one.parent)) for one in report.branches])
 
 

@@ -26,7 +26,7 @@ from match_api.v1 import games_pb2 as match__api_dot_v1_dot_games__pb2
 from match_api.v1 import log_pb2 as match__api_dot_v1_dot_log__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18match_api/v1/audit.proto\x12\x0cmatch_api.v1\x1a\x18match_api/v1/games.proto\x1a\x16match_api/v1/log.proto\"\xae\x03\n\x0b\x41uditReport\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x03 \x01(\r\x12&\n\x07verdict\x18\x04 \x01(\x0e\x32\x15.match_api.v1.Verdict\x12\x10\n\x08holds_to\x18\x05 \x01(\r\x12\"\n\x05\x66\x61ult\x18\x06 \x01(\x0b\x32\x13.match_api.v1.Fault\x12#\n\x06\x63hecks\x18\x07 \x03(\x0b\x32\x13.match_api.v1.Check\x12\x12\n\nserver_key\x18\x08 \x01(\x0c\x12\x0f\n\x07players\x18\t \x03(\t\x12\x14\n\x0csigned_seats\x18\n \x03(\r\x12(\n\x06result\x18\x0b \x01(\x0b\x32\x18.match_api.v1.MatchEnded\x12\x32\n\x10overruled_result\x18\x0c \x01(\x0b\x32\x18.match_api.v1.MatchEnded\x12*\n\rinterventions\x18\r \x03(\x0b\x32\x13.match_api.v1.Sight\x12&\n\x08\x62ranches\x18\x0e \x03(\x0b\x32\x14.match_api.v1.Branch\"=\n\x06\x42ranch\x12\r\n\x05\x65ntry\x18\x01 \x01(\r\x12$\n\x06parent\x18\x02 \x01(\x0b\x32\x14.match_api.v1.Parent\"W\n\x05\x46\x61ult\x12\r\n\x05\x65ntry\x18\x01 \x01(\r\x12\r\n\x05\x63heck\x18\x02 \x01(\t\x12\x0f\n\x07problem\x18\x03 \x01(\t\x12\x10\n\x08\x65xpected\x18\x04 \x01(\t\x12\r\n\x05\x66ound\x18\x05 \x01(\t\"P\n\x05\x43heck\x12\x0c\n\x04name\x18\x01 \x01(\t\x12)\n\x06status\x18\x02 \x01(\x0e\x32\x19.match_api.v1.CheckStatus\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t*a\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x11\n\rVERDICT_CLEAN\x10\x01\x12\x12\n\x0eVERDICT_FAULTY\x10\x02\x12\x16\n\x12VERDICT_INCOMPLETE\x10\x03*z\n\x0b\x43heckStatus\x12\x1c\n\x18\x43HECK_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13\x43HECK_STATUS_PASSED\x10\x01\x12\x17\n\x13\x43HECK_STATUS_FAILED\x10\x02\x12\x1b\n\x17\x43HECK_STATUS_INCOMPLETE\x10\x03\x42\x19Z\x17match_api/v1;matchapiv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18match_api/v1/audit.proto\x12\x0cmatch_api.v1\x1a\x18match_api/v1/games.proto\x1a\x16match_api/v1/log.proto\"\x80\x04\n\x0b\x41uditReport\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x03 \x01(\r\x12&\n\x07verdict\x18\x04 \x01(\x0e\x32\x15.match_api.v1.Verdict\x12\x10\n\x08holds_to\x18\x05 \x01(\r\x12\"\n\x05\x66\x61ult\x18\x06 \x01(\x0b\x32\x13.match_api.v1.Fault\x12#\n\x06\x63hecks\x18\x07 \x03(\x0b\x32\x13.match_api.v1.Check\x12\x12\n\nserver_key\x18\x08 \x01(\x0c\x12\x0f\n\x07players\x18\t \x03(\t\x12\x14\n\x0csigned_seats\x18\n \x03(\r\x12(\n\x06result\x18\x0b \x01(\x0b\x32\x18.match_api.v1.MatchEnded\x12\x32\n\x10overruled_result\x18\x0c \x01(\x0b\x32\x18.match_api.v1.MatchEnded\x12*\n\rinterventions\x18\r \x03(\x0b\x32\x13.match_api.v1.Sight\x12&\n\x08\x62ranches\x18\x0e \x03(\x0b\x32\x14.match_api.v1.Branch\x12%\n\x07\x63\x61veats\x18\x0f \x03(\x0b\x32\x14.match_api.v1.Caveat\x12)\n\x07holders\x18\x10 \x03(\x0b\x32\x18.match_api.v1.SeatHolder\"$\n\x06\x43\x61veat\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\"f\n\nSeatHolder\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x13\n\x0breseated_at\x18\x02 \x01(\r\x12\x0e\n\x06signed\x18\x03 \x01(\x08\x12\r\n\x05moves\x18\x04 \x01(\r\x12\x16\n\x0eunsigned_moves\x18\x05 \x01(\r\"=\n\x06\x42ranch\x12\r\n\x05\x65ntry\x18\x01 \x01(\r\x12$\n\x06parent\x18\x02 \x01(\x0b\x32\x14.match_api.v1.Parent\"W\n\x05\x46\x61ult\x12\r\n\x05\x65ntry\x18\x01 \x01(\r\x12\r\n\x05\x63heck\x18\x02 \x01(\t\x12\x0f\n\x07problem\x18\x03 \x01(\t\x12\x10\n\x08\x65xpected\x18\x04 \x01(\t\x12\r\n\x05\x66ound\x18\x05 \x01(\t\"P\n\x05\x43heck\x12\x0c\n\x04name\x18\x01 \x01(\t\x12)\n\x06status\x18\x02 \x01(\x0e\x32\x19.match_api.v1.CheckStatus\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t*a\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x11\n\rVERDICT_CLEAN\x10\x01\x12\x12\n\x0eVERDICT_FAULTY\x10\x02\x12\x16\n\x12VERDICT_INCOMPLETE\x10\x03*z\n\x0b\x43heckStatus\x12\x1c\n\x18\x43HECK_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13\x43HECK_STATUS_PASSED\x10\x01\x12\x17\n\x13\x43HECK_STATUS_FAILED\x10\x02\x12\x1b\n\x17\x43HECK_STATUS_INCOMPLETE\x10\x03\x42\x19Z\x17match_api/v1;matchapiv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,16 +34,20 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'match_api.v1.audit_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'Z\027match_api/v1;matchapiv1'
-  _globals['_VERDICT']._serialized_start=759
-  _globals['_VERDICT']._serialized_end=856
-  _globals['_CHECKSTATUS']._serialized_start=858
-  _globals['_CHECKSTATUS']._serialized_end=980
+  _globals['_VERDICT']._serialized_start=983
+  _globals['_VERDICT']._serialized_end=1080
+  _globals['_CHECKSTATUS']._serialized_start=1082
+  _globals['_CHECKSTATUS']._serialized_end=1204
   _globals['_AUDITREPORT']._serialized_start=93
-  _globals['_AUDITREPORT']._serialized_end=523
-  _globals['_BRANCH']._serialized_start=525
-  _globals['_BRANCH']._serialized_end=586
-  _globals['_FAULT']._serialized_start=588
-  _globals['_FAULT']._serialized_end=675
-  _globals['_CHECK']._serialized_start=677
-  _globals['_CHECK']._serialized_end=757
+  _globals['_AUDITREPORT']._serialized_end=605
+  _globals['_CAVEAT']._serialized_start=607
+  _globals['_CAVEAT']._serialized_end=643
+  _globals['_SEATHOLDER']._serialized_start=645
+  _globals['_SEATHOLDER']._serialized_end=747
+  _globals['_BRANCH']._serialized_start=749
+  _globals['_BRANCH']._serialized_end=810
+  _globals['_FAULT']._serialized_start=812
+  _globals['_FAULT']._serialized_end=899
+  _globals['_CHECK']._serialized_start=901
+  _globals['_CHECK']._serialized_end=981
 # @@protoc_insertion_point(module_scope)

@@ -93,6 +93,8 @@ class AuditReport(_message.Message):
     OVERRULED_RESULT_FIELD_NUMBER: _builtins.int
     INTERVENTIONS_FIELD_NUMBER: _builtins.int
     BRANCHES_FIELD_NUMBER: _builtins.int
+    CAVEATS_FIELD_NUMBER: _builtins.int
+    HOLDERS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """The match, as far as the log names one."""
     game: _builtins.str
@@ -137,6 +139,14 @@ class AuditReport(_message.Message):
     def branches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Branch]:
         """Each fork or rewind that the log went through, as far as it holds."""
 
+    @_builtins.property
+    def caveats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Caveat]:
+        """What the verdict leaves unproved. Empty if it is faulty."""
+
+    @_builtins.property
+    def holders(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatHolder]:
+        """Whoever joined or resigned in each seat, by seat and then in order, as far as the log holds."""
+
     def __init__(
         self,
         *,
@@ -154,14 +164,80 @@ class AuditReport(_message.Message):
         overruled_result: _games_pb2.MatchEnded | None = ...,
         interventions: _abc.Iterable[_log_pb2.Sight] | None = ...,
         branches: _abc.Iterable[Global___Branch] | None = ...,
+        caveats: _abc.Iterable[Global___Caveat] | None = ...,
+        holders: _abc.Iterable[Global___SeatHolder] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "overruled_result", b"overruled_result", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "checks", b"checks", "entries", b"entries", "fault", b"fault", "game", b"game", "holds_to", b"holds_to", "interventions", b"interventions", "match_id", b"match_id", "overruled_result", b"overruled_result", "players", b"players", "result", b"result", "server_key", b"server_key", "signed_seats", b"signed_seats", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "caveats", b"caveats", "checks", b"checks", "entries", b"entries", "fault", b"fault", "game", b"game", "holders", b"holders", "holds_to", b"holds_to", "interventions", b"interventions", "match_id", b"match_id", "overruled_result", b"overruled_result", "players", b"players", "result", b"result", "server_key", b"server_key", "signed_seats", b"signed_seats", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AuditReport: _TypeAlias = AuditReport  # noqa: Y015
+
+@_typing.final
+class Caveat(_message.Message):
+    """Something that a verdict does not prove."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    kind: _builtins.str
+    """A fixed word, such as "unknown_key" or "result_by_ruling". Later versions may add more."""
+    text: _builtins.str
+    """The same in a sentence."""
+    def __init__(
+        self,
+        *,
+        kind: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Caveat: _TypeAlias = Caveat  # noqa: Y015
+
+@_typing.final
+class SeatHolder(_message.Message):
+    """Whoever held a seat. A reseat begins another, unless the same key joins again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    RESEATED_AT_FIELD_NUMBER: _builtins.int
+    SIGNED_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    UNSIGNED_MOVES_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat."""
+    reseated_at: _builtins.int
+    """The entry that gave the seat this holder's ticket; 0 for its first ticket."""
+    signed: _builtins.bool
+    """True if every join, action and resignation is signed."""
+    moves: _builtins.int
+    """How many actions and resignations there are."""
+    unsigned_moves: _builtins.int
+    """How many of those are not signed."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        reseated_at: _builtins.int = ...,
+        signed: _builtins.bool = ...,
+        moves: _builtins.int = ...,
+        unsigned_moves: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["moves", b"moves", "reseated_at", b"reseated_at", "seat", b"seat", "signed", b"signed", "unsigned_moves", b"unsigned_moves"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatHolder: _TypeAlias = SeatHolder  # noqa: Y015
 
 @_typing.final
 class Branch(_message.Message):
@@ -239,7 +315,7 @@ class Check(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """"chain", "signatures", "authorship", "dice", "actions", "events", "clocks", "result" or "receipts"."""
+    """"chain", "signatures", "authorship", "dice", "actions", "events", "clocks", "result", "receipts" or "history"."""
     status: Global___CheckStatus.ValueType
     """How it went."""
     detail: _builtins.str

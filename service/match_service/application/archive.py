@@ -16,11 +16,12 @@ from match_domain.match.envelopes import has_unknown_fields
 from match_domain.match.opening import newer
 from match_service.application.batches import in_batches
 from match_service.application.heavy_work import HeavyWork
+from match_service.application.imports import Imports
 from match_service.application.match_ids import whole_id
 from match_service.auth.caller import Caller
 from match_service.runtime.live_matches import LiveMatches
 from match_service.runtime.writer import Writer
-from match_service.store import Change, ConflictError, Store, no_such_match
+from match_service.store import ConflictError, Store, no_such_match
 
 
 def require_clean(entries: Sequence[Entry], *, unfinished_too: bool = False) -> None:
@@ -42,6 +43,7 @@ class Archive:
         self._writer = writer
         self._matches = matches
         self._heavy = heavy
+        self._imports = Imports(store)
 
     async def read_log(self, caller: Caller, request: api.ReadLogRequest) -> AsyncIterator[api.ReadLogResponse]:
         match_id, summary = await self._enter(caller, request.match_id)
@@ -71,14 +73,13 @@ class Archive:
             entries = await self._receive(caller, requests)
             summary = await self._heavy.run(caller, partial(_summary_if_clean, entries))
             while True:
-                added = await self._heavy.run(caller, partial(self._not_yet_stored, summary.id, entries))
+                change = await self._heavy.run(caller, partial(self._imports.change_for, summary, entries))
                 try:
-                    if added:
-                        follows = entries[-len(added) - 1] if len(added) < len(entries) else None
-                        await self._writer.commit(Change(summary.id, added, summary, follows=follows))
+                    if change.entries:
+                        await self._writer.commit(change)
                 except ConflictError:
                     continue
-                return api.ImportLogResponse(match=summary, added=len(added))
+                return api.ImportLogResponse(match=summary, added=len(change.entries))
 
     async def _enter(self, caller: Caller, name: str) -> tuple[str, api.MatchSummary | None]:
         """The match's id and summary, for a caller who may ask about it. Its log is not read."""
@@ -124,17 +125,6 @@ class Archive:
         if not entries:
             raise bad_request("The log has no entries.")
         return entries
-
-    def _not_yet_stored(self, match_id: str, entries: list[Entry]) -> list[Entry]:
-        stored = self._store.matches.entries(match_id)
-        for kept, offered in zip(stored, entries, strict=False):
-            if kept != offered:
-                raise MatchError(
-                    Reason.REASON_DIFFERENT_LOG,
-                    f"The store has a different log for match {match_id}: they part at entry {offered.number}."
-                    " The stored one is unchanged. Use another store to keep both.",
-                )
-        return entries[len(stored) :]
 
     async def _look(self, caller: Caller, match_id: str, entries: list[Entry]) -> list[Entry]:
         """The log up to a look by this organiser. A second look at an unchanged log shows nothing new."""

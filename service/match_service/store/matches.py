@@ -1,9 +1,10 @@
 """The repository of matches: each one's log and secrets, and the projection that lists them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from match_api.v1.log_pb2 import Entry, Setting
+from match_api.v1.receipts_pb2 import Seal
 from match_api.v1.service_pb2 import MatchSummary
 from match_api.v1.store_pb2 import MatchMade, MatchSecrets
 from match_domain.engine.errors import MatchError
@@ -12,7 +13,7 @@ from match_domain.match.match import Match
 from match_service.store.database import Database
 from match_service.store.errors import not_stored
 from match_service.store.index import Place
-from match_service.store.records import COMMAND_STREAM, MATCH_STREAM, SECRETS_STREAM, Record
+from match_service.store.records import COMMAND_STREAM, IMPORTS_STREAM, MATCH_STREAM, SECRETS_STREAM, Record
 
 # A position beyond every match, from which a list starts.
 NEWEST = 2**62
@@ -34,6 +35,8 @@ class Change:
     replaces: MatchSecrets | None = None
     # For a new match, the command that makes it. A second match under one key is a conflict.
     command_key: str = ""
+    # For an import, each match that its log speaks of, and how many imports did so before. Any more is a conflict.
+    imports: Mapping[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.entries and self.entries[0].number != (self.follows.number if self.follows else 0) + 1:
@@ -46,6 +49,10 @@ class Change:
             yield Record(SECRETS_STREAM + self.match_id, self.secrets.reseats + 1, self.secrets, self.replaces)
         if self.command_key:
             yield Record(COMMAND_STREAM + self.command_key, 1, MatchMade(match_id=self.match_id))
+        for match_id, before in self.imports.items():
+            last = self.entries[-1]
+            seal = Seal(entry=last.number, hash=last.hash, signature=last.signature)
+            yield Record(IMPORTS_STREAM + match_id, before + 1, seal)
 
 
 class MatchRepository:
@@ -82,6 +89,10 @@ class MatchRepository:
         with self._database.index() as index:
             keys = index.streams(COMMAND_STREAM)
         return {self.made_by(key): key for key in keys}
+
+    def imports(self, match_id: str) -> int:
+        """How many imported logs have spoken of a match."""
+        return len(self._database.read(IMPORTS_STREAM + match_id))
 
     def save(self, changes: Sequence[Change]) -> None:
         records = [record for change in changes for record in change.records()]

@@ -8,6 +8,7 @@ from eventsourcing.persistence import Mapper, StoredEvent
 from google.protobuf.message import DecodeError, Message
 
 from match_api.v1.log_pb2 import Entry
+from match_api.v1.receipts_pb2 import Seal
 from match_api.v1.store_pb2 import MatchMade, MatchSecrets, StoreCreated, TokensChanged
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.match.opening import newer
@@ -17,12 +18,14 @@ TOPICS: dict[type[Message], str] = {
     Entry: "matchctl.entry",
     MatchMade: "matchctl.made",
     MatchSecrets: "matchctl.secrets",
+    Seal: "matchctl.import",
     StoreCreated: "matchctl.store",
     TokensChanged: "matchctl.tokens",
 }
 _TYPES = {topic: kind for kind, topic in TOPICS.items()}
 
 COMMAND_STREAM = "command/"
+IMPORTS_STREAM = "imports/"
 MATCH_STREAM = "match/"
 SECRETS_STREAM = "secrets/"
 STORE_STREAM = "store"

@@ -125,7 +125,7 @@ def _parts(path: Path) -> Iterator[StorePart]:
 
 def _check(match: StoredMatch, store: Store) -> bool:
     entries = list(match.entries)
-    report = audit(entries, seeds=match.secrets.seeds)
+    report = audit(entries, seeds=match.secrets.seeds, check_rewinds=False)
     if not entries or report.HasField("fault"):
         problem = f"Match {report.match_id} fails its audit at entry {report.fault.entry}."
         raise MatchError(Reason.REASON_FAULTY_LOG, problem)

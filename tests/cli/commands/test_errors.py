@@ -40,4 +40,4 @@ def test_an_ambiguous_prefix_lists_the_candidates():
     ids = [match["id"] for match in matchctl("simulate", GAME, "-n", 17, "--option", "max_turns=1", "--json").records]
     digit = max("0123456789abcdef", key=[one[0] for one in ids].count)
     assert min(one for one in ids if one[0] == digit) in matchctl("replay", digit, code=2).err
-    assert matchctl("audit", "--all").out == "17 logs: 17 clean.\n"
+    assert matchctl("audit", "--all").out.endswith("\n17 logs: 17 clean.\n")

@@ -3,8 +3,9 @@
 import pytest
 
 from match_domain.log.evidence import Evidence
+from match_domain.log.findings import Finding
 from match_domain.log.receipts import Receipts
-from match_domain.log.verdicts import Finding, SetVerdict
+from match_domain.log.verdicts import SetVerdict
 from tests.support.matches import KEY, played, short
 
 LOG = played("rex", **short("rex"))
@@ -31,10 +32,15 @@ def test_a_log_that_is_kept_under_another_id_is_faulty():
     assert "that of another match" in Evidence().finding_for_stored(ID[::-1], LOG).report.fault.problem
 
 
-def test_receipts_of_no_log_in_the_set_are_a_problem_unless_a_log_could_not_be_read():
-    whole = SetVerdict([Receipts("seat1.jsonl", ID[::-1])])
-    whole.add(Evidence().finding_for_stored(ID, LOG))
-    (problem,) = whole.problems
-    assert (ID[::-1] in problem, whole.tally, whole.verdicts) == (True, {"clean": 1}, {"clean", "unreadable"})
-    whole.add(Finding(error="It is cut short."))
-    assert (whole.problems, whole.tally) == ([], {"clean": 1, "unreadable": 1})
+def judged(*findings):
+    whole = SetVerdict(Evidence(receipts=[Receipts("seat1.jsonl", ID[::-1])]))
+    for finding in findings:
+        whole.add(finding)
+    assert list(whole.judged()) == list(findings)
+    return whole.tally, [remark.verdict for remark in whole.remarks if ID[::-1] in remark.text]
+
+
+def test_receipts_of_no_log_in_the_set_are_named_and_are_a_wrong_call_unless_a_log_could_not_be_read():
+    read = Evidence().finding_for_stored(ID, LOG)
+    assert judged(read) == ({"clean": 1}, ["clean", "unreadable"])
+    assert judged(read, Finding(error="It is cut short.")) == ({"clean": 1, "unreadable": 1}, ["clean"])

@@ -1,13 +1,16 @@
 """An audit's findings in words that need no technical knowledge, for the report and the page."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from match_api.v1.audit_pb2 import AuditReport, Check, CheckStatus
-from match_domain.log.verdicts import Finding, verdict_word
-from match_domain.review.outcomes import tell_branch
+from match_domain.log.audit import NO_MOVE
+from match_domain.log.caveats import UNKNOWN_KEY, has_caveat
+from match_domain.log.findings import Finding, verdict_word
+from match_domain.review.outcomes import tell_outcome
 from match_domain.scenes.parts import counted
 from matchctl.files.html.document import tag
 
@@ -66,6 +69,11 @@ MEANINGS = {
         " These expose a log that was rewritten or cut short later, even by the server.",
         "The log does not agree with a signed receipt from the match.",
     ),
+    "history": Meaning(
+        "Does the log agree with the rest of the event?",
+        "A match has one history. A rewind must agree with the log that it replaces, so that only one of them counts.",
+        "The log tells a story of this match that cannot be true, or that the server has also told otherwise.",
+    ),
 }
 HEADLINES = {
     "clean": "The log passed every check",
@@ -86,7 +94,8 @@ _KEY_SOURCES = {
 
 
 def sentence(clause: str) -> str:
-    return f"{clause[:1].upper()}{clause[1:].removesuffix('.')}."
+    """A clause that is already a sentence may begin with a file's name, and is left as it is."""
+    return clause if clause.endswith(".") else f"{clause[:1].upper()}{clause[1:]}."
 
 
 def when(time: Timestamp) -> str:
@@ -106,18 +115,36 @@ def badge(finding: Finding) -> Element:
     return mark(word, f"Audit: {word}" if finding.report else "Not audited")
 
 
+def caveat_count(finding: Finding) -> str:
+    """To stand beside the badge, which would otherwise say more than was proved."""
+    count = len(finding.report.caveats) if finding.report else 0
+    return f"with {counted(count, 'caveat')}" if count else ""
+
+
 def verdict(finding: Finding) -> Element:
     """Names no card, draw or count but those of entries, so that any viewer may read it."""
     word, report = finding.verdict, finding.report
     told = [finding.error] if report is None else [_extent(report)]
-    if report is not None and word != "faulty" and not finding.key_known_from:
-        told.append("The audit did not confirm whose log this is: its key was not compared with the real server's.")
-    for branch in report.branches if report else ():
-        if not branch.parent.rewind_of:
-            told.append(f"Entry {branch.entry:,}: {tell_branch((), branch.entry, branch.parent)}")
+    if report is not None and word != "faulty":
+        told += rewinds(report)
     if finding.by_server:
         told.append("The log is still secret, so this is the server's own audit. Repeat it once the log is released.")
-    return tag(f"div.verdict.{word}", tag("h3", mark(word, HEADLINES[word])), *(tag("p", text) for text in told))
+    box = tag(f"div.verdict.{word}", tag("h3", mark(word, HEADLINES[word])), *(tag("p", text) for text in told))
+    if report is not None and report.caveats:
+        box.extend([tag("p", tag("strong", "Read it with this in mind:")), caveats(report)])
+    return box
+
+
+def caveats(report: AuditReport) -> Element:
+    return tag("ul.caveats", *(tag("li", caveat.text) for caveat in report.caveats))
+
+
+def rewinds(report: AuditReport) -> list[str]:
+    return [
+        f"Match {branch.parent.rewind_of} was rewound to entry {branch.entry - 1:,}, and this log goes on from there."
+        for branch in report.branches
+        if branch.parent.rewind_of
+    ]
 
 
 def _extent(report: AuditReport) -> str:
@@ -126,13 +153,18 @@ def _extent(report: AuditReport) -> str:
         return f"The first bad entry is number {report.fault.entry:,}. {before}Do not rely on the log from there on."
     entries = counted(report.entries, "entry", "entries")
     if verdict_word(report) == "clean":
+        if any(check.detail == NO_MOVE for check in report.checks):
+            return f"All {entries} hold, but no move was played."
         return f"All {entries} hold: the match went by the rules, and its dice are those fixed before play."
-    unsettled = sum(check.status != CheckStatus.CHECK_STATUS_PASSED for check in report.checks)
-    why = "" if report.HasField("result") else " The log stops before the match ends."
-    return f"Nothing is wrong in the log's {entries}, but {counted(unsettled, 'check')} could not be finished.{why}"
+    unsettled = [check for check in report.checks if check.status != CheckStatus.CHECK_STATUS_PASSED]
+    why = "" if tell_outcome(report) else " The log stops before the match ends."
+    why += "".join(f" {sentence(check.detail)}" for check in unsettled if check.name in ("receipts", "history"))
+    return (
+        f"Nothing is wrong in the log's {entries}, but {counted(len(unsettled), 'check')} could not be finished.{why}"
+    )
 
 
-def fault(report: AuditReport) -> Element:
+def fault(report: AuditReport, bad_entry: Sequence[str] = ()) -> Element:
     found = report.fault
     meaning = MEANINGS.get(found.check)
     quotes = [
@@ -145,6 +177,7 @@ def fault(report: AuditReport) -> Element:
     return tag(
         "div.fault",
         tag("h3", f"What is wrong at entry {found.entry:,}"),
+        tag("p.told", f"The entry says: {' '.join(map(sentence, bad_entry))}") if bad_entry else None,
         tag("p", tag("strong", meaning.failure)) if meaning else None,
         tag("p", f"In detail: {found.problem}"),
         tag("dl", *quotes) if quotes else None,
@@ -183,7 +216,7 @@ def _check(report: AuditReport, check: Check, explained: bool) -> Element:
 
 def key_check(finding: Finding) -> Element:
     assert finding.report is not None
-    if finding.key_known_from:
+    if finding.key_known_from and not has_caveat(finding.report, UNKNOWN_KEY):
         source = _KEY_SOURCES.get(finding.key_known_from, finding.key_known_from)
         told = f"The key that signs this log was compared with {source}."
     else:

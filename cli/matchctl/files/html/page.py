@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from match_api.v1.log_pb2 import Sight
 from match_domain.engine.errors import MatchError
-from match_domain.log.verdicts import Finding
+from match_domain.log.findings import Finding
 from match_domain.match.match import Match
 from match_domain.match.state import SPECTATOR
 from matchctl.files.html import findings
@@ -56,6 +56,7 @@ def replay_page(views: Mapping[int | None, Sequence[Sight]], finding: Finding) -
     packed = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     body = asset("page.html").format(
         badge=markup(findings.badge(finding)),
+        caveats=findings.caveat_count(finding),
         audit=markup(_audit(finding, entries, in_full=None in views)),
         data=packed,
     )

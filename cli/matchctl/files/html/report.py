@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
-from match_api.v1.audit_pb2 import AuditReport
+from match_api.v1.audit_pb2 import AuditReport, SeatHolder
 from match_domain.games import GAMES, find_game
-from match_domain.log.verdicts import Finding
-from match_domain.review.outcomes import remarks, tell_result
+from match_domain.log.findings import Finding, Remark
+from match_domain.review.outcomes import remarks, tell_outcome, tell_result
 from match_domain.scenes.parts import counted
 from matchctl.files.html import findings
 from matchctl.files.html.document import asset, document, markup, tag
@@ -35,7 +35,7 @@ _LIMITS = (
 )
 
 
-def audit_report(audited: Sequence[tuple[str, Finding]], warnings: Sequence[str] = ()) -> str:
+def audit_report(audited: Sequence[tuple[str, Finding]], on_the_whole: Sequence[Remark] = ()) -> str:
     """`audited` pairs each finding with the name that its log was asked for by."""
     if len(audited) == 1:
         name, finding = audited[0]
@@ -49,11 +49,21 @@ def audit_report(audited: Sequence[tuple[str, Finding]], warnings: Sequence[str]
     body = tag(
         "main",
         tag("header", tag("h1", "Audit report"), tag("p.aside", _INTRODUCTION)),
-        *(tag("div.verdict.incomplete", tag("p", warning)) for warning in warnings),
+        *map(_remark, on_the_whole),
         *sections,
         _limits(),
     )
     return document(title, asset("theme.css", "findings.css", "report.css"), markup(body))
+
+
+def _remark(remark: Remark) -> Element:
+    first, *rest = remark.text.split("\n")
+    tone = "unreadable" if remark.verdict == "clean" else remark.verdict
+    return tag(
+        f"div.verdict.remark.{tone}",
+        tag("p", tag("strong", first) if rest else first),
+        *(tag("p", line) for line in rest),
+    )
 
 
 def _title(name: str, finding: Finding) -> str:
@@ -76,18 +86,15 @@ def _summary(ranked: Sequence[tuple[str, Finding]]) -> Element:
             "tr",
             tag("td", mark(finding.verdict, _TALLIES[finding.verdict][0])),
             tag("td", tag("a", _title(name, finding), href=f"#log-{place}"), tag("p.aside", _source(finding))),
-            tag("td", _in_brief(finding)),
+            tag("td", _in_brief(finding), findings.caveats(finding.report) if finding.report else None),
         )
         for place, (name, finding) in enumerate(ranked, 1)
     )
-    unknown = sum(finding.report is not None and not finding.key_known_from for _, finding in ranked)
-    caution = f"For {counted(unknown, 'log')}, the key was not compared with the real server's. Anyone can sign a log."
     head = tag("thead", tag("tr", *(tag("th", text) for text in ("Verdict", "Match", "In brief"))))
     return tag(
         "section.summary",
         tag("h2", f"Summary of {counted(len(ranked), 'log')}"),
         tag("ul.tally", *tiles),
-        tag("p", caution) if unknown else None,
         tag("table", head, tag("tbody", *rows)),
     )
 
@@ -104,25 +111,18 @@ def _in_brief(finding: Finding) -> str:
     if report.HasField("fault"):
         return f"The first bad entry is number {report.fault.entry:,}."
     rulings = sum(sight.cause.HasField("ruling") for sight in report.interventions)
-    return _result(report) + f" {counted(rulings, 'ruling')}." * bool(rulings)
-
-
-def _players(report: AuditReport) -> list[str]:
-    """The names are the last opening's, and in a faulty log may be too few for the entries before it."""
-    seats: list[int] = []
-    for result in (report.result, report.overruled_result):
-        seats += [*result.winners, *result.drawn, *result.voided]
-    unnamed = range(len(report.players) + 1, max(seats, default=0) + 1)
-    return [*report.players, *(f"Seat {seat}" for seat in unnamed)]
+    return " ".join([_result(report), *findings.rewinds(report), *[f"{counted(rulings, 'ruling')}."] * bool(rulings)])
 
 
 def _result(report: AuditReport) -> str:
-    if not report.HasField("result") or report.game not in GAMES:
+    told = tell_outcome(report)
+    if not told:
         return "The entries that hold give no result." if report.HasField("fault") else "The log has no result."
-    told = tell_result(report.game, _players(report), report.result)
     if report.HasField("overruled_result"):
-        told += f" Before the ruling: {tell_result(report.game, _players(report), report.overruled_result)}"
-    return told
+        told += f" Before the ruling: {tell_result(report.game, report.players, report.overruled_result)}"
+    return (
+        f"As the log has a fault, do not rely on the result that it gives: {told}" if report.HasField("fault") else told
+    )
 
 
 def _match(name: str, finding: Finding, *, alone: bool, **attributes: str) -> Element:
@@ -137,14 +137,14 @@ def _details(finding: Finding, explained: bool) -> Iterator[Element]:
         return
     faulty = report.HasField("fault")
     if faulty:
-        yield findings.fault(report)
+        yield findings.fault(report, finding.bad_entry)
         yield tag("p", "Keep the log and any receipts, and show this report to the organiser.")
     yield _topic("The result", tag("p", _result(report)))
     yield tag("h3", "The checks")
     yield findings.checks(report, explained=explained)
     if all(check.name != "receipts" for check in report.checks):
         yield tag("p.aside", "No player's receipts were compared. Only they can expose a log that the server rewrote.")
-    yield _topic("Rulings, and organisers' looks at hidden cards", _interventions(report))
+    yield _topic("Rulings, rewinds, and organisers' looks at hidden cards", _interventions(report))
     yield _topic("Who signed their own moves", _signers(report))
     yield _topic("Whose log this is", findings.key_check(finding))
 
@@ -162,16 +162,32 @@ def _interventions(report: AuditReport) -> Element:
 
 
 def _signers(report: AuditReport) -> Element:
-    extent = " in the entries that hold" if report.HasField("fault") else ""
-    signed = f" signed every move{extent}, so the server cannot have made one up."
-    unsigned = " did not sign every move, so there is only the server's word for those moves."
-    return tag(
-        "ul",
-        *(
-            tag("li", tag("strong", tag("bdi", player)), signed if seat in report.signed_seats else unsigned)
-            for seat, player in enumerate(report.players, 1)
-        ),
-    )
+    if not report.holders:
+        told = [check.detail for check in report.checks if check.name == "authorship" and not report.HasField("fault")]
+        return tag("p", findings.sentence(told[0]) if told else "Nobody joins in the entries that hold.")
+    items = []
+    for seat, player in enumerate(report.players, 1):
+        name = tag("strong", tag("bdi", player))
+        first = next((one for one in report.holders if one.seat == seat and not one.reseated_at), None)
+        later = [one for one in report.holders if one.seat == seat and one.reseated_at]
+        until = " before the seat got a new ticket" * bool(later)
+        items.append(tag("li", name, f" {_signing(first, until)}" if first else f" did not join{until}."))
+        for holder in later:
+            who = f"Whoever took the seat with the new ticket of entry {holder.reseated_at:,}"
+            doubt = " The log does not show that this was ", tag("bdi", player), "."
+            items.append(tag("li", f"{who} {_signing(holder)}", *doubt))
+    extent = tag("p", "As far as the audit followed the log:") if report.HasField("fault") else None
+    return tag("div", extent, tag("ul", *items))
+
+
+def _signing(holder: SeatHolder, until: str = "") -> str:
+    """A sentence without its subject."""
+    if not holder.moves:
+        return f"made no move{until}."
+    if holder.unsigned_moves:
+        unsigned = f"{holder.unsigned_moves:,} of {counted(holder.moves, 'move')}"
+        return f"did not sign every move{until}, so there is only the server's word for {unsigned}."
+    return f"signed every move{until} ({holder.moves:,} in all), with the key that joined."
 
 
 def _methods() -> Element:

@@ -4,10 +4,12 @@ from random import Random
 
 from match_api.v1.log_pb2 import Cause, Ruling
 from matchctl.files.html.findings import MEANINGS
-from tests.cli.files.html.pages import PHONE, log_of, saved
+from tests.cli.commands.disputes.audits import FILES
+from tests.cli.files.html.pages import PHONE, log_of, page_of, saved
 from tests.support.event import Dispute
 from tests.support.forgery import resealed
 from tests.support.matches import KEY, START, copied, finish, open_match, plan_for
+from tests.support.operator import Written
 from tests.support.processes import matchctl
 
 
@@ -89,3 +91,58 @@ def test_a_report_of_many_logs_puts_the_worst_first(tab, tmp_path):
     assert "rigged.jsonl" in tab.text(":target")
     tab.page.set_viewport_size(PHONE)
     assert not tab.overflows_sideways()
+
+
+def test_a_report_says_what_each_ruling_ruled(tab, tmp_path):
+    match = Written.new().ruled(result={"winners": [1]}).ruled(result={"drawn": [1, 2]})
+    read_report(tab, tmp_path, saved(tmp_path, match.entries), code=0)
+    first, second = tab.texts(".topic:has(h3:text('Rulings')) li")
+    assert (first.endswith("Ada wins by ruling."), second.endswith("The match is drawn by ruling.")) == (True, True)
+    assert "no move was played" in tab.text(".verdict")
+    assert "The result is an organiser's ruling" in tab.text(".verdict .caveats")
+
+
+def test_a_report_mentions_a_rewind_at_both_its_ends(tab, tmp_path):
+    original = Written.new().play(6)
+    continued = original.rewind(5).play(1).resign(1)
+    read_report(tab, tmp_path, saved(tmp_path, continued.entries), code=0)
+    assert f"Match {original.id} was rewound to entry 5" in tab.text(".verdict")
+    read_report(tab, tmp_path, tmp_path / "match.jsonl", saved(tmp_path, original.entries, "first.jsonl"), code=0)
+    assert all("rewound to entry 5" in text for text in tab.texts("tbody td:last-child"))
+    assert len(tab.texts("tbody .caveats li")) == 2
+
+
+def test_a_report_tells_the_bad_entry_in_words(tab, tmp_path):
+    log = Written.new().play(2).resign(1).entries
+    log[5].cause.signature = b""
+    read_report(tab, tmp_path, saved(tmp_path, resealed(log)), code=1)
+    assert tab.text(".fault .told") == "The entry says: Ada resigns. Bo wins by resignation."
+
+
+def test_a_report_credits_each_player_with_their_own_moves_only(tab, tmp_path):
+    match = Written.new().play(0).ruled(reseat={"seat": 1}).play(0).resign(1)
+    read_report(tab, tmp_path, saved(tmp_path, match.entries), code=0)
+    assert tab.texts(".topic:has(h3:text('Who signed')) li") == [
+        "Ada made no move before the seat got a new ticket.",
+        "Whoever took the seat with the new ticket of entry 4 signed every move (1 in all), with the key that joined."
+        " The log does not show that this was Ada.",
+        "Bo made no move.",
+    ]
+    read_report(tab, tmp_path, saved(tmp_path, Written.new().resign(1).entries), code=0)
+    assert tab.texts(".topic:has(h3:text('Who signed')) li") == [
+        "Ada did not sign every move, so there is only the server's word for 1 of 1 move.",
+        "Bo did not join.",
+    ]
+
+
+def test_a_report_leads_with_results_that_are_wrong(tab, tmp_path):
+    read_report(tab, tmp_path, FILES / "played.jsonl", "--receipts", FILES / "results-winner-changed.csv", code=1)
+    assert "result_1 is 'loss', and the log gives 'win'" in tab.text(".verdict")
+    tab.page.set_viewport_size(PHONE)
+    assert not tab.overflows_sideways()
+
+
+def test_the_replay_page_has_the_caveats(tab, tmp_path):
+    tab.open(page_of(tmp_path, Written.new().ruled(result={"winners": [1]}).entries))
+    assert tab.page.get_attribute("#verdict", "data-caveats") == "with 2 caveats"
+    assert "The result is an organiser's ruling" in tab.texts(".caveats li")[1]

@@ -1,0 +1,34 @@
+"""Who held each seat, as far as a log can tell them apart, and what each one signed."""
+
+from match_api.v1.audit_pb2 import SeatHolder
+from match_api.v1.log_pb2 import Entry
+
+
+class Holders:
+    def __init__(self) -> None:
+        self.all: list[SeatHolder] = []
+        self._present: dict[int, SeatHolder] = {}
+        self._keys: dict[int, bytes] = {}
+        # The entry at which a seat got a new ticket that nobody has used yet.
+        self._reseated: dict[int, int] = {}
+
+    def note(self, entry: Entry) -> None:
+        """Take in a sound entry."""
+        cause, seat = entry.cause, entry.cause.seat
+        if not seat:
+            for ruling in (cause.ruling, *(act.ruling for act in cause.opening.parent.set_aside)):
+                if ruling.HasField("reseat"):
+                    self._reseated[ruling.reseat.seat] = entry.number
+        elif not cause.HasField("timeout"):
+            reseated_at, key = self._reseated.pop(seat, 0), cause.join.public_key
+            came_back = key and key == self._keys.get(seat)
+            if seat not in self._present or (reseated_at and not came_back):
+                self._present[seat] = SeatHolder(seat=seat, reseated_at=reseated_at, signed=True)
+                self.all.append(self._present[seat])
+            holder = self._present[seat]
+            holder.signed &= bool(cause.signature)
+            if cause.HasField("join"):
+                self._keys[seat] = key
+            else:
+                holder.moves += 1
+                holder.unsigned_moves += not cause.signature
