@@ -56,4 +56,5 @@ def _read_deck(deck_file: DeckFile | None, match: Match) -> Deck | None:
     if deck_file is None:
         return None
     deck_file.remarks.clear()
-    return read_deck(deck_file.path, match.spec, match.setup.materials, deck_file.encoding, deck_file.remarks.append)
+    setup, note = match.setup, deck_file.remarks.append
+    return read_deck(deck_file.path, match.spec, setup.materials, deck_file.encoding, note, setup.options)

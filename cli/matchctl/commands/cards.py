@@ -6,8 +6,11 @@ from typing import Annotated, Any
 import typer
 
 from match_api.cards.v1.deck_pb2 import Deck
+from match_domain.engine.decks import ready_deck_problems
+from match_domain.engine.options import option_values
 from match_domain.engine.spec import GameSpec
 from match_domain.match.envelopes import unwrap
+from match_domain.match.opening import refuse_problems
 from match_domain.scenes.parts import counted
 from matchctl.commands import flags
 from matchctl.files.card_fields import takes_decks
@@ -29,6 +32,7 @@ def check(
     deck_file: Annotated[
         Path | None, typer.Option("--deck", metavar="FILE", help="A deck list to check against the set.")
     ] = None,
+    options: flags.Options = None,
     encoding: flags.Encoding = "",
     rules_version: flags.RulesVersion = None,
     as_json: flags.Json = False,
@@ -38,8 +42,10 @@ def check(
     materials = materials_of(spec, cards=True)
     assert materials.card_text is not None
     card_set: Any = unwrap(read_card_set(file, spec, encoding)) if file else materials.house()
+    values = option_values(spec.options, flags.settings("--option", options))
+    refuse_problems(materials.noun, materials.rule, ready_deck_problems(spec, card_set, values))
     out = Output(as_json)
-    deck = read_deck(deck_file, spec, card_set, encoding, out.note) if deck_file else None
+    deck = read_deck(deck_file, spec, card_set, encoding, out.note, values) if deck_file else None
     texts = {card.name: materials.card_text(card) for card in card_set.cards}
     details: dict[str, object] = {"texts": texts, "ready_decks": [_deck_record(one) for one in _ready(card_set)]}
     out.record(_record(spec, card_set, file) | details | ({"deck": _deck_record(deck)} if deck else {}))

@@ -1,7 +1,7 @@
 """A player's deck as a plain list."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from itertools import count, takewhile
 from pathlib import Path
@@ -55,9 +55,14 @@ class _Line(NamedTuple):
 
 
 def read_deck(
-    path: Path, spec: GameSpec, card_set: Any, encoding: str = "", note: Callable[[str], None] = lambda _: None
+    path: Path,
+    spec: GameSpec,
+    card_set: Any,
+    encoding: str = "",
+    note: Callable[[str], None] = lambda _: None,
+    options: Mapping[str, str] | None = None,
 ) -> Deck:
-    """`note` is told of anything that the player may have meant otherwise."""
+    """`note` is told of anything that the player may have meant otherwise. `options` are the match's, if any."""
     if spec.decks is None:
         raise bad_request(f"Players bring no deck to {spec.title}. Leave out --deck.")
     problems = Problems(path, f"a deck for {spec.title}", spec.decks.rule)
@@ -85,11 +90,11 @@ def read_deck(
     problems.doubt = ""
     if unused := [line for line in listed if line.part == Part.MAYBE]:
         note(f"{path}: left out {_cards(unused)} from line {unused[0].number} on, as no part of the deck or sideboard.")
-    deck, faults = _checked(known, spec, card_set)
+    deck, faults = _checked(known, spec, card_set, options)
     if block := _last_block(known, dict(written)):
         after = f"the {_cards(block)} after the empty line {block[0].number - 1}"
         aside = [line._replace(part=Part.SIDEBOARD) if line in block else line for line in known]
-        split, split_faults = _checked(aside, spec, card_set)
+        split, split_faults = _checked(aside, spec, card_set, options)
         if faults and not split_faults:
             note(f"{path}: took {after} as the sideboard, since the deck is legal only so.")
             return split
@@ -103,7 +108,9 @@ def read_deck(
     return deck
 
 
-def _checked(lines: list[_Line], spec: GameSpec, card_set: Any) -> tuple[Deck, list[tuple[str, Cell]]]:
+def _checked(
+    lines: list[_Line], spec: GameSpec, card_set: Any, options: Mapping[str, str] | None
+) -> tuple[Deck, list[tuple[str, Cell]]]:
     """The deck, and what the game has against it."""
     names = CardNames(card_set)
     cards, sideboard = (
@@ -113,7 +120,7 @@ def _checked(lines: list[_Line], spec: GameSpec, card_set: Any) -> tuple[Deck, l
     deck = Deck(cards=cards, sideboard=sideboard)
     first = {(line.card, line.sideboard): Cell("", line.number) for line in reversed(lines)}
     places = [first[line.card, False] for line in cards] + [first[line.card, True] for line in sideboard]
-    found = deck_problems(spec, card_set, deck)
+    found = deck_problems(spec, card_set, deck, options)
     return deck, [(problem.message, WHOLE_FILE if problem.row is None else places[problem.row]) for problem in found]
 
 

@@ -22,8 +22,8 @@ def deck_for(seat: int, brought: Mapping[int, Deck], ready: Sequence[Deck]) -> D
     return ready[(seat - 1) % len(ready)] if ready else None
 
 
-def deck_problems(spec: GameSpec, card_set: Any, deck: Deck) -> list[Problem]:
-    """Rows count through the deck's lines and on through the sideboard's."""
+def deck_problems(spec: GameSpec, card_set: Any, deck: Deck, options: Mapping[str, str] | None = None) -> list[Problem]:
+    """Rows count through the deck's lines and on through the sideboard's. `options` are the match's, if any."""
     lines = [*deck.cards, *deck.sideboard]
     total = sum(line.count for line in lines)
     if max(total, len(lines)) > MAX_DECK:
@@ -38,4 +38,13 @@ def deck_problems(spec: GameSpec, card_set: Any, deck: Deck) -> list[Problem]:
             problems.append(Problem(f"The deck lists 0 copies of {quoted(line.card)}.", row))
     if problems or spec.decks is None:
         return problems
-    return list(spec.decks.check(card_set, deck))
+    problems += spec.decks.check(card_set, deck)
+    if options and spec.decks.check_under_options:
+        problems += spec.decks.check_under_options(card_set, deck, options)
+    return problems
+
+
+def ready_deck_problems(spec: GameSpec, card_set: Any, options: Mapping[str, str]) -> list[Problem]:
+    """What a match's options have against the decks of a set that is otherwise sound."""
+    check = spec.decks and spec.decks.check_ready_under_options
+    return list(check(card_set, options)) if check else []

@@ -1,6 +1,6 @@
 """What a game tells the rest of the product about itself."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
@@ -49,6 +49,9 @@ class DeckSpec:
 
     rule: str
     check: Callable[[Any, Deck], Iterable[Problem]]
+    # Where a match's options limit decks further: what they have against one deck, and against the set's own.
+    check_under_options: Callable[[Any, Deck, Mapping[str, str]], Iterable[Problem]] | None = None
+    check_ready_under_options: Callable[[Any, Mapping[str, str]], Iterable[Problem]] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -123,7 +123,8 @@ def _check_join(match: MatchState, seat: int, join: Join) -> None:
         raise bad_request(f"Seats bring no deck to {match.spec.title}.")
     if match.game.began:
         raise bad_request("Play has begun, and goes on with the decks that it began with. Join without a deck.")
-    refuse_problems("deck", match.spec.decks.rule, deck_problems(match.spec, match.setup.materials, join.deck))
+    problems = deck_problems(match.spec, match.setup.materials, join.deck, match.setup.options)
+    refuse_problems("deck", match.spec.decks.rule, problems)
 
 
 def _check_action(match: MatchState, seat: int, request: Action, time: Timestamp) -> Message:

@@ -1,11 +1,12 @@
 """What an opening may say, and how a plan for a match becomes one."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from match_api.v1.games_pb2 import Materials
 from match_api.v1.log_pb2 import Opening, Setting, Setup
 from match_api.v1.service_pb2 import MatchPlan
+from match_domain.engine.decks import ready_deck_problems
 from match_domain.engine.errors import MatchError, Reason, bad_request, quoted
 from match_domain.engine.game import GameSetup
 from match_domain.engine.materials import materials_problems
@@ -82,7 +83,7 @@ def read_setup(opening: Opening) -> tuple[GameSpec, GameSetup]:
     spec = find_game(setup.game, opening.rules_version)
     _check_seats(spec, len(opening.players))
     options = option_values(spec.options, setup.options)
-    materials = _read_materials(spec, setup.materials)
+    materials = _read_materials(spec, setup.materials, options)
     return spec, GameSetup(len(opening.players), options, materials, spec.rules_version)
 
 
@@ -141,7 +142,7 @@ def _check_plan(opening: Opening) -> None:
             raise bad_request(f"The label {quoted(label.name)} is given two values.")
 
 
-def _read_materials(spec: GameSpec, envelope: Materials) -> object:
+def _read_materials(spec: GameSpec, envelope: Materials, options: Mapping[str, str]) -> object:
     materials = unwrap(envelope)
     if spec.materials is None:
         if materials is not None:
@@ -149,5 +150,6 @@ def _read_materials(spec: GameSpec, envelope: Materials) -> object:
     elif materials is None or not spec.owns(materials):
         raise bad_request(f"{spec.title} needs a {spec.materials.noun} of its own kind.", spec.materials.rule)
     else:
-        refuse_problems(spec.materials.noun, spec.materials.rule, materials_problems(spec, materials))
+        problems = materials_problems(spec, materials) or ready_deck_problems(spec, materials, options)
+        refuse_problems(spec.materials.noun, spec.materials.rule, problems)
     return materials

@@ -135,8 +135,8 @@ class Playing:
         live, seat = await self._enter(caller, name, to_read=True)
         match = live.as_known_to(seat)
         if match.spec.decks is not None and seat in match.awaited and not (match.game.began or match.over):
-            problems = await self._heavy.call(caller, partial(deck_problems, match.spec, match.setup.materials, deck))
-            refuse_problems("deck", match.spec.decks.rule, problems)
+            check = partial(deck_problems, match.spec, match.setup.materials, deck, match.setup.options)
+            refuse_problems("deck", match.spec.decks.rule, await self._heavy.call(caller, check))
 
     async def _act(self, live: LiveMatch, caller: Caller, seat: int, request: api.SubmitRequest) -> int:
         cause = Cause(seat=seat, command_id=request.command_id, action=request.action, signature=request.signature)

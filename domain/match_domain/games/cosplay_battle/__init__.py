@@ -1,5 +1,6 @@
 """The cosplay card battle. Its rules are in docs/games/cosplay-battle.md."""
 
+from dataclasses import replace
 from functools import partial
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
@@ -8,8 +9,18 @@ from match_domain.engine.options import Option
 from match_domain.engine.spec import DeckSpec, GameSpec, MaterialsSpec
 from match_domain.games.cosplay_battle.card_checks import card_set_problems, deck_problems
 from match_domain.games.cosplay_battle.card_text import card_text
+from match_domain.games.cosplay_battle.cards import LARGEST_DECK
+from match_domain.games.cosplay_battle.careful import careful
+from match_domain.games.cosplay_battle.decks import copies_problems, ready_deck_problems
 from match_domain.games.cosplay_battle.game import CosplayBattle
 from match_domain.games.cosplay_battle.greedy import greedy
+from match_domain.games.cosplay_battle.versions import VERSIONS
+
+
+def _materials(version: int) -> MaterialsSpec:
+    house = partial(house_cards, __name__, pb.CardSet, version)
+    return MaterialsSpec("card set", "CB1", house, card_set_problems, partial(card_text, VERSIONS[version]))
+
 
 GAME = GameSpec(
     id="cosplay-battle",
@@ -25,10 +36,29 @@ GAME = GameSpec(
     view=pb.View,
     greedy=greedy,
     package=__name__,
-    materials=MaterialsSpec(
-        "card set", "CB1", partial(house_cards, __name__, pb.CardSet), card_set_problems, card_text
-    ),
+    materials=_materials(1),
     decks=DeckSpec("CB1", deck_problems),
 )
 
-SPECS = (GAME,)
+_SECOND = replace(
+    GAME,
+    rules_version=2,
+    options=(
+        *GAME.options,
+        Option(
+            "plays", "limited", ("limited", "free"), "CB13", "Whether a turn has one Event and one Dice Roll at most"
+        ),
+        Option(
+            "max_copies",
+            str(LARGEST_DECK),
+            range(1, LARGEST_DECK + 1),
+            "CB1",
+            f"The most copies of one Player Card or Event in a deck; {LARGEST_DECK} is no limit",
+        ),
+    ),
+    greedy=careful,
+    materials=_materials(2),
+    decks=DeckSpec("CB1", deck_problems, copies_problems, ready_deck_problems),
+)
+
+SPECS = (GAME, _SECOND)

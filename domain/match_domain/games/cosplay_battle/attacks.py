@@ -4,7 +4,6 @@ from google.protobuf.message import Message
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.game import Game, other
-from match_domain.games.cosplay_battle.between_turns import close_turn
 from match_domain.games.cosplay_battle.cards import Attack
 from match_domain.games.cosplay_battle.costs import pay, unpaid
 from match_domain.games.cosplay_battle.state import State
@@ -32,8 +31,26 @@ def special_is_barred(state: State, seat: int) -> bool:
     return state.turn.attack_face == pb.DIE_FACE_ATTACK_SWAP or bool(state.blocked_by(seat, pb.EFFECT_BLOCK_SPECIAL))
 
 
+def too_early(state: State) -> bool:
+    """Whether this is a round's first turn, in a version that allows no attack in it (CB4)."""
+    return state.turn.number == 1 and not state.version.attack_in_first_turn
+
+
+def must_attack(state: State) -> bool:
+    """Whether a 5 on the die leaves the attack as the only way to end the turn (CB15)."""
+    rolled_five = state.turn.attack_face == pb.DIE_FACE_ATTACK_SWAP
+    return rolled_five and state.version.five_forces_attack and not too_early(state)
+
+
+def health_loss_works_alone(state: State, seat: int) -> bool:
+    """Whether the turn's Health Loss cards would take HP if it ended here, with no attack (CB11)."""
+    return state.version.health_loss_by_choice or not attacks(state, seat)
+
+
 def attacks(state: State, seat: int) -> list[Message]:
     legal: list[Message] = []
+    if too_early(state):
+        return legal
     if not unpaid(state, seat, basic_attack(state, seat).cost):
         legal.append(_BASIC)
     if not special_is_barred(state, seat) and not unpaid(state, seat, special_attack(state, seat).cost):
@@ -60,7 +77,6 @@ def damage_sum(state: State, seat: int, move: Attack) -> pb.AttackMade:
 
 
 def attack(game: Game[State], seat: int, move: Attack) -> None:
-    """Make the turn's one attack, which ends the turn (CB4)."""
+    """Make the turn's one attack (CB4)."""
     game.emit(damage_sum(game.state, seat, move))
     pay(game, seat, move.cost)
-    close_turn(game, seat)

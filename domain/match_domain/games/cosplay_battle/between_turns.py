@@ -4,8 +4,9 @@ from functools import cache
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.game import Game, other
-from match_domain.games.cosplay_battle import rounds
-from match_domain.games.cosplay_battle.drawing import draw, draw_for_turn, has_action_card_to_draw
+from match_domain.games.cosplay_battle import attacks, rounds
+from match_domain.games.cosplay_battle.cards import Attack
+from match_domain.games.cosplay_battle.drawing import draw, draw_for_turn
 from match_domain.games.cosplay_battle.state import HAND_SIZE, State
 
 
@@ -36,13 +37,18 @@ def _begin_next_turn(game: Game[State], just_chosen: dict[int, int]) -> None:
             game.emit(pb.ActiveEntered(seat=seat, slot=number, card=side.team[number].known))
     seat = other(state.turn.seat) if state.turn.number else rounds.decide_first_player(game)
     game.emit(pb.TurnBegan(seat=seat, turn=state.turn.number + 1))
-    side = state.sides[seat]
-    # Any card in hand can be attached or played, so sizes alone decide whether a seat has run out (CB22).
-    if side.hand or side.player_pile or has_action_card_to_draw(side):
-        draw_for_turn(game, seat)
-    else:
+    if state.turn.number > state.version.turns_before_running_out and not cards_left(state, seat):
         game.emit(pb.CardsRanOut(seat=seat))
         rounds.end_on_hp(game, pb.ROUND_ENDING_RAN_OUT)
+    else:
+        draw_for_turn(game, seat)
+
+
+def cards_left(state: State, seat: int) -> int:
+    """The cards that keep a seat from running out. Any card in hand has a use, so sizes alone decide (CB22)."""
+    side = state.sides[seat]
+    players = len(side.player_pile) if state.version.player_pile_counts else 0
+    return len(side.hand) + len(side.deck) + len(side.discards) + players
 
 
 def switches(state: State, seat: int) -> list[pb.Switch]:
@@ -59,6 +65,11 @@ def _switch(number: int) -> pb.Switch:
 
 def switch(game: Game[State], seat: int, number: int) -> None:
     game.emit(pb.ActiveSwitched(seat=seat, slot=number, card=game.state.sides[seat].team[number].known))
+    close_turn(game, seat)
+
+
+def end_with_attack(game: Game[State], seat: int, move: Attack) -> None:
+    attacks.attack(game, seat, move)
     close_turn(game, seat)
 
 
@@ -85,7 +96,7 @@ def discard(game: Game[State], seat: int, card: str) -> None:
 def close_turn(game: Game[State], seat: int) -> None:
     """Close a turn: leftover Health Loss (CB11), HP and defeats (CB7), the refill (CB3), then promotions (CB17)."""
     state = game.state
-    if state.turn.health_loss:
+    if state.turn.health_loss and attacks.health_loss_works_alone(state, seat):
         game.emit(pb.HealthLossDealt(seat=seat, amount=state.turn.health_loss))
     game.emit(pb.TurnEnded(seat=seat))
     _settle_hp(game)

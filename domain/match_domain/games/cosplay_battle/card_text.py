@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.card_checks import word
 from match_domain.games.cosplay_battle.cards import LASTING, Attack, Card, Effect, Kind, card_of
+from match_domain.games.cosplay_battle.versions import Version
 
 _PLAIN = {
     pb.CARD_KIND_POWER_ATTACK: "Attach it to pay for attacks and abilities.",
@@ -13,7 +14,7 @@ _PLAIN = {
     pb.CARD_KIND_DEFENSE_GAIN: "Your Active gains 10 defense against the next attack.",
     pb.CARD_KIND_DEFENSE_BREAK: "The opposing Active loses 10 defense.",
     pb.CARD_KIND_HEALTH_GAIN: "Your Active gains 10 HP.",
-    pb.CARD_KIND_HEALTH_LOSS: "This turn's attack does 10 more. With no attack, the opposing Active loses 10 HP.",
+    pb.CARD_KIND_HEALTH_LOSS: "This turn's attack does 10 more. {alone}, the opposing Active loses 10 HP.",
     pb.CARD_KIND_DICE_ROLL: "Roll the game die.",
 }
 _EFFECTS = {
@@ -61,22 +62,24 @@ def effect_text(effect: Effect) -> str:
     return f"{clause} until your next turn" if effect.word in LASTING else clause
 
 
-def rules_text(card: Card) -> str:
+def rules_text(card: Card, version: Version) -> str:
     if card.kind == pb.CARD_KIND_EVENT:
         return f"Event: {effect_text(card.effect)}."
     if card.kind != pb.CARD_KIND_PLAYER:
-        return _PLAIN[card.kind]
+        return _PLAIN[card.kind].format(
+            alone="With no attack" if version.health_loss_by_choice else "If none can be made"
+        )
     return (
         f"HP {card.hp}. Basic: {attack_text(card.basic)}. Special: {attack_text(card.special)}."
         f" Ability: {card.effect.name} ({cost_text(card.effect.cost)}): {effect_text(card.effect)}."
     )
 
 
-def full_text(card: Card) -> str:
+def full_text(card: Card, version: Version) -> str:
     printed = card.printed
     photo = printed.photo and f"Photo: {printed.photo}"
-    return " ".join(filter(None, [rules_text(card), printed.bio, printed.handle, photo]))
+    return " ".join(filter(None, [rules_text(card, version), printed.bio, printed.handle, photo]))
 
 
-def card_text(card: pb.Card) -> str:
-    return full_text(card_of(card))
+def card_text(version: Version, card: pb.Card) -> str:
+    return full_text(card_of(card), version)

@@ -25,6 +25,8 @@ COST_KINDS = {
     "health_loss": pb.CARD_KIND_HEALTH_LOSS,
 }
 ATTACHABLE = frozenset(COST_KINDS.values())
+# The kinds of which the option plays allows one in a turn.
+ONCE_A_TURN = frozenset((pb.CARD_KIND_DICE_ROLL, pb.CARD_KIND_EVENT))
 BLOCKS = (pb.EFFECT_BLOCK_SPECIAL, pb.EFFECT_BLOCK_ABILITY, pb.EFFECT_BLOCK_SWITCH)
 LASTING = (pb.EFFECT_BOOST, pb.EFFECT_WEAKEN, *BLOCKS)
 

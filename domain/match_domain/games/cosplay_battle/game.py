@@ -10,10 +10,11 @@ from match_domain.engine.errors import MatchError
 from match_domain.engine.game import Game, GameSetup
 from match_domain.games.cosplay_battle import attacks, between_turns, drawing, plays, rounds, turns
 from match_domain.games.cosplay_battle.cards import catalogue_of
-from match_domain.games.cosplay_battle.decks import deck_list
+from match_domain.games.cosplay_battle.decks import deck_list, max_copies
 from match_domain.games.cosplay_battle.events import HANDLERS
 from match_domain.games.cosplay_battle.objections import objection
 from match_domain.games.cosplay_battle.state import HouseRules, State
+from match_domain.games.cosplay_battle.versions import VERSIONS
 from match_domain.games.cosplay_battle.view import view
 
 
@@ -28,17 +29,23 @@ class CosplayBattle(Game[State]):
             costs_consumed=setup.options["costs"] == "consumed",
             best_of=int(setup.options["best_of"]),
             max_turns=int(setup.options["max_turns"]),
+            plays_limited=setup.options.get("plays") == "limited",
         )
-        super().__init__(setup, State(catalogue_of(setup.materials), rules))
+        super().__init__(setup, State(catalogue_of(setup.materials), rules, VERSIONS[setup.rules_version]))
         self._card_set: pb.CardSet = setup.materials
+        self._max_copies = max_copies(setup.options)
 
     def start(self, decks: Mapping[int, Deck]) -> None:
         for seat in self.seats:
-            rounds.present_deck(self, seat, deck_list(self._card_set, seat, decks))
+            rounds.present_deck(self, seat, deck_list(self._card_set, seat, decks, self._max_copies))
         rounds.begin_round(self)
 
     def objection(self, seat: int, action: Message) -> MatchError:
         return objection(self.state, seat, action)
+
+    def default_action(self, seat: int) -> Message:
+        """After a 5, a timeout ends the turn in the one way that is left (CB15)."""
+        return pb.BasicAttack() if attacks.must_attack(self.state) else super().default_action(seat)
 
     def act(self, seat: int, action: Message, text: str) -> None:
         match action:
@@ -51,9 +58,9 @@ class CosplayBattle(Game[State]):
             case pb.DrawPlayerCard():
                 drawing.draw_player_card(self, seat)
             case pb.BasicAttack():
-                attacks.attack(self, seat, attacks.basic_attack(self.state, seat))
+                between_turns.end_with_attack(self, seat, attacks.basic_attack(self.state, seat))
             case pb.SpecialAttack():
-                attacks.attack(self, seat, attacks.special_attack(self.state, seat))
+                between_turns.end_with_attack(self, seat, attacks.special_attack(self.state, seat))
             case pb.SwapAttack():
                 plays.swap_attack(self, seat, action)
             case pb.UseAbility():

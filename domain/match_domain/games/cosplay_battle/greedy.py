@@ -17,8 +17,8 @@ from match_domain.games.cosplay_battle.plays import targets
 from match_domain.games.cosplay_battle.state import State
 
 # A turn's steps, in the order in which they are taken. Ending the turn scores 0.
-_ROLL, _PREPARE, _ABILITY, _PAY, _HELP, _CLEAR_HAND, _ATTACK = range(70, 0, -10)
-_NEVER = -1.0
+ROLL, PREPARE, ABILITY, PAY, HELP, CLEAR_HAND, ATTACK = range(70, 0, -10)
+NEVER = -1.0
 # Power Attack cards held back for the next Active.
 _SPARE_POWER = 2
 # How much better than its worst face-down card the Player pile must look.
@@ -28,10 +28,10 @@ _CARD = 10
 
 
 def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
-    return best_of(legal, _Scorer(game.state, seat).score, rng, noise=0.001)
+    return best_of(legal, Scorer(game.state, seat).score, rng, noise=0.001)
 
 
-class _Scorer:
+class Scorer:
     def __init__(self, state: State, seat: int) -> None:
         self.state = state
         self.seat = seat
@@ -48,13 +48,13 @@ class _Scorer:
                 lent = state.cards[self.own.team[action.slot].known].basic
                 free_to_choose = state.turn.attack_face != pb.DIE_FACE_ATTACK_SWAP
                 better = lent.damage > (self.best_attack.damage if self.best_attack else 0)
-                return _PREPARE if free_to_choose and better and self._within_reach(lent.cost) else _NEVER
+                return PREPARE if free_to_choose and better and self._within_reach(lent.cost) else NEVER
             case pb.UseAbility():
-                return _ABILITY if self._worth(state.active_card(seat).effect) > 0 else _NEVER
+                return ABILITY if self._worth(state.active_card(seat).effect) > 0 else NEVER
             case pb.BasicAttack():
-                return _ATTACK + attacks.basic_attack(state, seat).damage / 100
+                return ATTACK + attacks.basic_attack(state, seat).damage / 100
             case pb.SpecialAttack():
-                return _ATTACK + attacks.special_attack(state, seat).damage / 100
+                return ATTACK + attacks.special_attack(state, seat).damage / 100
             case pb.ChooseActive():
                 card = state.cards[self.own.team[action.slot].known]
                 return self._strength(card.name) + 100 * self._within_reach(card.special.cost)
@@ -66,24 +66,24 @@ class _Scorer:
             case pb.Discard():
                 return self.own.hand.known.count(action.card)
             case pb.Switch() | pb.DrawPlayerCard():
-                return _NEVER
+                return NEVER
         return 0
 
     def _play(self, name: str) -> float:
         card = self.state.cards[name]
         if card.kind == pb.CARD_KIND_DICE_ROLL:
-            return _ROLL
+            return ROLL
         if card.kind == pb.CARD_KIND_EVENT:
-            return _PREPARE if self._worth(card.effect) >= 0 else _NEVER
+            return PREPARE if self._worth(card.effect) >= 0 else NEVER
         # The hand is refilled for nothing, so even a Defense Break with nothing to break is worth playing.
-        return _HELP
+        return HELP
 
     def _attach(self, kind: Kind) -> float:
         if kind in self.wanted:
-            return _PAY
+            return PAY
         held = sum(self.state.cards[name].kind == kind for name in self.own.hand.known)
         spare = _SPARE_POWER if kind == pb.CARD_KIND_POWER_ATTACK else 1
-        return _CLEAR_HAND if held > spare else _NEVER
+        return CLEAR_HAND if held > spare else NEVER
 
     @cached_property
     def best_attack(self) -> Attack | None:

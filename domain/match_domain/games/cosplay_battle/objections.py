@@ -6,9 +6,9 @@ from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.errors import MatchError, illegal
 from match_domain.engine.hands import not_held
 from match_domain.engine.text import either
-from match_domain.games.cosplay_battle.attacks import basic_attack, special_attack
-from match_domain.games.cosplay_battle.card_text import cost_text
-from match_domain.games.cosplay_battle.cards import Attack, Effect
+from match_domain.games.cosplay_battle.attacks import basic_attack, special_attack, too_early
+from match_domain.games.cosplay_battle.card_text import cost_text, kind_name
+from match_domain.games.cosplay_battle.cards import ONCE_A_TURN, Attack, Effect
 from match_domain.games.cosplay_battle.costs import unpaid
 from match_domain.games.cosplay_battle.drawing import drawn_hp
 from match_domain.games.cosplay_battle.state import Phase, Side, State
@@ -48,6 +48,10 @@ def _against_play(state: State, seat: int, action: Message) -> MatchError:
         case pb.UseAbility():
             blocked = _blocked(state, seat, pb.EFFECT_BLOCK_ABILITY, "abilities")
             return blocked or _against_cost(state, seat, state.active_card(seat).effect)
+        case pb.BasicAttack() | pb.SpecialAttack() if too_early(state):
+            return illegal("CB4", "Nobody attacks in a round's first turn.")
+        case pb.EndTurn():
+            return illegal("CB15", "After a 5 on the die, the turn must end with the opposing Active's basic attack.")
         case pb.BasicAttack():
             return _against_cost(state, seat, basic_attack(state, seat))
         case pb.SpecialAttack() if state.turn.attack_face == pb.DIE_FACE_ATTACK_SWAP:
@@ -77,7 +81,10 @@ def _against_replacing(state: State, seat: int, number: int) -> MatchError:
 
 
 def _against_playing(state: State, name: str) -> MatchError:
-    if state.cards[name].kind == pb.CARD_KIND_ATTACK_SWAP:
+    kind = state.cards[name].kind
+    if kind in ONCE_A_TURN:
+        return illegal("CB13", f"A seat plays one {kind_name(kind)} in a turn, and this turn has had it.")
+    if kind == pb.CARD_KIND_ATTACK_SWAP:
         return illegal("CB12", "An Attack Swap is played with SwapAttack, which names a benched card.")
     return illegal("CB5", "A Power Attack has no effect of its own. Attach it instead.")
 

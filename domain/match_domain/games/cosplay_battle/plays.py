@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.game import Game, other
 from match_domain.engine.hands import pick
-from match_domain.games.cosplay_battle.cards import ATTACHABLE, POINTS, Effect, Kind
+from match_domain.games.cosplay_battle.cards import ATTACHABLE, ONCE_A_TURN, POINTS, Effect, Kind
 from match_domain.games.cosplay_battle.costs import pay, unpaid
 from match_domain.games.cosplay_battle.drawing import draw
 from match_domain.games.cosplay_battle.state import State
@@ -18,7 +18,16 @@ _USE_ABILITY = pb.UseAbility()
 def card_uses(state: State, seat: int) -> list[Message]:
     side = state.sides[seat]
     bench = tuple(side.bench())
-    return [use for name in side.hand.distinct() for use in _uses(name, state.cards[name].kind, bench)]
+    spent = spent_kinds(state)
+    cards = (state.cards[name] for name in side.hand.distinct())
+    return [use for card in cards if card.kind not in spent for use in _uses(card.name, card.kind, bench)]
+
+
+def spent_kinds(state: State) -> set[Kind]:
+    """The kinds of card of which this turn has had its one (CB13)."""
+    if not state.rules.plays_limited:
+        return set()
+    return {state.cards[name].kind for name in state.turn.played} & ONCE_A_TURN
 
 
 @lru_cache(maxsize=4096)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.pile import Pile
 from match_domain.games.cosplay_battle.cards import Card, Catalogue
+from match_domain.games.cosplay_battle.versions import Version
 
 TEAM_SIZE = 4
 HAND_SIZE = 7
@@ -25,6 +26,7 @@ class HouseRules(NamedTuple):
     costs_consumed: bool
     best_of: int
     max_turns: int
+    plays_limited: bool
 
 
 class DeckList(NamedTuple):
@@ -105,6 +107,7 @@ class Turn:
 class State:
     cards: Catalogue
     rules: HouseRules
+    version: Version
     deck_lists: dict[int, DeckList] = field(default_factory=dict)
     sides: dict[int, Side] = field(default_factory=lambda: {1: Side(), 2: Side()})
     round: int = 0

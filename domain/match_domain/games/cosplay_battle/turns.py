@@ -24,7 +24,7 @@ def _turn_actions(state: State, seat: int) -> list[Message]:
         *plays.abilities(state, seat),
         *plays.card_uses(state, seat),
         *between_turns.switches(state, seat),
-        _END_TURN,
+        *([] if attacks.must_attack(state) else [_END_TURN]),
     ]
 
 

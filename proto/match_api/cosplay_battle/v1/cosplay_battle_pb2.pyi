@@ -41,7 +41,7 @@ class _CardKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CardKind.Val
     CARD_KIND_HEALTH_GAIN: _CardKind.ValueType  # 6
     """Adds 10 HP."""
     CARD_KIND_HEALTH_LOSS: _CardKind.ValueType  # 7
-    """Adds 10 to the turn's attack, or takes 10 HP if there is none."""
+    """Adds 10 to the turn's attack, or takes 10 HP on its own (rule CB11)."""
     CARD_KIND_DICE_ROLL: _CardKind.ValueType  # 8
     """Rolls the game die."""
     CARD_KIND_EVENT: _CardKind.ValueType  # 9
@@ -65,7 +65,7 @@ CARD_KIND_DEFENSE_BREAK: CardKind.ValueType  # 5
 CARD_KIND_HEALTH_GAIN: CardKind.ValueType  # 6
 """Adds 10 HP."""
 CARD_KIND_HEALTH_LOSS: CardKind.ValueType  # 7
-"""Adds 10 to the turn's attack, or takes 10 HP if there is none."""
+"""Adds 10 to the turn's attack, or takes 10 HP on its own (rule CB11)."""
 CARD_KIND_DICE_ROLL: CardKind.ValueType  # 8
 """Rolls the game die."""
 CARD_KIND_EVENT: CardKind.ValueType  # 9
@@ -833,7 +833,7 @@ Global___Switch: _TypeAlias = Switch  # noqa: Y015
 
 @_typing.final
 class EndTurn(_message.Message):
-    """Finish the turn with no attack. It costs a card, if the hand has one."""
+    """Finish the turn with no attack. It costs a card, if the hand has one. From rules version 2, a 5 on the die bars it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1668,7 +1668,9 @@ Global___HealthLossReadied: _TypeAlias = HealthLossReadied  # noqa: Y015
 
 @_typing.final
 class HealthLossDealt(_message.Message):
-    """A turn had no attack, so its Health Loss cards were marked against the opposing Active."""
+    """A turn had no attack, so its Health Loss cards were marked against the opposing Active. From rules version 2, that
+    happens only if no attack could be made.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -2074,7 +2076,7 @@ Global___DeckRestocked: _TypeAlias = DeckRestocked  # noqa: Y015
 
 @_typing.final
 class CardsRanOut(_message.Message):
-    """A seat began its turn with no card to draw, recycle or play."""
+    """A seat began its turn with no card to draw, recycle or play. From rules version 2, only Action Cards count."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -13,7 +13,12 @@ VARIANTS = {
         "house": {},
         "options": {"costs": "consumed", "best_of": 3, "max_turns": 12},
         "test cards": {"materials": TEST_CARDS, "max_turns": 40},
-    }
+    },
+    2: {
+        "house": {},
+        "options": {"costs": "consumed", "best_of": 3, "max_turns": 12, "plays": "free", "max_copies": 1},
+        "test cards": {"materials": TEST_CARDS, "max_turns": 40, "max_copies": 1},
+    },
 }
 
 # All that others may be told in these events.

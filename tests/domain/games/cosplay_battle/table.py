@@ -23,11 +23,12 @@ class Table(Scenario):
         own="Knight Witch Robot Knight",
         enemy="Knight Witch Robot Knight",
         attached=(),
+        turn=1,
         **options,
     ):
         super().__init__("cosplay-battle", materials=TEST_CARDS, **options)
         self.begin()
-        self.state.phase, self.state.turn = Phase.PLAYING, Turn(1, 1)
+        self.state.phase, self.state.turn = Phase.PLAYING, Turn(turn, 1)
         for seat, names, held in ((1, own, hand), (2, enemy, enemy_hand)):
             team = {number: Slot(name, face_up=number == 1) for number, name in enumerate(names.split(), 1)}
             self.state.sides[seat] = Side(deck=Pile([POWER] * 30), hand=Pile(held), team=team, active=1)
@@ -81,3 +82,8 @@ class Table(Scenario):
         self.own.player_pile.add(card)
         self.state.phase = Phase.DRAWING
         return self.rearranged().do(1, pb.DrawPlayerCard(), player_card=card)
+
+
+def second(*hands, turn=3, **more):
+    """A table under version 2, by default past the turn that has no attack."""
+    return Table(*hands, turn=turn, rules_version=2, **more)

@@ -61,6 +61,11 @@ def test_cb1_a_set_with_no_ready_deck_gives_a_default_that_can_pay_its_costs():
     assert cards.count(POWER) >= 2
 
 
+def test_cb1_the_default_deck_of_a_set_of_player_cards_alone_repeats_the_first_eight():
+    match = Scenario("cosplay-battle", materials=pb.CardSet(cards=map(player, "ABCDEFGHIJ"))).begin()
+    assert match.state.deck_lists[1].cards == tuple(sorted("ABCDEFGH" * 5))
+
+
 def test_cb1_cb3_a_deck_of_player_cards_alone_can_be_played():
     match = Scenario("cosplay-battle", materials=pb.CardSet(cards=[player("Solo")])).begin()
     match.do(1, pb.ChooseActive(slot=1))

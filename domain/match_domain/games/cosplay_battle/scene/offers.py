@@ -33,7 +33,10 @@ def offer(state: State, seat: int, action: Message) -> tuple[str, str]:
         case pb.Attach():
             return f"Attach to {state.active_card(seat).name}", _attachment(state, seat, action.card)
         case pb.Play():
-            return "Play", f"{action.card}: {rules_text(state.cards[action.card]).removeprefix('Event: ')}"
+            return (
+                "Play",
+                f"{action.card}: {rules_text(state.cards[action.card], state.version).removeprefix('Event: ')}",
+            )
         case pb.SwapAttack():
             donor = side.team[action.slot]
             lent = f"{attack_text(state.cards[donor.known].basic)} from {donor.card} in slot {action.slot}"

@@ -86,10 +86,13 @@ def _member(state: State, side: Side, number: int) -> Face:
 
 
 def _face(state: State, card: str | None, note: str = "", face_down: bool = False) -> Face:
-    return Face(card or "", note, full_text(state.cards[card]) if card else "", face_down)
+    return Face(card or "", note, full_text(state.cards[card], state.version) if card else "", face_down)
 
 
 def _stacks(state: State, names: Iterable[str]) -> list[Face]:
     """Copies share one face, so that a long row still fits."""
     counts = Counter(names).items()
-    return [Face(copies(name, count), text=full_text(state.cards[name]), copies=count) for name, count in counts]
+    return [
+        Face(copies(name, count), text=full_text(state.cards[name], state.version), copies=count)
+        for name, count in counts
+    ]
