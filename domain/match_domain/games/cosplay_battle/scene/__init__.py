@@ -1,12 +1,15 @@
 """The cosplay battle in sentences and on the table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from google.protobuf.message import Message
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.games.cosplay_battle.scene.decisions import situation, why_no_choice
 from match_domain.games.cosplay_battle.scene.offers import offer
+from match_domain.games.cosplay_battle.scene.reasons import reason
 from match_domain.games.cosplay_battle.scene.sentences import Sentences
 from match_domain.games.cosplay_battle.scene.table import table
 from match_domain.games.cosplay_battle.state import TEAM_SIZE, State
@@ -35,13 +38,19 @@ class CosplayBattleScene(Scene[State]):
         self._sentences = Sentences(self.state, self.name)
 
     def tell(self, event: Message) -> Line:
-        return self._sentences.tell(event)
+        return replace(self._sentences.tell(event), reason=reason(self.state, self.name, event))
 
     def table(self) -> list[Part]:
         return table(self.state, self.name)
 
     def offer(self, seat: int, action: Message) -> tuple[str, str]:
         return offer(self.state, seat, action)
+
+    def situation(self, seat: int) -> str:
+        return situation(self.state, seat)
+
+    def why_no_choice(self, seat: int) -> str:
+        return why_no_choice(self.state, seat)
 
     def standing(self, seat: int) -> dict[str, int]:
         # A team's total HP is secret, but what it has gained and lost is not (CB19).

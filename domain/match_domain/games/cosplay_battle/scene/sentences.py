@@ -7,6 +7,7 @@ from google.protobuf.message import Message
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.game import other
+from match_domain.games.cosplay_battle.attacks import too_early
 from match_domain.games.cosplay_battle.scene.words import card_list, damage_text, lasting_text, stacked
 from match_domain.games.cosplay_battle.state import HAND_SIZE, TEAM_SIZE, Phase, State
 from match_domain.scenes.parts import Line, Weight, counted, listed
@@ -60,6 +61,8 @@ class Sentences:
                 return Line(f"{who} makes no attack, and discards {event.card}.")
             case pb.TurnEnded():
                 self._passage += 1
+                if self.state.turn.health_loss:
+                    return Line(f"{who}'s Health Loss does nothing.")
                 return Line(f"{who}'s turn ends.", Weight.STEP)
             case pb.HpSettled():
                 return self._tell_hp(event)
@@ -101,6 +104,8 @@ class Sentences:
                 return self._follows(
                     f"{self._active(seat)} has no defense, so the next attack will do {event.exposure} more"
                 )
+            case pb.HealthLossReadied() if too_early(state):
+                return self._follows(f"That makes {event.total} damage this turn")
             case pb.HealthLossReadied():
                 return self._follows(f"That makes {event.total} extra damage this turn")
             case pb.HealthLossDealt():
@@ -165,7 +170,8 @@ class Sentences:
                 card = event.card + self._turned_up(seat, event.slot)
                 return Line(f"{who}'s {card} is defeated: {fallen} of {TEAM_SIZE}.", Weight.KEY)
             case pb.CardsRanOut():
-                return Line(f"{who} has no card left to draw, recycle or play.", Weight.KEY)
+                sort = "card" if state.version.player_pile_counts else "Action Card"
+                return Line(f"{who} has no {sort} left to draw, recycle or play.", Weight.KEY)
             case pb.CardRevealed():
                 return Line(f"{who} turns up {self._entrant(event)}.")
             case pb.RoundEnded():
