@@ -1,10 +1,14 @@
 """What an open decision is about, and why it may leave no choice."""
 
+from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.game import other
 from match_domain.games.cosplay_battle import attacks
 from match_domain.games.cosplay_battle.card_text import cost_text
 from match_domain.games.cosplay_battle.costs import unpaid
 from match_domain.games.cosplay_battle.state import Phase, State
+
+# The characters that a situation may take.
+_ROOM = 150
 
 
 def situation(state: State, seat: int) -> str:
@@ -17,7 +21,9 @@ def situation(state: State, seat: int) -> str:
             card = state.cards[state.turn.drawn]
             return f"You drew {card.name}: {card.hp} HP, attacks of {card.basic.damage} and {card.special.damage}."
         case Phase.PLAYING | Phase.DRAWING:
-            return f"{_active(state, seat)} faces {_active(state, other(seat))}.{_about_attacking(state, seat)}"
+            actives = f"{_active(state, seat)} faces {_active(state, other(seat))}."
+            whole = actives + _about_attacking(state, seat)
+            return whole if len(whole) <= _ROOM else actives
     return "A turn with no attack costs one."
 
 
@@ -41,7 +47,12 @@ def _about_attacking(state: State, seat: int) -> str:
         return " No attack in turn 1."
     if attacks.must_attack(state):
         return " After a 5 you must attack."
-    if state.phase is Phase.DRAWING or attacks.attacks(state, seat):
+    if state.phase is Phase.DRAWING:
         return ""
-    lacking = unpaid(state, seat, attacks.basic_attack(state, seat).cost)
-    return f" To attack, attach {cost_text(lacking) if len(set(lacking)) == 1 else 'more cards'}."
+    if not attacks.attacks(state, seat):
+        return f" To attack, attach {cost_text(unpaid(state, seat, attacks.basic_attack(state, seat).cost))}."
+    special = attacks.special_attack(state, seat)
+    if source := state.blocked_by(seat, pb.EFFECT_BLOCK_SPECIAL):
+        return f" {source} bars your special attack."
+    lacking = not attacks.special_is_barred(state, seat) and unpaid(state, seat, special.cost)
+    return f" For the special attack ({special.damage}), attach {cost_text(lacking)}." if lacking else ""
