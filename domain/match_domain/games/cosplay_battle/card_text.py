@@ -67,7 +67,7 @@ def rules_text(card: Card, version: Version) -> str:
         return f"Event: {effect_text(card.effect)}."
     if card.kind != pb.CARD_KIND_PLAYER:
         return _PLAIN[card.kind].format(
-            alone="With no attack" if version.health_loss_by_choice else "If none can be made"
+            alone="With no attack" if version.health_loss_by_choice else "If you cannot attack"
         )
     return (
         f"HP {card.hp}. Basic: {attack_text(card.basic)}. Special: {attack_text(card.special)}."

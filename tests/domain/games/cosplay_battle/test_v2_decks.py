@@ -101,4 +101,4 @@ def test_version_1_has_neither_new_option(option):
 
 def test_cb11_each_version_prints_its_own_health_loss():
     texts = [matchctl(*CHECK, "--rules-version", n, "--json").record["texts"]["Health Loss"] for n in (1, 2)]
-    assert ["With no attack" in texts[0], "If none can be made" in texts[1]] == [True, True]
+    assert ["With no attack" in texts[0], "If you cannot attack" in texts[1]] == [True, True]

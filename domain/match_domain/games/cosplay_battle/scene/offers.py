@@ -35,9 +35,9 @@ def offer(state: State, seat: int, action: Message) -> tuple[str, str]:
             drawn = state.cards[state.turn.drawn]
             return "Keep the bench", f"shuffle back {drawn.name} ({drawn.hp} HP): {_moves(drawn)}"
         case pb.Attach():
-            return "Attach (pays costs, has no effect)", _attachment(state, seat, action.card)
+            return "Attach (to pay costs)", _attachment(state, seat, action.card)
         case pb.Play():
-            return "Play (uses up the card)", _play(state, seat, state.cards[action.card])
+            return "Play (spends the card)", _play(state, seat, state.cards[action.card])
         case pb.SwapAttack():
             donor = side.team[action.slot]
             lent = f"{attack_text(state.cards[donor.known].basic)} from {donor.card} in slot {action.slot}"
@@ -53,7 +53,7 @@ def offer(state: State, seat: int, action: Message) -> tuple[str, str]:
         case pb.SpecialAttack():
             return _attack(state, seat, attacks.special_attack(state, seat))
         case pb.Discard():
-            return "Discard", f"{action.card}: {rules_text(state.cards[action.card], state.version)}"
+            return "Discard", f"{action.card} ({rules_text(state.cards[action.card], state.version).removesuffix('.')})"
     return "End the turn", _ending(state, seat)
 
 
