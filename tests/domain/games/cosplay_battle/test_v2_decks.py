@@ -50,6 +50,15 @@ def test_cb1_a_join_with_one_copy_too_many_is_refused_even_over_two_lines(card):
     assert refusal.value.rule == "CB1"
 
 
+def test_cb1_a_server_refuses_such_a_deck_and_leaves_the_seat_open(threaded_server):
+    organiser = threaded_server().organiser
+    ticket = organiser.create_match("cosplay-battle", rules_version=2, options={"max_copies": 2}).tickets[0]
+    with pytest.raises(MatchError, match="4 copies of 'Neon Moth'"):
+        organiser.join(ticket, deck=deck({"Neon Moth": 4, POWER: 36}))
+    with organiser.join(ticket, deck=deck({"Neon Moth": 2, "Seam Reaper": 2, POWER: 36})) as seat:
+        assert seat.number == 1
+
+
 def test_cb1_the_house_decks_are_legal_under_any_limit():
     match = begun(materials=None, max_copies=1)
     assert [copies(match, seat).total() for seat in (1, 2)] == [50, 50]
