@@ -23,8 +23,8 @@ from match_domain.engine.options import option_values
 from match_domain.engine.spec import GameSpec
 from match_domain.games import find_game, newest_game
 from match_domain.games.cosplay_battle.cards import LARGEST_DECK, SMALLEST_DECK
-from match_domain.games.cosplay_battle.careful import careful
 from match_domain.games.cosplay_battle.game import CosplayBattle
+from match_domain.games.cosplay_battle.greedy import careful
 from match_domain.games.cosplay_battle.state import TEAM_SIZE
 
 GAME = "cosplay-battle"

@@ -10,10 +10,9 @@ from match_domain.engine.spec import DeckSpec, GameSpec, MaterialsSpec
 from match_domain.games.cosplay_battle.card_checks import card_set_problems, deck_problems
 from match_domain.games.cosplay_battle.card_text import card_text
 from match_domain.games.cosplay_battle.cards import LARGEST_DECK
-from match_domain.games.cosplay_battle.careful import careful
 from match_domain.games.cosplay_battle.decks import copies_problems, ready_deck_problems
 from match_domain.games.cosplay_battle.game import CosplayBattle
-from match_domain.games.cosplay_battle.greedy import greedy
+from match_domain.games.cosplay_battle.greedy import careful, greedy
 from match_domain.games.cosplay_battle.versions import VERSIONS
 
 

@@ -1,31 +1,24 @@
-"""The greedy bot from version 2 on. It picks its one Event, wastes less, and runs out of cards only to win by it."""
+"""Scores for a bot that also picks its one Event, wastes less, and runs out of cards only to win by it."""
 
-from collections.abc import Sequence
 from functools import cached_property
-from random import Random
 from statistics import fmean
 
 from google.protobuf.message import Message
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
-from match_domain.engine.bots import best_of
-from match_domain.engine.game import Game, other
+from match_domain.engine.game import other
 from match_domain.games.cosplay_battle import attacks
 from match_domain.games.cosplay_battle.between_turns import cards_left
 from match_domain.games.cosplay_battle.cards import ATTACHABLE, Effect, Kind
-from match_domain.games.cosplay_battle.greedy import NEVER, PAY, PREPARE, ROLL, Scorer
 from match_domain.games.cosplay_battle.plays import targets
-from match_domain.games.cosplay_battle.state import Slot, State
+from match_domain.games.cosplay_battle.scoring import NEVER, PAY, PREPARE, ROLL, Scorer
+from match_domain.games.cosplay_battle.state import Slot
 
 # The lead in HP that is likely to outlast the opponent's next turn.
 _SAFE_LEAD = 80
 
 
-def careful(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
-    return best_of(legal, _CarefulScorer(game.state, seat).score, rng, noise=0.001)
-
-
-class _CarefulScorer(Scorer):
+class CarefulScorer(Scorer):
     def score(self, action: Message) -> float:
         if isinstance(action, pb.SwapAttack) and attacks.too_early(self.state):
             return NEVER
