@@ -17,6 +17,7 @@ from match_domain.log.chain import signed_bytes
 from match_domain.log.findings import CLEAN, FAULTY, INCOMPLETE, Finding, Remark, leave_open, some_of
 from match_domain.log.history import History, Pairing, pairing_of
 from match_domain.log.keys import is_signed
+from match_domain.scenes.inert import inert
 from match_domain.scenes.parts import counted
 
 Cells = Mapping[str, object]
@@ -124,7 +125,7 @@ class PublishedCheck:
         return bool(problems) or (summary is not None and summary.result == latest.result)
 
     def _differences(self, table: Table, row: Row, cells: Cells) -> Iterator[str]:
-        right = {folded(heading): str(value) for heading, value in cells.items()}
+        right = {folded(form): str(value) for heading, value in cells.items() for form in (heading, inert(heading))}
         for heading, text in zip(table.headings, row.cells, strict=True):
             if heading in right or heading in table.labels or _SHARED_COLUMN.fullmatch(heading):
                 found = agreement(right.get(heading, ""), text)
