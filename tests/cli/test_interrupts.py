@@ -88,7 +88,7 @@ def test_ctrl_c_ends_an_audit_and_its_workers(log, to_group):
 
 @pytest.mark.slow
 def test_no_worker_outlives_an_audit_that_is_killed(log):
-    assert interrupted("audit", *[log] * 200, reading="stderr", to_group=False, number=signal.SIGKILL)[0] == -9
+    assert interrupted("audit", *[log] * 200, reading="stderr", to_group=False, number=signal.SIGKILL) == (-9, [])
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import suppress
@@ -28,6 +29,8 @@ def usable_cores() -> int:
 def workers(count: int, begin: Callable[[], None] | None = None) -> Executor:
     """Other processes, or for a count of 1 this thread, where Ctrl-C reaches the work. Each calls `begin` first."""
     if count > 1:
+        # For the process that clears up after a second Ctrl-C, and would warn that it had to.
+        sys.warnoptions.append("ignore:resource_tracker")
         # Spawned, since gRPC does not survive a fork.
         return _Processes(count, get_context("spawn"), _begin_process, (begin,))
     if begin:

@@ -2,13 +2,13 @@
 
 import pytest
 
-from match_domain.games import GAMES
 from match_domain.log.replay import sights
 from match_domain.match.match import Match, event_in
 from matchctl.terminal.records import message_record
 from tests.domain.games.test_every_game import log_of
 from tests.support.matches import judge_of
 from tests.support.processes import matchctl
+from tests.support.versions import every_version
 
 
 def simulated(game):
@@ -49,9 +49,9 @@ def untrue(shown, whole):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", GAMES)
-def test_no_viewer_is_given_a_value_that_is_not_the_true_one(game):
-    log = log_of(game, list(judge_of(game).VARIANTS)[-1], "random")
+@every_version
+def test_no_viewer_is_given_a_value_that_is_not_the_true_one(game, version):
+    log = log_of(game, version, list(judge_of(game).VARIANTS[version])[-1], "random")
     opening = log[0].cause.opening
 
     def records(viewer):
