@@ -25,7 +25,10 @@ def sync_file(descriptor: int) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """A new name is kept only once its folder is synced. That cannot be done everywhere, as on Windows."""
+    """Put a folder's names on disk.
+
+    A new name is kept only once its folder is synced. That cannot be done everywhere, as on Windows.
+    """
     try:
         descriptor = os.open(folder, os.O_RDONLY)
     except PermissionError:
@@ -40,7 +43,7 @@ def sync_folder(folder: Path) -> None:
 
 
 def make_folder(folder: Path, mode: int = 0o777) -> None:
-    """With any that are missing above it."""
+    """Make a folder, with any that are missing above it."""
     missing = [one for one in (folder, *folder.parents) if not one.exists()]
     folder.mkdir(mode=mode, parents=True, exist_ok=True)
     for made in missing:

@@ -49,7 +49,9 @@ def audit_each(source: MatchSource, names: Sequence[str], evidence: Evidence) ->
 
 
 def for_report(source: MatchSource, name: str, finding: Finding) -> Finding:
-    """With its bad entry in words, for which the log is read again, and without what only the set's checks need."""
+    """A finding for the HTML report: with its bad entry in words, for which the log is read again, and without what
+    only the set's checks need.
+    """
     finding = replace(finding, history=None, summaries={})
     if finding.report is None or not finding.report.HasField("fault") or finding.by_server:
         return finding

@@ -33,7 +33,7 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        """Any thread may do this. Calls that are under way, and later ones, raise MatchError."""
+        """Disconnect. Any thread may do this. Calls that are under way, and later ones, raise MatchError."""
         self._client.close()
 
     def join(
@@ -106,7 +106,7 @@ class Client:
         return self._client.rule(match_id, ruling)
 
     def matches(self, *, game: str = "", labels: Mapping[str, object] | None = None) -> Iterator[api.MatchSummary]:
-        """Newest first."""
+        """The matches of a game or with some labels, newest first."""
         return self._client.matches(game=game, labels=labels)
 
     def read_log(self, match_id: str, *, look: bool = False) -> list[Entry]:

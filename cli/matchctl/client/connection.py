@@ -83,7 +83,10 @@ class Connection:
             raise
 
     def close(self) -> None:
-        """A thread that is reading keeps the stream, and closes it when the transport's closing wakes it."""
+        """End the stream.
+
+        A thread that is reading keeps the stream, and closes it when the transport's closing wakes it.
+        """
         self._requests.put(None)
         if not self._reading.acquire(blocking=False):
             return

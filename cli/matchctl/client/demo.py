@@ -33,7 +33,7 @@ def own_server(source: MatchSource) -> Iterator[tuple[str, str, str]]:
 
 
 def play_by_bots(tickets: Iterable[str]) -> None:
-    """Each seat is a client of its own, as a player's program would be."""
+    """Have bots play a match to its end. Each seat is a client of its own, as a player's program would be."""
     with ThreadPoolExecutor() as pool:
         list(pool.map(_play, tickets))
 

@@ -21,6 +21,6 @@ def sentence(error: Exception) -> str:
 
 
 def sentence_about(path: Path, error: Exception) -> str:
-    """For one file among several, which it names once."""
+    """What went wrong with one file among several, which it names once."""
     told = sentence(error)
     return told if str(path) in told else f"{path}: {told}"

@@ -16,7 +16,10 @@ def fork_at(
     playout: str = "",
     on_import: Callable[[str], None] | None = None,
 ) -> ForkMatchResponse:
-    """A log file is imported first, so that the fork's parent is in the store. `on_import` gets its id if it is new."""
+    """Fork a match.
+
+    A log file is imported first, so that the fork's parent is in the store. `on_import` gets its id if it is new.
+    """
     if source.file_named(match):
         entries = source.entries(match)
         check_entry_number(at, len(entries))

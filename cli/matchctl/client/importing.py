@@ -13,7 +13,10 @@ _FATAL = (Reason.REASON_UNAVAILABLE, Reason.REASON_BAD_CREDENTIAL, Reason.REASON
 
 
 def files_to_import(paths: Iterable[Path]) -> list[Path]:
-    """A folder stands for its logs. One without any stays in the list, to be refused by name."""
+    """The files that some paths name.
+
+    A folder stands for its logs. One without any stays in the list, to be refused by name.
+    """
     return [file for path in paths for file in (path.is_dir() and sorted(path.glob("*.jsonl"))) or [path]]
 
 

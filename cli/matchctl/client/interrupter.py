@@ -15,7 +15,10 @@ class StoppedError(Exception):
 
 
 class Interrupter:
-    """`wake` and `stop` are the only calls that other threads may make on behalf of a seat."""
+    """Ends a seat's wait from outside.
+
+    `wake` and `stop` are the only calls that other threads may make on behalf of a seat.
+    """
 
     def __init__(self) -> None:
         # Each item comes with the stream that it is from, or with None if it only wakes.
@@ -53,7 +56,10 @@ class Interrupter:
             dropped.set()
 
     def _read(self, responses: Responses, dropped: Event) -> None:
-        """A read cannot be cut short from outside, so a dropped stream ends at its next message or with the client."""
+        """Pass a stream's messages on.
+
+        A read cannot be cut short from outside, so a dropped stream ends at its next message or with the client.
+        """
         try:
             with closing(responses):
                 for response in responses:

@@ -64,7 +64,7 @@ class Local(Transport):
             self._loop.close()
 
     async def _shut_down(self) -> None:
-        """Other threads may still be waiting on streams."""
+        """End the reads, and close the store. Other threads may still be waiting on streams."""
         for read in self._reads:
             read.cancel()
         await asyncio.gather(*self._reads, return_exceptions=True)

@@ -38,7 +38,7 @@ def _is_lack_of_memory(error: Exception) -> bool:
 
 
 def _release(error: BaseException | None) -> None:
-    """An error's frames still hold what filled the memory."""
+    """Free a failed call's memory. An error's frames still hold what filled the memory."""
     while error:
         traceback.clear_frames(error.__traceback__)
         error = error.__context__

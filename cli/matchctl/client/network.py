@@ -16,7 +16,7 @@ _DER_BEGINNING = b"\x30\x82"
 
 
 def trusted_certificates() -> bytes | None:
-    """Those in MATCHCTL_CA as the plain PEM that gRPC needs, or None for the usual authorities."""
+    """The certificates in MATCHCTL_CA as the plain PEM that gRPC needs, or None for the usual authorities."""
     if not (name := os.environ.get("MATCHCTL_CA")):
         return None
     try:
@@ -30,7 +30,7 @@ def trusted_certificates() -> bytes | None:
 
 
 def why_unreachable(address: str, details: str, *, reached_before: bool) -> str:
-    """`details` is gRPC's own account of the failure."""
+    """Why a server cannot be reached, in a sentence. `details` is gRPC's own account of the failure."""
     details = details.lower()
     if address.startswith(TLS) and (problem := _tls_problem(address, details)):
         return problem
@@ -62,7 +62,10 @@ def _tls_problem(address: str, details: str) -> str:
 
 
 def _proxy_problem(address: str, details: str) -> str:
-    """gRPC's account has the port that it dialled, which shows whether it went through the proxy."""
+    """What a proxy had to do with a failure.
+
+    gRPC's account has the port that it dialled, which shows whether it went through the proxy.
+    """
     variable = next((name for name in _PROXY_VARIABLES if name in os.environ), "")
     try:
         proxy = urlsplit(os.environ.get(variable, ""))

@@ -44,7 +44,10 @@ def join(source: MatchSource, ticket: Ticket, deck_file: DeckFile | None, option
 
 
 def keep_final_log(home: Home, seat: SeatClient) -> None:
-    """It is kept even if it is not what the seat was shown, since it is then evidence."""
+    """Save the released log in the player's home.
+
+    It is kept even if it is not what the seat was shown, since it is then evidence.
+    """
     entries = seat.read_log()
     write_text(home.log(seat.match_id), log_text(entries))
     for number, update in enumerate(seat.updates, 1):

@@ -41,7 +41,7 @@ class Practice:
 
     @classmethod
     def of_game(cls, source: MatchSource, plan: MatchPlan, seat_name: str, bot: str) -> Self:
-        """A single name in the plan is the person's own, whichever the seat."""
+        """Start a new match against bots. A single name in the plan is the person's own, whichever the seat."""
         seats = draft_opening(plan).players
         seat, named = find_seat(seats, seat_name or "1"), list(plan.players)
         given = {seat: named[0]} if len(named) == 1 else dict(enumerate(named, 1))
@@ -53,7 +53,7 @@ class Practice:
 
     @classmethod
     def of_fork(cls, source: MatchSource, match: str, at: int, same_dice: bool, seat_name: str, bot: str) -> Self:
-        """By default the person takes the seat that must decide next."""
+        """Play on from an entry against bots. By default the person takes the seat that must decide next."""
         entries = source.entries_without_look(match)
         check_entry_number(at, len(entries))
         then = replay(entries[:at])

@@ -11,7 +11,10 @@ from matchctl.client.source import MatchSource
 
 
 def read_match(source: MatchSource, match: str, viewpoint: str, at: int | None) -> VisibleLog:
-    """With no `viewpoint` the view is the fullest allowed. A look at a live match is the last resort."""
+    """Read a match for showing.
+
+    With no `viewpoint` the view is the fullest allowed. A look at a live match is the last resort.
+    """
     try:
         entries = source.entries_without_look(match)
     except MatchError as error:

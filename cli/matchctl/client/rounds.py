@@ -83,7 +83,10 @@ class Round:
         ]
 
     def leftovers(self, source: MatchSource) -> Iterator[MatchSummary]:
-        """A row that was changed since the last run leaves its old match behind, as does a reused round number."""
+        """The round's matches that no row stands for.
+
+        A row that was changed since the last run leaves its old match behind, as does a reused round number.
+        """
         ids = {one.match.id for one in self.made}
         players = {folded(name) for one in self.made if not one.existed for name in players_of(one.match)}
         for labels in map(dict, filter(None, {_round_of(self._common, plan) for plan in self._plans})):
@@ -94,7 +97,10 @@ class Round:
                     yield match
 
     def _rows(self, source: MatchSource) -> Iterator[tuple[Pairing, MatchPlan]]:
-        """A stored match may have its players' scores in their names. Its row is taken so, and is not made twice."""
+        """The rows, as the stored matches name them.
+
+        A stored match may have its players' scores in their names. Its row is taken so, and is not made twice.
+        """
         stored = []
         if any(pairing.written != pairing.players for pairing in self.sheet.pairings):
             labels = {label.name: label.value for label in tidy_labels(self._common.labels)}
@@ -107,13 +113,13 @@ class Round:
             yield pairing, plan
 
     def _command_id(self, pairing: Pairing, plan: MatchPlan) -> str:
-        """It follows from the round and the players, so a second run makes nothing twice."""
+        """A row's command id. It follows from the round and the players, so a second run makes nothing twice."""
         identity = [find_game(plan.game).id, _round_of(self._common, plan), sorted(map(str.casefold, pairing.players))]
         return sha256(json.dumps(identity).casefold().encode()).hexdigest()
 
 
 def _checked_plans(common: MatchPlan, pairings: Sequence[Pairing], sheet: Path) -> list[MatchPlan]:
-    """Every row is checked before any match is made."""
+    """A plan for each row. Every row is checked before any match is made."""
     seats = len(draft_opening(common).players)
     plans = []
     for pairing in pairings:
@@ -151,7 +157,7 @@ def _table(players: Sequence[str]) -> frozenset[str]:
 
 
 def _create(client: ServiceClient, plan: MatchPlan, command_id: str, address: str, row: Pairing) -> CreateMatchResponse:
-    """A bye is a match too, decided by ruling, so that the standings rest on logs alone."""
+    """Make one row's match. A bye is a match too, decided by ruling, so that the standings rest on logs alone."""
     created = client.create_match(plan, command_id, address)
     if row.bye:
         del created.tickets[:]

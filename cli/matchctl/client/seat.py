@@ -13,7 +13,9 @@ from matchctl.client.seat_client import SeatClient
 
 
 class Seat:
-    """Made by `Client.join`. Every update is checked against the chain; one that fails raises BrokenChainError.
+    """A seat at a match, made by `Client.join`.
+
+    Every update is checked against the chain; one that fails raises BrokenChainError.
 
     If the match is rewound, the seat follows it into the fork, and `match_id` changes.
     """

@@ -47,7 +47,10 @@ class SeatOptions:
 
 
 class SeatClient:
-    """If the match is rewound, the seat follows it into the fork, with another ticket and connection."""
+    """Plays one seat.
+
+    If the match is rewound, the seat follows it into the fork, with another ticket and connection.
+    """
 
     def __init__(self, transport: Transport, ticket: Ticket, deck: DeckChooser, options: SeatOptions) -> None:
         self.number = ticket.seat
@@ -78,7 +81,7 @@ class SeatClient:
 
     @property
     def match(self) -> Match:
-        """As this seat knows it."""
+        """The match as this seat knows it."""
         return self.connection.verified.match
 
     @property
@@ -136,7 +139,10 @@ class SeatClient:
                 self.listen()
 
     def act(self, action: Message, text: str = "") -> int | None:
-        """The number of the committed entry, or None if the decision lapsed before the answer arrived."""
+        """Answer the open decision.
+
+        Returns the entry's number, or None if the decision lapsed before the answer arrived.
+        """
         connection = self.connection
         decision, was_asked = connection.decision, self.is_asked
         sent = Action(decision=decision.id if was_asked else 0, choice=_as_choice(action), text=text)

@@ -74,7 +74,7 @@ class SeatThreads:
         self._work.append(partial(join(SeatOptions(math.inf, interrupter=self._interrupters[-1])).play, bot))
 
     def start(self, on_status: Callable[[SeatStatus], object], on_failure: Callable[[Exception], object]) -> None:
-        """Both are called from other threads."""
+        """Start the seats. Both callbacks are called from other threads."""
         self._on_status = on_status
         for work in self._work:
             self._threads.append(Thread(target=_run, args=(work, on_failure), name="matchctl-seat", daemon=True))

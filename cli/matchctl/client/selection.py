@@ -11,7 +11,7 @@ _NONE_FITS = "No match fits. `matchctl list` shows the matches and their labels.
 
 
 def matches_that_count(client: ServiceClient, labels: Mapping[str, str], game: str = "") -> list[MatchSummary]:
-    """Oldest first, without what-if forks and superseded matches. There is at least one."""
+    """The chosen matches, oldest first, without what-if forks and superseded matches. There is at least one."""
     matches = [*filter(counts, client.matches(game=game, labels=labels))][::-1]
     if not matches:
         raise bad_request(_NONE_FITS)

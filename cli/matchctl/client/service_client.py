@@ -22,7 +22,10 @@ from matchctl.client.verified_view import VerifiedView
 
 
 class ServiceClient:
-    """`server` is HOST:PORT or a transport, which is closed with the client. Without one it can only join."""
+    """Makes the service's calls.
+
+    `server` is HOST:PORT or a transport, which is closed with the client. Without one it can only join.
+    """
 
     def __init__(self, server: str | Transport = "", token: str = "", *, patience: float = 60) -> None:
         self._token = token
@@ -83,7 +86,10 @@ class ServiceClient:
         return [game for game in games if not rules_version or game.rules_version == rules_version]
 
     def newest_rules_version(self, game: str) -> int:
-        """1 for a game that the server lacks, which it will say itself when asked for a match."""
+        """The newest version of a game that the server plays.
+
+        It is 1 for a game that the server lacks, which it will say itself when asked for a match.
+        """
         return next((info.newest_rules_version for info in self.games() if info.id == game_id(game)), 1)
 
     def server_keys(self) -> list[bytes]:
@@ -164,14 +170,17 @@ class ServiceClient:
         return str(self._call("IssueToken", api.IssueTokenRequest(organiser=organiser)).token)
 
     def revoke_tokens(self, organiser: str) -> int:
-        """Returns how many there were."""
+        """Revoke an organiser's tokens, and return how many there were."""
         return int(self._call("RevokeTokens", api.RevokeTokensRequest(organiser=organiser)).revoked)
 
     def organisers(self) -> list[str]:
         return list(self._call("ListOrganisers", api.ListOrganisersRequest()).organisers)
 
     def _playable(self, plan: api.MatchPlan) -> api.MatchPlan:
-        """A server of the first release would ignore the plan's version, and make a match of version 1."""
+        """Check that the server plays the plan's version.
+
+        A server of the first release would ignore the plan's version, and make a match of version 1.
+        """
         if plan.rules_version > 1 and (newest := self.newest_rules_version(plan.game)) < plan.rules_version:
             raise bad_request(
                 f"The server has no rules version {plan.rules_version} of {quoted(plan.game)}."
@@ -207,7 +216,10 @@ class ServiceClient:
                 backoff.wait_out(error)
 
     def _stream(self, method: str, request: Any) -> Iterator[Any]:
-        """A server that is busy says so before the first response, so asking again repeats nothing."""
+        """A streamed call, tried again while the server is busy.
+
+        A server that is busy says so before the first response, so asking again repeats nothing.
+        """
         backoff = Backoff(self._service, self._patience)
         while True:
             try:
@@ -220,7 +232,10 @@ class ServiceClient:
 
 
 def _check_version(made: api.MatchSummary, plan: api.MatchPlan) -> None:
-    """During an upgrade, one replica may list the games and an older one make the match."""
+    """Refuse a match that was made under other rules than those asked for.
+
+    During an upgrade, one replica may list the games and an older one make the match.
+    """
     if plan.rules_version > (version := made.rules_version or 1):
         raise bad_request(
             f"The server made match {made.id} with rules version {version}, not {plan.rules_version}."

@@ -18,7 +18,9 @@ from matchctl.home import Home
 
 
 class MatchSource:
-    """Nothing is opened or created before it is needed, so work on a file leaves no trace.
+    """Where a command's matches are.
+
+    Nothing is opened or created before it is needed, so work on a file leaves no trace.
 
     `may_look` is asked before a log that is still secret is read, and `on_look` gets the entry that records it.
     """

@@ -26,7 +26,7 @@ class Transport(ABC):
 
     @abstractmethod
     def stream(self, method: str, request: Any, credential: str) -> Generator[Any, None, None]:
-        """Closing the generator ends the call."""
+        """A call's responses. Closing the generator ends the call."""
 
     @abstractmethod
     def close(self) -> None: ...

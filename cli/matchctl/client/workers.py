@@ -21,7 +21,7 @@ ResultT = TypeVar("ResultT")
 
 
 def usable_cores() -> int:
-    """Those that this process may run on, within any quota that a container or a service manager has set."""
+    """The cores that this process may run on, within any quota that a container or a service manager has set."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min([cores, *_quotas(), *[_MOST_ON_WINDOWS] * windows.ON_WINDOWS])
 
@@ -60,14 +60,16 @@ def _begin_process(begin: Callable[[], None] | None) -> None:
 
 
 def _end_with_parent() -> None:
-    """A worker whose parent was killed would otherwise wait for work for ever."""
+    """End this worker when its parent ends. A worker whose parent was killed would otherwise wait for work for ever."""
     if parent := parent_process():
         parent.join()
         os._exit(1)
 
 
 def _quotas() -> Iterator[int]:
-    """In whole cores, from this process's control group and those above it, in either of Linux's two layouts."""
+    """The CPU quotas in whole cores, from this process's control group and those above it, in either of Linux's two
+    layouts.
+    """
     try:
         lines = _OWN_GROUPS.read_text().splitlines()
     except (OSError, UnicodeError):

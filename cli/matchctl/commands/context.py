@@ -47,6 +47,6 @@ class CommandContext:
 
 
 def _may_look() -> bool:
-    """Only a person at a terminal is asked."""
+    """Whether to go on with a look. Only a person at a terminal is asked."""
     question = "This log is still secret, and will tell the players that you looked. Go on?"
     return not (sys.stdin.isatty() and sys.stderr.isatty()) or typer.confirm(question, err=True)

@@ -16,7 +16,7 @@ def exit_code(error: Exception) -> int:
 
 
 def worst(codes: set[int]) -> int:
-    """For a command that went on past several failures."""
+    """The exit code of a command that went on past several failures."""
     return next((code for code in (FAULT, WRONG_CALL, INCOMPLETE) if code in codes), 0)
 
 

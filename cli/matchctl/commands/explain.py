@@ -61,7 +61,7 @@ def _rule_record(rule: Rule) -> dict[str, object]:
 
 
 def _print_before(out: Output, entry: ExplainedEntry) -> dict[str, object]:
-    """Returns the same for the JSON record."""
+    """Print how things stood before the entry, and return the same for the JSON record."""
     match, viewer = entry.match, entry.viewer
     who = "The full view" if viewer is None else "A spectator" if viewer == SPECTATOR else entry.scene.name(viewer)
     _section(out, f"{who} before it" if viewer is None else f"What {who} knew", [])

@@ -62,7 +62,7 @@ def _grid(rows: list[Row], symbols: set[str], problems: Problems) -> list[list[C
 
 
 def _words(row: Row) -> list[Cell]:
-    """A word processor's … counts as three dots, and a spreadsheet's 4.0 as 4."""
+    """A row's symbols. A word processor's … counts as three dots, and a spreadsheet's 4.0 as 4."""
     words = []
     for cell in row.cells:
         text = unicodedata.normalize("NFKC", cell.text).lower()

@@ -18,7 +18,7 @@ _DECK = re.compile(r"(deck|side ?board)(?: ?: ?|[ _](?:- )?)(.+)", re.IGNORECASE
 
 
 def draft_from_csv(text: str, card_set: Any, problems: Problems) -> SetDraft:
-    """`card_set` is any set of the game, and gives the columns."""
+    """Read a sheet's cells into a draft. `card_set` is any set of the game, and gives the columns."""
     fields = card_fields(card_set)
 
     def is_heading(text: str) -> bool:
@@ -95,7 +95,7 @@ def _columns(header: Row, card_set: Any, problems: Problems) -> tuple[dict[str, 
 
 
 def _set_name(rows: list[Row], column: int, problems: Problems) -> Cell:
-    """It may stand in any row or in all, so that the sheet can be sorted."""
+    """The set's name. It may stand in any row or in all, so that the sheet can be sorted."""
     first, *others = [row[column] for row in rows if column in row.filled] or [Cell()]
     if other := next((cell for cell in others if cell.text != first.text), None):
         problems.add(f"Line {first.line} calls the set {quoted(first.text)}. Keep one name.", other)

@@ -35,7 +35,10 @@ class SetDraft:
 
 
 def column_named(heading: Cell, fields: Mapping[str, CardField], problems: Problems, way_out: str) -> str | None:
-    """A misspelt heading is reported and then read as meant, so that one slip does not fault every card."""
+    """The column that a heading means.
+
+    A misspelt heading is reported and then read as meant, so that one slip does not fault every card.
+    """
     by_letters = {column.replace("_", ""): column for column in fields}
     letters = keyword(heading.text).replace("_", "")
     if letters in by_letters:

@@ -115,7 +115,7 @@ def read_count(what: str, text: str, *, signed: bool = False) -> int:
 
 
 def card_fields(card_set: Any) -> dict[str, CardField]:
-    """By column, in the order of the card's message."""
+    """A card's fields by column, in the order of its message."""
     return _by_column(card_set.DESCRIPTOR.fields_by_name["cards"].message_type)
 
 

@@ -63,7 +63,7 @@ def card_set_text(spec: GameSpec, card_set: Any, form: Format) -> str:
 
 
 def _add_card(card_set: Any, draft: CardDraft, problems: Problems) -> set[str]:
-    """Returns the paths of the fields that could not be read."""
+    """Add a card to the set. Returns the paths of the fields that could not be read."""
     card, fields, unread = card_set.cards.add(), card_fields(card_set), set()
     for column, cell in draft.values.items():
         field = fields[column]
@@ -78,7 +78,7 @@ def _add_card(card_set: Any, draft: CardDraft, problems: Problems) -> set[str]:
 
 
 def _add_deck(card_set: Any, draft: DeckDraft, names: CardNames, problems: Problems) -> bool:
-    """Returns whether every line could be read."""
+    """Add a ready deck to the set. Returns whether every line could be read."""
     check_text(draft.name, problems)
     deck, whole = card_set.decks.add(name=draft.name.text), True
     for part, written in draft.lines.items():

@@ -28,7 +28,7 @@ def looks_like_toml(text: str) -> bool:
 
 
 def draft_from_toml(text: str, card_set: Any, problems: Problems) -> SetDraft:
-    """`card_set` is any set of the game, and gives the keys."""
+    """Read a TOML document into a draft. `card_set` is any set of the game, and gives the keys."""
     text = re.sub(r"[^\S\n\t]", " ", text)
     return _Reader(text, card_set, problems).draft
 
@@ -137,7 +137,7 @@ class _Reader:
         return [((*path, index), table) for index, table in enumerate(value)]
 
     def _check_game(self, keys: set[str]) -> None:
-        """Another game's set would otherwise be faulted key by key."""
+        """Refuse a set that names another game. Another game's set would otherwise be faulted key by key."""
         known = {*self._fields, *REMARKS, *(field.path[0] for field in self._fields.values())}
         if len(keys - known) > max(2, len(keys & known)):
             raise self._problems.fatal(f"These look like another game's cards. A card has: {', '.join(self._fields)}.")

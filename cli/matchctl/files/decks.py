@@ -62,7 +62,10 @@ def read_deck(
     note: Callable[[str], None] = lambda _: None,
     options: Mapping[str, str] | None = None,
 ) -> Deck:
-    """`note` is told of anything that the player may have meant otherwise. `options` are the match's, if any."""
+    """Read a deck list, and check it.
+
+    `note` is told of anything that the player may have meant otherwise. `options` are the match's, if any.
+    """
     if spec.decks is None:
         raise bad_request(f"Players bring no deck to {spec.title}. Leave out --deck.")
     problems = Problems(path, f"a deck for {spec.title}", spec.decks.rule)

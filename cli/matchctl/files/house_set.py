@@ -21,7 +21,10 @@ def format_for(target: Path | None, asked: Format | None) -> Format:
 
 
 def write_house_set(target: Path, text: str, spec: GameSpec, form: Format) -> None:
-    """A file that holds anything else may be someone's own set, and is not overwritten."""
+    """Write a game's house set to a file.
+
+    A file that holds anything else may be someone's own set, and is not overwritten.
+    """
     saved = text.encode()
     if target.is_dir():
         raise bad_request(f"{target} is a folder. Name a file, such as {target / f'{spec.id}.{form}'}.")

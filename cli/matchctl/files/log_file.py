@@ -51,7 +51,10 @@ class LogFile:
         return self.entries
 
     def add_findings(self, report: AuditReport) -> None:
-        """The header is not signed, so it proves nothing, but a clean file agrees with its own."""
+        """Hold the header against the entries.
+
+        The header is not signed, so it proves nothing, but a clean file agrees with its own.
+        """
         if report.HasField("fault"):
             return
         if self.shortfall:
@@ -115,7 +118,10 @@ def write_log_file(entries: list[Entry], target: Path) -> Path:
 
 
 def _is_earlier_copy(path: Path, entries: list[Entry]) -> bool:
-    """Anything else could be evidence, or no log at all, and is not overwritten."""
+    """Whether a file holds the start of this same log.
+
+    Anything else could be evidence, or no log at all, and is not overwritten.
+    """
     try:
         there = read_log_file(path)
     except MatchError:

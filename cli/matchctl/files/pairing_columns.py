@@ -82,7 +82,10 @@ def _translated(row: Row) -> Row:
 
 
 def named_columns(table: Table, problems: Problems, label_columns: Sequence[str]) -> Columns:
-    """Labels are public for good, so a column that may hold anything becomes one only if it is asked for."""
+    """What each column holds, by its heading.
+
+    Labels are public for good, so a column that may hold anything becomes one only if it is asked for.
+    """
     written, english = table.header, _translated(table.header)
     # Beside players' headings in English, only English ones give labels. A match is known again by its labels, so a
     # sheet must give the same ones in every version.
@@ -146,7 +149,7 @@ def guessed_columns(rows: Sequence[Row], problems: Problems) -> Columns:
 
 
 def _refuse_header(rows: Sequence[Row], problems: Problems) -> None:
-    """A first row that may be a header must not become a match."""
+    """Refuse a header that cannot be read. A first row that may be a header must not become a match."""
     first, *others = rows
     texts = [cell.text for cell in first.cells]
     if any(whole_number(text) is not None for text in texts):

@@ -101,7 +101,10 @@ def _spread(row: Row) -> Row:
 
 
 def _without_title(rows: list[Row], problems: Problems) -> tuple[list[Row], list[Row]]:
-    """With no header to mark the start, a lone cell at the top is either a title or a player with a bye."""
+    """The rows below any title.
+
+    With no header to mark the start, a lone cell at the top is either a title or a player with a bye.
+    """
     start = next((index for index, row in enumerate(rows) if len(row.filled) > 1), None)
     if start is None:
         raise problems.fatal(f"No row has two players. {ADD_HEADER}")
@@ -211,7 +214,7 @@ def _part(pairing: Pairing) -> tuple[str, ...]:
 
 
 def _without_mirrors(seated: list[tuple[Pairing, list[Cell]]]) -> list[tuple[Pairing, list[Cell]]]:
-    """If every match is listed from both sides, the first listing stands."""
+    """The pairings, each once. If every match is listed from both sides, the first listing stands."""
 
     def key(pairing: Pairing, step: int) -> tuple[str, ...]:
         return (*_part(pairing), pairing.labels.get("table", ""), *map(folded, pairing.players[::step]))

@@ -22,7 +22,10 @@ WHOLE_FILE = Cell()
 
 
 class Problems:
-    """`what` names what the file should be, as in "a board". `rule` is the rule that says what a good one is."""
+    """All that is wrong with one file.
+
+    `what` names what the file should be, as in "a board". `rule` is the rule that says what a good one is.
+    """
 
     def __init__(self, path: Path, what: str, rule: str = "") -> None:
         self.path = path

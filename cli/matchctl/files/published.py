@@ -80,7 +80,7 @@ def _add_folder(given: Given, folder: Path) -> None:
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
-    """Without hidden ones, such as those that macOS adds to a copy."""
+    """A folder's files, without hidden ones such as those that macOS adds to a copy."""
     for path in sorted(folder.rglob("*")):
         hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
         if path.suffix.lower() in (".jsonl", *_TABLE_SUFFIXES) and not hidden and not path.is_dir():
@@ -88,7 +88,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
 
 
 def _holds_receipts(path: Path) -> bool:
-    """Any other file is taken for a log, so that a damaged one is reported."""
+    """Whether a file is a seat's receipts. Any other file is taken for a log, so that a damaged one is reported."""
     try:
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES).replace(b"\0", b"")
@@ -103,7 +103,7 @@ def _seals_in(path: Path) -> list[Receipts]:
 
 
 def _add_table(given: Given, path: Path) -> bool:
-    """Returns False if the file is not in the layout that `matchctl results` writes."""
+    """Take in a published table. Returns False if the file is not in the layout that `matchctl results` writes."""
     if any(Path(table.source).resolve() == path.resolve() for table in (*given.results, *given.standings)):
         return True
     if not path.is_file():

@@ -24,7 +24,7 @@ def seal_text(match_id: str, seal: Seal) -> str:
 
 
 def read_receipts(path: Path) -> list[Receipts]:
-    """From a seat's file, from results in any layout, or from every seat's file in a folder."""
+    """Read receipts from a seat's file, from results in any layout, or from every seat's file in a folder."""
     if path.is_dir():
         found = [one for file in sorted(path.glob("*.jsonl")) for one in read_receipts(file)]
     else:
@@ -73,7 +73,10 @@ def _read_seat_file(path: Path, data: bytes) -> Receipts:
 
 
 class ReceiptsFile:
-    """Only ever grows. A server that tells a returning seat another story is caught against what is kept."""
+    """A seat's receipts on disk, which only ever grow.
+
+    A server that tells a returning seat another story is caught against what is kept.
+    """
 
     def __init__(self, folder: Path, match_id: str, seat: int) -> None:
         self.path = folder / f"{match_id}-seat{seat}.jsonl"

@@ -19,7 +19,7 @@ STANDING_COLUMNS = ("rank", "player", "points", "wins", "draws", "losses", "oppo
 
 
 def in_table_order(matches: Iterable[MatchSummary]) -> list[MatchSummary]:
-    """By round and table, with 2 before 10, so that a rewind stands where its match did."""
+    """Matches by round and table, with 2 before 10, so that a rewind stands where its match did."""
     return sorted(matches, key=_place)
 
 
@@ -53,7 +53,7 @@ def rows_as_csv(rows: Sequence[ResultsRow]) -> str:
 
 
 def write_tables(tables: Mapping[Path, Sequence[ResultsRow]]) -> None:
-    """All are checked first, so that results and standings stay in step."""
+    """Write the tables as CSV. All are checked first, so that results and standings stay in step."""
     for path, rows in tables.items():
         _check_target(path, rows)
     for path, rows in tables.items():
@@ -61,7 +61,10 @@ def write_tables(tables: Mapping[Path, Sequence[ResultsRow]]) -> None:
 
 
 def _check_target(path: Path, rows: Sequence[ResultsRow]) -> None:
-    """Results are written again and again through an event, but a slip must not cost the pairings."""
+    """Refuse to overwrite another kind of file.
+
+    Results are written again and again through an event, but a slip must not cost the pairings.
+    """
     own_column = b"seal" if "seal" in _columns(rows) else b"opponents_points"
     if path.is_file() and path.stat().st_size and own_column not in path.read_bytes().partition(b"\n")[0]:
         raise bad_request(f"{path} exists and is not an earlier copy of this table. Remove it, or choose another name.")
@@ -69,7 +72,7 @@ def _check_target(path: Path, rows: Sequence[ResultsRow]) -> None:
 
 
 def _columns(rows: Sequence[ResultsRow]) -> Sequence[str]:
-    """Only the standings can be empty, when every match is void."""
+    """A table's headings. Only the standings can be empty, when every match is void."""
     return list(rows[0]) if rows else STANDING_COLUMNS
 
 

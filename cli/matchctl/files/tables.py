@@ -76,7 +76,10 @@ def read_table_text(
     save_as: str = "CSV",
     is_heading: Callable[[str], bool] = lambda _: False,
 ) -> str:
-    """A workbook comes as the text that its sheet would be saved as. `is_heading` tells that sheet from any others."""
+    """A table's text.
+
+    A workbook comes as the text that its sheet would be saved as. `is_heading` tells that sheet from any others.
+    """
     saved = read_saved(problems, limit, save_as, encoding)
     if isinstance(saved, str):
         return saved
@@ -171,7 +174,7 @@ def counts_up(texts: Sequence[str]) -> bool:
 
 
 def check_text(cell: Cell, problems: Problems) -> None:
-    """For a cell whose text is kept as it is, where damage would otherwise pass for a name."""
+    """Refuse damaged text in a cell that is kept as it is, where it would otherwise pass for a name."""
     if _FAILED_FORMULA.fullmatch(cell.text):
         problems.add(f"{cell.text} is a formula that failed. Type the text, after a ' if it starts with = + - @.", cell)
     elif problems.doubt and not cell.text.isascii():

@@ -92,7 +92,10 @@ def write_text(path: Path, text: str, *, private: bool = False) -> None:
 
 
 def check_writable(path: Path) -> None:
-    """For before the work whose outcome goes into the file. It changes nothing, but for making the folder."""
+    """Refuse a file that cannot be written, before the work whose outcome goes into it.
+
+    It changes nothing, but for making the folder.
+    """
     if path.exists() and not path.is_file():
         return
     with _draft_of(path, 0o600):

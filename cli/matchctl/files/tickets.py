@@ -14,7 +14,7 @@ from matchctl.files.windows import unreserved
 
 
 def prepare_folder(folder: Path) -> None:
-    """Before any match is made, so that none is left without its tickets."""
+    """Make sure that tickets can be written before any match is made, so that none is left without them."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     check_writable(folder / "tickets.csv")
 

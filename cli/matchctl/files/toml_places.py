@@ -21,7 +21,7 @@ _TOKEN = re.compile(
 
 
 def places_in(text: str) -> dict[KeyPath, Cell]:
-    """The text must be valid TOML."""
+    """Where each key stands. The text must be valid TOML."""
     return _Scanner(text).places
 
 

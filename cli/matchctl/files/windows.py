@@ -11,7 +11,7 @@ _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
 def unreserved(stem: str) -> str:
-    """On every system, since files get copied to Windows."""
+    """A file name that Windows allows. It is used on every system, since files get copied there."""
     return f"{stem}_" if _DEVICE.fullmatch(stem) else stem
 
 

@@ -34,7 +34,7 @@ def styled(words: Words) -> Text:
 
 
 class Output:
-    """With `as_json`, standard output gets JSON Lines and nothing else."""
+    """What a command prints. With `as_json`, standard output gets JSON Lines and nothing else."""
 
     def __init__(self, as_json: bool = False) -> None:
         self.as_json = as_json

@@ -14,7 +14,10 @@ _NOT_NUMBERS = (FieldDescriptor.CPPTYPE_STRING, FieldDescriptor.CPPTYPE_ENUM, Fi
 
 
 def message_record(message: Message, game: Game[Any], viewer: Viewpoint) -> dict[str, Any]:
-    """A number that is kept from the viewer reads as zero too, and stays left out."""
+    """A message for JSON, with its zeros.
+
+    A number that is kept from the viewer reads as zero too, and stays left out.
+    """
     record = MessageToDict(message, preserving_proto_field_name=True)
     _add_zeros(record, message, () if viewer is None else game.secret_numbers, viewer)
     return record

@@ -6,5 +6,5 @@ _STAND_INS = str.maketrans(
 
 
 def in_ascii(text: str) -> str:
-    """For an output whose encoding lacks the symbols."""
+    """Text with plain stand-ins, for an output whose encoding lacks the symbols."""
     return text.translate(_STAND_INS)

@@ -117,7 +117,10 @@ def _print_caveats(out: Output, report: AuditReport) -> None:
 
 
 def print_remark(out: Output, remark: Remark) -> None:
-    """In JSON, a file that makes the whole faulty or incomplete gets a line, as a log would."""
+    """Print what was found of a file that is no log.
+
+    In JSON, a file that makes the whole faulty or incomplete gets a line, as a log would.
+    """
     if remark.verdict == CLEAN:
         (out.note if out.as_json else out.say)(remark.text)
         return

@@ -57,7 +57,7 @@ class Accounts:
         self.logged_successors: set[str] = set()
 
     def add(self, source: Source, history: History) -> None:
-        """Logs come before receipts."""
+        """Take in an account. Logs come before receipts."""
         signed = self._by_key.setdefault(history.keys[self._id], _Signed(source))
         signed.add_entries(source, self._hashes_in(history))
         for fate in self._fates_in(history):

@@ -58,7 +58,7 @@ def admit_cause(cause: Cause, size: LogSize, *, over: bool) -> None:
 
 
 def admit_log(entries: Iterable[Entry]) -> None:
-    """For a log that is written in one go: a fork, or a match between bots."""
+    """Refuse a log that is too large, and written in one go: a fork, or a match between bots."""
     size = LogSize()
     for entry in entries:
         size.add(entry.cause, entry.ByteSize())
@@ -67,7 +67,10 @@ def admit_log(entries: Iterable[Entry]) -> None:
 
 
 def admit_import(entries: Iterable[Entry], *, remote: bool) -> None:
-    """Whoever can open the store itself may import entries of any size, so that every old log has a way in."""
+    """Refuse an imported log with entries that are too large.
+
+    Whoever can open the store itself may import entries of any size, so that every old log has a way in.
+    """
     for entry in entries:
         # It is in the match's summary, and so in every list.
         if (replaced := entry.cause.opening.parent.rewind_of) and not MATCH_ID.fullmatch(replaced):
@@ -90,7 +93,7 @@ def _limit_passed(in_all: int, interventions: int, openings: int) -> str:
 
 
 def _leads_to_the_end(cause: Cause, over: bool) -> bool:
-    """None of these can be repeated on a full log."""
+    """Whether a cause helps to end a match. None of these can be repeated on a full log."""
     ruling = cause.ruling.WhichOneof("kind")
     return cause.HasField("resignation") or ruling in ("resume", "release") or (ruling == "result" and not over)
 

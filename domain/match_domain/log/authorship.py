@@ -17,7 +17,10 @@ def choice_to_sign(match_id: str, seat: int, decision_hash: bytes, choice: Choic
 
 
 def cause_to_sign(match: Match, hashes: Sequence[bytes], cause: Cause) -> bytes | None:
-    """None if the cause is not a seat's own, or hangs on an entry that this match does not have."""
+    """The bytes that a seat signs.
+
+    None if the cause is not a seat's own, or hangs on an entry that this match does not have.
+    """
     kind, first = cause.WhichOneof("kind"), match.era.first_entry
     anchors = {"action": cause.action.decision, "resignation": cause.resignation.after, "join": first}
     if not first <= anchors.get(kind or "", 0) <= len(hashes):
@@ -30,7 +33,7 @@ def cause_to_sign(match: Match, hashes: Sequence[bytes], cause: Cause) -> bytes 
 
 
 def check_authorship(match: Match, hashes: Sequence[bytes], cause: Cause) -> None:
-    """`hashes` are those of the entries so far."""
+    """Refuse a cause that its seat's key did not sign. `hashes` are those of the entries so far."""
     kind = cause.WhichOneof("kind")
     if kind == "join":
         key = cause.join.public_key

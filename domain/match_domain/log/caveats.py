@@ -13,7 +13,7 @@ CONTINUATION_ABSENT = "continuation_absent"
 
 
 def add_caveat(report: AuditReport, kind: str, text: str) -> None:
-    """A faulty log has none, as its verdict vouches for nothing."""
+    """Note something that a report leaves unproved. A faulty log has none, as its verdict vouches for nothing."""
     if not report.HasField("fault") and Caveat(kind=kind, text=text) not in report.caveats:
         report.caveats.add(kind=kind, text=text)
 
@@ -28,7 +28,7 @@ def has_caveat(report: AuditReport, kind: str) -> bool:
 
 
 def add_own_caveats(report: AuditReport) -> None:
-    """Those of a log with nothing beside it. None tells more than its seats may know during play."""
+    """Add the caveats of a log with nothing beside it. None tells more than its seats may know during play."""
     if not report.HasField("fault"):
         add_caveat(report, UNKNOWN_KEY, "The audit did not confirm whose log this is, and anyone can sign one.")
         for kind, text in (*_of_seats(report), *_of_forks(report), *_of_result(report)):

@@ -65,7 +65,7 @@ class Sealed:
         return cls(entry, sights, salts, digests)
 
     def update(self, viewer: int, into: Update | None = None) -> Update:
-        """`into` saves copying it into a larger message."""
+        """What one viewer is sent. `into` saves copying it into a larger message."""
         update = Update() if into is None else into
         update.sight.CopyFrom(self.sights[viewer])
         update.digests.extend(self.digests)

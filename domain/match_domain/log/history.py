@@ -68,13 +68,16 @@ class History:
 
 
 def pairing_of(players: Iterable[str], labels: Iterable[tuple[str, str]]) -> Pairing | None:
-    """None without labels, as the same players may then meet any number of times."""
+    """What tells a pairing from any other.
+
+    None without labels, as the same players may then meet any number of times.
+    """
     place = frozenset((folded(name), folded(value)) for name, value in labels)
     return (frozenset(map(folded, players)), place) if place else None
 
 
 def history_of(items: Sequence[Entry] | Sequence[Update]) -> History | None:
-    """None unless they begin with an opening. Nothing is verified here."""
+    """What some entries say of their matches. None unless they begin with an opening. Nothing is verified here."""
     causes = [item.cause if isinstance(item, Entry) else item.sight.cause for item in items]
     firsts = [number for number, cause in enumerate(causes, 1) if cause.HasField("opening")]
     if firsts[:1] != [1]:

@@ -21,7 +21,10 @@ class SigningKey:
 
 
 def is_signed(public_key: bytes, message: bytes, signature: bytes) -> bool:
-    """By the rules in docs/log-format.md, which are libsodium's. OpenSSL would take a key that anyone can sign for."""
+    """Whether a signature holds, by the rules in docs/log-format.md, which are libsodium's.
+
+    OpenSSL would take a key that anyone can sign for.
+    """
     if len(public_key) != bindings.crypto_sign_PUBLICKEYBYTES or len(signature) != bindings.crypto_sign_BYTES:
         return False
     try:

@@ -68,7 +68,10 @@ class Published:
 
 
 class PublishedCheck:
-    """`given` has the id of every log, and `in_line` those of the matches that a log which is no what-if stands for."""
+    """Holds published tables against the logs.
+
+    `given` has the id of every log, and `in_line` those of the matches that a log which is no what-if stands for.
+    """
 
     def __init__(self, published: Published, given: Collection[str], in_line: Collection[str]) -> None:
         self._published = published
@@ -109,7 +112,10 @@ class PublishedCheck:
         add_caveat(report, kind, text)
 
     def _check_row(self, table: Table, row: Row, finding: Finding, latest: MatchSummary) -> bool:
-        """Against the log as it stood at the seal. Returns False if the log has come to another result since."""
+        """Check a row against the log as it stood at the seal.
+
+        Returns False if the log has come to another result since.
+        """
         assert finding.report is not None
         summary = finding.summaries.get(row.seal.entry) if row.seal else None
         if summary is None or summary.id != latest.id:
@@ -155,7 +161,7 @@ class PublishedCheck:
                 return
 
     def remarks(self) -> Iterator[Remark]:
-        """Once every log has been checked."""
+        """What is wrong with the tables themselves, once every log has been checked."""
         for table in self._published.results:
             ids = Counter(_id_of(table, row) for row in table.rows)
             doubled = [
@@ -174,7 +180,7 @@ class PublishedCheck:
             yield Remark(table.source, f"Not checked in {table.source}: {some_of(list(unchecked))}.")
 
     def _check_standings(self, table: Table) -> Iterator[Remark]:
-        """They may be those of any one table of results, or of all the logs."""
+        """Check published standings. They may be those of any one table of results, or of all the logs."""
         results = self._published.results
         choices = [*(self._sealed[one] for one in results), self._counting]
         faults = min((list(self._standings_faults(table, list(choice.values()))) for choice in choices), key=len)

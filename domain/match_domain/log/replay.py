@@ -29,7 +29,10 @@ def reveal_of(entries: Sequence[Entry]) -> Reveal | None:
 
 @contextmanager
 def applying(number: int) -> Iterator[None]:
-    """Events from a file can be anything, so a state that chokes on one is an error of the input."""
+    """Blame the input for an entry that does not fit.
+
+    Events from a file can be anything, so a state that chokes on one is an error of the input.
+    """
     try:
         yield
     except _MISFITS as error:

@@ -36,7 +36,10 @@ class Kept:
 
 
 class SeatReceipts:
-    """`in_line` has the ids of the matches that a log which is no what-if stands for."""
+    """The seats' receipts, sorted by the logs that they bear on.
+
+    `in_line` has the ids of the matches that a log which is no what-if stands for.
+    """
 
     def __init__(self, receipts: Sequence[Receipts], in_line: Collection[str]) -> None:
         self.all = [Kept(one, history) for one in receipts if (history := history_of(one.updates))]

@@ -39,7 +39,7 @@ def too_early_to_fork() -> MatchError:
 
 
 def set_aside(causes: Iterable[Cause]) -> Iterator[SetAside]:
-    """Or a rewind would wipe a look, or an unwelcome ruling, from the log that counts."""
+    """The rulings and looks that a rewind quotes, or it would wipe them from the log that counts."""
     for cause in causes:
         yield from cause.opening.parent.set_aside
         if cause.HasField("ruling"):
@@ -96,7 +96,7 @@ class SignedMatch:
         return signed_match, log + signed_match._open(draft, ruling.rewind.fork_id, seed, key.public, now)
 
     def copy(self) -> "SignedMatch":
-        """One that can go on by itself. It costs far less than following the log again."""
+        """A copy that can go on by itself. It costs far less than following the log again."""
         shared = (self._signer, self.match.spec)
         return deepcopy(self, {id(one): one for one in shared})
 

@@ -100,7 +100,7 @@ def newer(finding: str) -> MatchError:
 
 
 def check_opening(opening: Opening) -> None:
-    """What holds for every opening, a fork's included."""
+    """Check what holds for every opening, a fork's included."""
     if not MATCH_ID.fullmatch(opening.match_id):
         raise bad_request(f"A match id is 16 hexadecimal digits, not {quoted(opening.match_id)}.")
     if len(opening.seed_commitment) != 32 or not opening.rules_version:

@@ -25,7 +25,7 @@ class Continuation(NamedTuple):
 
 
 def compare(ours: Sequence[Message], theirs: Sequence[Message]) -> Comparison:
-    """Both are entries, or both are sights."""
+    """Where two logs part. Both are entries, or both are sights."""
     for shared, (one, other) in enumerate(zip(ours, theirs, strict=False)):
         if one != other:
             return Comparison(shared, False, _differing_fields(one, other))

@@ -51,7 +51,7 @@ class ExplainedEntry:
         return timestamp(due) if due else None
 
     def action_of(self, seat: int) -> ActionTaken | None:
-        """None unless the entry is an action of that seat."""
+        """The action in words. None unless the entry is an action of that seat."""
         cause = self.sight.cause
         if cause.seat != seat or not (done := unwrap(cause.action.choice)):
             return None

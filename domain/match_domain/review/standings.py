@@ -15,7 +15,7 @@ BYE_NAMES = {"win": "bye", "draw": "half-point bye", "loss": "zero-point bye", "
 
 
 def counts(match: MatchSummary) -> bool:
-    """Only originals and their last rewinds do."""
+    """Whether a match counts in results. Only originals and their last rewinds do."""
     return not match.what_if and not match.superseded_by
 
 
@@ -24,7 +24,7 @@ def is_void(match: MatchSummary) -> bool:
 
 
 def players_of(match: MatchSummary) -> Sequence[str]:
-    """Without the names that fill the other seats of a bye."""
+    """A match's players, without the names that fill the other seats of a bye."""
     return match.players[:1] if BYE in match.labels else match.players
 
 
@@ -49,7 +49,10 @@ def surplus_byes(matches: Sequence[MatchSummary]) -> list[MatchSummary]:
 
 
 def _same_round(bye: MatchSummary, other: MatchSummary) -> bool:
-    """Without the label `round`, nothing says that two matches share one, except that two byes are labelled alike."""
+    """Whether two matches are in one round.
+
+    Without the label `round`, nothing says that two matches share one, except that two byes are labelled alike.
+    """
     mine, theirs = (
         {label.name: folded(label.value) for label in match.labels if label.name != "table"} for match in (bye, other)
     )
@@ -72,7 +75,10 @@ class Standing:
 
 
 def standings(matches: Sequence[MatchSummary]) -> list[Standing]:
-    """Names are compared as in a pairings sheet. Players who are level on both counts share a rank."""
+    """Rank the players.
+
+    Names are compared as in a pairings sheet. Players who are level on both counts share a rank.
+    """
     table: dict[str, Standing] = {}
     surplus = {bye.id for bye in surplus_byes(matches)}
     for match in matches:

@@ -52,7 +52,7 @@ class Timeline:
 
 
 class Timelines:
-    """A timeline is made when it is first asked for."""
+    """A log's timeline for each viewer. A timeline is made when it is first asked for."""
 
     def __init__(self, log: VisibleLog) -> None:
         self.viewpoints = log.viewpoints

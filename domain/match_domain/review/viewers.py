@@ -28,7 +28,7 @@ def find_seat(players: Sequence[str], name: str) -> int:
 
 
 def find_viewer(players: Sequence[str], name: str) -> Viewpoint:
-    """No name stands for the full view."""
+    """The viewer that a name stands for. No name stands for the full view."""
     if not name:
         return None
     return SPECTATOR if name.strip().lower() == "spectator" else find_seat(players, name)
@@ -53,7 +53,10 @@ class VisibleLog:
         return sights(self.entries[:at], viewer) if self.entries else list(self.sent[:at])
 
     def viewer_or_actor(self, at: int) -> Viewpoint:
-        """The full view gives way to that of the seat that caused entry `at`, if a seat did."""
+        """Whose view to explain an entry from.
+
+        The full view gives way to that of the seat that caused entry `at`, if a seat did.
+        """
         return (self.entries[at - 1].cause.seat or None) if self.viewer is None else self.viewer
 
     def alteration(self) -> str:

@@ -37,7 +37,10 @@ _NEEDS = {
 
 
 class Application:
-    """A server and the command line's local mode both call this, with the same messages."""
+    """Every use case, wired to one store.
+
+    A server and the command line's local mode both call this, with the same messages.
+    """
 
     def __init__(self, store: Store, keyring: Keyring, limits: Limits = DEFAULT_LIMITS) -> None:
         self.store = store
@@ -80,7 +83,10 @@ class Application:
         return list(self._routes)
 
     def call(self, method: str, caller: Caller, request: Any) -> Any:
-        """A coroutine, or for a streamed response an async generator. A streamed request is an async iterator."""
+        """Run a use case for a caller whose rate and role allow it.
+
+        It gives a coroutine, or for a streamed response an async generator. A streamed request is an async iterator.
+        """
         self.limiter.charge(caller)
         allowed, handler = self._routes[method]
         role = Role.ORGANISER if caller.organiser else Role.SEAT if caller.ticket else Role.SPECTATOR

@@ -179,11 +179,14 @@ def _is_rewound(entries: Sequence[Entry]) -> bool:
 
 
 def _holds_live_secrets(entries: Sequence[Entry]) -> bool:
-    """An opening alone is public, and what comes before it is too, unless this is a rewind."""
+    """Whether a log is still secret.
+
+    An opening alone is public, and what comes before it is too, unless this is a rewind.
+    """
     own = own_entries(entries)
     return reveal_of(entries) is None and (len(own) > 1 or bool(own[0].cause.opening.parent.rewind_of))
 
 
 def _is_listed_as_secret(summary: api.MatchSummary) -> bool:
-    """The same, from the summary."""
+    """Whether a log is still secret, told from its summary."""
     return not summary.released and (summary.entries > summary.forked_at + 1 or bool(summary.rewind_of))

@@ -17,7 +17,7 @@ _OFFERED = Source("the offered log")
 
 
 class Imports:
-    """Its methods block."""
+    """Holds an offered log against the store. Its methods block."""
 
     def __init__(self, store: Store) -> None:
         self._matches = store.matches
@@ -88,7 +88,7 @@ class Imports:
         self._newest = new[0][:2] if new else self._newest
 
     def _listed(self) -> Iterator[tuple[int, MatchSummary]]:
-        """Newest first. Few are new to most imports, so the first page is short."""
+        """The stored matches' summaries, newest first. Few are new to most imports, so the first page is short."""
         before, size = NEWEST, 4
         while page := self._matches.page("", (), before, size):
             yield from page

@@ -16,7 +16,10 @@ def check_keys_are_private(keyring: Keyring) -> None:
 
 
 def check_keys_are_present(keyring: Keyring, store: Store) -> None:
-    """A replica that made a key of its own would look healthy, and refuse every match of the others."""
+    """Refuse to start with no key on a store in use.
+
+    A replica that made a key of its own would look healthy, and refuse every match of the others.
+    """
     if keyring.public_keys():
         return
     if any(not match.released for _, match in store.matches.page("", (), NEWEST, _MATCHES_LOOKED_AT)):

@@ -13,7 +13,7 @@ _CANDIDATES_SHOWN = 5
 
 
 def new_match_id() -> str:
-    """Random. One that followed from the request would name a second match once a restore had lost the first."""
+    """A random id. One that followed from the request would name a second match once a restore had lost the first."""
     return secrets.token_hex(8)
 
 

@@ -190,7 +190,7 @@ class Organising:
         return await self._heavy.call(caller, partial(self._made_before, made, address))
 
     def _made_before(self, match_id: str, address: str) -> api.CreateMatchResponse:
-        """If the match has been rewound, the one that counts in its place."""
+        """The match that this command made earlier, or the rewind that counts in its place."""
         while later := (match := self._store.matches.get(match_id)).era.superseded_by:
             match_id = later
         key = self._keyring.signer(match.era.opening.server_key)

@@ -131,7 +131,7 @@ class Playing:
             woken.set()
 
     async def _check_deck(self, caller: Caller, name: str, deck: Deck) -> None:
-        """Before the match does, since finding the card that each misspelt name may mean is long work."""
+        """Check a join's deck before the match does, since guessing at each misspelt name is long work."""
         live, seat = await self._enter(caller, name, to_read=True)
         match = live.as_known_to(seat)
         if match.spec.decks is not None and seat in match.awaited and not (match.game.began or match.over):

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 
 class Wait:
-    """Enter it around each wait."""
+    """Notes when the present wait began. Enter it around each wait."""
 
     def __init__(self) -> None:
         self._now = asyncio.get_running_loop().time
@@ -21,7 +21,7 @@ class Wait:
 
 @asynccontextmanager
 async def watchdog(seconds: float) -> AsyncIterator[Wait]:
-    """The block raises TimeoutError if any one wait in it lasts this long."""
+    """Limit each wait in a block. The block raises TimeoutError if any one wait in it lasts this long."""
     loop, wait = asyncio.get_running_loop(), Wait()
     timer: asyncio.TimerHandle
 

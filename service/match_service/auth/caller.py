@@ -38,5 +38,8 @@ NOBODY = Caller()
 
 
 def account_of(credential: str) -> str:
-    """A ticket works with any fingerprint and address, so those do not make another caller."""
+    """What a credential's limits are counted against.
+
+    A ticket works with any fingerprint and address, so those do not make another caller.
+    """
     return secret_hash(".".join(credential.strip().lower().split(".")[:3])).hex()

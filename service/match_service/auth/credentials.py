@@ -26,7 +26,7 @@ class Credentials:
         self._polling: asyncio.Task[None] | None = None
 
     async def identify(self, credential: str, origin: str = "") -> Caller:
-        """`origin` is where a remote call comes from."""
+        """The caller that a credential stands for. `origin` is where a remote call comes from."""
         credential = credential.strip()
         if not credential:
             return Caller(account=origin)
@@ -39,7 +39,10 @@ class Credentials:
 
     @asynccontextmanager
     async def until_revoked(self, caller: Caller) -> AsyncIterator[None]:
-        """If the caller's token is revoked, in any process, the block is cancelled and the token refused."""
+        """Tie a block to its caller's token.
+
+        If the caller's token is revoked, in any process, the block is cancelled and the token refused.
+        """
         if not caller.token_hash:
             yield
             return
@@ -99,7 +102,10 @@ class Credentials:
             ending.reschedule(0)
 
     async def _catch_up(self) -> None:
-        """Done on every use, so that a token issued or revoked by another process counts at once."""
+        """Read the tokens' changes.
+
+        Done on every use, so that a token issued or revoked by another process counts at once.
+        """
         async with self._lock:
             known, self._changes = self._changes, await asyncio.to_thread(self._tokens.changes, self._changes)
             changed = self._changes != known

@@ -20,7 +20,10 @@ logger = logging.getLogger(__name__)
 
 
 class Keyring:
-    """The current key signs new matches. A retired one goes on signing the matches that it opened."""
+    """A folder of signing keys.
+
+    The current key signs new matches. A retired one goes on signing the matches that it opened.
+    """
 
     def __init__(self, folder: Path, name: str = "server") -> None:
         self.folder = folder
@@ -31,7 +34,10 @@ class Keyring:
 
     @property
     def current(self) -> SigningKey:
-        """Made on first use, and never after one was seen. Read anew each time, to take up a rotation."""
+        """The key for new matches.
+
+        Made on first use, and never after one was seen. Read anew each time, to take up a rotation.
+        """
         if self._last is None and not self._file.exists():
             self._create()
         try:
@@ -60,7 +66,7 @@ class Keyring:
         return list(dict.fromkeys([current.public, *self.public_keys()]))
 
     def public_keys(self) -> list[bytes]:
-        """The current one first. Nothing is created."""
+        """The public keys in the folder, the current one first. Nothing is created."""
         files = [self._file, *sorted(self.folder.glob(f"{self._file.stem}-*.key"))]
         return list(dict.fromkeys(self._read(file).public for file in files if file.exists()))
 
@@ -99,7 +105,10 @@ class Keyring:
         return self._known.setdefault(key.public, key)
 
     def _create(self) -> None:
-        """It never replaces a file, so two processes that start together end up with the same key."""
+        """Put a new key in place.
+
+        It never replaces a file, so two processes that start together end up with the same key.
+        """
         with self._draft(secrets.token_bytes(32)) as draft, suppress(FileExistsError):
             try:
                 self._file.hardlink_to(draft)

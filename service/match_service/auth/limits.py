@@ -50,12 +50,18 @@ class Limiter:
             self._pay(caller.account)
 
     def admit(self, account: str, origin: str) -> None:
-        """Credentials cost nothing to make up, so those that fail share one rate for their address."""
+        """Refuse an untried credential from an address where too many have failed.
+
+        Credentials cost nothing to make up, so those that fail share one rate for their address.
+        """
         if account not in self._proven:
             self._check(_FAILURES + origin)
 
     def note_refused(self, account: str, origin: str, *, bad: bool) -> None:
-        """`bad` if it was the credential itself that was refused."""
+        """Count a refusal against an untried credential's address.
+
+        `bad` if it was the credential itself that was refused.
+        """
         if bad:
             self._proven.pop(account, None)
         if account not in self._proven:

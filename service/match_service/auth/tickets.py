@@ -20,7 +20,10 @@ _TICKET = re.compile(
 
 
 def secret_hash(secret: str) -> bytes:
-    """Tokens and seat secrets are long and random, so a plain hash is enough to keep them by."""
+    """What the store keeps of a credential.
+
+    Tokens and seat secrets are long and random, so a plain hash is enough to keep them by.
+    """
     return sha256(b"matchctl/1/credential\0" + secret.encode()).digest()
 
 
@@ -78,5 +81,8 @@ def tickets_for(match_id: str, kept: MatchSecrets, key: SigningKey, address: str
 
 
 def _secret(key: SigningKey, nonce: bytes) -> str:
-    """Derived from the signing key, since the store keeps only hashes and a retry must give the same ticket."""
+    """A ticket's secret.
+
+    Derived from the signing key, since the store keeps only hashes and a retry must give the same ticket.
+    """
     return key.derive(b"ticket" + nonce)[:16].hex()

@@ -60,7 +60,7 @@ def to_status(error: MatchError, **metadata: str) -> tuple[StatusCode, str, tupl
 
 
 def from_metadata(trailing: Iterable[tuple[str, str | bytes]]) -> MatchError | None:
-    """None for a status that the service did not write, such as a lost connection."""
+    """The error that a status carries. None for a status that the service did not write, such as a lost connection."""
     for key, value in trailing:
         if key == _DETAILS:
             status = status_pb2.Status.FromString(value)

@@ -13,7 +13,10 @@ logger = logging.getLogger(__name__)
 
 
 class Follower:
-    """Reads on from a position in the store, so a lost notification delays an entry and never loses one."""
+    """Keeps watched matches up to date.
+
+    Reads on from a position in the store, so a lost notification delays an entry and never loses one.
+    """
 
     def __init__(self, store: Store, catch_up: Callable[[LiveMatch, int | None], Awaitable[None]]) -> None:
         self._store = store

@@ -23,7 +23,10 @@ def _clock_offset() -> int:
 
 
 class Heartbeat:
-    """A heartbeat from the future was left by a clock that was ahead, and says nothing of who is running."""
+    """Finds outages from the time that servers last wrote.
+
+    A heartbeat from the future was left by a clock that was ahead, and says nothing of who is running.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -41,7 +44,10 @@ class Heartbeat:
         return since if asked - since > silence else None
 
     def note_running(self, moment: int) -> None:
-        """For this process only. That is enough while no clock runs, and spares an idle store the writes."""
+        """Count a moment as served.
+
+        For this process only. That is enough while no clock runs, and spares an idle store the writes.
+        """
         self._noted, self._offset = moment, _clock_offset()
 
     async def beat(self, moment: int) -> None:

@@ -16,7 +16,10 @@ T = TypeVar("T")
 
 
 class Lane:
-    """Each owner has one job running at most, and owners take turns, however many jobs each has waiting."""
+    """A few threads for long jobs.
+
+    Each owner has one job running at most, and owners take turns, however many jobs each has waiting.
+    """
 
     def __init__(self, name: str) -> None:
         self._threads = ThreadPoolExecutor(_THREADS, f"matchctl-{name}")
@@ -27,7 +30,10 @@ class Lane:
         self._closed = False
 
     async def run(self, owner: str, job: Callable[[], T]) -> T:
-        """If cancelled, a job that is waiting never starts. One that has started keeps its turn until it ends."""
+        """Run a job in its owner's turn.
+
+        If cancelled, a job that is waiting never starts. One that has started keeps its turn until it ends.
+        """
         with ExitStack() as waiting:
             for lock in (self._owners.setdefault(owner, asyncio.Lock()), self._free):
                 await lock.acquire()
@@ -50,7 +56,7 @@ class Lane:
         return running.result()
 
     def close(self) -> None:
-        """A job that has started is not waited for."""
+        """Stop taking jobs. A job that has started is not waited for."""
         self._closed = True
         for running in self._running:
             running.cancel()

@@ -19,7 +19,10 @@ _RECENT = 4
 
 
 class LiveMatch:
-    """Readers see committed entries only, and need no lock. The full state may be ahead while the lock is held."""
+    """A match's entries, its full state and each viewer's.
+
+    Readers see committed entries only, and need no lock. The full state may be ahead while the lock is held.
+    """
 
     def __init__(
         self, match_id: str, first: Entry, secrets: MatchSecrets, signer: Callable[[bytes], SigningKey]
@@ -57,7 +60,10 @@ class LiveMatch:
         return self._signed_match
 
     def drop_signed_match(self) -> None:
-        """After any failure the full state may hold what was never saved. It is made again on next use."""
+        """Forget the full state.
+
+        After any failure the full state may hold what was never saved. It is made again on next use.
+        """
         self._signed_match = None
 
     def give_up(self, loss: str) -> None:
@@ -138,7 +144,7 @@ class LiveMatch:
         return self._if_recent(number) or self.sealed_again(number)
 
     def sealed_again(self, number: int) -> Sealed:
-        """From the entry's bytes alone, so any thread may call it."""
+        """An entry with its sights. From the entry's bytes alone, so any thread may call it."""
         return Sealed.of(self._entry(number), len(self._first_opening.players))
 
     def size_of(self, number: int) -> int:

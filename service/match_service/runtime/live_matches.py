@@ -208,7 +208,10 @@ class LiveMatches:
         return number + 1
 
     async def _read_on(self, live: LiveMatch) -> bool:
-        """From this copy's own last entry, which shows whether the store still has all of it."""
+        """Take in the store's later entries.
+
+        From this copy's own last entry, which shows whether the store still has all of it.
+        """
         live.check_not_lost()
         stored = await asyncio.to_thread(self._store.matches.entries, live.id, live.number - 1)
         if not stored or stored.pop(0).hash != live.hash_of(live.number):
@@ -251,7 +254,7 @@ class LiveMatches:
         return live
 
     def _keep(self, loaded: LiveMatch) -> bool:
-        """False if there is no room."""
+        """Hold a match in memory. False if there is no room."""
         if loaded.id not in self._matches and len(self) >= self._capacity:
             if (idle := self._idle()) is None:
                 return False

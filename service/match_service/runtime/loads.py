@@ -19,7 +19,10 @@ class SharedLoads:
         self._loads: dict[str, asyncio.Task[LiveMatch]] = {}
 
     async def get(self, match_id: str) -> LiveMatch:
-        """The load goes on if its callers leave, so that the next one need not start it again."""
+        """Load a match once for all who ask.
+
+        The load goes on if its callers leave, so that the next one need not start it again.
+        """
         load = self._loads.get(match_id)
         if load is None:
             load = self._loads[match_id] = asyncio.create_task(self._load(match_id))

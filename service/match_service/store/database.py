@@ -25,7 +25,10 @@ def is_url(location: str) -> bool:
 
 
 class Database:
-    """At a path or a postgresql:// URL. Whatever the driver raises leaves here as a ConflictError or a StoreError."""
+    """A SQLite file or a PostgreSQL database.
+
+    Whatever the driver raises leaves here as a ConflictError or a StoreError.
+    """
 
     def __init__(self, location: str | Path) -> None:
         self.location = str(location)
@@ -36,7 +39,10 @@ class Database:
         self._is_open = False
 
     def open(self, prepare: Callable[[], None]) -> None:
-        """`prepare` is run once the tables exist, and on PostgreSQL by one process at a time."""
+        """Connect, and make the tables.
+
+        `prepare` is run once the tables exist, and on PostgreSQL by one process at a time.
+        """
 
         def opened(events: Events) -> None:
             self._events = events
@@ -61,7 +67,10 @@ class Database:
         self.listening = self._events.listening
 
     def close(self) -> None:
-        """A cancelled task's query runs on in its thread, and SQLite crashes if it is closed under one."""
+        """Close once every query has ended.
+
+        A cancelled task's query runs on in its thread, and SQLite crashes if it is closed under one.
+        """
         with self._use:
             self._closed = True
             if not self._use.wait_for(lambda: not self._calls, CLOSE_SECONDS):
@@ -84,7 +93,7 @@ class Database:
             return [cast(Record, record).message for record in self._events.events.get(stream, gt=after)]
 
     def append(self, records: Sequence[Record], summaries: Sequence[MatchSummary] = ()) -> None:
-        """The records and the projection's rows, in one transaction."""
+        """Save the records and the projection's rows, in one transaction."""
         follows = [None if one.follows is None else one.follows.SerializeToString() for one in records]
         with self._in_use():
             self._events.events.put(records, follows=follows, summaries=summaries)

@@ -22,7 +22,7 @@ def no_such_match(name: str) -> MatchError:
 
 
 def not_stored(match_id: str) -> MatchError:
-    """For a whole id, which may be from a ticket that was once good."""
+    """The error for a whole id, which may be from a ticket that was once good."""
     return MatchError(
         Reason.REASON_NOT_FOUND,
         f"{no_such_match(match_id).message} A ticket for it is for another store, or this one has gone back to"

@@ -22,7 +22,7 @@ class Events(Application[str], ABC):
     poll_seconds: ClassVar[float]
 
     def __init_subclass__(cls) -> None:
-        """The library would rename the application after each subclass."""
+        """Keep the application's name. The library would rename the application after each subclass."""
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
         # The library would let the process's environment redirect the store.
@@ -37,7 +37,7 @@ class Events(Application[str], ABC):
 
     @abstractmethod
     def recover(self) -> None:
-        """Called after any failure."""
+        """Make ready for the next call, after any failure."""
 
     @abstractmethod
     def interrupt(self) -> None:

@@ -30,7 +30,10 @@ class Place(NamedTuple):
 
 
 class Index(ABC):
-    """A match's row is written in the same transaction as its entries, and can be rebuilt from them."""
+    """The projection of matches.
+
+    A match's row is written in the same transaction as its entries, and can be rebuilt from them.
+    """
 
     events_table_name: str
     # The column that orders all events, and the types of a counting key and of bytes.
@@ -125,7 +128,7 @@ class Index(ABC):
         return int(self.query("SELECT COALESCE(MAX(time), 0) FROM match_heartbeat")[0][0])
 
     def beat(self, time: int, future: int) -> None:
-        """A later heartbeat stands, unless it is beyond `future`."""
+        """Record that a server runs. A later heartbeat stands, unless it is beyond `future`."""
         with self.writing() as execute:
             execute(
                 "INSERT INTO match_heartbeat VALUES (1, ?)"

@@ -70,11 +70,11 @@ class MatchRepository:
         return entries
 
     def entries(self, match_id: str, after: int = 0) -> list[Entry]:
-        """Empty for a match that is not stored."""
+        """A log after some entry. Empty for a match that is not stored."""
         return self._database.read(MATCH_STREAM + match_id, after)
 
     def secrets(self, match_id: str) -> MatchSecrets:
-        """Empty for an imported match."""
+        """A match's seeds and ticket locks. Empty for an imported match."""
         stored: list[MatchSecrets] = self._database.read(SECRETS_STREAM + match_id)
         return stored[-1] if stored else MatchSecrets()
 
@@ -85,7 +85,7 @@ class MatchRepository:
         return command_key if self.entries(command_key) else ""
 
     def command_keys(self) -> dict[str, str]:
-        """By the id of the match that each made."""
+        """The keys of commands, by the id of the match that each made."""
         with self._database.index() as index:
             keys = index.streams(COMMAND_STREAM)
         return {self.made_by(key): key for key in keys}
@@ -99,7 +99,7 @@ class MatchRepository:
         self._database.append(records, [change.summary for change in changes if change.summary is not None])
 
     def ids(self) -> list[str]:
-        """Oldest first."""
+        """Every match's id, oldest first."""
         with self._database.index() as index:
             return index.streams(MATCH_STREAM)
 
@@ -108,7 +108,10 @@ class MatchRepository:
             return index.ids_starting(prefix, limit)
 
     def summary(self, match_id: str) -> MatchSummary | None:
-        """Read without the log. Its count of entries may lag in mid-play. None if the log has no sound summary."""
+        """A match's summary, read without the log.
+
+        Its count of entries may lag in mid-play. None if the log has no sound summary.
+        """
         with self._database.index() as index:
             summary = index.summary(match_id)
         return summary if summary is not None and summary.game else None

@@ -45,7 +45,10 @@ logging.getLogger("psycopg").setLevel(logging.ERROR)
 
 
 class _Recorder(PostgresApplicationRecorder, Index):
-    """Reads and writes are tried once, where the library tries ten times. A client retries by command id."""
+    """The table of events.
+
+    Reads and writes are tried once, where the library tries ten times. A client retries by command id.
+    """
 
     position_column, serial_type, bytes_type, bytewise = "notification_id", "BIGSERIAL", "BYTEA", '"C"'
 
@@ -129,7 +132,10 @@ class PostgresEvents(Events):
         return self._recorder
 
     def recover(self) -> None:
-        """After a restart every pooled connection is dead, and each would fail a request of its own."""
+        """Replace dead connections.
+
+        After a restart every pooled connection is dead, and each would fail a request of its own.
+        """
         self._pool.check()
 
     def interrupt(self) -> None:

@@ -56,7 +56,7 @@ class Connections:
         return f"postgresql://{host}{port}/{str(parameters.get('dbname', '')).rpartition('@')[2]}"
 
     def connect(self) -> psycopg.Connection[Any]:
-        """Outside the pool."""
+        """A connection outside the pool."""
         return psycopg.connect(**self._parameters, autocommit=True)
 
     def codec(self, connection: psycopg.Connection[Any]) -> str:

@@ -56,7 +56,7 @@ class _Recorder(SQLiteApplicationRecorder, Index):
         self._file.saved_up_to = position
 
     def _append(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], earlier: Sequence[bytes | None]) -> int:
-        """Returns the last event's position."""
+        """Insert events, and return the last one's position."""
         # Many rows a statement. For each statement, and each row read, this thread must win the GIL back.
         table = self.events_table_name
         before = f"SELECT state FROM {table} WHERE originator_id = column1 AND originator_version = column2 - 1"
@@ -77,7 +77,7 @@ class _Recorder(SQLiteApplicationRecorder, Index):
         return int(c.lastrowid)
 
     def places_from(self, position: int) -> list[Place]:
-        """In one row, for the same reason."""
+        """The places from a position on. They come in one row, since this thread must win the GIL back for each."""
         place = f"json_array(rowid, originator_id, originator_version, hex(substr(state, -{ENDING_BYTES})))"
         statement = f"SELECT json_group_array({place}) FROM {self.events_table_name} WHERE rowid >= ?"
         rows = json.loads(self.query(statement, position)[0][0])

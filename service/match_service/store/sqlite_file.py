@@ -54,12 +54,15 @@ class SqliteFile:
             )
 
     def check_not_lost(self) -> None:
-        """Costs nothing unless the file was lost when it was last looked for."""
+        """Raise if the file is known to be gone. Costs nothing unless the file was lost when it was last looked for."""
         if self._lost:
             self.check_in_place()
 
     def check_in_place(self) -> None:
-        """SQLite goes on reading and writing a file that has been deleted or replaced."""
+        """Raise unless the path still leads to the open file.
+
+        SQLite goes on reading and writing a file that has been deleted or replaced.
+        """
         self._lost = lost = self._written_over or not self._is_in_place()
         if lost:
             raise StoreError(

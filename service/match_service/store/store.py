@@ -17,7 +17,10 @@ STORE_VERSION = 1
 
 
 class Store:
-    """Every method, and those of the repositories, blocks and may be called from any thread."""
+    """The repositories on one database.
+
+    Every method, and those of the repositories, blocks and may be called from any thread.
+    """
 
     identity: StoreCreated
 

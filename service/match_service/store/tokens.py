@@ -12,7 +12,10 @@ class TokenRepository:
         self._database = database
 
     def changes(self, known: Sequence[TokensChanged] = ()) -> list[TokensChanged]:
-        """All of them. Those that are `known` from an earlier call are not read again, if the store still has them."""
+        """Every issue and revocation.
+
+        Those that are `known` from an earlier call are not read again, if the store still has them.
+        """
         # A token is random, so a store that has the last issue in its place has all that came before it.
         kept = next((index for index in reversed(range(len(known))) if known[index].issued), 0)
         rest = self._database.read(TOKENS_STREAM, kept)

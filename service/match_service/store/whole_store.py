@@ -36,7 +36,7 @@ def is_store_file(path: Path) -> bool:
 
 
 def write_store_file(store: Store, path: Path, progress: Progress) -> int:
-    """Returns the number of matches. The file must be new."""
+    """Write a store to a new file, and return the number of matches."""
     ids, keys = store.matches.ids(), store.matches.command_keys()
     opened = os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600)
     with os.fdopen(opened, "wb") as file, progress(len(ids)) as advance:
@@ -65,7 +65,10 @@ def write_store_file(store: Store, path: Path, progress: Progress) -> int:
 
 
 def read_store_file(path: Path, store: Store, progress: Progress) -> int:
-    """All of the file is audited before any of it is written. Running it again finishes an interrupted move."""
+    """Move a file's matches and tokens into a store.
+
+    All of the file is audited before any of it is written. Running it again finishes an interrupted move.
+    """
     identity = next(_parts(path)).identity
     if identity.store_id != store.identity.store_id and (store.matches.ids() or store.tokens.changes()):
         raise bad_request(f"{path} is a whole store, and can only go into an empty one.")

@@ -15,7 +15,7 @@ _BEGINNING = '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta n
 
 
 def tag(name: str, *children: Element | str | None, **attributes: str) -> Element:
-    """`name` may end in classes, as in "p.note". None is left out."""
+    """An element, with its text escaped. `name` may end in classes, as in "p.note". None is left out."""
     name, *classes = name.split(".")
     element = Element(name, attributes | ({"class": " ".join(classes)} if classes else {}))
     for child in children:
@@ -37,7 +37,7 @@ def asset(*names: str) -> str:
 
 
 def document(title: str, style: str, body: str, script: str = "") -> str:
-    """The policy allows this very style and script, and nothing else."""
+    """A whole page. The policy allows this very style and script, and nothing else."""
     policy = [
         "default-src 'none'",
         f"style-src {_source(style)}",
@@ -63,7 +63,10 @@ def _source(text: str) -> str:
 
 
 def check_target(path: Path) -> None:
-    """Called before the work too, so that a wrong name costs no long audit and records no look."""
+    """Refuse a file that a page must not go into.
+
+    Called before the work too, so that a wrong name costs no long audit and records no look.
+    """
     if path.is_dir():
         raise bad_request(f"{path} is a folder. Give --html a file's name, such as {path / 'match.html'}.")
     if path.is_file() and path.stat().st_size:

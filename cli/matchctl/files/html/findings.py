@@ -94,12 +94,15 @@ _KEY_SOURCES = {
 
 
 def sentence(clause: str) -> str:
-    """A clause that is already a sentence may begin with a file's name, and is left as it is."""
+    """A clause as a sentence.
+
+    A clause that is already a sentence may begin with a file's name, and is left as it is.
+    """
     return clause if clause.endswith(".") else f"{clause[:1].upper()}{clause[1:]}."
 
 
 def when(time: Timestamp) -> str:
-    """Empty for a time that no calendar has, which an altered log can hold."""
+    """A time in words. Empty for a time that no calendar has, which an altered log can hold."""
     try:
         return f"{time.ToDatetime():%Y-%m-%d %H:%M:%S} UTC"
     except (ValueError, OverflowError):
@@ -116,13 +119,13 @@ def badge(finding: Finding) -> Element:
 
 
 def caveat_count(finding: Finding) -> str:
-    """To stand beside the badge, which would otherwise say more than was proved."""
+    """How many caveats there are, to stand beside the badge, which would otherwise say more than was proved."""
     count = len(finding.report.caveats) if finding.report else 0
     return f"with {counted(count, 'caveat')}" if count else ""
 
 
 def verdict(finding: Finding) -> Element:
-    """Names no card, draw or count but those of entries, so that any viewer may read it."""
+    """The verdict in words. Names no card, draw or count but those of entries, so that any viewer may read it."""
     word, report = finding.verdict, finding.report
     told = [finding.error] if report is None else [_extent(report)]
     if report is not None and word != "faulty":

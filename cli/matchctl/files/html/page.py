@@ -29,7 +29,7 @@ class Page:
 
 
 def replay_page(views: Mapping[int | None, Sequence[Sight]], finding: Finding) -> Page:
-    """`views` has the sights of each viewer to offer, the first to open with. None is the full view."""
+    """A match's page. `views` has the sights of each viewer to offer, the first to open with. None is the full view."""
     pool = Pool()
     by_viewer = {viewer: view_data(pool, sights) for viewer, sights in views.items()}
     first = next(iter(by_viewer.values()))
@@ -74,12 +74,18 @@ def _facts(match: Match) -> list[str]:
 
 
 def _offers_forks(match: Match) -> int:
-    """The id goes into a command for the reader to copy, and a log can be anyone's."""
+    """Whether the page may suggest a fork.
+
+    The id goes into a command for the reader to copy, and a log can be anyone's.
+    """
     return int(match.id.isalnum())
 
 
 def _audit(finding: Finding, entries: int, *, in_full: bool) -> Element:
-    """A fault's words, and even the counts of draws and events, can tell of what a viewer did not see."""
+    """The audit's part of the page.
+
+    A fault's words, and even the counts of draws and events, can tell of what a viewer did not see.
+    """
     report = finding.report
     if report is None:
         why = finding.error if in_full else "The log could not be audited from where this page was made."

@@ -8,7 +8,10 @@ Value: TypeAlias = "str | float | tuple[Value, ...]"
 
 
 class Pool:
-    """In `items`, a tuple is the list of its members' places, all of which come before it."""
+    """Distinct values, each stored once.
+
+    In `items`, a tuple is the list of its members' places, all of which come before it.
+    """
 
     def __init__(self) -> None:
         self.items: list[str | float | list[int]] = []

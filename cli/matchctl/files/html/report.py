@@ -36,7 +36,7 @@ _LIMITS = (
 
 
 def audit_report(audited: Sequence[tuple[str, Finding]], on_the_whole: Sequence[Remark] = ()) -> str:
-    """`audited` pairs each finding with the name that its log was asked for by."""
+    """The report's page. `audited` pairs each finding with the name that its log was asked for by."""
     if len(audited) == 1:
         name, finding = audited[0]
         title = f"Audit report: {_title(name, finding)}"
