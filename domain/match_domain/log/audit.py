@@ -9,7 +9,7 @@ from match_api.v1.log_pb2 import Entry, Event
 from match_domain.engine.chance import Chance, Drawn, DrawNotRecordedError, RecordedChance
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.authorship import check_authorship
-from match_domain.log.caveats import UNKNOWN_KEY, add_own_caveats, remove_caveat
+from match_domain.log.caveats import UNKNOWN_KEY, add_caveat, add_own_caveats, remove_caveat
 from match_domain.log.chain import BrokenChainError, Chain
 from match_domain.log.dice import SEED_BYTES, SeededChance, commitment
 from match_domain.log.findings import check_named
@@ -89,7 +89,9 @@ def add_receipts(
         if fault := receipts_fault(receipts, links, sound, key_is_known=key_is_known):
             blame(report, fault)
         elif not report.HasField("fault"):
-            report.checks[-1].detail += "".join(f"; {words}" for words in overtaken_actions(receipts, sound))
+            for words in overtaken_actions(receipts, sound):
+                report.checks[-1].detail += f"; {words}"
+                add_caveat(report, "action_overtaken", f"By the server's own signature, {words}.")
 
 
 def blame(report: AuditReport, fault: Fault) -> None:

@@ -169,8 +169,8 @@ def test_i_countered_in_time(dispute, server):
     assert "not as the server signed it" in match.audit(log, "--receipts", path, code=2)
     refused.refusal.signature = match.key.sign(refusal_to_sign(refused.refusal))
     rewrite_receipts(path, [*(Receipt(update=update) for update in kept.updates), Receipt(refused=refused)])
-    said = match.audit(log, "--receipts", path, code=0)["checks"][-1]["detail"]
-    assert f"arrived in time, but entry {timeout.number} was committed first" in said
+    caveats = {one["kind"]: one["text"] for one in match.audit(log, "--receipts", path, code=0)["caveats"]}
+    assert f"arrived in time, but entry {timeout.number} was committed first" in caveats["action_overtaken"]
 
     # Had it refused the action while nothing stood in its way, it would stand convicted.
     refused.refusal.entry, refused.refusal.entry_hash = timeout.number - 1, log[timeout.number - 2].hash
