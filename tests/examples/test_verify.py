@@ -224,6 +224,18 @@ def test_a_seat_that_is_out_gives_no_entropy(verify, how):
     verify(entries, code=0)
 
 
+@pytest.mark.parametrize("seated", [False, True])
+def test_a_removed_seat_is_out_though_it_signed_nothing(verify, seated):
+    played = KeyedMatch.of("friends", seats=4)
+    if seated:
+        played.seat_all()
+    played.rule(remove={"seat": 2})
+    at = played.match.number
+    entries = played.finish()
+    verify(entries, code=0)
+    verify(fork(entries, at).finish(), code=0)
+
+
 def test_layout_and_encoding_do_not_matter(verify):
     values = map(json.loads, log_text(good()).splitlines())
     text = "\n".join(json.dumps(value, indent=2, sort_keys=True) for value in values).replace("\n", "\r\n")

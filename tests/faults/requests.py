@@ -21,6 +21,7 @@ _RULINGS = (
     {"result": {"winners": [1], "voided": [2]}},
     {"rewind": {"at": 1}},
     {"reseat": {"seat": 2}},
+    {"remove": {"seat": 2}},
 )
 
 

@@ -10,7 +10,7 @@ from match_api.v1.service_pb2 import MatchSummary
 from match_domain.engine.errors import bad_request
 from match_domain.review.standings import BYE, BYE_NAMES, is_void, outcome_for, surplus_byes
 from match_domain.review.summaries import ending_word, outcome, overruled, status_word
-from match_domain.scenes.parts import counted
+from match_domain.scenes.parts import counted, listed
 from matchctl.client.selection import matches_that_count
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
@@ -76,7 +76,7 @@ def _print(out: Output, matches: Sequence[MatchSummary], table: Sequence[Results
     unfinished = [match for match in matches if not match.HasField("result")]
     out.columns(
         [
-            (match.id[:8], where(match), " v ".join(match.players), _verdict(match) + _overruling(match))
+            (match.id[:8], where(match), " v ".join(match.players), _verdict(match) + _rulings(match))
             for match in matches
             if not is_void(match)
         ],
@@ -93,6 +93,11 @@ def _print(out: Output, matches: Sequence[MatchSummary], table: Sequence[Results
         out.say(
             (f"Unfinished, and not in the standings: {counted(len(unfinished), 'match', 'matches')} ({ids}).", "bold")
         )
+
+
+def _rulings(match: MatchSummary) -> str:
+    removed = listed([match.players[seat - 1] for seat in match.removed_seats])
+    return f", {removed} removed" * bool(removed) + _overruling(match)
 
 
 def _overruling(match: MatchSummary) -> str:

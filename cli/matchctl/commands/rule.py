@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from match_api.v1.log_pb2 import AddTime, Note, Pause, Release, Reseat, Resume, Rewind, Ruling
+from match_api.v1.log_pb2 import AddTime, Note, Pause, Release, Remove, Reseat, Resume, Rewind, Ruling
 from match_api.v1.service_pb2 import RuleResponse
 from match_domain.engine.errors import bad_request
 from match_domain.match.rulings import MAX_ADDED_SECONDS
@@ -136,6 +136,24 @@ def reseat(
     _rule(CommandContext(store, server, as_json), match, labels, reason, ruling, address=address)
 
 
+@command.command()
+def remove(
+    reason: Why,
+    seat: Annotated[str, typer.Option(metavar="SEAT", help="A number or a name.")],
+    match: Match = "",
+    labels: Table = None,
+    as_json: flags.Json = False,
+    store: flags.StoreFlag = "",
+    server: flags.Server = "",
+) -> None:
+    """Take one seat out of a match of three or four. It loses, and the rest play on."""
+
+    def ruling(players: Sequence[str]) -> Ruling:
+        return Ruling(remove=Remove(seat=find_seat(players, seat)))
+
+    _rule(CommandContext(store, server, as_json), match, labels, reason, ruling)
+
+
 def _rule(
     context: CommandContext,
     name: str,
@@ -170,7 +188,7 @@ def _print_ruling(out: Output, ruling: Ruling, ruled: RuleResponse) -> None:
         record["fork"] = summary_record(ruled.fork)
     out.record(record)
     out.say(f"Entry {ruled.entry} of {match.id} {tell_ruling(match.players, ruling)}")
-    if ruling.HasField("result"):
+    if ruling.HasField("result") or (ruling.HasField("remove") and match.HasField("result")):
         out.say((tell_result(match.game, match.players, match.result), "bold"))
     elif ruling.HasField("reseat"):
         out.columns([(match.players[ruling.reseat.seat - 1], ruled.tickets[0])], indent=2)

@@ -25,6 +25,8 @@ def summary_record(summary: MatchSummary) -> dict[str, object]:
         record["rewind_of"] = summary.rewind_of
     if summary.superseded_by:
         record["superseded_by"] = summary.superseded_by
+    if summary.removed_seats:
+        record["removed"] = list(summary.removed_seats)
     if summary.held:
         record["held"] = True
     if summary.HasField("overruled_result"):

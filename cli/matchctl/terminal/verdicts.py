@@ -4,6 +4,7 @@ from match_api.v1.audit_pb2 import AuditReport, CheckStatus
 from match_api.v1.log_pb2 import Cause
 from match_domain.log.caveats import UNKNOWN_KEY, has_caveat
 from match_domain.log.findings import CLEAN, UNREADABLE, Remark, verdict_word
+from match_domain.match.removal import as_made
 from match_domain.review.outcomes import cause_of, remarks, tell_in_full, tell_outcome
 from matchctl.terminal.output import Output, Span
 
@@ -61,10 +62,11 @@ def report_record(report: AuditReport, key_known_from: str) -> dict[str, object]
 
 
 def _intervention(report: AuditReport, cause: Cause) -> dict[str, object]:
+    ruling = as_made(cause.ruling)
     return {
-        "kind": cause.ruling.WhichOneof("kind") or cause.WhichOneof("kind"),
-        "organiser": cause.ruling.organiser or cause.look.organiser or None,
-        "reason": cause.ruling.reason or None,
+        "kind": ruling.WhichOneof("kind") or cause.WhichOneof("kind"),
+        "organiser": ruling.organiser or cause.look.organiser or None,
+        "reason": ruling.reason or None,
         "text": tell_in_full(report, cause),
     }
 

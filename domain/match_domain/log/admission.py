@@ -95,7 +95,9 @@ def _limit_passed(in_all: int, interventions: int, openings: int) -> str:
 def _leads_to_the_end(cause: Cause, over: bool) -> bool:
     """Whether a cause helps to end a match. None of these can be repeated on a full log."""
     ruling = cause.ruling.WhichOneof("kind")
-    return cause.HasField("resignation") or ruling in ("resume", "release") or (ruling == "result" and not over)
+    return (
+        cause.HasField("resignation") or ruling in ("resume", "release", "remove") or (ruling == "result" and not over)
+    )
 
 
 def _megabytes(size: int) -> str:

@@ -35,6 +35,9 @@ def cause_to_sign(match: Match, hashes: Sequence[bytes], cause: Cause) -> bytes 
 def check_authorship(match: Match, hashes: Sequence[bytes], cause: Cause) -> None:
     """Refuse a cause that its seat's key did not sign. `hashes` are those of the entries so far."""
     kind = cause.WhichOneof("kind")
+    if cause.seat in match.removed & match.resigned:
+        # Its cause is refused whoever signed it, and the match says so more helpfully.
+        return
     if kind == "join":
         key = cause.join.public_key
     else:

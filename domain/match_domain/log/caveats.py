@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from match_api.v1.audit_pb2 import AuditReport, Caveat
 from match_api.v1.games_pb2 import Ending
+from match_domain.match.removal import removed_by
 from match_domain.match.rulings import LOCAL_ORGANISER
 from match_domain.scenes.parts import listed
 
@@ -49,6 +50,11 @@ def _of_seats(report: AuditReport) -> Iterator[tuple[str, str]]:
                 "reseated",
                 f"The log does not show that it was {name} who took the seat after entry {holder.reseated_at}.",
             )
+    if removed := [seat for sight in report.interventions if (seat := removed_by(sight.cause.ruling))]:
+        yield (
+            "removed_by_ruling",
+            f"An organiser removed {_names(report, removed)}, which does not follow from the play.",
+        )
 
 
 def _of_forks(report: AuditReport) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 from match_api.v1.audit_pb2 import SeatHolder
 from match_api.v1.log_pb2 import Entry
+from match_domain.match.removal import removed_by
 
 
 class Holders:
@@ -11,10 +12,15 @@ class Holders:
         self._keys: dict[int, bytes] = {}
         # The entry at which a seat got a new ticket that nobody has used yet.
         self._reseated: dict[int, int] = {}
+        self._removing = 0
 
     def note(self, entry: Entry) -> None:
         """Take in a sound entry."""
         cause, seat = entry.cause, entry.cause.seat
+        if seat and seat == self._removing and not (cause.HasField("action") or cause.signature):
+            # The server's own steps to carry out a removal, which has a caveat of its own.
+            return
+        self._removing = removed_by(cause.ruling)
         if not seat:
             for ruling in (cause.ruling, *(act.ruling for act in cause.opening.parent.set_aside)):
                 if ruling.HasField("reseat"):

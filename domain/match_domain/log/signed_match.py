@@ -5,7 +5,7 @@ from copy import deepcopy
 
 from match_api.v1.log_pb2 import Cause, Entry, Opening, Parent, Reveal, Ruling, SetAside
 from match_domain.engine.chance import Drawn
-from match_domain.engine.errors import MatchError, Reason
+from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.engine.game import Emitted
 from match_domain.log.authorship import check_authorship
 from match_domain.log.chain import SALT_BYTES, Chain, Sealed
@@ -14,6 +14,8 @@ from match_domain.log.keys import SigningKey
 from match_domain.log.replay import applying, check_entry_number, reveal_of
 from match_domain.match.envelopes import put
 from match_domain.match.match import Match
+from match_domain.match.removal import MARK, as_logged, causes_to_remove, removed_by
+from match_domain.match.rulings import check_ruling
 
 
 def write_outcome(entry: Entry, draws: Iterable[Drawn], events: Iterable[Emitted]) -> None:
@@ -111,15 +113,26 @@ class SignedMatch:
         return sealed
 
     def record(self, cause: Cause, now: int) -> list[Sealed]:
-        """The entry for a cause, and the reveal if that is now due. A refusal changes nothing."""
+        """The entries for a cause, and the reveal if that is now due. A refusal changes nothing."""
         check_authorship(self.match, self.chain.hashes, cause)
-        written, match = [self._write(cause, now)], self.match
+        written, match = [self._write(one, now) for one in self._causes_for(cause)], self.match
         if match.result is not None and not match.era.held and not match.released:
             written.append(self._write(self.reveal(), now))
         return written
 
     def reveal(self) -> Cause:
         return Cause(reveal=Reveal(seeds=self.seeds[: len(self.match.eras)]))
+
+    def _causes_for(self, cause: Cause) -> list[Cause]:
+        """Only a removal takes more than one entry."""
+        match, ruling = self.match, cause.ruling
+        if removed_by(ruling):
+            raise bad_request(f'The words "{MARK}" start the reason of a removal only. Remove the seat, or reword it.')
+        if not ruling.HasField("remove"):
+            return [cause]
+        check_ruling(match, ruling)
+        others = match.game.contenders() - match.resigned - {ruling.remove.seat}
+        return [as_logged(cause), *causes_to_remove(ruling, others, has_joined=ruling.remove.seat in match.era.entropy)]
 
     @classmethod
     def _branch(

@@ -47,6 +47,8 @@ def check_cause(match: MatchState, cause: Cause, time: Timestamp) -> Message | N
             since = milliseconds(cause.outage.since)
             if since < 0 or not any(match.clocks.lost_since(since, milliseconds(time)).values()):
                 raise bad_request("No clock ran during this outage.")
+        case "ruling" if cause.ruling.HasField("remove"):
+            raise bad_request("A log holds a removal as a reseat and a resignation.")
         case "ruling":
             check_ruling(match, cause.ruling)
         case "look":

@@ -12,6 +12,7 @@ from match_domain.engine.game import Emitted
 from match_domain.match.checks import check_cause
 from match_domain.match.clocks import TIMEOUTS_TO_FORFEIT, Clocks, milliseconds
 from match_domain.match.envelopes import unwrap
+from match_domain.match.removal import removed_by
 from match_domain.match.rulings import ruled_result
 from match_domain.match.state import Era, MatchState, OpenDecision
 
@@ -108,6 +109,8 @@ class Match(MatchState):
         dice_era = self.era.dice_era if opening.parent.same_dice else len(self.eras)
         clocks = Clocks(opening.clock_seconds * 1000)
         self.eras.append(Era(opening, self.number, self.time, dice_era, clocks, opening.hold))
+        # A fork may cut a removal short.
+        self.removed &= self.resigned
         self.decisions = {}
 
     def _join(self, seat: int, join: Join) -> None:
@@ -140,6 +143,8 @@ class Match(MatchState):
                 era.superseded_by, era.held = ruling.rewind.fork_id, False
             case "reseat":
                 era.keys.pop(ruling.reseat.seat, None)
+                if removed := removed_by(ruling):
+                    self.removed.add(removed)
             case "release":
                 era.held = False
 

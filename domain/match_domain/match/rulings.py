@@ -6,19 +6,20 @@ from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.engine.text import check_name
 from match_domain.match.envelopes import has_unknown_fields
 from match_domain.match.opening import MATCH_ID
+from match_domain.match.removal import MARK
 from match_domain.match.state import MatchState
 
 # The name on a ruling that is made on a local store, unless its maker gives another.
 LOCAL_ORGANISER = "local organiser"
 MAX_REASON = 500
 MAX_ADDED_SECONDS = 24 * 3600
-_NEED_PLAY_TO_COME = ("pause", "resume", "add_time", "rewind")
+_NEED_PLAY_TO_COME = ("pause", "resume", "add_time", "rewind", "remove")
 
 
 def check_ruling(match: MatchState, ruling: Ruling) -> None:
     kind = ruling.WhichOneof("kind")
     if kind is None or has_unknown_fields(ruling):
-        raise bad_request("A ruling is a pause, resume, add_time, note, result, rewind, reseat or release.")
+        raise bad_request("A ruling is a pause, resume, add_time, note, result, rewind, reseat, remove or release.")
     check_name("An organiser's name", ruling.organiser)
     if not ruling.reason.strip() or len(ruling.reason) > MAX_REASON:
         raise bad_request(f"A ruling needs a reason of 1 to {MAX_REASON} characters, not {len(ruling.reason.strip())}.")
@@ -42,6 +43,8 @@ def check_ruling(match: MatchState, ruling: Ruling) -> None:
             _check_rewind(match, ruling.rewind)
         case "reseat":
             _check_seat(match, ruling.reseat.seat)
+        case "remove":
+            _check_removal(match, ruling)
 
 
 def ruled_result(result: Result) -> MatchEnded:
@@ -69,6 +72,17 @@ def _check_result(match: MatchState, result: Result) -> None:
         _check_seat(match, seat)
     if len(set(named)) < len(named):
         raise bad_request("A result gives each seat one of win, loss, draw and void, and this one names a seat twice.")
+
+
+def _check_removal(match: MatchState, ruling: Ruling) -> None:
+    seat, longest = ruling.remove.seat, MAX_REASON - len(MARK)
+    _check_seat(match, seat)
+    if len(ruling.reason) > longest:
+        raise bad_request(f"A removal needs a reason of 1 to {longest} characters, not {len(ruling.reason)}.")
+    if match.setup.seats < 3:
+        raise _impossible("With two seats nobody is left to play on. Rule on the result, with a loss for that seat.")
+    if seat in match.resigned:
+        raise _impossible(f"Seat {seat} has already left the match.")
 
 
 def _check_rewind(match: MatchState, rewind: Rewind) -> None:

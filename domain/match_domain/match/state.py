@@ -52,8 +52,9 @@ class MatchState:
         self.time = Timestamp()
         self.draws = 0
         self.eras: list[Era] = []
-        # By their own word, or on time.
+        # By their own word, on time, or by a ruling.
         self.resigned = self.game.resigned
+        self.removed: set[int] = set()
         self.overruled_result: MatchEnded | None = None
         self.decisions: dict[int, OpenDecision] = {}
         # The id of each seat's latest decision, open or not.
@@ -125,6 +126,7 @@ class MatchState:
             what_if=not all(later.opening.parent.rewind_of for later in self.eras[1:]),
             rewind_of=era.opening.parent.rewind_of,
             superseded_by=era.superseded_by,
+            removed_seats=sorted(self.removed),
             held=era.held,
             released=self.released,
             next_deadline=None if due is None else timestamp(due),

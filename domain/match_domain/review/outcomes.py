@@ -8,6 +8,7 @@ from match_api.v1.log_pb2 import Cause, Parent, Ruling, SetAside
 from match_domain.games import GAMES, scene_class
 from match_domain.log.audit import NO_MOVE
 from match_domain.match.match import Match
+from match_domain.match.removal import as_made
 from match_domain.match.rulings import ruled_result
 from match_domain.scenes.parts import counted, listed
 
@@ -109,6 +110,7 @@ def _player(players: Sequence[str], seat: int) -> str:
 
 def tell_ruling(players: Sequence[str], ruling: Ruling) -> str:
     """A sentence without its subject."""
+    ruling = as_made(ruling)
     match ruling.WhichOneof("kind"):
         case "pause":
             act = "pauses the match"
@@ -123,6 +125,8 @@ def tell_ruling(players: Sequence[str], ruling: Ruling) -> str:
             act = f"rewinds the match to entry {ruling.rewind.at}, to go on as {ruling.rewind.fork_id}"
         case "reseat":
             act = f"gives {_player(players, ruling.reseat.seat)} a new ticket"
+        case "remove":
+            act = f"removes {_player(players, ruling.remove.seat)} from the match"
         case "release":
             act = "lifts the hold on the log"
         case _:

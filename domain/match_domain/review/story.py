@@ -66,8 +66,12 @@ class Narrator:
                 yield Line(f"Fork {match.id} leaves {parent.match_id} here, with {dice}.", Weight.KEY)
             case "opening":
                 yield Line(f"The match opens for {listed(match.players)}. The server commits to its seed.")
+            case "join" if cause.seat in match.removed:
+                yield Line(f"The server takes over {who}'s seat.", Weight.STEP)
             case "join":
                 yield Line(f"{who} joins.")
+            case "resignation" if cause.seat in match.removed:
+                yield Line(f"{who} leaves by that ruling.")
             case "resignation":
                 yield Line(f"{who} resigns.", Weight.KEY)
             case "timeout" if cause.seat in match.resigned:

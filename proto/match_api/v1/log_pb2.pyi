@@ -533,6 +533,7 @@ class Ruling(_message.Message):
     REWIND_FIELD_NUMBER: _builtins.int
     RESEAT_FIELD_NUMBER: _builtins.int
     RELEASE_FIELD_NUMBER: _builtins.int
+    REMOVE_FIELD_NUMBER: _builtins.int
     organiser: _builtins.str
     """The name on the organiser's token. The server fills it in."""
     reason: _builtins.str
@@ -553,6 +554,8 @@ class Ruling(_message.Message):
     def reseat(self) -> Global___Reseat: ...
     @_builtins.property
     def release(self) -> Global___Release: ...
+    @_builtins.property
+    def remove(self) -> Global___Remove: ...
     def __init__(
         self,
         *,
@@ -566,12 +569,13 @@ class Ruling(_message.Message):
         rewind: Global___Rewind | None = ...,
         reseat: Global___Reseat | None = ...,
         release: Global___Release | None = ...,
+        remove: Global___Remove | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "kind", b"kind", "note", b"note", "pause", b"pause", "release", b"release", "reseat", b"reseat", "result", b"result", "resume", b"resume", "rewind", b"rewind"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "kind", b"kind", "note", b"note", "pause", b"pause", "release", b"release", "remove", b"remove", "reseat", b"reseat", "result", b"result", "resume", b"resume", "rewind", b"rewind"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "kind", b"kind", "note", b"note", "organiser", b"organiser", "pause", b"pause", "reason", b"reason", "release", b"release", "reseat", b"reseat", "result", b"result", "resume", b"resume", "rewind", b"rewind"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "kind", b"kind", "note", b"note", "organiser", b"organiser", "pause", b"pause", "reason", b"reason", "release", b"release", "remove", b"remove", "reseat", b"reseat", "result", b"result", "resume", b"resume", "rewind", b"rewind"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["pause", "resume", "add_time", "note", "result", "rewind", "reseat", "release"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["pause", "resume", "add_time", "note", "result", "rewind", "reseat", "release", "remove"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -737,6 +741,30 @@ class Reseat(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Reseat: _TypeAlias = Reseat  # noqa: Y015
+
+@_typing.final
+class Remove(_message.Message):
+    """Takes one seat out of a match of three or more. It is for requests only: a log holds it as a Reseat whose reason starts
+    with "Removed from the match: ", and then the seat's resignation, which the server writes.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Remove: _TypeAlias = Remove  # noqa: Y015
 
 @_typing.final
 class Release(_message.Message):

@@ -205,6 +205,7 @@ class MatchSummary(_message.Message):
     NEXT_DEADLINE_FIELD_NUMBER: _builtins.int
     SEAL_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
+    REMOVED_SEATS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The match's id."""
     game: _builtins.str
@@ -257,6 +258,10 @@ class MatchSummary(_message.Message):
     def seal(self) -> _receipts_pb2.Seal:
         """The last entry's signed hash. Set in lists."""
 
+    @_builtins.property
+    def removed_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that a ruling has removed."""
+
     def __init__(
         self,
         *,
@@ -279,10 +284,11 @@ class MatchSummary(_message.Message):
         next_deadline: _timestamp_pb2.Timestamp | None = ...,
         seal: _receipts_pb2.Seal | None = ...,
         rules_version: _builtins.int = ...,
+        removed_seats: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["next_deadline", b"next_deadline", "opened", b"opened", "overruled_result", b"overruled_result", "result", b"result", "seal", b"seal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "forked_at", b"forked_at", "game", b"game", "held", b"held", "id", b"id", "labels", b"labels", "next_deadline", b"next_deadline", "opened", b"opened", "overruled_result", b"overruled_result", "parent_id", b"parent_id", "players", b"players", "released", b"released", "result", b"result", "rewind_of", b"rewind_of", "rules_version", b"rules_version", "seal", b"seal", "status", b"status", "superseded_by", b"superseded_by", "what_if", b"what_if"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "forked_at", b"forked_at", "game", b"game", "held", b"held", "id", b"id", "labels", b"labels", "next_deadline", b"next_deadline", "opened", b"opened", "overruled_result", b"overruled_result", "parent_id", b"parent_id", "players", b"players", "released", b"released", "removed_seats", b"removed_seats", "result", b"result", "rewind_of", b"rewind_of", "rules_version", b"rules_version", "seal", b"seal", "status", b"status", "superseded_by", b"superseded_by", "what_if", b"what_if"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

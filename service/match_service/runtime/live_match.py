@@ -13,6 +13,7 @@ from match_domain.log.keys import SigningKey
 from match_domain.log.sight import sight_of
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.match import Match
+from match_domain.match.removal import as_logged
 
 # Enough for the streams that keep up. A slower one has its updates made again from the bytes.
 _RECENT = 4
@@ -113,7 +114,7 @@ class LiveMatch:
         if recorded.ruling.HasField("rewind"):
             # The server's choice, and another at each try.
             recorded.ruling.rewind.fork_id = cause.ruling.rewind.fork_id
-        if recorded != cause:
+        if recorded != as_logged(cause):
             raise MatchError(
                 Reason.REASON_COMMAND_ID_REUSED,
                 f"The command id {quoted(cause.command_id)} was used for something else, in entry {number}.",

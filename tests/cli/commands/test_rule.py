@@ -112,3 +112,32 @@ def test_a_seat_that_is_not_named_never_loses_to_nobody(seats, flags, outcomes):
     assert outcomes or f"Say how it ends for Seat {seats} too" in ran.err
     (row,) = csv.DictReader(matchctl("results", "--csv", "-").out.splitlines())
     assert [row[f"result_{seat}"] for seat in range(1, seats + 1)] == (outcomes.split() if outcomes else [""] * seats)
+
+
+def test_a_removed_player_s_client_sees_the_rest_play_on_and_the_results_say_so(dispute, server, tmp_path):
+    players = ["Ada", "Bo", "Cy", "Di"]
+    match = dispute(game="rex", players=players, labels={"event": tmp_path.name}).advance(2)
+    (seat,) = match.asked()
+    match.catch_up(seat)
+    decision, name = next(seat.decisions()), players[seat.number - 1]
+    assert rule(server, "remove", match.id, "--seat", name, "--json").record["removed"] == [seat.number]
+    assert seat.act(decision.actions[0]) is None
+    match.advance(4)
+    *others, last = (other for other in match.seats.values() if other is not seat)
+    others[0].resign()
+    assert "wins by ruling" in rule(server, "remove", match.id, "--seat", others[1].number).out
+    assert (list(seat.decisions()), list(seat.match.result.winners)) == ([], [last.number])
+    record = matchctl("audit", match.id, "--receipts", tmp_path / "receipts", "--json", env=server.env).record
+    assert (record["verdict"], record["signed_seats"]) == ("clean", [1, 2, 3, 4])
+    assert [one["kind"] for one in record["interventions"]] == ["remove", "remove", "result"]
+    removed = " and ".join(players[number - 1] for number in sorted((seat.number, others[1].number)))
+    assert f"{removed} removed" in matchctl("results", "--label", f"event={tmp_path.name}", env=server.env).out
+
+
+def test_a_removal_that_is_sent_twice_is_made_once(server):
+    match_id = server.organiser.create_match("rex").match.id
+    request = api.RuleRequest(match_id=match_id, command_id="once", ruling=Ruling(reason="Away", remove={"seat": 2}))
+    stub = Table(server).stub
+    first, second = (stub.Rule(request, metadata=[("authorization", server.token)]) for _ in range(2))
+    assert (first == second, list(first.tickets)) == (True, [])
+    assert causes(server, match_id) == ["opening", "ruling", "resignation"]
