@@ -1,10 +1,12 @@
 """4789. Its rules are in docs/games/4789.md."""
 
+from dataclasses import replace
+
 from match_api.four789.v1 import four789_pb2 as pb
-from match_domain.engine.options import Option
+from match_domain.engine.options import Option, with_defaults
 from match_domain.engine.spec import GameSpec
 from match_domain.games.four789.game import Four789
-from match_domain.games.four789.greedy import greedy
+from match_domain.games.four789.greedy import greedy, greedy_v2
 
 GAME = GameSpec(
     id="4789",
@@ -29,4 +31,9 @@ GAME = GameSpec(
     package=__name__,
 )
 
-SPECS = (GAME,)
+SPECS = (
+    GAME,
+    replace(
+        GAME, rules_version=2, options=with_defaults(GAME.options, depth="4", sevens_per_turn="2"), greedy=greedy_v2
+    ),
+)

@@ -22,8 +22,9 @@ from match_domain.games.four789.lanes import (
 from match_domain.games.four789.state import State
 
 _END_ADVANCE = pb.EndAdvance()
+_TWO_BEHIND = (0, 2)
 # Up or down its lane a Jack leaps whatever stands between, so only the cell that it ends on matters.
-_ALONG_LANE = (AHEAD, (0, -2), BEHIND, (0, 2))
+_ALONG_LANE = (AHEAD, (0, -2), BEHIND, _TWO_BEHIND)
 _FIRST_STEPS = {TEN: (AHEAD,), JACK: (*_ALONG_LANE, *SIDEWAYS), QUEEN: FORWARDS, KING: ANY_WAY}
 _ACROSS = ((-2, 0), (2, 0))
 
@@ -45,9 +46,17 @@ def reach(state: State, cell: str) -> list[str]:
         targets += sorted({second for first in targets for second in _empty(state, first, FORWARDS)})
     if rank == JACK and _empty(state, cell, SIDEWAYS):
         targets += _empty(state, cell, _ACROSS)
-    if rank in (TEN, QUEEN) and row_of(cell) == FRONT and lane_of(cell) in state.destroyed:
+    sidesteps = rank == TEN or (rank == QUEEN and state.version.queens_sidestep)
+    if sidesteps and row_of(cell) == FRONT and lane_of(cell) in state.destroyed:
         targets += _empty(state, cell, SIDEWAYS)
     return targets
+
+
+def leaps_back(state: State, cell: str) -> list[str]:
+    """Where a Jack lands if it leaps the unit behind it, which it may do in place of getting nearer (SV21)."""
+    if state.version.jacks_leap_back and state.units[cell].rank == JACK and not _empty(state, cell, (BEHIND,)):
+        return _empty(state, cell, (_TWO_BEHIND,))
+    return []
 
 
 def nearer_targets(state: State, cell: str, targets: Sequence[str]) -> list[str]:
@@ -70,7 +79,7 @@ def moves(state: State, seat: int) -> list[Message]:
         targets = reach(state, cell)
         nearer = nearer_targets(state, cell, targets)
         may_end = may_end and not nearer
-        actions += [_move(cell, target) for target in nearer or targets]
+        actions += [_move(cell, target) for target in (nearer + leaps_back(state, cell) if nearer else targets)]
     return [_END_ADVANCE, *actions] if actions and may_end else actions
 
 

@@ -33,6 +33,11 @@ def strength(state: State, cell: str) -> int:
     return STRENGTH[unit.rank] + led
 
 
+def battlement_cards(state: State, units: int) -> int:
+    """The cards that a battlement of so many units brings to an engagement (SV4)."""
+    return units if state.version.card_for_each_unit else 1
+
+
 def spades_cards(side: Side, engagement: Engagement) -> int:
     """The extra cards for Spades: one for each engaged battlement (SV27)."""
     return len(engagement.battlements) * side.has(SPADES)
@@ -43,7 +48,7 @@ def cards_due(state: State, seat: int, engagement: Engagement) -> int:
     if seat == ROYALS:
         own = sum(strength(state, cell) for cell in engagement.cells)
     else:
-        own = sum(len(state.wall[lane]) for lane in engagement.battlements)
+        own = sum(battlement_cards(state, len(state.wall[lane])) for lane in engagement.battlements)
         own += engagement.target == pb.TARGET_TAUNT
     return own + spades_cards(state.sides[seat], engagement)
 
@@ -118,6 +123,11 @@ def smokescreens(state: State, seat: int) -> list[Message]:
         for lane in state.engagements[0].battlements
     ]
     return optional(state, seat, pb.OFFER_SMOKESCREEN, ways)
+
+
+def bonus_points(side: Side, cards: int, battlements: int) -> int:
+    """What Clubs and Hearts will add to a deal of so many cards (SV27)."""
+    return cards * side.has(CLUBS) + HEARTS_POINTS * battlements * side.has(HEARTS)
 
 
 def total(side: Side, engagement: Engagement) -> pb.Total:

@@ -8,7 +8,7 @@ from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.game import Game
 from match_domain.games.four789.state import State
 
-_DECLINE = pb.Decline()
+DECLINE = pb.Decline()
 # What Decline turns down, by question.
 _OFFERS = {
     "reinforce": pb.OFFER_COMMANDER,
@@ -23,8 +23,9 @@ _OFFERS = {
 
 def optional(state: State, seat: int, offer: pb.Offer.ValueType, ways: Sequence[Message]) -> list[Message]:
     """The ways to take up an offer, and declining. Nothing if there is no way, or the seat has had its say."""
-    return [_DECLINE, *ways] if ways and (seat, offer) not in state.closed else []
+    return [DECLINE, *ways] if ways and (seat, offer) not in state.closed else []
 
 
 def decline(game: Game[State], seat: int) -> None:
-    game.emit(pb.OfferDeclined(seat=seat, offer=_OFFERS[game.questions()[seat]]))
+    question = game.questions()[seat]
+    game.emit(pb.MusterEnded() if question == "muster" else pb.OfferDeclined(seat=seat, offer=_OFFERS[question]))

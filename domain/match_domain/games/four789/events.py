@@ -20,7 +20,7 @@ def _enter(state: State, phase: Phase) -> None:
 def _turn_began(state: State, event: pb.TurnBegan) -> None:
     _enter(state, Phase.MUSTER)
     state.turn, state.reinforced, state.revealed, state.taunted = event.turn, 0, [], False
-    state.fought, state.held, state.damaged, state.moved = set(), set(), set(), set()
+    state.fought, state.held, state.damaged, state.spared, state.moved = set(), set(), set(), set(), set()
     for side in state.sides.values():
         side.redraws = 0
 
@@ -129,6 +129,8 @@ def _engagement_decided(state: State, event: pb.EngagementDecided) -> None:
     state.fought.update(state.engagements[0].cells)
     if state.drawn:
         state.held.update(state.engagements[0].cells)
+        if state.version.draw_spares_battlements:
+            state.spared.update(state.engagements[0].battlements)
 
 
 @on(pb.EngagementEnded)
@@ -162,6 +164,7 @@ def _unit_fell(state: State, event: pb.UnitFell) -> None:
 def _battlement_damaged(state: State, event: pb.BattlementDamaged) -> None:
     _lose(state, SEVENS, state.wall[event.battlement].pop())
     state.damaged.add(event.battlement)
+    state.sides[SEVENS].commander_waits = False
     if event.destroyed:
         state.destroyed.add(event.battlement)
 

@@ -11,7 +11,8 @@ from match_domain.engine.game import Game, GameSetup
 from match_domain.games.four789 import dealing, declaring, declining, losses, reinforcing, turns
 from match_domain.games.four789.events import HANDLERS
 from match_domain.games.four789.objections import objection
-from match_domain.games.four789.state import HouseRules, State
+from match_domain.games.four789.state import SEVENS, HouseRules, State
+from match_domain.games.four789.versions import VERSIONS
 from match_domain.games.four789.view import view
 
 
@@ -27,7 +28,9 @@ class Four789(Game[State]):
             any_range=setup.options["siege"] == "any_range",
             max_turns=int(setup.options["max_turns"]),
         )
-        super().__init__(setup, State(rules))
+        state = State(rules, VERSIONS[setup.rules_version])
+        state.sides[SEVENS].commander_waits = state.version.commander_waits
+        super().__init__(setup, state)
 
     def start(self, decks: Mapping[int, Deck]) -> None:
         """Begin turn 1, whose reinforcement is all the setup that there is (SV3)."""
@@ -55,7 +58,7 @@ class Four789(Game[State]):
             case pb.Fight():
                 turns.next_engagement(self)
             case pb.EndAdvance():
-                losses.charge(self)
+                turns.end_advance(self)
             case pb.Redraw():
                 dealing.redraw(self, seat, action)
             case pb.Appoint():

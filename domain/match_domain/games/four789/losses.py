@@ -40,25 +40,26 @@ def besieged(state: State, engagement: Engagement) -> list[str]:
 
 def storm(game: Game[State]) -> None:
     """After the engagements, hit the wall with the front-row units that fought in none (SV17)."""
-    cells = _hitting(game.state, game.state.units.keys() - game.state.fought)
+    cells = hitting(game.state, game.state.units.keys() - game.state.fought)
     game.emit(pb.WallStormed(cells=cells))
     _damage(game, [lane_of(cell) for cell in cells])
 
 
 def charge(game: Game[State]) -> None:
     """After the advance, hit the wall with the units that have just come up to it (SV17)."""
-    cells = _hitting(game.state, game.state.moved)
+    cells = hitting(game.state, game.state.moved)
     game.emit(pb.WallCharged(cells=cells))
     _damage(game, [lane_of(cell) for cell in cells])
 
 
-def _hitting(state: State, cells: set[str]) -> list[str]:
-    """Those of the cells that face a battlement which has yet to take its one damage of the turn (SV17)."""
-    return [
-        cell
-        for cell in row_cells(FRONT)
-        if cell in cells and state.wall[lane_of(cell)] and lane_of(cell) not in state.damaged
-    ]
+def hitting(state: State, cells: set[str]) -> list[str]:
+    """Those of the cells that face a battlement which can be hit."""
+    return [cell for cell in row_cells(FRONT) if cell in cells and can_be_hit(state, lane_of(cell))]
+
+
+def can_be_hit(state: State, lane: str) -> bool:
+    """Whether a battlement is manned, and has had neither its one damage of the turn nor a draw (SV17, SV18)."""
+    return bool(state.wall[lane]) and lane not in state.damaged and lane not in state.spared
 
 
 def _fell(game: Game[State], cells: Iterable[str]) -> None:
@@ -66,10 +67,14 @@ def _fell(game: Game[State], cells: Iterable[str]) -> None:
     state = game.state
     for cell in sorted(cells, key=lambda cell: -state.units[cell].rank):
         card = state.units[cell]
-        returns = card.rank == TEN and Card(KING, card.suit) not in state.slain_kings
-        game.emit(pb.UnitFell(cell=cell, card=card.shown, returns=returns))
+        game.emit(pb.UnitFell(cell=cell, card=card.shown, returns=returns(state, card)))
     if len(state.slain_kings) >= KINGS_TO_SLAY:
         game.finish([SEVENS], "kings_slain")
+
+
+def returns(state: State, unit: Card) -> bool:
+    """Whether a beaten unit goes back to the supply, as a 10 does while its King lives (SV15)."""
+    return unit.rank == TEN and Card(KING, unit.suit) not in state.slain_kings
 
 
 def _damage(game: Game[State], battlements: Sequence[str]) -> None:

@@ -174,7 +174,10 @@ def _against_move(state: State, action: pb.Move) -> MatchError:
         return illegal("SV21", f"The unit on {origin} has made its move this turn.")
     if action.target in advancing.reach(state, origin):
         nearer = either(_nearer_targets(state, origin))
-        return illegal("SV21", f"The unit on {origin} can get nearer the wall, so it must go to {nearer}.")
+        leap = "".join(f", unless it leaps back to {cell}" for cell in advancing.leaps_back(state, origin))
+        return illegal("SV21", f"The unit on {origin} can get nearer the wall, so it must go to {nearer}{leap}.")
+    if row_of(origin) == FRONT and unit.rank == QUEEN and not state.version.queens_sidestep:
+        return illegal("SV22", "A Queen only goes forward, so one that has reached the wall stays where she is.")
     if row_of(origin) == FRONT and unit.rank in (TEN, QUEEN):
         ruin = "" if lane_of(origin) in state.destroyed else ", and only before a destroyed battlement"
         return illegal("SV23", f"At the wall, that unit can only step sideways to an empty cell{ruin}.")

@@ -3,8 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
-from match_domain.games.four789.dealing import HEARTS_POINTS, REDRAWS, cards_due
-from match_domain.games.four789.state import CLUBS, DIAMONDS, HEARTS, ROYALS, SEVENS, Engagement, Side, State
+from match_domain.games.four789.dealing import REDRAWS, bonus_points, cards_due
+from match_domain.games.four789.state import DIAMONDS, ROYALS, SEVENS, Engagement, Side, State
 
 _FACES = range(1, 7)
 
@@ -40,7 +40,7 @@ def _odds(royal_cards: int, seven_cards: int, royal_lead: int) -> Odds:
 def _bonus(side: Side, cards: int, battlements: int) -> int:
     """A redraw is worth about a point."""
     redraws = min(cards, REDRAWS - side.redraws) * side.has(DIAMONDS)
-    return cards * side.has(CLUBS) + HEARTS_POINTS * battlements * side.has(HEARTS) + redraws
+    return bonus_points(side, cards, battlements) + redraws
 
 
 def odds(state: State, engagement: Engagement) -> Odds:

@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.game import Game
 from match_domain.engine.playing_cards import JACK, KING, QUEEN, SUITS, TEN, Card
-from match_domain.games.four789.declining import optional
+from match_domain.games.four789.declining import DECLINE, optional
 from match_domain.games.four789.lanes import row_cells
 from match_domain.games.four789.state import EIGHT, HEARTS, NINE, ROYALS, SEVEN, SEVENS, State
 
@@ -33,20 +33,37 @@ def ready_units(state: State) -> list[Card]:
     return [card for card in state.sides[ROYALS].supply.known if FIRST_TURN[card.rank] <= state.turn]
 
 
+def units_available(ready: Sequence[Card]) -> int:
+    """The most that could come in one turn, with its one King (SV7)."""
+    return len(ready) - max(0, sum(card.rank == KING for card in ready) - 1)
+
+
+def units_owed(state: State, ready: Sequence[Card]) -> int:
+    """After how many units the Royals may stop, though there is room for more (SV7).
+
+    It is counted in the supply, which everyone sees, so stopping says nothing of what lies face down (G4).
+    """
+    return sum(card.rank != KING for card in ready) if state.version.kings_optional else len(ready)
+
+
 def muster_cells(state: State, ready: Sequence[Card]) -> list[str]:
     """Where the next unit may go, from public facts only (SV7, SV27). The line fills from lane a on (G5)."""
-    kings = sum(card.rank == KING for card in ready)
-    available = len(ready) - max(0, kings - 1)
+    available = units_available(ready)
     depth, placed = state.rules.depth, len(state.mustered)
     entry = [cell for cell in row_cells(depth) if cell not in state.units]
     line = min(LINE if state.turn > 1 else 1, len(entry), available)
     if placed < line:
         last = max(state.mustered, default="")
-        # Leave room for the rest of the line.
-        return [cell for cell in entry[: len(entry) - (line - placed) + 1] if cell > last]
+        # Leave room for the units that have to follow this one.
+        following = max(0, min(line, units_owed(state, ready)) - placed - 1)
+        return [cell for cell in entry[: len(entry) - following] if cell > last]
     if placed == line < available and state.sides[ROYALS].has(HEARTS):
         return [cell for cell in row_cells(depth - 1) if cell not in state.units]
     return []
+
+
+def may_muster(state: State) -> bool:
+    return bool(muster_cells(state, ready_units(state)))
 
 
 def king_mustered(state: State) -> bool:
@@ -57,7 +74,8 @@ def musters(state: State, seat: int) -> list[Message]:
     ready = ready_units(state)
     cells = muster_cells(state, ready)
     placed, barred = state.mustered.values(), KING if king_mustered(state) else None
-    return [_muster(card, cell) for cell in cells for card in ready if card.rank != barred and card not in placed]
+    ways = [_muster(card, cell) for cell in cells for card in ready if card.rank != barred and card not in placed]
+    return [DECLINE, *ways] if ways and len(placed) >= units_owed(state, ready) else [*ways]
 
 
 def last_unit_in_supply(state: State) -> bool:
@@ -71,7 +89,7 @@ def muster(game: Game[State], action: pb.Muster) -> None:
 
 
 def reinforcements_left(state: State) -> int:
-    """How many more the Sevens get in this turn (SV8, SV27). A commander of Hearts counts once deployed (SV24)."""
+    """How many more the Sevens get in this turn (SV8, SV27). Hearts count as soon as they have effect (SV24)."""
     usual = OPENING_REINFORCEMENTS if state.turn <= 2 else state.rules.sevens_per_turn
     return usual + state.sides[SEVENS].has(HEARTS) - state.reinforced
 
@@ -115,10 +133,13 @@ def check_nines(game: Game[State]) -> None:
     state = game.state
     if state.nines_allowed:
         return
-    standing = [stack for lane, stack in state.wall.items() if lane not in state.destroyed]
-    all_upgraded = all(any(card.rank == EIGHT for card in stack) for stack in standing)
-    if all_upgraded or sum(card.rank == EIGHT for card in state.sides[SEVENS].lost.known) == len(SUITS):
+    if all_upgraded(state) or sum(card.rank == EIGHT for card in state.sides[SEVENS].lost.known) == len(SUITS):
         game.emit(pb.NinesAllowed())
+
+
+def all_upgraded(state: State) -> bool:
+    standing = [stack for lane, stack in state.wall.items() if lane not in state.destroyed]
+    return all(any(card.rank == EIGHT for card in stack) for stack in standing)
 
 
 def reveal(game: Game[State]) -> None:

@@ -9,6 +9,7 @@ from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.pile import Pile
 from match_domain.engine.playing_cards import ACE, KING, PACK, SUITS, TEN, Card
 from match_domain.games.four789.lanes import LANES
+from match_domain.games.four789.versions import Version
 
 ROYALS, SEVENS = 1, 2
 SIX, SEVEN, EIGHT, NINE = Rank.RANK_SIX, Rank.RANK_SEVEN, Rank.RANK_EIGHT, Rank.RANK_NINE
@@ -51,6 +52,8 @@ class Side:
     supply: Pile[Card]
     lost: Pile[Card] = field(default_factory=Pile)
     commander: Card | None = None
+    # While this is set, the commander has no effect (SV24).
+    commander_waits: bool = False
     spies: list[Card] = field(default_factory=list)
     redraws: int = 0
     # The present engagement: how many cards in all, those held, and those that count though they went back (SV19).
@@ -68,7 +71,7 @@ class Side:
 
     def has(self, suit: Suit.ValueType) -> bool:
         """Whether its commander or a spy gives it this suit's effect (SV27, SV28)."""
-        if self.commander and self.commander.suit == suit:
+        if self.commander and self.commander.suit == suit and not self.commander_waits:
             return True
         return bool(self.spies) and any(spy.suit == suit for spy in self.spies)
 
@@ -80,6 +83,7 @@ def _ranks(lowest: int, highest: int) -> Pile[Card]:
 @dataclass(slots=True)
 class State:
     rules: HouseRules
+    version: Version
     sides: dict[int, Side] = field(
         default_factory=lambda: {ROYALS: Side(_ranks(TEN, KING)), SEVENS: Side(_ranks(SEVEN, NINE))}
     )
@@ -102,6 +106,8 @@ class State:
     fought: set[str] = field(default_factory=set)
     held: set[str] = field(default_factory=set)
     damaged: set[str] = field(default_factory=set)
+    # The battlements that a draw keeps from damage (SV18).
+    spared: set[str] = field(default_factory=set)
     moved: set[str] = field(default_factory=set)
 
     # Of this phase.

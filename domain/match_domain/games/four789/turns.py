@@ -65,8 +65,7 @@ def _is_forced(state: State, choices: Sequence[Message]) -> bool:
 
 
 def _end_phase(game: Game[State]) -> None:
-    state = game.state
-    match state.phase:
+    match game.state.phase:
         case Phase.MUSTER:
             game.emit(pb.MusterEnded())
         case Phase.REINFORCE:
@@ -80,12 +79,24 @@ def _end_phase(game: Game[State]) -> None:
         case Phase.STORM:
             game.emit(pb.AdvanceBegan())
         case Phase.ADVANCE:
-            losses.charge(game)
-        case Phase.CHARGE if state.turn >= state.rules.max_turns:
-            # The Sevens have held out (SV31).
-            game.finish([SEVENS], "wall_held", Ending.ENDING_CAP)
+            end_advance(game)
         case Phase.CHARGE:
-            begin_turn(game)
+            _end_turn(game)
+
+
+def end_advance(game: Game[State]) -> None:
+    if game.state.version.charge:
+        losses.charge(game)
+    else:
+        _end_turn(game)
+
+
+def _end_turn(game: Game[State]) -> None:
+    if game.state.turn >= game.state.rules.max_turns:
+        # The Sevens have held out (SV31).
+        game.finish([SEVENS], "wall_held", Ending.ENDING_CAP)
+    else:
+        begin_turn(game)
 
 
 def begin_turn(game: Game[State]) -> None:

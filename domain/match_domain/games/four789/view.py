@@ -27,7 +27,11 @@ def view(state: State) -> pb.View:
     )
     for lane, stack in state.wall.items():
         message.battlements.add(
-            lane=lane, units=_shown(stack), destroyed=lane in state.destroyed, damaged=lane in state.damaged
+            lane=lane,
+            units=_shown(stack),
+            destroyed=lane in state.destroyed,
+            damaged=lane in state.damaged,
+            spared=lane in state.spared,
         )
     for seat, side in state.sides.items():
         message.sides.add(

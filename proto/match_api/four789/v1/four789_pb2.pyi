@@ -204,7 +204,7 @@ class Action(_message.Message):
 
     @_builtins.property
     def decline(self) -> Global___Decline:
-        """Answers "reinforce", "taunt", "answer", "redraw", "smokescreen", "spy" and "commander"."""
+        """Answers "muster", "reinforce", "taunt", "answer", "redraw", "smokescreen", "spy" and "commander"."""
 
     def __init__(
         self,
@@ -584,7 +584,9 @@ Global___EndAdvance: _TypeAlias = EndAdvance  # noqa: Y015
 
 @_typing.final
 class Decline(_message.Message):
-    """Turn down what is on offer: a Taunt, a commander, a redraw, a smokescreen or a spy."""
+    """Turn down what is on offer: a Taunt, a commander, a redraw, a smokescreen or a spy. From rules version 2 on, it
+    also ends a muster that the Royals need not go on with.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -833,7 +835,7 @@ Global___UnitMustered: _TypeAlias = UnitMustered  # noqa: Y015
 
 @_typing.final
 class MusterEnded(_message.Message):
-    """The Royals have placed all that they can, and the Sevens reinforce."""
+    """The Royals have placed their new units, and the Sevens reinforce."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -902,7 +904,7 @@ class UnitsRevealed(_message.Message):
     UNITS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def units(self) -> _containers.RepeatedCompositeFieldContainer[Global___Unit]:
-        """In the order of their placing. None if the Royals could place none."""
+        """In the order of their placing. None if the Royals placed none."""
 
     def __init__(
         self,
@@ -1537,7 +1539,7 @@ Global___UnitMoved: _TypeAlias = UnitMoved  # noqa: Y015
 
 @_typing.final
 class WallCharged(_message.Message):
-    """The advance is over, and the units that moved into the front row hit the wall."""
+    """The advance is over, and the units that moved into the front row hit the wall. Only in rules version 1."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1679,12 +1681,15 @@ class Battlement(_message.Message):
     UNITS_FIELD_NUMBER: _builtins.int
     DESTROYED_FIELD_NUMBER: _builtins.int
     DAMAGED_FIELD_NUMBER: _builtins.int
+    SPARED_FIELD_NUMBER: _builtins.int
     lane: _builtins.str
     """Its lane."""
     destroyed: _builtins.bool
     """True once it has lost its last unit."""
     damaged: _builtins.bool
     """True if it has taken its damage for this turn."""
+    spared: _builtins.bool
+    """True if a draw keeps it from damage for the rest of this turn. Never in rules version 1."""
     @_builtins.property
     def units(self) -> _containers.RepeatedCompositeFieldContainer[_playing_card_pb2.PlayingCard]:
         """From the bottom up."""
@@ -1696,10 +1701,11 @@ class Battlement(_message.Message):
         units: _abc.Iterable[_playing_card_pb2.PlayingCard] | None = ...,
         destroyed: _builtins.bool = ...,
         damaged: _builtins.bool = ...,
+        spared: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["damaged", b"damaged", "destroyed", b"destroyed", "lane", b"lane", "units", b"units"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["damaged", b"damaged", "destroyed", b"destroyed", "lane", b"lane", "spared", b"spared", "units", b"units"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1745,7 +1751,7 @@ class Side(_message.Message):
 
     @_builtins.property
     def effects(self) -> _containers.RepeatedScalarFieldContainer[_playing_card_pb2.Suit.ValueType]:
-        """The suits whose effects it has."""
+        """The suits whose effects it has. A commander that waits for the first damage gives none."""
 
     @_builtins.property
     def dealt(self) -> _containers.RepeatedCompositeFieldContainer[_playing_card_pb2.PlayingCard]:

@@ -13,7 +13,12 @@ VARIANTS = {
         "house": {},
         "any range": {"depth": 4, "sevens_per_turn": 2, "siege": "any_range"},
         "deep and short": {"depth": 5, "max_turns": 6},
-    }
+    },
+    2: {
+        "house": {},
+        "any range": {"depth": 3, "sevens_per_turn": 1, "siege": "any_range"},
+        "deep and short": {"depth": 5, "max_turns": 6},
+    },
 }
 
 

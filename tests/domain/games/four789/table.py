@@ -1,15 +1,22 @@
 """Positions written as text."""
 
+from copy import deepcopy
+
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.pile import Pile
 from match_domain.engine.playing_cards import card_of
+from match_domain.games.four789.declaring import declarations, engagement_of
+from match_domain.games.four789.events import HANDLERS
 from match_domain.games.four789.lanes import LANES
+from match_domain.games.four789.scene import SCENE
 from match_domain.games.four789.state import ROYALS, SEVENS, Phase
 from tests.support.matches import of_kind
 from tests.support.playing_cards import card
 from tests.support.scenario import Scenario
 
 LONE_SEVENS = "7c / 7d / 7h"
+PAIRS = "7c 8c / 7d 8d / 7h 8h"
+OTHER_RANKS = ["10c", "10d", "10h", "10s", "Jc", "Jd", "Jh", "Js", "Qc", "Qd", "Qh", "Qs"]
 
 
 def cards(text):
@@ -159,3 +166,31 @@ class Table(Scenario):
         """Declare, and deal the first engagement. The Sevens must have two or more cards due in it."""
         self.declare(*engagements)
         return self.deal(sevens, royals)
+
+    def duel(self, *engagements, sevens, royals):
+        """As `fight`, where the Sevens have one card due, which comes with the last declaration, and the Royals two."""
+        for action in [*engagements, pb.Fight()]:
+            self.do(SEVENS, action, card=cards(sevens) * self._begins_deal(action))
+            if self.state.phase is Phase.DEAL:
+                return self.deal("", royals)
+        raise AssertionError("no deal began")
+
+    def _begins_deal(self, action):
+        trial = deepcopy(self.state)
+        if not isinstance(action, pb.Fight):
+            HANDLERS[pb.EngagementDeclared](trial, pb.EngagementDeclared(engagement=engagement_of(trial, action).shown))
+        return isinstance(action, pb.Fight) or not declarations(trial, SEVENS)
+
+    @property
+    def scene(self):
+        return SCENE(self.state, ["Amber", "Indigo"])
+
+
+def v2(units="", wall=PAIRS, phase=Phase.DECLARE, **position):
+    return Table(units, wall, phase, rules_version=2, **position)
+
+
+def mustering(others, units="", **position):
+    """Version 2, where the Royals' supply has these units besides its Kings."""
+    lost = " ".join(one for one in OTHER_RANKS if one not in f"{others} {units}")
+    return v2(units, phase=Phase.MUSTER, lost=lost, **position)

@@ -1,18 +1,24 @@
 from random import Random
 
+import pytest
+
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.bots import find_bot
 from match_domain.engine.playing_cards import PACK, SUITS, card_of
-from match_domain.games.four789 import GAME
+from match_domain.games import find_game
 from match_domain.games.four789.state import ROYALS, SEVENS
 from tests.domain.games.four789.judge import check_cards
 from tests.support.scenario import Scenario, ScriptedChance
 
+# It has no charge, and its largest deal, of 18 cards, leaves some of the dice deck over.
+NOT_IN_V2 = {pb.WallCharged.DESCRIPTOR, pb.DealtCardsReturned.DESCRIPTOR}
 
-def events_of(seed):
+
+def events_of(version, seed):
     """Random Royals send many 10s and Kings, and random Sevens try every commander."""
-    game, rng = Scenario("4789", depth=3 + seed % 3, sevens_per_turn=1 + seed % 2).begin().game, Random(seed)
-    bot = find_bot(GAME, "random" if seed % 4 else "greedy")
+    options = {"depth": 3 + seed % 3, "sevens_per_turn": 1 + seed % 2}
+    game, rng = Scenario("4789", rules_version=version, **options).begin().game, Random(seed)
+    bot = find_bot(find_game("4789", version), "random" if seed % 4 else "greedy")
     game.chance = ScriptedChance({"card": []}, rng)
     while game.result is None:
         (seat,) = game.questions()
@@ -22,8 +28,12 @@ def events_of(seed):
     return [event.full for event in game.emitted]
 
 
-def test_every_unit_commander_spy_dice_card_and_event_is_seen_in_play():
-    events = [event for seed in range(300) for event in events_of(seed)]
+@pytest.mark.parametrize(
+    ("version", "matches", "absent"),
+    [(1, 300, set()), pytest.param(2, 600, NOT_IN_V2, marks=pytest.mark.slow)],
+)
+def test_every_unit_commander_spy_dice_card_and_event_is_seen_in_play(version, matches, absent):
+    events = [event for seed in range(matches) for event in events_of(version, seed)]
 
     def named(kind):
         return {card_of(event.card) for event in events if isinstance(event, kind)}
@@ -42,4 +52,5 @@ def test_every_unit_commander_spy_dice_card_and_event_is_seen_in_play():
     assert {event.engagement.target for event in events if isinstance(event, pb.EngagementDeclared)} == set(
         pb.Target.values()[1:]
     )
-    assert {event.DESCRIPTOR for event in events} >= {field.message_type for field in pb.Event.DESCRIPTOR.fields}
+    kinds = {field.message_type for field in pb.Event.DESCRIPTOR.fields}
+    assert kinds - {event.DESCRIPTOR for event in events} == absent

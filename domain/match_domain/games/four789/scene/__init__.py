@@ -1,11 +1,14 @@
 """4789 in sentences and on the table."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.games.four789.scene.decisions import situation
 from match_domain.games.four789.scene.offers import offer
+from match_domain.games.four789.scene.reasons import reason
 from match_domain.games.four789.scene.sentences import tell
 from match_domain.games.four789.scene.table import table
 from match_domain.games.four789.state import SEVENS, State
@@ -34,13 +37,17 @@ class Four789Scene(Scene[State]):
     }
 
     def tell(self, event: Message) -> Line:
-        return tell(self.state, {seat: self.name(seat) for seat in self.state.sides}, event)
+        line = tell(self.state, {seat: self.name(seat) for seat in self.state.sides}, event)
+        return replace(line, reason=reason(self.state, event))
 
     def table(self) -> list[Part]:
         return table(self.state)
 
     def offer(self, seat: int, action: Message) -> tuple[str, str]:
         return offer(self.state, seat, action)
+
+    def situation(self, seat: int) -> str:
+        return situation(self.state, seat)
 
     def standing(self, seat: int) -> dict[str, int]:
         state = self.state

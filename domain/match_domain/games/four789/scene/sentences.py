@@ -9,7 +9,8 @@ from match_domain.engine.playing_cards import KING, TEN
 from match_domain.games.four789.dealing import STRENGTH, spades_cards
 from match_domain.games.four789.lanes import lane_of
 from match_domain.games.four789.losses import BATTLEMENTS_TO_DESTROY, KINGS_TO_SLAY
-from match_domain.games.four789.scene.words import battlements, named, target, units_on, with_effect
+from match_domain.games.four789.reinforcing import may_muster
+from match_domain.games.four789.scene.words import battlements, named, shielded, target, units_on, with_effect
 from match_domain.games.four789.state import ROYALS, SEVENS, Phase, State
 from match_domain.scenes.parts import Line, Weight, counted, listed, short
 
@@ -24,6 +25,8 @@ def tell(state: State, names: Mapping[int, str], event: Message) -> Line:
         case pb.UnitMustered():
             placed = f"{named(event.card)} on {event.cell}"
             return Line(f"{royals} musters, face down, {placed}.", thread="muster", more=f", {placed}")
+        case pb.MusterEnded() if may_muster(state):
+            return Line(f"{royals} {'ends the muster there' if state.mustered else 'musters no unit'}.")
         case pb.MusterEnded() if state.mustered:
             return Line(f"{royals}'s muster is complete.", Weight.STEP)
         case pb.MusterEnded():
@@ -155,7 +158,8 @@ def _fell(state: State, event: pb.UnitFell) -> Line:
 
 def _unopposed(state: State, cells: Sequence[str], *, charging: bool) -> Line:
     if not cells:
-        return Line(f"No unit {'charges the wall' if charging else 'hits the wall unopposed'}.", Weight.STEP)
+        weight = Weight.PLAIN if shielded(state) else Weight.STEP
+        return Line(f"No unit {'charges the wall' if charging else 'hits the wall unopposed'}.", weight)
     ending = "s" * (len(cells) == 1)
     wall = battlements([lane_of(cell) for cell in cells])
     deed = f"charge{ending} {wall}" if charging else f"hit{ending} {wall} unopposed"

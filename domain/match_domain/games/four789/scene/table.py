@@ -34,29 +34,30 @@ def table(state: State) -> list[Part]:
     return [*parts, *_side(state, ROYALS), *_side(state, SEVENS)]
 
 
-def _text(card: Card) -> str:
+def _text(state: State, card: Card) -> str:
     if card.rank <= SIX:
         return f"{counted(card.rank, 'point')}."
-    return _ROYAL_TEXTS.get(card.rank, "1 card for its battlement. Absorbs 1 damage.")
+    cards = "1 card for its battlement." if state.version.card_for_each_unit else "Its battlement earns 1 card in all."
+    return _ROYAL_TEXTS.get(card.rank, f"{cards} Absorbs 1 damage.")
 
 
-def _faces(cards: Iterable[Card], seat: int = 0) -> list[Face]:
-    return [Face(short(card), text=_text(card), seat=seat) for card in cards]
+def _faces(state: State, cards: Iterable[Card], seat: int = 0) -> list[Face]:
+    return [Face(short(card), text=_text(state, card), seat=seat) for card in cards]
 
 
 def _cell(state: State, cell: str, row: int) -> Cell:
     ground = Ground.HOME if row == state.rules.depth else Ground.PLAIN
     if cell in state.mustered:
         card = state.mustered[cell]
-        label, text = (short(card), _text(card)) if card else ("", "")
+        label, text = (short(card), _text(state, card)) if card else ("", "")
         return Cell(ground, cards=[Face(label, text=text, face_down=True, seat=ROYALS)])
     if unit := state.units.get(cell):
-        return Cell(ground, cards=[Face(short(unit), "held" * (cell in state.held), _text(unit), seat=ROYALS)])
+        return Cell(ground, cards=[Face(short(unit), "held" * (cell in state.held), _text(state, unit), seat=ROYALS)])
     return Cell(ground)
 
 
 def _battlement(state: State, lane: str) -> Cell:
-    return Cell(Ground.TAKEN if lane in state.destroyed else Ground.GOAL, cards=_faces(state.wall[lane], SEVENS))
+    return Cell(Ground.TAKEN if lane in state.destroyed else Ground.GOAL, cards=_faces(state, state.wall[lane], SEVENS))
 
 
 def _side(state: State, seat: int) -> list[Part]:
@@ -71,15 +72,18 @@ def _side(state: State, seat: int) -> list[Part]:
         counts.append(("redraws left", dealing.REDRAWS - side.redraws))
     parts: list[Part] = [
         Counters("Royals" if seat == ROYALS else "Sevens", counts, seat),
-        CardRow("Supply", _faces(side.supply.known), seat),
+        CardRow("Supply", _faces(state, side.supply.known), seat),
     ]
     if side.lost:
-        parts.append(CardRow("Lost", _faces(side.lost.known), seat))
-    posts = [(side.commander, "commander"), *((spy, "spy") for spy in side.spies)]
+        parts.append(CardRow("Lost", _faces(state, side.lost.known), seat))
+    posts = [
+        (side.commander, "idle commander" if side.commander_waits else "commander"),
+        *((spy, "spy") for spy in side.spies),
+    ]
     if staff := [Face(short(card), post, f"{EFFECTS[card.suit]}.") for card, post in posts if card]:
         parts.append(CardRow("Effects", staff, seat))
     if side.due:
         points = counted(dealing.total(side, state.engagements[0]).points, "point")
         due = f", {counted(side.still_due, 'card')} to come" if side.still_due > 0 else ""
-        parts.append(CardRow(f"Dealt ({points}{due})", _faces(side.counted), seat))
+        parts.append(CardRow(f"Dealt ({points}{due})", _faces(state, side.counted), seat))
     return parts

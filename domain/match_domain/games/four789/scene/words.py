@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from match_api.cards.v1.playing_card_pb2 import PlayingCard
 from match_api.four789.v1 import four789_pb2 as pb
-from match_domain.games.four789.lanes import row_of
+from match_domain.games.four789.lanes import FRONT, lane_of, row_cells, row_of
 from match_domain.games.four789.state import CLUBS, DIAMONDS, HEARTS, SPADES, State
 from match_domain.scenes.parts import listed, short
 from match_domain.scenes.wording import card_name
@@ -31,6 +31,12 @@ def units_on(state: State, cells: Iterable[str]) -> str:
 
 def battlements(lanes: Sequence[str]) -> str:
     return f"battlement{'s' * (len(lanes) > 1)} {listed(lanes)}"
+
+
+def shielded(state: State) -> list[str]:
+    """The battlements that only a draw keeps from an unfought unit's hit (SV18)."""
+    unfought = state.units.keys() - state.fought
+    return [lane_of(cell) for cell in row_cells(FRONT) if cell in unfought and lane_of(cell) in state.spared]
 
 
 def target(state: State, kind: pb.Target.ValueType, cells: Sequence[str]) -> str:
