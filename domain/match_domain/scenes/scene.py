@@ -17,6 +17,8 @@ class Scene(ABC, Generic[StateT]):
     conditions: ClassVar[dict[str, str]]
     # What each of the game's questions asks of a player, to follow "Your decision: ".
     prompts: ClassVar[dict[str, str]]
+    # The actions that do least after the game's passive ones. The first that is legal is preselected.
+    mild_actions: ClassVar[tuple[type[Message], ...]] = ()
 
     def __init__(self, state: StateT, names: Sequence[str]) -> None:
         self.state = state

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
+from google.protobuf.message import Message
+
 from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.engine.game import Game
-from match_domain.games.friends.cards import COLUMNS, TARGETS, Figures
-from match_domain.games.friends.effects import changed, reached
+from match_domain.games.friends.cards import COLUMNS, ONE_OFF, TARGETS, Figures
+from match_domain.games.friends.effects import ability_used, changed, reached
 from match_domain.games.friends.state import Lasting, Spot, State, shown_figures
 
 _ENDED = pb.CalculationEnded()
@@ -96,3 +98,19 @@ def forecast(
         for spot in struck:
             counters[spot] += figures[striker].strike
     return figures, counters
+
+
+def forecast_after(state: State, seat: int, action: Message) -> tuple[dict[Spot, Figures], dict[Spot, int]]:
+    """The figures and counters once a seat has taken an action. No hidden card bears on them."""
+    printed, effects = state.printed(), state.effects
+    if use := ability_used(state, seat, action):
+        effects = effects if use.ability.effect in ONE_OFF else [use, *effects]
+    if isinstance(action, pb.PlayFriend):
+        printed[state.next_spot(seat)] = state.cards[action.card].printed
+    return forecast(printed, effects)
+
+
+def prestige_after(state: State, seat: int, action: Message) -> dict[int, int]:
+    """Each seat's total, if the round ended after this action."""
+    figures, counters = forecast_after(state, seat, action)
+    return totals(state.playing, figures, at_risk(figures, counters))

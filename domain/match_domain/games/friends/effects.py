@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
+from google.protobuf.message import Message
+
 from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.engine.game import Game
 from match_domain.engine.hands import pick
 from match_domain.games.friends.cards import CHOSEN, ONE_OFF, Ability, Figures
-from match_domain.games.friends.state import Lasting, Spot, State
+from match_domain.games.friends.state import Lasting, Spot, State, spot_if_given
 
 
 def choices(state: State, source: Spot, ability: Ability | None) -> Sequence[Spot | None]:
@@ -16,6 +18,22 @@ def choices(state: State, source: Spot, ability: Ability | None) -> Sequence[Spo
     own = ability.whom == pb.WHOM_ONE_OWN
     # The source may be a Friend that is about to be played.
     return sorted([spot for spot in {*state.figures, source} if (spot.seat == source.seat) == own])
+
+
+def ability_used(state: State, seat: int, action: Message) -> Lasting | None:
+    """The on-play action or idea that an action sets off, if any, in the form in which it would be listed."""
+    match action:
+        case pb.PlayFriend():
+            source, ability = state.next_spot(seat), state.cards[action.card].on_play
+        case pb.ImplementIdea():
+            source = Spot(seat, action.position)
+            ability = state.card_at(source).idea
+        case pb.ChooseFriend():
+            source = Spot(seat, 1)
+            ability = state.card_at(source).on_play
+        case _:
+            return None
+    return ability and Lasting(source, isinstance(action, pb.ImplementIdea), ability, spot_if_given(action.chosen))
 
 
 def perform(game: Game[State], source: Spot, ability: Ability, chosen: Spot | None, *, idea: bool) -> None:

@@ -8,9 +8,10 @@ from google.protobuf.message import Message
 from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.engine.bots import best_of
 from match_domain.engine.game import Game
-from match_domain.games.friends.calculation import forecast
+from match_domain.games.friends.calculation import forecast_after
 from match_domain.games.friends.cards import ONE_OFF, Ability, Card
-from match_domain.games.friends.state import Lasting, Phase, Spot, State, spot_if_given
+from match_domain.games.friends.effects import ability_used
+from match_domain.games.friends.state import Phase, State
 
 # All in points of Prestige.
 _STACK_CARD = 1.5
@@ -31,25 +32,10 @@ def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) 
 
 def _worth(state: State, seat: int, action: Message) -> float:
     """How the seat would stand after an action, less what it pays."""
-    printed, effects = state.printed(), state.effects
-    source, cost = Spot(seat, 1), int(isinstance(action, pb.DrawCard))
-    ability = chosen = None
-    match action:
-        case pb.PlayFriend():
-            card, source = state.cards[action.card], state.next_spot(seat)
-            printed[source] = card.printed
-            ability, cost, chosen = card.on_play, card.cost, spot_if_given(action.chosen)
-        case pb.ImplementIdea():
-            source = Spot(seat, action.position)
-            ability, chosen = state.card_at(source).idea, spot_if_given(action.chosen)
-            cost = ability.cost if ability else 0
-        case pb.ChooseFriend():
-            ability, chosen = state.card_at(source).on_play, spot_if_given(action.chosen)
-    if ability and ability.effect in ONE_OFF:
-        cost -= _cards_gained(ability)
-    elif ability:
-        effects = [Lasting(source, isinstance(action, pb.ImplementIdea), ability, chosen), *effects]
-    figures, counters = forecast(printed, effects)
+    cost = state.cards[action.card].cost if isinstance(action, pb.PlayFriend) else int(isinstance(action, pb.DrawCard))
+    if use := ability_used(state, seat, action):
+        cost += use.ability.cost - (_cards_gained(use.ability) if use.ability.effect in ONE_OFF else 0)
+    figures, counters = forecast_after(state, seat, action)
     strength = dict.fromkeys(state.playing, 0.0)
     for spot, friend in figures.items():
         share = _AT_RISK_SHARE if counters[spot] >= friend.resilience else 1

@@ -1,11 +1,15 @@
 """Friends in sentences and on the table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from google.protobuf.message import Message
 
+from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.games.friends.scene.decisions import situation, why_no_choice
 from match_domain.games.friends.scene.offers import offer
+from match_domain.games.friends.scene.reasons import reason
 from match_domain.games.friends.scene.sentences import Sentences
 from match_domain.games.friends.scene.table import prestige, table
 from match_domain.games.friends.scene.words import Words
@@ -24,6 +28,7 @@ class FriendsScene(Scene[State]):
         "choose": "choose a Friend for your first card's action",
         "swap": "swap cards with your sideboard, or finish",
     }
+    mild_actions = (pb.DrawCard,)
 
     def __init__(self, state: State, names: Sequence[str]) -> None:
         super().__init__(state, names)
@@ -31,13 +36,19 @@ class FriendsScene(Scene[State]):
         self._sentences = Sentences(self._words)
 
     def tell(self, event: Message) -> Line:
-        return self._sentences.tell(event)
+        return replace(self._sentences.tell(event), reason=reason(self.state, event))
 
     def table(self) -> list[Part]:
         return table(self._words)
 
     def offer(self, seat: int, action: Message) -> tuple[str, str]:
         return offer(self._words, seat, action)
+
+    def situation(self, seat: int) -> str:
+        return situation(self.state, seat)
+
+    def why_no_choice(self, seat: int) -> str:
+        return why_no_choice(self.state)
 
     def standing(self, seat: int) -> dict[str, int]:
         return {"Lasting Prestige": self.state.sides[seat].lasting_prestige, "Prestige": prestige(self.state, seat)}

@@ -62,6 +62,8 @@ def _in_line(words: Words, spot: Spot) -> Face:
         notes.append("abandoned")
     elif state.counters[spot]:
         notes.append(f"struck {state.counters[spot]}")
+    if spot not in state.abandoned and spot in at_risk(state.figures, state.counters):
+        notes.append("at risk")
     if card.idea and spot not in state.ideas_used and state.phase is not Phase.BETWEEN_ROUNDS:
         notes.append("idea")
     return Face(words.own(spot), ", ".join(notes), text_of(card), fallen=spot in state.abandoned)

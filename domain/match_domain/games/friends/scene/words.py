@@ -1,6 +1,6 @@
 """Phrases that the sentences, the offers and the table share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from match_api.friends.v1 import friends_pb2 as pb
@@ -14,6 +14,11 @@ def brief(figures: Figures) -> str:
     stat, end = TARGETS[figures.target]
     target = ("↑" if end is max else "↓") + STAT_NAMES[stat][0]
     return f"P{figures.prestige} S{figures.strike} R{figures.resilience} {target}"
+
+
+def against(totals: Mapping[int, int], seat: int) -> str:
+    """A seat's Prestige beside that of its best rival."""
+    return f"{totals[seat]} Prestige against {max(total for other, total in totals.items() if other != seat)}"
 
 
 class Words(NamedTuple):
