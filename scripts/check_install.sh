@@ -12,5 +12,7 @@ venv/bin/matchctl demo >demo.txt
 grep -q "clean, all" demo.txt
 for game in $(venv/bin/matchctl games | grep -o '^[^ ]\+'); do
   venv/bin/matchctl simulate "$game" >/dev/null
+  venv/bin/matchctl rules "$game" >rules.txt
+  grep -q "^How to play" rules.txt
 done
 venv/bin/matchctl audit --all

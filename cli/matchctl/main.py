@@ -18,6 +18,7 @@ from matchctl.terminal.streams import guard_streams, lost_output
 COMMANDS = {
     "demo": ("demo", "Start here", "Watch two bots play, then replay, fork and audit their match."),
     "games": ("games", "Start here", "List the games, their options and rules versions."),
+    "rules": ("rules", "Start here", "Print how to play a game, and its rules."),
     "new": ("new", "Play", "Create a match and print its tickets."),
     "play": ("play", "Play", "Take a seat."),
     "simulate": ("simulate", "Play", "Have bots play stored matches."),

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from match_domain.engine.rulebook import MARKS, Rule
+from match_domain.engine.rulebook import Rule
 from match_domain.log.replay import applying
 from match_domain.match.state import SPECTATOR
 from match_domain.review.explanation import ExplainedEntry
@@ -13,6 +13,7 @@ from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 from matchctl.terminal.output import Output
 from matchctl.terminal.records import message_record
+from matchctl.terminal.rules import rule_record
 from matchctl.terminal.scenes import print_table
 
 _SOURCES = {"book": "the book", "reading": "a reading", "house": "house rule", "departs": "departure"}
@@ -56,8 +57,7 @@ def command(
 
 def _rule_record(rule: Rule) -> dict[str, object]:
     by_source = {source: " ".join(text for one, text in rule.clauses if one == source) for source, _ in rule.clauses}
-    clauses = [{"mark": MARKS[source], "text": text} for source, text in rule.clauses]
-    return {"id": rule.id, "topic": rule.topic, **by_source, "clauses": clauses}
+    return rule_record(rule) | by_source
 
 
 def _print_before(out: Output, entry: ExplainedEntry) -> dict[str, object]:

@@ -41,6 +41,9 @@ def command(
     ] = "",
     at: Annotated[int | None, typer.Option(metavar="N", help="Fork MATCH after entry N, and play on.")] = None,
     same_dice: Annotated[bool, typer.Option("--same-dice", help="With --at, keep the match's own dice.")] = False,
+    auto_decline: Annotated[
+        bool, typer.Option("--auto-decline", help="When you can only decline, do so for you after a short random wait.")
+    ] = False,
     players: flags.Players = None,
     seats: flags.Seats = None,
     rules_version: flags.RulesVersion = None,
@@ -64,21 +67,23 @@ def command(
     if name.startswith(TICKET_PREFIX) and not Path(what).is_file():
         ticket = Ticket.parse(what)
         _refuse(for_games | {"--seat": seat, "--at": at}, "a ticket, which is for one seat of a match that exists")
+        if bot is not None:
+            _refuse({"--auto-decline": auto_decline or None}, "a bot in your place, which answers every decision")
         with CommandContext(store, server or ticket.address, as_json) as context:
             if bot is None:
                 require_terminal("Playing in person", "Add --bot greedy to have a bot play the seat.")
-            play_ticket(context.out, context.source, ticket, bot, deck_file)
+            play_ticket(context.out, context.source, ticket, bot, deck_file, auto_decline)
     elif at is not None:
         _refuse(for_games, "--at, as a fork keeps its parent's terms")
         require_terminal("Playing", "Bots need none: matchctl fork MATCH --at N --playout")
         with context:
             practice = Practice.of_fork(context.source, what, at, same_dice, seat, bot or BOTS[0])
-            play_practice(context.out, context.source, practice, deck_file)
+            play_practice(context.out, context.source, practice, deck_file, auto_decline)
     elif name not in GAMES and (kept := Practice.kept(context.source, name)):
         _refuse(for_games | {"--seat": seat, "--bot": bot}, "a match that has begun")
         require_terminal("Playing", _NO_SCREEN)
         with CommandContext(kept.store or store, server or kept.server, as_json) as context:
-            play_practice(context.out, context.source, kept, deck_file)
+            play_practice(context.out, context.source, kept, deck_file, auto_decline)
     elif name not in GAMES and (re.fullmatch(r"[0-9a-f]{1,16}", name) or Path(what).is_file()):
         raise bad_request(
             "That is no match against bots that you left unfinished."
@@ -93,7 +98,7 @@ def command(
             check_plan(plan, deck_file)
             require_terminal("Playing", "Bots need none: matchctl simulate GAME")
             practice = Practice.of_game(context.source, plan, seat, bot or BOTS[0])
-            play_practice(context.out, context.source, practice, deck_file)
+            play_practice(context.out, context.source, practice, deck_file, auto_decline)
 
 
 def _refuse(given: Mapping[str, object], beside: str) -> None:

@@ -14,18 +14,22 @@ from matchctl.terminal.output import Output
 from matchctl.terminal.summaries import summary_record
 
 
-def play_practice(out: Output, source: MatchSource, practice: Practice, deck_file: DeckFile | None = None) -> None:
+def play_practice(
+    out: Output, source: MatchSource, practice: Practice, deck_file: DeckFile | None = None, auto_decline: bool = False
+) -> None:
     tickets = [Ticket.parse(ticket) for ticket in practice.tickets]
     own = tickets.pop(practice.seat - 1)
-    seat = _play_in_person(out, source, own, deck_file, tickets, practice.bot)
+    seat = _play_in_person(out, source, own, deck_file, auto_decline, tickets, practice.bot)
     _report(out, source, seat, f"Take it up again with: matchctl play {practice.match_id}")
     if seat.result is not None:
         practice.forget(source)
 
 
-def play_ticket(out: Output, source: MatchSource, ticket: Ticket, bot: str | None, deck_file: DeckFile | None) -> None:
+def play_ticket(
+    out: Output, source: MatchSource, ticket: Ticket, bot: str | None, deck_file: DeckFile | None, auto_decline: bool
+) -> None:
     if bot is None:
-        seat = _play_in_person(out, source, ticket, deck_file)
+        seat = _play_in_person(out, source, ticket, deck_file, auto_decline)
     else:
         seat = _join(out, source, ticket, deck_file, SeatOptions(receipts=source.home.receipts))
         out.say(f"Seat {seat.number} of match {seat.match_id} is played by the {bot} bot.")
@@ -40,6 +44,7 @@ def _play_in_person(
     source: MatchSource,
     ticket: Ticket,
     deck_file: DeckFile | None,
+    auto_decline: bool,
     bots: Sequence[Ticket] = (),
     bot: str = "",
 ) -> SeatClient:
@@ -49,7 +54,8 @@ def _play_in_person(
     with SeatThreads(partial(_join, out, source, ticket, deck_file), source.home.receipts) as threads:
         for other in bots:
             threads.add_bot(partial(_join, out, source, other, None), bot)
-        if failure := Player(threads, _deck_remark(threads.seat, deck_file)).run_to_the_end():
+        player = Player(threads, _deck_remark(threads.seat, deck_file), auto_decline=auto_decline)
+        if failure := player.run_to_the_end():
             raise failure
     return threads.seat
 

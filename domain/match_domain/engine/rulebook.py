@@ -5,8 +5,10 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
+from match_domain.engine.errors import MatchError, Reason, quoted
 from match_domain.engine.game_files import game_text
 from match_domain.engine.spec import GameSpec
 
@@ -32,6 +34,18 @@ def rules_of(spec: GameSpec) -> dict[str, Rule]:
 
 def shared_rules() -> dict[str, Rule]:
     return _rules_in(__package__, 1)
+
+
+def find_rule(spec: GameSpec, name: str) -> Rule:
+    """One of the game's rules or a shared one, in any letter case. A bare number means the game's own."""
+    own, shared = rules_of(spec), shared_rules()
+    wanted = re.sub(r"[\s_-]", "", name).upper()
+    for rule in (*own.values(), *shared.values()):
+        if wanted == rule.id or (rule.id in own and wanted == rule.id.lstrip(ascii_uppercase)):
+            return rule
+    ranges = " and ".join(f"{ids[0]} to {ids[-1]}" for ids in (list(own), list(shared)))
+    message = f"{spec.title} has no rule {quoted(name)} in rules version {spec.rules_version}. Its rules are {ranges}."
+    raise MatchError(Reason.REASON_NOT_FOUND, message)
 
 
 def how_to_play(spec: GameSpec) -> str:

@@ -41,7 +41,7 @@ class Timeline:
             if not self.told:
                 raise
             self.damage = str(error)
-        self.title, self.players = match.spec.title, match.players
+        self.spec, self.players = match.spec, match.players
         self.turns, self.key_moments = self._entries_with(Weight.HEADING), self._entries_with(Weight.KEY)
 
     def __len__(self) -> int:

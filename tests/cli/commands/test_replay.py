@@ -33,3 +33,20 @@ def test_a_live_match_is_replayed_with_a_recorded_look_or_as_far_as_the_caller_m
     assert "server's own audit" in matchctl("audit", table.id, env=seated, code=3).out
     assert table.view().match.entries == 30
     assert "entry 31 tells the players" in matchctl("replay", table.id, env=server.env).err
+
+
+def test_reasons_are_told_in_the_story_in_explain_and_on_the_page_and_can_be_left_out(tmp_path):
+    match = matchctl("simulate", "friends", "--seed", 1, "--json").record["id"]
+    entry, text, reason = next(
+        (line["entry"], text, reason)
+        for line in matchctl("replay", match, "--json").records
+        for text, reason in zip(line["text"], line["reasons"], strict=True)
+        if reason.startswith("The gain is the lead")
+    )
+    matchctl("replay", match, "--html", tmp_path / "match.html")
+    explained = matchctl("explain", match, "--at", entry).out
+    for told in (matchctl("replay", match).out, explained, (tmp_path / "match.html").read_text(encoding="utf-8")):
+        assert f"{text} {reason}" in told
+    assert reason in matchctl("explain", match, "--at", entry, "--json").record["reasons"]
+    assert f"{text}\n" in matchctl("replay", match, "--no-reasons").out
+    assert "--no-reasons" in matchctl("replay", match, "--no-reasons", "--json", code=2).err

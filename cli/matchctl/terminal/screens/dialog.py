@@ -1,4 +1,4 @@
-"""A question or a page of help, over the screen."""
+"""A question, over the screen."""
 
 from collections.abc import Collection, Sequence
 

@@ -85,6 +85,9 @@ class Table:
         order = sorted(seats, key=lambda seat: seat not in (0, self.own))
         return [*self._rows(first, order, width, True), *_flowed([], self._lines(long), width, True, indent="")]
 
+    def least_height(self, width: int) -> int:
+        return len(self._rows(self.parts, range(len(self.players) + 1), width, packed=True))
+
     def card_rows(self, width: int) -> list[Row]:
         """What is printed on each card that the viewer knows, its own cards first."""
         rows: list[Row] = []
@@ -166,6 +169,8 @@ class Story:
     told: Sequence[Told]
     since: int
     players: Sequence[str]
+    # Whether the last entry's small steps are left out when it has more to tell, as they would crowd that out.
+    brief: bool = False
 
     def rows(self, width: int) -> StoryRows:
         rows = [row for passage in short_story(self.told[: self.since]) for row in _passage(passage, width, False)]
@@ -180,6 +185,8 @@ class Story:
 
     def _in_full(self, told: Told) -> Told:
         """The last entry has nothing after it to sum up its small steps."""
+        if self.brief and any(line.weight is not Weight.STEP for line in told.lines):
+            return told
         lines = [replace(line, weight=Weight.PLAIN) if line.weight is Weight.STEP else line for line in told.lines]
         if not lines and (seat := told.sight.cause.seat):
             lines = [Line(f"{SEAT_SYMBOLS[seat]} {self.players[seat - 1]} makes a choice.")]

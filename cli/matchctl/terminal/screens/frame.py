@@ -9,12 +9,14 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.geometry import Region
+from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Static
 
+from match_domain.engine.spec import GameSpec
 from matchctl.terminal.output import Span, styled, width_of
-from matchctl.terminal.screens.dialog import Dialog
 from matchctl.terminal.screens.drawing import Row, Story, StoryRows, Table, shortened, wrapped
+from matchctl.terminal.screens.help import Help
 from matchctl.terminal.screens.pane import Pane
 
 ResultT = TypeVar("ResultT")
@@ -22,7 +24,7 @@ ResultT = TypeVar("ResultT")
 # From this width on, the table and the story stand side by side.
 _WIDE = 130
 _TABLE_WIDTH = 82
-_BANNER_ROWS = 3
+_BANNER_ROWS = 4
 _LEAST_CARD_ROWS = 4
 PAGES = ("table", "cards", "story")
 
@@ -55,6 +57,8 @@ class Frame(App[ResultT]):
     # The rows above the body, and the least that the table leaves to what is under the banner.
     top_rows = 1
     lower_rows = 5
+    # How many of those the table may take after all, if it then fits whole.
+    spare_rows = 0
 
     def __init__(self) -> None:
         super().__init__()
@@ -64,10 +68,15 @@ class Frame(App[ResultT]):
         self._cards = Pane("cards")
         # The tallest that the table has been. It keeps that room, or the story would jump at every step.
         self._table_rows = 0
+        self._top_row: Row = ()
         self._story_shown: tuple[Story, Region] | None = None
         self._keys = [*self.own_keys(), *self.common_keys()]
 
     def own_keys(self) -> list[Key]:
+        raise NotImplementedError
+
+    def game_spec(self) -> GameSpec | None:
+        """The match's game in the match's version, once that is known."""
         raise NotImplementedError
 
     def draw(self) -> None:
@@ -103,7 +112,7 @@ class Frame(App[ResultT]):
         self.call_after_refresh(self.draw)
 
     def on_key(self, event: events.Key) -> None:
-        if isinstance(self.screen, Dialog) or self.focused is not None:
+        if isinstance(self.screen, ModalScreen) or self.focused is not None:
             return
         event.prevent_default()
         action = next((key.actions[event.key] for key in self._keys if event.key in key.actions), None)
@@ -118,6 +127,10 @@ class Frame(App[ResultT]):
         title = shortened(left[0], room - 1)
         rows = [[(f" {title}", left[1]), (" " * (room - width_of(title)), ""), *right], *more]
         self._top.update(_joined(rows))
+        self._top_row = rows[0]
+        for screen in self.screen_stack:
+            if isinstance(screen, Help):
+                screen.show_top(self._top_row)
 
     def show(
         self, table: Table, story: Story, banner: Sequence[Span], mood: str = "", *, own_share: float = 0
@@ -125,15 +138,15 @@ class Frame(App[ResultT]):
         """Draw the panes. `own_share` of the story's room is kept free, and returned."""
         width, height = self.size.width, self.size.height - self.top_rows - 1
         self._show_hints(width)
+        left = 0 if width < _WIDE or self.page == "story" else max(_TABLE_WIDTH, width // 2)
+        rows = wrapped(banner, width - left - 2)[:_BANNER_ROWS]
         if width >= _WIDE:
-            left = 0 if self.page == "story" else max(_TABLE_WIDTH, width // 2)
             self._show_upper(table, Region(0, 0, left, height), fill=True)
             lower = Region(left, 0, width - left, height)
         else:
-            most = 0 if self.page == "story" else max(3, height - 1 - self.lower_rows)
+            most = 0 if self.page == "story" else self._most_rows(table, width, height - len(rows))
             used = self._show_upper(table, Region(0, 0, width, most), fill=False)
             lower = Region(0, used, width, height - used)
-        rows = wrapped(banner, lower.width - 2)[:_BANNER_ROWS]
         self._banner.update(_joined([[(" ", ""), *row] for row in rows]))
         self._banner.set_classes(mood)
         strip, rest = lower.split_horizontal(len(rows))
@@ -147,6 +160,10 @@ class Frame(App[ResultT]):
 
     def story_top(self, story: StoryRows, height: int) -> int:
         return len(story.rows) - height
+
+    def _most_rows(self, table: Table, width: int, height: int) -> int:
+        usual, whole = max(3, height - self.lower_rows), table.least_height(max(10, width - 1))
+        return whole if self.page == "table" and usual < whole <= usual + self.spare_rows else usual
 
     def _show_upper(self, table: Table, room: Region, *, fill: bool) -> int:
         """The table, with the card texts under it if there is room. Returns the rows used."""
@@ -204,7 +221,7 @@ class Frame(App[ResultT]):
                 "Shift ←→",
                 "scroll a wide board",
             ),
-            Key({"question_mark": self._help, "f1": self._help}, "?", "these keys", "help"),
+            Key({"question_mark": self._help, "f1": self._help}, "?", "how to play, the rules and these keys", "help"),
         ]
 
     def _next_page(self, step: int) -> str:
@@ -222,9 +239,8 @@ class Frame(App[ResultT]):
         self._table.scroll_relative(x=step * self._table.size.width // 2, animate=False, immediate=True)
 
     def _help(self) -> None:
-        keys = [(key.shown, key.meaning) for key in self._keys]
-        words = "On the table, what has just changed is underlined. In the story, it has a bar beside it."
-        self.push_screen(Dialog(words, [*keys, ("Esc", "close this")], ("question_mark", "f1", "enter", "q")))
+        if spec := self.game_spec():
+            self.push_screen(Help(spec, [(key.shown, key.meaning) for key in self._keys], self._top_row))
 
 
 def place(widget: Widget, region: Region) -> None:

@@ -44,8 +44,10 @@ class Offer:
 class Menu:
     """Each item is an offer, or the name of a group that opens."""
 
-    def __init__(self, offers: Iterable[Offer]) -> None:
+    def __init__(self, offers: Iterable[Offer], situation: str = "", why_no_choice: str = "") -> None:
         self.offers = list(offers)
+        self.situation = situation
+        self._why_no_choice = why_no_choice
         self.typed = ""
         self.opened = ""
         self.cursor = 0
@@ -95,7 +97,7 @@ class Menu:
             chosen = "reverse" if index == self.cursor else ""
             if isinstance(item, str):
                 count = sum(offer.group == item for offer in self.offers)
-                words = [(item, f"bold {chosen}"), (f" ({count}) ▸", chosen)]
+                words = [(item, f"bold {chosen}"), (f" ▸ {count}", chosen)]
             elif len(listed[item.group]) == 1:
                 words = [(f"{item.group}: ", f"bold {chosen}"), (item.text, chosen)]
             else:
@@ -104,6 +106,8 @@ class Menu:
                 words = [("  ", ""), (item.text, chosen)]
             rows += wrapped([("> " if chosen else "  ", "bold"), *words], width, 6)
             owners += [index] * (len(rows) - len(owners))
+        if rows and self._why_no_choice:
+            rows += wrapped([("  ", ""), (self._why_no_choice, "italic")], width, 2)
         return rows or [[("  Nothing fits. Esc clears.", "dim")]], owners
 
     def _list(self) -> None:

@@ -9,10 +9,10 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from match_domain.engine.errors import MatchError
+from match_domain.engine.spec import GameSpec
 from match_domain.games import scene_class
 from match_domain.log.replay import applying
 from match_domain.match.clocks import TIMEOUTS_TO_FORFEIT
-from match_domain.match.envelopes import unwrap
 from match_domain.match.match import Match
 from match_domain.review.outcomes import how_it_stands, tell_intervention
 from match_domain.review.story import Narrator, Told
@@ -22,6 +22,7 @@ from matchctl.client.seat_threads import SeatStatus, SeatThreads
 from matchctl.terminal.output import Span, width_of
 from matchctl.terminal.scenes import SEAT_STYLES, SEAT_SYMBOLS
 from matchctl.terminal.screens.chooser import Chooser
+from matchctl.terminal.screens.decisions import declining_wait, menu_of
 from matchctl.terminal.screens.dialog import Dialog
 from matchctl.terminal.screens.drawing import Story, Table, shortened
 from matchctl.terminal.screens.frame import Frame, Key
@@ -31,7 +32,7 @@ from matchctl.terminal.screens.menu import Menu, Offer
 _BELL_AFTER = 3000
 _HURRY = 10_000
 # Choices longer than this get more of the width than the story.
-_LONG_OFFER = 60
+_LONG_OFFER = 36
 
 
 class Arrived(Message):
@@ -44,8 +45,9 @@ class Player(Frame[Exception]):
     """Returns what went wrong, or None if the person left."""
 
     lower_rows = 7
+    spare_rows = 3
 
-    def __init__(self, threads: SeatThreads, notice: str = "") -> None:
+    def __init__(self, threads: SeatThreads, notice: str = "", *, auto_decline: bool = False) -> None:
         super().__init__()
         self.status: SeatStatus | None = None
         self.menu: Menu | None = None
@@ -63,6 +65,10 @@ class Player(Frame[Exception]):
         self._acted_at = now()
         self._writing: Offer | None = None
         self._notice = notice
+        self._auto_decline = auto_decline
+
+    def game_spec(self) -> GameSpec | None:
+        return self._narrator.match.spec if self._narrator else None
 
     def own_widgets(self) -> Sequence[Widget]:
         return [self._chooser]
@@ -148,10 +154,12 @@ class Player(Frame[Exception]):
             return
         players = self._match.players
         self._draw_top()
-        long = self.menu is not None and any(width_of(offer.text) > _LONG_OFFER for offer in self.menu.offers)
+        long = self.menu is not None and any(
+            width_of(offer.group + offer.text) > _LONG_OFFER for offer in self.menu.offers
+        )
         room = self.show(
             Table(self._parts, self._before, players, self._seat),
-            Story(self._told, self._since, players),
+            Story(self._told, self._since, players, brief=True),
             *self._banner_words(),
             own_share=0 if self._match.over else 0.62 if long else 0.45,
         )
@@ -192,16 +200,27 @@ class Player(Frame[Exception]):
     def _ask(self, status: SeatStatus) -> None:
         assert self._narrator is not None
         assert status.decision is not None
-        actions = [action for legal in status.decision.actions if (action := unwrap(legal.choice)) is not None]
-        # Last, so that one Enter too many does not pass up a turn.
-        actions.sort(key=lambda action: isinstance(action, self._match.game.passive_actions))
         with applying(self._match.number):
-            self.menu = Menu(Offer(*self._narrator.scene.offer(self._seat, action), action) for action in actions)
+            self.menu = menu_of(self._narrator, self._seat, status.decision)
         self._write(None)
         # The choices need any room that the table has left empty.
         self.shrink_table()
-        if now() - self._acted_at > _BELL_AFTER:
+        if self._declines_unasked:
+            left = self._time_left(self._seat) / 1000 if self._seat in self._match.clocks.deadlines else None
+            # A timer needs a delay above zero.
+            self.set_timer(max(0.001, declining_wait(left)), partial(self._decline, self.menu))
+        elif now() - self._acted_at > _BELL_AFTER:
             self.bell()
+
+    @property
+    def _declines_unasked(self) -> bool:
+        return self._auto_decline and self._match.game.can_only_decline(self._seat)
+
+    def _decline(self, menu: Menu) -> None:
+        """The marks and the notice stay, since the person may not have seen them."""
+        if self.menu is menu and self.status is not None:
+            self._send(partial(self._threads.act, self.status, menu.offers[0].action, ""), seen=False)
+            self.draw()
 
     def _pick(self) -> None:
         if self.menu is None or (offer := self.menu.pick()) is None:
@@ -222,10 +241,11 @@ class Player(Frame[Exception]):
         assert self.status is not None
         self._send(partial(self._threads.act, self.status, offer.action, text))
 
-    def _send(self, request: Callable[[], None]) -> None:
+    def _send(self, request: Callable[[], None], *, seen: bool = True) -> None:
         self._requests_sent += 1
-        self._before, self._since, self._acted_at = self._parts, len(self._told), now()
-        self.menu, self._notice = None, ""
+        if seen:
+            self._before, self._since, self._acted_at, self._notice = self._parts, len(self._told), now(), ""
+        self.menu = None
         self._write(None)
         request()
 
@@ -254,7 +274,10 @@ class Player(Frame[Exception]):
         if self.menu is not None and status.decision is not None:
             question = status.decision.question
             words = f"Your decision: {scene_class(match.spec.id).prompts.get(question, question)}."
-            return [(words, "bold"), *notice], "warning" if notice else "asking"
+            remarks = [self.menu.situation, "It is declined for you in a moment." * self._declines_unasked]
+            remarks += [] if self._requests_sent else ["Press ? for how to play."]
+            more = [(f" {remark}", "") for remark in remarks if remark]
+            return [(words, "bold"), *notice, *more], "warning" if notice else "asking"
         if status.requests_done < self._requests_sent:
             return [("Sending…", "")], ""
         out = "You are out, and can watch or quit. " * (self._seat in match.resigned)
@@ -274,12 +297,17 @@ class Player(Frame[Exception]):
         if not clocks.deadlines or self.status is None:
             return []
         seat = self._seat if self._seat in clocks.deadlines else min(clocks.deadlines, key=clocks.deadlines.__getitem__)
-        left = max(0, clocks.deadlines[seat] - (clocks.paused_at or now() + self.status.skew))
+        left = self._time_left(seat)
         minutes, seconds = divmod(left // 1000, 60)
         time = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
         if seat != self._seat:
             return [(f" · {shortened(self._match.players[seat - 1], 10)} has {time}", "")]
         return [(" · ", ""), (f"{time} left", "bold reverse red" if left < _HURRY else "bold")]
+
+    def _time_left(self, seat: int) -> int:
+        assert self.status is not None
+        clocks = self._match.clocks
+        return max(0, clocks.deadlines[seat] - (clocks.paused_at or now() + self.status.skew))
 
 
 def _question(status: SeatStatus) -> tuple[str, int]:

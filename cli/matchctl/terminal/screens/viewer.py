@@ -8,6 +8,7 @@ from textual import events, work
 
 from match_api.v1.service_pb2 import ForkMatchResponse
 from match_domain.engine.errors import MatchError
+from match_domain.engine.spec import GameSpec
 from match_domain.match.state import SPECTATOR
 from match_domain.review.timelines import Timelines
 from match_domain.review.viewers import Viewpoint
@@ -64,6 +65,9 @@ class Viewer(Frame[int]):
             Key({"q": self.exit}, "q", "quit", "quit"),
         ]
 
+    def game_spec(self) -> GameSpec:
+        return self._timeline.spec
+
     def on_other_key(self, event: events.Key) -> None:
         self._notice = ""
         if event.key.isascii() and event.key.isdigit():
@@ -78,7 +82,7 @@ class Viewer(Frame[int]):
 
     def draw(self) -> None:
         timeline, at, since = self._timeline, self._at, self._since
-        title = f"{timeline.title}: {' v '.join(timeline.players)}"
+        title = f"{timeline.spec.title}: {' v '.join(timeline.players)}"
         self.show_top(
             (title, "bold"), [self._viewpoint_label(), (f" · entry {at} of {len(timeline)}", "")], self._position_bar()
         )

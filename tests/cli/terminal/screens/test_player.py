@@ -21,12 +21,14 @@ async def asked(screen):
     await screen.until(lambda: screen.app.menu is not None and "Your decision" in screen.text)
 
 
-async def play_first(screen):
-    """Enter on the first choice, and on the first of its group if it is one. Returns the action."""
+async def play_first(screen, skip=0):
+    """Enter on the first choice, or on a later one, and on the first of its group if it is one. Returns the action."""
     await asked(screen)
-    if isinstance(screen.app.menu.items[0], str):
+    menu = screen.app.menu
+    await screen.press(*["down"] * skip)
+    if isinstance(menu.items[menu.cursor], str):
         await screen.press("enter")
-    action = screen.app.menu.items[0].action
+    action = menu.items[menu.cursor].action
     await screen.press("enter")
     return action
 
@@ -121,10 +123,10 @@ def test_a_prompt_out_of_turn_says_whose_turn_it_is_and_can_be_declined(at_scree
         await asked(screen)
         assert own in screen.rows[0].split("You:")[1]
         assert f"{other}'s turn" in screen.text
-        assert "Your decision: counter the strike" in screen.text
+        assert "Your decision: counter, or let" in screen.text
         await screen.sees("Fork")
-        assert screen.app.menu.offers[-1].action == unwrap(answer.cause.action.choice)
-        await screen.press("up", "enter")
+        assert screen.app.menu.offers[0].action == unwrap(answer.cause.action.choice)
+        await screen.press("enter")
         await screen.until(lambda: screen.app.status.requests_done == 1)
         assert screen.app.status.refusal == ""
 
@@ -135,7 +137,7 @@ def test_a_promise_is_typed_beside_an_offer_and_stays_text(at_screen, tmp_path):
     path, offer = log_until("rex", tmp_path, "StateTerms")
 
     async def promise(screen):
-        await play_first(screen)
+        await play_first(screen, skip=1)
         await screen.sees("Add your own words")
         await screen.press("x", "escape")
         await screen.sees("Type to filter")

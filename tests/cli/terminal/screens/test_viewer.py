@@ -85,7 +85,7 @@ def test_keys_that_lead_nowhere_say_so_and_help_lists_the_rest(at_screen, royal)
         assert "There is no entry 99999" in screen.text
         await screen.press("p")
         assert "no key moment before" in screen.text
-        await screen.press("?", "right")
+        await screen.press("?", "left")
         await screen.sees("type an entry's number")
         await screen.press("escape")
         assert "entry 1 of" in screen.rows[0]

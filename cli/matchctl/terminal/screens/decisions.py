@@ -1,0 +1,34 @@
+"""A person's open decision: its choices, what it is about, and how long to wait before declining it unasked."""
+
+from random import SystemRandom
+
+from google.protobuf.message import Message
+
+from match_api.v1.service_pb2 import Decision
+from match_domain.match.envelopes import unwrap
+from match_domain.review.story import Narrator
+from matchctl.terminal.screens.menu import Menu, Offer
+
+# In seconds: about what a person takes to glance at a useful card and keep it.
+DECLINING_WAIT = (1.0, 4.0)
+_MOST_OF_THE_CLOCK = 0.25
+
+
+def menu_of(narrator: Narrator, seat: int, decision: Decision) -> Menu:
+    """What does least comes first, where the cursor starts, so that one Enter too many spends nothing."""
+    game, scene = narrator.match.game, narrator.scene
+    mildest = (*game.passive_actions, *scene.mild_actions)
+
+    def place(action: Message) -> int:
+        return mildest.index(type(action)) if type(action) in mildest else len(mildest)
+
+    actions = [action for legal in decision.actions if (action := unwrap(legal.choice)) is not None]
+    offers = [Offer(*scene.offer(seat, action), action) for action in sorted(actions, key=place)]
+    return Menu(offers, scene.situation(seat), scene.why_no_choice(seat) if game.can_only_decline(seat) else "")
+
+
+def declining_wait(seconds_left: float | None) -> float:
+    """Random, as an answer that came at once would tell the others that the seat had no choice (G4)."""
+    shortest, longest = DECLINING_WAIT
+    scale = 1 if seconds_left is None else min(1, seconds_left * _MOST_OF_THE_CLOCK / longest)
+    return SystemRandom().uniform(shortest, longest) * scale
