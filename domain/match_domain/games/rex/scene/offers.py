@@ -30,7 +30,7 @@ def offer(words: Words, seat: int, action: Message) -> tuple[str, str]:
         case pb.Fight():
             return _fight(words, seat, fighter_of(action.opponent))
         case pb.PassUp() if state.phase is Phase.TURN:
-            return "Pass", "invade nobody in this turn: no risk, and no gold"
+            return "Pass", "invade nobody in this turn, for no risk and no gold"
         case pb.PassUp():
             return "Pass", f"keep your gold; you may still bid on {state.auction.lot} if another seat does"
         case pb.CastSpell():
