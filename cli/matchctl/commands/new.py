@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+from match_api.v1.service_pb2 import MatchSummary
 from match_domain.engine.errors import bad_request
+from match_domain.review.standings import BYE, BYE_NAMES, outcome_for
 from match_domain.scenes.parts import counted
 from matchctl.client.rounds import Round
 from matchctl.commands import flags
@@ -86,11 +88,18 @@ def _create_round(context: CommandContext, new_round: Round, folder: Path, addre
         )
 
 
+def _pairing_words(match: MatchSummary) -> str:
+    words = " v ".join(match.players)
+    if BYE in match.labels and (scored := outcome_for(match.result, 1)) != "win":
+        return f"{words}, a {BYE_NAMES[scored]}"
+    return words
+
+
 def _print_round(out: Output, new_round: Round, folder: Path) -> None:
     made = new_round.made
     for created in made:
         out.record(summary_record(created.match) | {"tickets": list(created.tickets), "existed": created.existed})
-    out.columns([(one.match.id, " v ".join(one.match.players)) for one in made], indent=2)
+    out.columns([(one.match.id, _pairing_words(one.match)) for one in made], indent=2)
     before = sum(one.existed for one in made)
     again = f" {before} had been made before; for a new round, add --label round=N." if before else ""
     out.say((f"Made {counted(len(made) - before, 'match', 'matches')}.{again}", "bold"))

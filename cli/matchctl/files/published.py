@@ -66,8 +66,12 @@ def _add_folder(given: Given, folder: Path) -> None:
         found = read_receipts(path) if path.suffix.lower() == ".jsonl" else _seals_in(path)
         given.receipts += [replace(one, published=True) for one in found]
         is_seats = any(not one.seals for one in found)
-        if not is_seats and not _add_table(given, path) and found:
+        if is_seats or _add_table(given, path):
+            continue
+        if found:
             other_layouts.append(path)
+        else:
+            given.remarks.append(_unknown_table(path))
     has_results = len(given.results) > results
     if len(given.logs) == logs and not has_results:
         raise bad_request(
@@ -130,6 +134,13 @@ def _row(path: Path, line: int, cells: Sequence[str], headings: Sequence[str]) -
     for sealed in find_seals(path, cells[headings.index("seal")].encode()) if "seal" in headings else ():
         return Row(line, cells, sealed.match_id, sealed.seals[0])
     return Row(line, cells)
+
+
+def _unknown_table(path: Path) -> Remark:
+    """The remark on a table with no seals. By its name, a reader may take it for one that the audit vouches for."""
+    looks_checked = any(word in path.stem.lower() for word in ("standing", "result"))
+    text = f"{path} was not checked, as it is not laid out as `matchctl results` writes results or standings."
+    return Remark(str(path), text, INCOMPLETE if looks_checked else CLEAN)
 
 
 def _other_layout(path: Path, verdict: str) -> Remark:

@@ -20,6 +20,7 @@ from match_domain.log.receipts import Link, Receipts, overtaken_actions, receipt
 from match_domain.log.replay import replay
 from match_domain.log.signed_match import write_outcome
 from match_domain.match.match import Match
+from match_domain.scenes.parts import counted
 
 T = TypeVar("T")
 
@@ -197,15 +198,15 @@ class _Auditor:
         if match is not None:
             report.MergeFrom(AuditReport(result=match.result, overruled_result=match.overruled_result))
         clocked = match is not None and any(era.clocks.limit for era in match.eras)
-        in_time = f"every action came in time, and each of {self._timeouts} timeouts after its deadline"
-        moves = f"{self._actions:,} actions, each legal when it was made" if self._actions else NO_MOVE
+        in_time = "every action came in time" + ", and each timeout after its deadline" * bool(self._timeouts)
+        moves = f"{counted(self._actions, 'action')}, each legal when it was made" if self._actions else NO_MOVE
         checks = {
-            "chain": (True, f"{report.entries:,} entries, each covering the one before"),
+            "chain": (True, f"{counted(report.entries, 'entry', 'entries')}, each covering the one before"),
             "signatures": (True, "every entry is signed by the key in its opening"),
             "authorship": (True, self._who_signed()),
             "dice": self._dice_check(),
             "actions": (True, moves),
-            "events": (True, f"{self._events:,} events and their audiences, as the rules emit them"),
+            "events": (True, f"{counted(self._events, 'event')} and their audiences, as the rules emit them"),
             "clocks": (True, in_time if clocked else "the match had no clock, and its times run forward"),
             "result": self._result_check(),
         }
@@ -229,8 +230,12 @@ class _Auditor:
 
     def _dice_check(self) -> tuple[bool, str]:
         if self._unproven_draws:
-            return False, f"{self._unproven_draws:,} draws cannot be recomputed, as the log does not reveal their seed"
-        return True, f"{self.match.draws if self.match else 0:,} draws recomputed from the seed and the seats' entropy"
+            return (
+                False,
+                f"{counted(self._unproven_draws, 'draw')} cannot be recomputed, as the log does not reveal the seed",
+            )
+        draws = counted(self.match.draws if self.match else 0, "draw")
+        return True, f"{draws} recomputed from the seed and the seats' entropy"
 
     def _result_check(self) -> tuple[bool, str]:
         match = self.match

@@ -186,7 +186,8 @@ class PublishedCheck:
         faults = min((list(self._standings_faults(table, list(choice.values()))) for choice in choices), key=len)
         all_here = results and all(len(self._sealed[one]) == len(one.rows) for one in results)
         if faults and all_here:
-            yield _fault(table, faults)
+            fault = _fault(table, faults)
+            yield fault._replace(text=f"{fault.text}\nIf it is only older than the results, publish both again.")
         elif faults:
             text = f"{table.source} does not follow from the logs that could be checked. {faults[0]}"
             yield Remark(table.source, text, INCOMPLETE)

@@ -51,6 +51,8 @@ class SetVerdict:
         self._given: set[str] = set()
         # The matches that a log which is no what-if stands for.
         self._in_line: set[str] = set()
+        # The first matches that count with the same players and labels, by the hash of those.
+        self._paired: dict[int, list[str]] = defaultdict(list)
         self._accounts: dict[str, Accounts] = {}
         # Those that contradict a log.
         self._objectors: set[Source] = set()
@@ -62,6 +64,10 @@ class SetVerdict:
             self._in_line.update([match_id, *(history.replaces if history else ())])
         for named in history.keys if history else ():
             self._logs_of[named].append(len(self._findings))
+        if (pairing := _counted_pairing(finding)) is not None:
+            ids = self._paired[pairing]
+            if match_id not in ids and len(ids) < 2:
+                ids.append(match_id)
         self._findings.append(finding)
 
     def judged(self) -> Iterator[Finding]:
@@ -75,6 +81,7 @@ class SetVerdict:
             if finding.report is not None and finding.history is not None:
                 finding = self._hold_against_receipts(finding, seats)
                 self._hold_against_others(finding)
+                self._note_same_pairing(finding)
             if results:
                 results.check(finding)
             self.tally[finding.verdict] += 1
@@ -142,6 +149,15 @@ class SetVerdict:
                 add_caveat(report, "earlier_copy", f"The match goes on to entry {entries} in {source.name}.")
         self._settle_rewinds(report, history)
 
+    def _note_same_pairing(self, finding: Finding) -> None:
+        """Name another match that may be this one issued again. It is no fault, as players may meet twice."""
+        report, pairing = finding.report, _counted_pairing(finding)
+        if report is None or pairing is None:
+            return
+        if other := next((one for one in self._paired[pairing] if one != report.match_id), ""):
+            text = f"Match {other} has the same players and labels, and nothing shows that both were meant to count."
+            add_caveat(report, "same_pairing", text)
+
     def _uphold(self, report: AuditReport, objection: Objection) -> None:
         name = "history" if objection.against.is_log else "receipts"
         if objection.proven:
@@ -189,3 +205,11 @@ class SetVerdict:
         if not any_used and (given := [one for one in self._evidence.receipts if not one.published]):
             text = f"The receipts were not used: they are of another match, such as {given[0].match_id}."
             yield Remark(given[0].source, text, UNREADABLE)
+
+
+def _counted_pairing(finding: Finding) -> int | None:
+    """The hash of a log's players and labels, if it has labels and counts in results."""
+    report, history = finding.report, finding.history
+    if report is None or history is None or report.HasField("fault") or not history.counts or not history.pairing:
+        return None
+    return None if len(report.result.voided) == len(report.players) else hash(history.pairing)

@@ -81,6 +81,12 @@ def test_results_say_what_each_bye_scored_and_its_log_is_clean(path):
     told = [line.partition("(bye)")[2].strip() for line in matchctl("results").out.splitlines() if "(bye)" in line]
     assert told == ["bye", "half-point bye", "zero-point bye"]
     matchctl("audit", *(one["id"] for one in made[1:]))
+    printed = matchctl("new", "royal-four-ces", "--from", path).out
+    assert [line.partition("(bye)")[2].strip() for line in printed.splitlines() if "(bye)" in line] == [
+        "",
+        ", a half-point bye",
+        ", a zero-point bye",
+    ]
 
 
 def test_a_bye_that_was_made_with_other_points_is_not_made_again_and_is_pointed_out(path):

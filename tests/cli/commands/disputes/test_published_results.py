@@ -109,6 +109,24 @@ def test_a_folders_standings_are_worked_out_again(folder, matches, change):
     assert audit(folder.path, code=1).records[-1]["name"].endswith("standings.csv")
 
 
+@pytest.mark.parametrize(("name", "code"), [("standings.csv", 3), ("Final Results.tsv", 3), ("lunch.csv", 0)])
+def test_a_table_that_cannot_be_checked_is_named(folder, matches, name, code):
+    publish(folder, matches)
+    folder.write(name, "rank,player,Score\n1,Eve,9\n")
+    ran = audit(folder.path, code=code)
+    assert f"{name} was not checked" in ran.out + ran.err
+
+
+def test_two_matches_of_one_pairing_name_each_other_unless_one_is_void(folder):
+    first, second = (Written.new(("Ada", "Bo"), table="1").play(2).resign(seat) for seat in (1, 2))
+    publish(folder, [first, second])
+    for record in audit(folder.path).records:
+        (text,) = [one["text"] for one in record["caveats"] if one["kind"] == "same_pairing"]
+        assert ({first.id, second.id} - {record["id"]}).pop() in text
+    publish(folder, [first.ruled(result={"voided": [1, 2]}), second])
+    assert ["same_pairing" in caveats(record) for record in audit(folder.path).records] == [False, False]
+
+
 def test_results_from_before_a_ruling_are_out_of_date_and_no_fault(folder, matches):
     results = publish(folder, matches)
     folder.log(matches[0].ruled(note={}), f"logs/{matches[0].id}.jsonl")
