@@ -21,7 +21,10 @@ Draft = Callable[[Sequence[str]], Ruling]
 def result_ruling(
     players: Sequence[str], *, wins: Sequence[str], losses: Sequence[str], draws: Sequence[str], voids: Sequence[str]
 ) -> Ruling:
-    """Seats that are not named lose, to a winner or to seats that draw. One that is left alone beside losers wins."""
+    """The ruling that gives a result.
+
+    Seats that are not named lose, to a winner or to seats that draw. One that is left alone beside losers wins.
+    """
     winners, losers, drawn, voided = (_seats(players, names) for names in (wins, losses, draws, voids))
     if losers & (winners | drawn | voided):
         raise bad_request("A seat is given a loss and another result as well.")
@@ -75,7 +78,10 @@ def rule_on_each(
     draft: Draft,
     on_ruled: Callable[[Ruling, RuleResponse], None],
 ) -> dict[str, list[str]]:
-    """Returns the ids of the matches that the ruling does not fit, under the reason why."""
+    """Make one ruling on many matches.
+
+    Returns the ids of the matches that the ruling does not fit, under the reason why.
+    """
     left_out: dict[str, list[str]] = defaultdict(list)
     for match in matches:
         try:

@@ -21,7 +21,7 @@ _BY_RESIGNATION = ("resignation", Ending.ENDING_RESIGNATION)
 
 
 class Match(MatchState):
-    """The full state if it is given entries, and one viewer's if it is given that viewer's sights."""
+    """One match. It is the full state if it is given entries, and one viewer's if it is given that viewer's sights."""
 
     def handle(self, cause: Cause, time: Timestamp, chance: Chance) -> list[Emitted]:
         """Decide what follows from a cause, and return those events. A refusal leaves the match as it was.
@@ -114,7 +114,10 @@ class Match(MatchState):
         self.decisions = {}
 
     def _join(self, seat: int, join: Join) -> None:
-        """A join after a reseat brings a new key only: dice and deck stay as they were."""
+        """Take a seat's key, entropy and deck.
+
+        A join after a reseat brings a new key only: dice and deck stay as they were.
+        """
         era = self.era
         era.keys[seat] = join.public_key
         era.entropy.setdefault(seat, join.entropy)

@@ -104,7 +104,7 @@ def remarks(report: AuditReport) -> list[tuple[int, str]]:
 
 
 def _player(players: Sequence[str], seat: int) -> str:
-    """A log that was altered can name any seat."""
+    """A seat's name. A log that was altered can name any seat."""
     return players[seat - 1] if 1 <= seat <= len(players) else f"Seat {seat}"
 
 

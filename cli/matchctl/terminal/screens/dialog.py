@@ -13,7 +13,7 @@ from matchctl.terminal.output import styled, width_of
 
 
 class Dialog(ModalScreen[str]):
-    """Closes with the key that was pressed if it is one of `answers`, and with "" on Esc."""
+    """A box over the screen. Closes with the key that was pressed if it is one of `answers`, and with "" on Esc."""
 
     DEFAULT_CSS = """
     Dialog { align: center middle; }

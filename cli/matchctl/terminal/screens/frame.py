@@ -39,7 +39,10 @@ class Key(NamedTuple):
 
 
 class Frame(App[ResultT]):
-    """Text is wrapped before it is shown and the room is shared out by its length, so panes are placed by hand."""
+    """A screen of panes.
+
+    Text is wrapped before it is shown and the room is shared out by its length, so panes are placed by hand.
+    """
 
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
@@ -188,7 +191,7 @@ class Frame(App[ResultT]):
         return above.height + below.height
 
     def _show_story(self, story: Story, room: Region) -> None:
-        """Left alone if nothing is new, since the reader may have scrolled it."""
+        """Draw the story. Left alone if nothing is new, since the reader may have scrolled it."""
         if (story, room) == self._story_shown:
             return
         self._story_shown = story, room

@@ -16,7 +16,7 @@ _LONGEST_FILTER = 60
 
 
 def _words(text: str) -> list[str]:
-    """Suits become letters, so that 9c finds the 9 of Clubs."""
+    """The words that typing can find. Suits become letters, so that 9c finds the 9 of Clubs."""
     return re.findall(r"\w+", in_ascii(text).casefold())
 
 
@@ -31,7 +31,10 @@ class Offer:
         return _words(f"{self.group} {self.text}")
 
     def misfit(self, typed: Sequence[str]) -> tuple[int, bool] | None:
-        """Lower is better: whole words, then the order typed. None unless each typed word starts one of these."""
+        """How badly this fits what was typed.
+
+        Lower is better: whole words, then the order typed. None unless each typed word starts one of these.
+        """
         places: list[int] = []
         for word in typed:
             starts = [index for index, own in enumerate(self.words) if own.startswith(word)]
@@ -42,7 +45,7 @@ class Offer:
 
 
 class Menu:
-    """Each item is an offer, or the name of a group that opens."""
+    """A decision's offers, to pick from. Each item is an offer, or the name of a group that opens."""
 
     def __init__(self, offers: Iterable[Offer], situation: str = "", why_no_choice: str = "") -> None:
         self.offers = list(offers)
@@ -89,7 +92,7 @@ class Menu:
         return None
 
     def rows(self, width: int) -> tuple[list[Row], list[int]]:
-        """Also the index of the item that each row belongs to. A heading belongs to the item under it."""
+        """The rows to draw, and the index of the item that each belongs to. A heading belongs to the item under it."""
         rows: list[Row] = []
         owners: list[int] = []
         listed = _grouped(item for item in self.items if isinstance(item, Offer))

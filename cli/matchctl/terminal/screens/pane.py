@@ -22,7 +22,7 @@ class Pane(ScrollView, can_focus=False):
         self.rows: Sequence[Row] = ()
 
     def show(self, rows: Sequence[Row], *, wide: bool = False) -> None:
-        """With `wide`, rows may be too long, and then scroll sideways."""
+        """Replace the rows. With `wide`, rows may be too long, and then scroll sideways."""
         self.rows = rows
         widths = (width_of("".join(text for text, _ in row).rstrip()) for row in rows if wide)
         self.virtual_size = Size(max(widths, default=0), len(rows))

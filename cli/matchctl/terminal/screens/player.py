@@ -42,7 +42,7 @@ class Arrived(Message):
 
 
 class Player(Frame[Exception]):
-    """Returns what went wrong, or None if the person left."""
+    """The screen for playing a seat. Returns what went wrong, or None if the person left."""
 
     lower_rows = 7
     spare_rows = 3

@@ -23,7 +23,10 @@ _MOST_DIGITS = 7
 
 
 class Viewer(Frame[int]):
-    """Returns the seat in which the last of `forks` is to be played on, or None."""
+    """The screen for stepping through a match.
+
+    Returns the seat in which the last of `forks` is to be played on, or None.
+    """
 
     top_rows = 2
 
@@ -91,7 +94,10 @@ class Viewer(Frame[int]):
         self.show(table, Story(timeline.told[:at], since, timeline.players), *self._banner_words())
 
     def story_top(self, story: StoryRows, height: int) -> int:
-        """What is new starts at the top, unless that would hide the entry's key moment."""
+        """The story's first row in sight.
+
+        What is new starts at the top, unless that would hide the entry's key moment.
+        """
         key = story.after_key - height if self._since == self._at - 1 else 0
         return min(len(story.rows) - height, max(story.first_new, key))
 
@@ -123,7 +129,10 @@ class Viewer(Frame[int]):
         return [(" ", ""), *line]
 
     def _go(self, entry: int, since: int | None = None) -> None:
-        """What the entries after `since` changed is marked. By default that is the last entry alone."""
+        """Move to an entry.
+
+        What the entries after `since` changed is marked. By default that is the last entry alone.
+        """
         self._at = max(1, min(entry, len(self._timeline)))
         self._since = self._at - 1 if since is None else since
         self._typed = self._notice = ""
