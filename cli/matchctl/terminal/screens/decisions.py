@@ -15,7 +15,7 @@ _MOST_OF_THE_CLOCK = 0.25
 
 
 def menu_of(narrator: Narrator, seat: int, decision: Decision) -> Menu:
-    """What does least comes first, where the cursor starts, so that one Enter too many spends nothing."""
+    """A decision's offers. What does least comes first, where the cursor starts, as it would at a timeout."""
     game, scene = narrator.match.game, narrator.scene
     mildest = (*game.passive_actions, *scene.mild_actions)
 
