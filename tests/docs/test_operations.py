@@ -108,7 +108,7 @@ def test_a_live_match_outlasts_a_new_key_and_a_move_to_postgres(reader, tmp_path
 
 
 def test_the_limits_are_those_of_the_code():
-    stated = re.findall(r"(?m)^\| [^|]+ \| ([\d,]+)[ \w]* \|$", PAGE)
+    stated = re.findall(r"(?m)^\| [^|]+ \| ([\d,]+)[ \w]*(?:, and \[[^|]*)? \|$", PAGE)
     assert [int(figure.replace(",", "")) for figure in stated] == [
         *(MAX_MESSAGE_BYTES / 2**20, MAX_LOG_BYTES / 10**6, MAX_LOG_ENTRIES, MAX_NAME, MAX_LABELS, MAX_TEXT),
         *(MAX_REASON, MAX_COMMAND_ID, MAX_CLOCK_SECONDS, MAX_ADDED_SECONDS, MAX_SIMULATIONS, MAX_PAGE),

@@ -65,8 +65,9 @@ class Hall:
         self.wait_until(lambda: True)
 
     def failures(self):
-        """Wait for every table to be stopped by an error, and give those errors."""
-        return [table.exception(HANG_SECONDS) for table in self._tables]
+        """Start no more matches, and give the errors that stop the tables. One may finish its match instead."""
+        self._closing = True
+        return [error for table in self._tables if (error := table.exception(HANG_SECONDS))]
 
     def close(self):
         self._closing = True

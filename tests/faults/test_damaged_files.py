@@ -173,7 +173,9 @@ def test_damaged_receipts_never_convict_an_honest_log(event, pattern, tmp_path, 
         spoil = with_a_receipt_changed if original.suffix == ".jsonl" and rng.random() < 0.5 else arbitrary.damaged
         (tmp_path / original.name).write_bytes(spoil(original.read_bytes(), rng))
         codes.add((ran := run(*audit)).code)
-        assert ran.code in (0, 2), ran.out
+        # A changed cell makes the table faulty, and never the log.
+        wrong_table = ran.code == 1 and f"{path} does not agree" in ran.err and "log.jsonl: clean" in ran.out
+        assert ran.code in (0, 2) or wrong_table, ran.out
     assert 2 in codes
 
 

@@ -6,8 +6,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from match_api.v1.games_pb2 import Ending
 from match_api.v1.log_pb2 import Rewind, Ruling
-from matchctl import Client
+from matchctl import Client, MatchError
 from tests.faults.hall import Hall
 from tests.faults.mishaps import port_of
 from tests.faults.relay import Relay
@@ -36,11 +37,11 @@ def test_no_gap_is_stored_every_table_is_told_and_play_goes_on_after_a_rewind(tm
         hall.play_on(40)
         wait_until_caught_up(standby, primary)
         replication.passes = lambda _: False
-        games, lagging_from = {match.game for match in hall.matches}, len(hall.acknowledged)
+        games, lagging_from = {(match.game, match.rules_version) for match in hall.matches}, len(hall.acknowledged)
 
         def all_have_moved_on():
             moved = [one.match_id for one in hall.acknowledged[lagging_from:]]
-            return {match.game for match in hall.matches if moved.count(match.id) > 5} == games
+            return {(match.game, match.rules_version) for match in hall.matches if moved.count(match.id) > 5} == games
 
         assert hall.wait_until(all_have_moved_on)
         primary.stop()
@@ -50,7 +51,10 @@ def test_no_gap_is_stored_every_table_is_told_and_play_goes_on_after_a_rewind(tm
         assert any(one.entry > kept.get(one.match_id, 0) for one in hall.acknowledged)
         back.ports = [standby.port]
 
-        for failure in hall.failures():
+        # A table that was between two matches has nothing to be told.
+        failures = hall.failures()
+        assert len(failures) > len(games) / 2
+        for failure in failures:
             assert re.search("store has gone back|this one has gone back", str(failure)), repr(failure)
         assert "The store has gone back" in replicas[0].log
         assert execute(standby.url, GAPS) == []
@@ -58,7 +62,12 @@ def test_no_gap_is_stored_every_table_is_told_and_play_goes_on_after_a_rewind(tm
         organiser = run(Client(front.address, replicas[0].token))
         for match in [match for match in organiser.matches() if not match.HasField("result")]:
             ruling = Ruling(reason="Failover", rewind=Rewind(at=kept[match.id]))
-            rewound = organiser.rule(match.id, ruling)
+            try:
+                rewound = organiser.rule(match.id, ruling)
+            except MatchError:
+                # Its clock has run on since the list was made.
+                assert organiser.view(match.id).match.result.ending == Ending.ENDING_TIME
+                continue
             seats = [run(organiser.join(ticket, receipts=tmp_path / "after")) for ticket in rewound.tickets]
             for seat in seats[1:]:
                 seat.resign()

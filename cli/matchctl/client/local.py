@@ -30,7 +30,8 @@ class Local(Transport):
 
     def call(self, method: str, request: Any, credential: str) -> Any:
         response = self.run(self.run(self._start(method, request, credential)))
-        self.reached = True
+        # The list of games says nothing of the store, whose first failure is not to be waited out.
+        self.reached |= method != "ListGames"
         return response
 
     def stream(self, method: str, request: Any, credential: str) -> Generator[Any, None, None]:

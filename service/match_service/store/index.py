@@ -86,7 +86,8 @@ class Index(ABC):
     def streams(self, prefix: str) -> list[str]:
         """What follows the prefix in the names that have it. Oldest first, from the events themselves."""
         firsts = f"SELECT originator_id FROM {self.events_table_name} WHERE originator_version = 1"
-        streams = (row[0] for row in self.query(f"{firsts} ORDER BY {self.position_column}"))
+        # In a damaged SQLite file, a name can be of any type.
+        streams = (name for (name,) in self.query(f"{firsts} ORDER BY {self.position_column}") if isinstance(name, str))
         return [stream.removeprefix(prefix) for stream in streams if stream.startswith(prefix)]
 
     def ids_starting(self, prefix: str, limit: int) -> list[str]:
