@@ -67,6 +67,7 @@ def log(tmp_path):
 
 @two_cores
 @pytest.mark.parametrize("module", ["match_domain.games", "matchctl.client.auditing"])
+@pytest.mark.sweep
 def test_ctrl_c_while_the_workers_start_is_quiet(tmp_path, log, module):
     env = hooked(tmp_path, module, IN_WORKER="1")
     assert ending(spawn("audit", *[log] * 200, env=env, preexec_fn=as_in_a_terminal)) == (130, [])

@@ -28,6 +28,7 @@ SERVERS_OWN_FAULT = ("INTERNAL", "UNKNOWN", "DEADLINE_EXCEEDED", "UNAVAILABLE", 
 
 
 @pytest.mark.parametrize("store_kind", ["sqlite", "postgres"])
+@pytest.mark.slow
 def test_every_rpc_answers_anything_properly(own_server, rng, cases):
     server, channel, outcomes = own_server, own_server.channel(), Counter()
     revoked = matchctl("token", "former", env=server.local).out.strip()

@@ -91,6 +91,7 @@ def event(tmp_path_factory):
 
 @every_spec(takes_cards)
 @pytest.mark.parametrize("form", Format)
+@pytest.mark.sweep
 def test_a_card_set_is_refused_or_can_be_played(spec, form, read_damaged):
     text = card_set_text(spec, spec.materials.house(), form)
     for materials in read_damaged(f"cards.{form}", text, lambda path: read_card_set(path, spec), 25):
@@ -116,6 +117,7 @@ def test_a_board_is_refused_or_can_be_played(spec, read_damaged):
 
 
 @pytest.mark.parametrize("text", PAIRINGS, ids=("commas", "tabs", "bare"))
+@pytest.mark.sweep
 def test_pairings_are_refused_or_name_players(text, read_damaged):
     for pairings in read_damaged("pairings.csv", text, lambda path: read_pairings(path).pairings, 200):
         assert pairings
@@ -145,6 +147,7 @@ def test_a_damaged_log_is_clean_only_if_it_says_the_same(event, tmp_path, rng, c
 
 
 @every_spec(lambda _: True)
+@pytest.mark.sweep
 def test_a_log_of_nonsense_that_is_properly_signed_breaks_no_command(spec, tmp_path, rng, cases):
     original, path, codes = tmp_path / "original.jsonl", tmp_path / "forged.jsonl", set()
     entries = short_log(spec.id)[:25]

@@ -18,6 +18,11 @@ def test_store(kind): pass
 @pytest.mark.slow
 def test_long(): pass
 
+@pytest.mark.sweep
+@pytest.mark.parametrize("game", "ab")
+@pytest.mark.parametrize("seed", [1, 2])
+def test_every_game(game, seed): pass
+
 def test_page(): missing("No Chromium.")
 """
 LACKING = "1 for lack of a program (-rs names them; .ci/run installs them and runs every test)."
@@ -26,9 +31,9 @@ LACKING = "1 for lack of a program (-rs names them; .ci/run installs them and ru
 @pytest.mark.parametrize(
     ("flags", "ci", "counts", "last_line"),
     [
-        ([], "", "1 passed, 3 skipped", f"Tests skipped: 2 in the slow tier (add --slow), and {LACKING}"),
-        (["--slow"], "", "3 passed, 1 skipped", f"Tests skipped: {LACKING}"),
-        (["--slow"], "true", "1 failed, 3 passed", "1 failed, 3 passed"),
+        ([], "", "2 passed, 6 skipped", f"Tests skipped: 5 in the slow tier (add --slow), and {LACKING}"),
+        (["--slow"], "", "7 passed, 1 skipped", f"Tests skipped: {LACKING}"),
+        (["--slow"], "true", "1 failed, 7 passed", "1 failed, 7 passed"),
     ],
 )
 def test_a_run_ends_with_what_it_skipped_and_how_to_run_that(tmp_path, flags, ci, counts, last_line):

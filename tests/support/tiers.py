@@ -3,6 +3,8 @@
 import pytest
 
 _SLOW = "In the slow tier: add --slow."
+# Tests in tests/released, which is not edited.
+_SLOW_AND_FROZEN = ("test_a_store_opens_and_its_live_matches_play_on_with_the_old_tickets_and_keys",)
 
 
 def pytest_addoption(parser):
@@ -12,6 +14,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: runs only with --slow")
+    config.addinivalue_line("markers", "sweep: all its cases but the first run only with --slow")
 
 
 def only_in_slow_tier(config):
@@ -19,10 +22,18 @@ def only_in_slow_tier(config):
         pytest.skip(_SLOW)
 
 
+def _is_slow(item):
+    if item.get_closest_marker("slow") or "tab" in item.fixturenames or item.originalname in _SLOW_AND_FROZEN:
+        return True
+    if not hasattr(item, "callspec"):
+        return False
+    later_case = item.get_closest_marker("sweep") and any(item.callspec.indices.values())
+    return later_case or any(one == "postgres" for one in item.callspec.params.values())
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
-    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-    if item.get_closest_marker("slow") or "tab" in item.fixturenames or any(one == "postgres" for one in parameters):
+    if _is_slow(item):
         only_in_slow_tier(item.config)
 
 

@@ -33,6 +33,7 @@ def test_the_readmes_example_plays_a_match(server, monkeypatch):
 
 
 @every_version
+@pytest.mark.sweep
 def test_bots_play_a_whole_match_over_grpc(server, game, version):
     created = server.organiser.create_match(game, rules_version=version)
     with ThreadPoolExecutor(4) as pool:
@@ -41,6 +42,7 @@ def test_bots_play_a_whole_match_over_grpc(server, game, version):
     assert server.organiser.audit(created.match.id).verdict == Verdict.VERDICT_CLEAN
 
 
+@pytest.mark.slow
 def test_seats_and_a_spectator_carry_on_when_the_server_is_killed(own_server):
     created = own_server.organiser.create_match("royal-four-ces")
     reached = {number: Event() for number in (10, 45)}

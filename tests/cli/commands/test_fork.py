@@ -1,8 +1,11 @@
 """`fork`, on the local store and through a server."""
 
+import pytest
+
 from tests.support.processes import finish, matchctl, spawn
 
 
+@pytest.mark.sweep
 def test_a_fork_waits_for_its_seats_or_is_played_out(finished):
     waiting = matchctl("fork", finished["id"], "--at", 40, "--json").record
     assert (waiting["status"], waiting["entries"], waiting["parent"], len(waiting["tickets"])) == (

@@ -9,6 +9,7 @@ from tests.support.processes import finish, matchctl, spawn
 GAME = "royal-four-ces"
 
 
+@pytest.mark.sweep
 def test_two_bots_play_a_new_match_and_keep_its_log(where, tmp_path):
     made = matchctl("new", GAME, "--player", "Ada", "--json").record
     assert (made["status"], made["entries"], made["players"]) == ("waiting", 1, ["Ada", "Seat 2"])

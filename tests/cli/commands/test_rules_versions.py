@@ -63,6 +63,7 @@ def test_the_command_line_gets_the_newest(where, game):
 
 
 @every_version
+@pytest.mark.sweep
 def test_a_version_that_is_named_is_played_listed_and_explained(where, game, version):
     spec, named = find_game(game, version), (game, "--rules-version", version, "--json")
     listed = matchctl("games", *named).record

@@ -217,6 +217,7 @@ def test_what_is_unclear_or_past_a_limit_is_refused(read, content, told):
 
 @every_game
 @both_formats
+@pytest.mark.sweep
 def test_a_damaged_file_is_read_or_refused_but_never_crashes(spec, form, read):
     rng, refused = Random(2), 0
     text = card_set_text(spec, spec.materials.house(), form)
@@ -244,6 +245,7 @@ def test_a_set_that_could_not_finish_a_game_opens_no_match(spec, tmp_path):
 
 
 @every_game
+@pytest.mark.sweep
 def test_the_set_is_pinned_in_the_log(spec, tmp_path):
     path = tmp_path / "mine.csv"
     matchctl("cards", "export", *named(spec), "-o", path)

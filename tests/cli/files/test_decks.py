@@ -120,6 +120,7 @@ def test_each_ready_deck_can_be_typed_as_a_list(spec, tmp_path):
 
 
 @every_game
+@pytest.mark.sweep
 def test_a_refused_deck_keeps_the_seat_open_and_a_legal_one_is_played(spec, tmp_path):
     ready, path = spec.materials.house().decks[-1], tmp_path / "deck.txt"
     made = matchctl("new", spec.id, "--rules-version", spec.rules_version, "--json").record

@@ -51,6 +51,7 @@ def logs(tmp_path):
 
 
 @every_way
+@pytest.mark.sweep
 def test_an_audit_that_nobody_reads_is_finished_and_never_exits_with_0(logs, flags, unbuffered):
     clean, faulty = logs
     assert unread("audit", clean, faulty, *flags, unbuffered=unbuffered)[0] == 1
@@ -62,6 +63,7 @@ def test_an_audit_that_nobody_reads_is_finished_and_never_exits_with_0(logs, fla
 
 @needs_full_disk
 @every_way
+@pytest.mark.sweep
 def test_a_verdict_that_does_not_fit_the_disk_is_an_error(logs, flags, unbuffered):
     told = "Error: The output could not be written: no space left on device. The command itself ran to its end.\n"
     assert [onto_full_disk("audit", log, *flags, unbuffered=unbuffered) for log in logs] == [(2, told), (1, told)]

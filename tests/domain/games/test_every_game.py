@@ -53,9 +53,10 @@ MAX_ENTRIES = 20_000
 SLIPS = r"None|_UNSPECIFIED|  | \.$|\n"
 PROTO = ROOT / "proto"
 CASES = [
-    (game, version, variant, bot)
+    # The quick tier has the first variant of each version, between greedy bots.
+    pytest.param(game, version, variant, bot, marks=[pytest.mark.slow] * (place > 0 or bot == "random"))
     for game, version in VERSIONS
-    for variant in judge_of(game).VARIANTS[version]
+    for place, variant in enumerate(judge_of(game).VARIANTS[version])
     for bot in ("random", "greedy")
 ]
 every_case = pytest.mark.parametrize(("game", "version", "variant", "bot"), CASES)
@@ -241,6 +242,7 @@ def test_a_fork_at_any_entry_plays_on_and_audits_clean(game, version):
 
 
 @every_version
+@pytest.mark.sweep
 def test_export_and_import_lose_nothing(game, version, tmp_path):
     entries = played(game, rules_version=version)
     (tmp_path / "in.jsonl").write_text(log_text(entries))
@@ -372,6 +374,7 @@ def test_g8_a_sample_of_greedy_matches_ends_by_the_rules_and_not_always_one_way(
 
 @pytest.mark.parametrize(("game", "version"), [one for one in VERSIONS if find_game(*one).seat_counts[0] == 2])
 @pytest.mark.parametrize("seat", [1, 2])
+@pytest.mark.sweep
 def test_greedy_beats_random_from_either_seat(game, version, seat):
     bots = ["greedy", "random"] if seat == 1 else ["random", "greedy"]
     assert (

@@ -221,6 +221,7 @@ def test_a_fault_says_what_was_expected_and_what_was_found():
     assert "shown to seat 1 and seat 2;" in fault.found
 
 
+@pytest.mark.slow
 def test_no_resealed_change_to_a_draw_or_an_event_is_clean_or_crashes_the_audit():
     log, rng = short_log(), Random(0)
     changes = [(index, forged) for index, entry in enumerate(log) for forged in each_single_change(entry)]

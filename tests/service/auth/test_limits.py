@@ -71,6 +71,7 @@ def test_the_rate_is_counted_for_each_credential(limited):
         ("ListMatches", "seat1.{match}.{}.{key}"),
     ],
 )
+@pytest.mark.sweep
 def test_made_up_credentials_share_one_rate_and_cost_a_seat_nothing(limited, method, made_up):
     table, codes = Table(limited("--max-rate", 2)), []
     while len(codes) < 200 and grpc.StatusCode.RESOURCE_EXHAUSTED not in codes:
@@ -102,6 +103,7 @@ def test_a_clock_runs_out_while_memory_is_full_of_other_matches(limited):
     assert '"level": "error"' not in server.log
 
 
+@pytest.mark.slow
 def test_the_client_slows_down_for_the_rate(limited):
     def play(seat):
         return [seat.act(decision.actions[0]) for decision in islice(seat.decisions(), 11)]

@@ -2,6 +2,8 @@
 
 from queue import SimpleQueue
 
+import pytest
+
 from match_api.v1 import service_pb2 as api
 from match_api.v1.games_pb2 import Table as TableMessage
 from match_domain.log.chain import Sealed
@@ -95,6 +97,7 @@ def test_a_play_stream_starts_once_and_first(server):
 
 
 @every_version
+@pytest.mark.sweep
 def test_all_that_is_sent_to_a_viewer_is_its_own_fold_and_the_seed_is_not_in_it(server, game, version):
     """The shared suite shows that sights and folds keep the secrets. This shows that the server sends only those."""
     table = Table(server, game, rules_version=version)

@@ -25,6 +25,7 @@ def wait_for_health(server, status):
 
 
 @pytest.mark.parametrize("mishap", ["folder deleted", "file deleted", "log deleted", "replaced", "written over"])
+@pytest.mark.sweep
 def test_no_move_is_acknowledged_into_a_file_that_is_not_the_store(start_server, tmp_path, mishap):
     store, older = tmp_path / "store" / "matches.sqlite", tmp_path / "older.sqlite"
     server = start_server(str(store))

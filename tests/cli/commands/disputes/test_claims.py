@@ -31,6 +31,7 @@ def rewrite_receipts(path, receipts):
 
 
 @every_version
+@pytest.mark.sweep
 def test_the_dice_were_rigged(dispute, game, version):
     match = dispute(game, rules_version=version).advance(30).end()
     log = match.log()
@@ -42,6 +43,7 @@ def test_the_dice_were_rigged(dispute, game, version):
 
 
 @every_version
+@pytest.mark.sweep
 def test_i_never_played_that(dispute, game, version):
     match = dispute(game, rules_version=version).advance(12).end()
     log = match.log()
@@ -75,6 +77,7 @@ def test_the_audit_says_which_seats_did_not_sign(server):
 
 
 @every_version
+@pytest.mark.sweep
 def test_the_log_was_changed_afterwards(dispute, game, version):
     match = dispute(game, rules_version=version).advance(10).end()
     log, receipts = match.log(), ("--receipts", match.receipts(1))
@@ -205,6 +208,7 @@ def test_he_saw_my_hand(dispute, server):
 
 
 @every_version
+@pytest.mark.sweep
 def test_the_engine_got_the_rule_wrong(dispute, server, game, version):
     match = dispute(game, rules_version=version).advance(12)
     at = server.organiser.view(match.id).match.entries

@@ -54,6 +54,7 @@ def test_a_move_that_races_its_deadline_and_the_timeout_never_both_land(server):
 
 
 @pytest.mark.parametrize("outage", ["restart", "freeze", "pause made meanwhile"])
+@pytest.mark.slow
 def test_time_without_a_server_costs_nobody(own_server, outage):
     table = Table(own_server, clock=3)
     seat = table.asked()[0]

@@ -44,6 +44,7 @@ def without_secrets(entries, viewer):
 
 @every_version
 @pytest.mark.parametrize(("eyes", "viewer"), [("Indigo", 2), ("spectator", 0)])
+@pytest.mark.sweep
 def test_a_viewers_file_holds_nothing_that_the_viewer_did_not_see(tmp_path, game, version, eyes, viewer):
     log = secretive_log(game, version)
     path = page_of(tmp_path, log, "--as", eyes)

@@ -22,6 +22,7 @@ def within_reach(menu):
 
 
 @every_version
+@pytest.mark.sweep
 def test_every_legal_action_is_within_reach_and_fits(game, version):
     seen = sights(played(game, bots="random", rules_version=version)[:120], None)
     narrator, decisions = Narrator(seen[0]), 0

@@ -3,6 +3,8 @@
 import asyncio
 import re
 
+import pytest
+
 from match_api.v1.log_pb2 import Pause, Resume, Rewind, Ruling
 from match_domain.games import find_game
 from match_domain.log.replay import replay
@@ -65,6 +67,7 @@ def log_until(game, tmp_path, kind, *, out_of_turn=False):
 
 
 @every_version
+@pytest.mark.sweep
 def test_every_game_is_played_against_bots_left_and_taken_up_again(game, version, at_screen):
     chosen = []
 
@@ -91,6 +94,7 @@ def test_every_game_is_played_against_bots_left_and_taken_up_again(game, version
 
 
 @every_version
+@pytest.mark.sweep
 def test_every_game_is_forked_late_and_played_to_its_end(game, version, at_screen, tmp_path, home):
     """With the same dice, the same last action must bring the same result."""
     entries = played(game, rules_version=version)
@@ -148,6 +152,7 @@ def test_a_promise_is_typed_beside_an_offer_and_stays_text(at_screen, tmp_path):
     at_screen(["play", path, "--at", offer.number - 1, "--seat", offer.cause.seat], promise)
 
 
+@pytest.mark.slow
 def test_a_choice_made_while_the_server_is_dead_is_played_once_when_it_is_back(at_screen, own_server, home):
     made = own_server.organiser.create_match("4789", clock=600)
     chosen = []

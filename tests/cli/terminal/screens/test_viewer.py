@@ -33,6 +33,7 @@ def printed_table(*words):
 
 
 @every_version
+@pytest.mark.sweep
 def test_every_game_is_stepped_through_and_seen_through_each_seats_eyes(game, version, at_screen, tmp_path):
     entries = played(game, rules_version=version)
     path, last, middle = saved(entries, tmp_path), len(entries), len(entries) // 2

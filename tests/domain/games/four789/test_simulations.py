@@ -32,6 +32,7 @@ def events_of(version, seed):
     ("version", "matches", "absent"),
     [(1, 300, set()), pytest.param(2, 600, NOT_IN_V2, marks=pytest.mark.slow)],
 )
+@pytest.mark.slow
 def test_every_unit_commander_spy_dice_card_and_event_is_seen_in_play(version, matches, absent):
     events = [event for seed in range(matches) for event in events_of(version, seed)]
 

@@ -27,6 +27,7 @@ def test_the_house_set_has_its_sizes_and_uses_the_whole_vocabulary():
     assert {card.target for card in house.cards} == set(pb.Target.values()) - {0}
 
 
+@pytest.mark.slow
 def test_every_house_card_is_played_and_every_idea_implemented_in_simulations():
     unplayed = {card.name for card in house_set().cards}
     unused = {card.name for card in house_set().cards if card.idea.effect}

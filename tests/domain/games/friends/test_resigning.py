@@ -72,6 +72,7 @@ def test_g1_its_lasting_prestige_cannot_win():
 
 
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.sweep
 def test_g1_two_of_four_seats_resign_at_random_moments_and_the_story_is_told(seed):
     rng = Random(seed)
     signed_match, log = open_match(plan_for("friends", seats=4, materials=TEST_CARDS), rng)
