@@ -25,6 +25,8 @@ class Face:
     fallen: bool = False
     # How many cards it stands for. The label says so too.
     copies: int = 1
+    # The name by which an offer refers to it. Only cards that are interchangeable share one.
+    piece: str = ""
 
 
 class Ground(StrEnum):
@@ -44,6 +46,8 @@ class Cell:
     # Up to four characters, shown on the ground.
     label: str = ""
     cards: Sequence[Face] = ()
+    # The name by which an offer refers to the space itself.
+    piece: str = ""
 
 
 @dataclass(frozen=True)
@@ -113,6 +117,11 @@ class Roll:
     value: int
     # What a fair roll comes to on average.
     fair: float
+
+
+def seat_piece(seat: int) -> str:
+    """The name by which an offer refers to a player. Every table has one for each seat."""
+    return f"seat:{seat}"
 
 
 def short(card: Card) -> str:
