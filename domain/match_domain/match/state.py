@@ -103,6 +103,10 @@ class MatchState:
             return Status.STATUS_PAUSED
         return Status.STATUS_LIVE if era.seated else Status.STATUS_WAITING
 
+    def may_answer(self, seat: int) -> bool:
+        """Whether a seat is asked, has joined with its present ticket, and is not held up by a pause."""
+        return seat in self.decisions and seat in self.era.keys and self.clocks.paused_at is None
+
     def legal_actions(self, seat: int) -> Sequence[Message]:
         if seat not in self._legal:
             self._legal[seat] = self.game.legal_actions(seat) if seat in self.decisions else ()

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial
+from typing import NamedTuple
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.v1 import service_pb2 as api
@@ -24,6 +26,16 @@ from match_service.store import Store, for_callers
 _ECHOED = 1000
 
 
+class Following(NamedTuple):
+    """An open stream's hold on its match."""
+
+    live: LiveMatch
+    viewer: int
+    feed: Feed
+    # Set when the match grows, and when a seat comes or goes.
+    woken: asyncio.Event
+
+
 class Playing:
     def __init__(self, store: Store, matches: LiveMatches, limits: Limiter, heavy: HeavyWork) -> None:
         self._heavy = heavy
@@ -34,23 +46,23 @@ class Playing:
     async def join(self, caller: Caller, request: api.JoinRequest) -> api.JoinResponse:
         if request.join.HasField("deck"):
             await self._check_deck(caller, request.match_id, request.join.deck)
-        live, seat = await self._enter(caller, request.match_id)
+        live, seat = await self.enter(caller, request.match_id)
         cause = Cause(seat=seat, command_id=request.command_id, join=request.join, signature=request.signature)
         return api.JoinResponse(entry=await self._matches.record(live, cause, caller))
 
     async def submit(self, caller: Caller, request: api.SubmitRequest) -> api.SubmitResponse:
-        live, seat = await self._enter(caller, request.match_id)
+        live, seat = await self.enter(caller, request.match_id)
         return api.SubmitResponse(entry=await self._act(live, caller, seat, request))
 
     async def resign(self, caller: Caller, request: api.ResignRequest) -> api.ResignResponse:
-        live, seat = await self._enter(caller, request.match_id)
+        live, seat = await self.enter(caller, request.match_id)
         cause = Cause(
             seat=seat, command_id=request.command_id, resignation=request.resignation, signature=request.signature
         )
         return api.ResignResponse(entry=await self._matches.record(live, cause, caller))
 
     async def get_view(self, caller: Caller, request: api.GetViewRequest) -> api.GetViewResponse:
-        live, viewer = await self._enter(caller, request.match_id, to_read=True)
+        live, viewer = await self.enter(caller, request.match_id, to_read=True)
         news = api.News()
         await Feed(live, caller, api.WatchRequest(after=live.number), self._matches.replays).write(news)
         return api.GetViewResponse(
@@ -62,10 +74,7 @@ class Playing:
         )
 
     async def watch(self, caller: Caller, request: api.WatchRequest) -> AsyncIterator[api.WatchResponse]:
-        live, _ = await self._enter(caller, request.match_id, to_read=True)
-        with self._matches.watching(live) as woken:
-            await self._matches.catch_up(live)
-            feed = Feed(live, caller, request, self._matches.replays)
+        async with self.following(caller, request) as (_, _, feed, woken):
             while True:
                 woken.clear()
                 if feed.has_news:
@@ -81,10 +90,7 @@ class Playing:
         first = await anext(requests, None)
         if first is None or not first.HasField("start"):
             raise bad_request("The first message of a play stream must be start.")
-        live, seat = await self._enter(caller, first.start.match_id, to_read=True)
-        with self._matches.watching(live) as woken:
-            await self._matches.catch_up(live)
-            feed = Feed(live, caller, first.start, self._matches.replays)
+        async with self.following(caller, first.start) as (live, seat, feed, woken):
             # One at a time: a seat that does not read its answers is not read from either.
             answers: asyncio.Queue[api.Answer] = asyncio.Queue(1)
             answering = asyncio.create_task(self._answer(live, caller, seat, requests, answers, woken))
@@ -105,6 +111,33 @@ class Playing:
                         await woken.wait()
             finally:
                 answering.cancel()
+
+    @asynccontextmanager
+    async def following(self, caller: Caller, request: api.WatchRequest) -> AsyncIterator[Following]:
+        """Let a caller follow a match, as every kind of stream does. A seat that waits for more is connected."""
+        live, viewer = await self.enter(caller, request.match_id, to_read=True)
+        attends = viewer != SPECTATOR and not request.stop_at_latest
+        with self._matches.watching(live) as woken:
+            await self._matches.catch_up(live)
+            feed = Feed(live, caller, request, self._matches.replays)
+            with live.attended_by(viewer) if attends else nullcontext():
+                yield Following(live, viewer, feed, woken)
+
+    async def enter(self, caller: Caller, name: str, *, to_read: bool = False) -> tuple[LiveMatch, int]:
+        """The match that a caller names, and the viewer that the caller is in it."""
+        match_id = await whole_id(self._store, caller, name)
+        if not to_read:
+            # Recording checks the ticket, and notices for itself if this copy is behind.
+            return await self._matches.get(match_id), caller.ticket.seat if caller.ticket else SPECTATOR
+        live = await self._matches.latest(match_id)
+        viewer = caller.seat_in(live.secrets)
+        match = live.as_known_to(viewer)
+        if viewer != SPECTATOR and match.era.superseded_by and not match.released:
+            # The hand here is the one in play there, so a ticket that was revoked there must not open it.
+            caller.seat_in((await self._matches.last_rewind(live.id)).secrets)
+        if viewer == SPECTATOR and not caller.organiser and match.era.opening.private:
+            raise MatchError(Reason.REASON_NOT_ALLOWED, "This match is closed to spectators.")
+        return live, viewer
 
     async def _answer(
         self,
@@ -132,7 +165,7 @@ class Playing:
 
     async def _check_deck(self, caller: Caller, name: str, deck: Deck) -> None:
         """Check a join's deck before the match does, since guessing at each misspelt name is long work."""
-        live, seat = await self._enter(caller, name, to_read=True)
+        live, seat = await self.enter(caller, name, to_read=True)
         match = live.as_known_to(seat)
         if match.spec.decks is not None and seat in match.awaited and not (match.game.began or match.over):
             check = partial(deck_problems, match.spec, match.setup.materials, deck, match.setup.options)
@@ -141,18 +174,3 @@ class Playing:
     async def _act(self, live: LiveMatch, caller: Caller, seat: int, request: api.SubmitRequest) -> int:
         cause = Cause(seat=seat, command_id=request.command_id, action=request.action, signature=request.signature)
         return await self._matches.record(live, cause, caller)
-
-    async def _enter(self, caller: Caller, name: str, *, to_read: bool = False) -> tuple[LiveMatch, int]:
-        match_id = await whole_id(self._store, caller, name)
-        if not to_read:
-            # Recording checks the ticket, and notices for itself if this copy is behind.
-            return await self._matches.get(match_id), caller.ticket.seat if caller.ticket else SPECTATOR
-        live = await self._matches.latest(match_id)
-        viewer = caller.seat_in(live.secrets)
-        match = live.as_known_to(viewer)
-        if viewer != SPECTATOR and match.era.superseded_by and not match.released:
-            # The hand here is the one in play there, so a ticket that was revoked there must not open it.
-            caller.seat_in((await self._matches.last_rewind(live.id)).secrets)
-        if viewer == SPECTATOR and not caller.organiser and match.era.opening.private:
-            raise MatchError(Reason.REASON_NOT_ALLOWED, "This match is closed to spectators.")
-        return live, viewer

@@ -20,7 +20,7 @@ from match_service.runtime.live_match import LiveMatch
 UPDATES_A_MESSAGE = 100
 _BYTES_A_MESSAGE = 1_000_000
 # A stream that is further behind has its updates made off the event loop.
-_NEARLY_UP_TO_DATE = 16
+NEARLY_UP_TO_DATE = 16
 
 
 class Feed:
@@ -51,22 +51,10 @@ class Feed:
         return self._request.stop_at_latest or self._live.as_known_to(self._viewer).over
 
     async def write(self, news: api.News) -> None:
-        live, viewer = self._live, self._viewer
-        live.check_not_lost()
-        if live.secrets is not self._secrets:
-            # A reseat ends the streams of the old ticket before they are sent anything more.
-            self._caller.seat_in(live.secrets)
-            self._secrets = live.secrets
-        write_updates = partial(self._write_updates, news, min(live.number, self._sent + UPDATES_A_MESSAGE))
-        if live.number - self._sent > _NEARLY_UP_TO_DATE:
-            await self._replays.run(self._caller.account, partial(write_updates, live.sealed_again))
-        else:
-            write_updates(live.sealed)
-        self._greeted = True
-        if self._sent < live.number:
+        await self.write_updates(news)
+        if not news.latest:
             return
-        news.latest = True
-        match = live.as_known_to(viewer)
+        match = self._live.as_known_to(self._viewer)
         if not self._request.lean:
             put(news.table, match.game.view())
             for seat, decision in sorted(match.decisions.items()):
@@ -74,7 +62,23 @@ class Feed:
                 news.asked.add(seat=seat, question=decision.question, deadline=timestamp(due) if due else None)
         self._write_decision(news.decision, match)
 
-    def _write_updates(self, news: api.News, last: int, sealed_at: Callable[[int], Sealed]) -> None:
+    async def write_updates(self, news: api.News) -> None:
+        """Write the next updates, and whether they reach the latest entry."""
+        live = self._live
+        live.check_not_lost()
+        if live.secrets is not self._secrets:
+            # A reseat ends the streams of the old ticket before they are sent anything more.
+            self._caller.seat_in(live.secrets)
+            self._secrets = live.secrets
+        add_updates = partial(self._add_updates, news, min(live.number, self._sent + UPDATES_A_MESSAGE))
+        if live.number - self._sent > NEARLY_UP_TO_DATE:
+            await self._replays.run(self._caller.account, partial(add_updates, live.sealed_again))
+        else:
+            add_updates(live.sealed)
+        self._greeted = True
+        news.latest = self._sent == live.number
+
+    def _add_updates(self, news: api.News, last: int, sealed_at: Callable[[int], Sealed]) -> None:
         size = 0
         for number in range(self._sent + 1, last + 1):
             size += self._live.size_of(number)
@@ -88,7 +92,7 @@ class Feed:
 
     def _write_decision(self, decision: api.Decision, match: Match) -> None:
         seat = self._viewer
-        if seat not in match.decisions or seat not in match.era.keys or match.clocks.paused_at is not None:
+        if not match.may_answer(seat):
             return
         asked, due = match.decisions[seat], match.clocks.deadline(seat)
         if self._decision_sent == asked.id:

@@ -1,10 +1,11 @@
 """One match in memory."""
 
 import asyncio
-from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
-from match_api.v1.log_pb2 import Cause, Entry
+from match_api.v1.log_pb2 import Cause, Entry, Sight
 from match_api.v1.store_pb2 import MatchSecrets
 from match_domain.engine.errors import MatchError, Reason, quoted
 from match_domain.log.admission import LogSize
@@ -32,6 +33,7 @@ class LiveMatch:
         self.secrets = secrets
         self.lock = asyncio.Lock()
         self.watchers: set[asyncio.Event] = set()
+        self._streams_of_seats: Counter[int] = Counter()
         # Why this copy must not be used, once the store is found to lack some of it.
         self.loss = ""
         self._first_opening = first.cause.opening
@@ -69,8 +71,23 @@ class LiveMatch:
 
     def give_up(self, loss: str) -> None:
         self.loss = loss
-        for watcher in self.watchers:
-            watcher.set()
+        self._wake_watchers()
+
+    @property
+    def connected(self) -> set[int]:
+        """The seats that have a stream open on this copy."""
+        return set(self._streams_of_seats)
+
+    @contextmanager
+    def attended_by(self, seat: int) -> Iterator[None]:
+        """Count a seat as connected. The watchers are woken when it comes, and when it goes."""
+        self._streams_of_seats[seat] += 1
+        self._wake_watchers()
+        try:
+            yield
+        finally:
+            self._streams_of_seats -= Counter([seat])
+            self._wake_watchers()
 
     def check_not_lost(self) -> None:
         if self.loss:
@@ -102,8 +119,7 @@ class LiveMatch:
                 self._commands[cause.seat, cause.command_id] = entry.number
             elif cause.HasField("opening"):
                 self._commands.clear()
-        for watcher in self.watchers:
-            watcher.set()
+        self._wake_watchers()
 
     def recall(self, cause: Cause) -> int:
         """The entry that already records this command, or 0."""
@@ -127,9 +143,16 @@ class LiveMatch:
         if match is None:
             match = self._views[viewer] = Match(self._first_opening)
         for number in range(match.number + 1, self.number + 1):
-            sealed = self._if_recent(number)
-            match.apply(sealed.sights[viewer] if sealed else sight_of(self._entry(number), viewer))
+            match.apply(self.sight(number, viewer))
         return match
+
+    def sight(self, number: int, viewer: int) -> Sight:
+        sealed = self._if_recent(number)
+        return sealed.sights[viewer] if sealed else self.sight_again(number, viewer)
+
+    def sight_again(self, number: int, viewer: int) -> Sight:
+        """From the entry's bytes alone, so any thread may call it."""
+        return sight_of(self._entry(number), viewer)
 
     def entries(self, count: int) -> list[Entry]:
         return [self._entry(number) for number in range(1, count + 1)]
@@ -150,6 +173,10 @@ class LiveMatch:
 
     def size_of(self, number: int) -> int:
         return len(self._entries[number - 1])
+
+    def _wake_watchers(self) -> None:
+        for watcher in self.watchers:
+            watcher.set()
 
     def _entry(self, number: int) -> Entry:
         return Entry.FromString(self._entries[number - 1])

@@ -145,6 +145,11 @@ class LiveMatches:
         """An event that is set whenever the match grows. A watched match stays in memory."""
         return self._follower.watching(live)
 
+    def connected(self, match_id: str) -> set[int]:
+        """The seats that have a stream open to this process. Another replica may have the others'."""
+        live = self._matches.get(match_id)
+        return live.connected if live else set()
+
     async def close(self) -> None:
         await self._follower.close()
         await self._loads.close()
