@@ -98,28 +98,37 @@ def without_reasons(told: Told) -> Told:
     return replace(told, lines=[replace(line, reason="") for line in told.lines])
 
 
-def short_story(story: Iterable[Told]) -> list[Passage]:
+class ShortStory:
     """Small steps left out, and each thread in one sentence. Any line outside a thread ends them all."""
-    passages: list[Passage] = []
-    threads: dict[str, int] = {}
+
+    def __init__(self) -> None:
+        self.passages: list[Passage] = []
+        self._threads: dict[str, int] = {}
+
+    def add(self, told: Told) -> set[int]:
+        """Take in one more entry. Returns the places of the passages that it wrote or lengthened."""
+        return {self._add_line(told.sight.number, line) for line in told.lines if line.weight is not Weight.STEP}
+
+    def _add_line(self, number: int, line: Line) -> int:
+        place = self._threads.get(line.thread)
+        if place is not None:
+            begun = self.passages[place]
+            text = f"{begun.line.text.removesuffix('.')}{line.more}."
+            reason = begun.line.reason
+            if line.reason not in reason:
+                reason = f"{reason} {line.reason}".lstrip()
+            self.passages[place] = Passage(begun.first, number, replace(begun.line, text=text, reason=reason))
+            return place
+        if line.thread:
+            self._threads[line.thread] = len(self.passages)
+        else:
+            self._threads.clear()
+        self.passages.append(Passage(number, number, line))
+        return len(self.passages) - 1
+
+
+def short_story(story: Iterable[Told]) -> list[Passage]:
+    short = ShortStory()
     for told in story:
-        number = told.sight.number
-        for line in told.lines:
-            if line.weight is Weight.STEP:
-                continue
-            if line.thread in threads:
-                begun = passages[threads[line.thread]]
-                text = f"{begun.line.text.removesuffix('.')}{line.more}."
-                reason = begun.line.reason
-                if line.reason not in reason:
-                    reason = f"{reason} {line.reason}".lstrip()
-                passages[threads[line.thread]] = Passage(
-                    begun.first, number, replace(begun.line, text=text, reason=reason)
-                )
-                continue
-            if line.thread:
-                threads[line.thread] = len(passages)
-            else:
-                threads.clear()
-            passages.append(Passage(number, number, line))
-    return passages
+        short.add(told)
+    return short.passages

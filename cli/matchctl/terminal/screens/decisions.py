@@ -2,10 +2,9 @@
 
 from random import SystemRandom
 
-from google.protobuf.message import Message
-
 from match_api.v1.service_pb2 import Decision
 from match_domain.match.envelopes import unwrap
+from match_domain.review.decisions import mildest_first
 from match_domain.review.story import Narrator
 from matchctl.terminal.screens.menu import Menu, Offer
 
@@ -15,15 +14,10 @@ _MOST_OF_THE_CLOCK = 0.25
 
 
 def menu_of(narrator: Narrator, seat: int, decision: Decision) -> Menu:
-    """A decision's offers. What does least comes first, where the cursor starts, as it would at a timeout."""
+    """A decision's offers. The cursor starts on the one that does least."""
     game, scene = narrator.match.game, narrator.scene
-    mildest = (*game.passive_actions, *scene.mild_actions)
-
-    def place(action: Message) -> int:
-        return mildest.index(type(action)) if type(action) in mildest else len(mildest)
-
     actions = [action for legal in decision.actions if (action := unwrap(legal.choice)) is not None]
-    offers = [Offer(*scene.offer(seat, action), action) for action in sorted(actions, key=place)]
+    offers = [Offer(*scene.offer(seat, action), action) for action in mildest_first(narrator, actions)]
     return Menu(offers, scene.situation(seat), scene.why_no_choice(seat) if game.can_only_decline(seat) else "")
 
 

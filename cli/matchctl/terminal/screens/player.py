@@ -12,8 +12,8 @@ from match_domain.engine.errors import MatchError
 from match_domain.engine.spec import GameSpec
 from match_domain.games import scene_class
 from match_domain.log.replay import applying
-from match_domain.match.clocks import TIMEOUTS_TO_FORFEIT
 from match_domain.match.match import Match
+from match_domain.review.decisions import notice_of
 from match_domain.review.outcomes import how_it_stands, tell_intervention
 from match_domain.review.story import Narrator, Told
 from match_domain.scenes.parts import Part
@@ -182,20 +182,12 @@ class Player(Frame[Exception]):
             self._notice = status.refusal
         if last is not None and last.match_id == status.match_id:
             for told in fresh:
-                self._notice = self._remark(told) or self._notice
+                self._notice = notice_of(self._match, self._seat, told.sight.cause) or self._notice
         if status.decision is None or status.requests_done < self._requests_sent:
             self.menu = None
             self._write(None)
         elif self.menu is None or last is None or _question(last) != _question(status):
             self._ask(status)
-
-    def _remark(self, told: Told) -> str:
-        """What the person must not miss if the story scrolls on."""
-        cause = told.sight.cause
-        if cause.HasField("timeout") and cause.seat == self._seat and self._seat not in self._match.resigned:
-            count = self._match.clocks.timeouts_in_a_row[self._seat]
-            return f"Your time ran out, and the default was played ({count} in a row; {TIMEOUTS_TO_FORFEIT} forfeit)."
-        return tell_intervention(self._match.players, cause) if cause.HasField("ruling") else ""
 
     def _ask(self, status: SeatStatus) -> None:
         assert self._narrator is not None
