@@ -5,7 +5,7 @@ import gc
 import logging
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,7 @@ from match_service.application.monitoring import JsonLines, Metrics
 from match_service.auth.keyring import Keyring
 from match_service.auth.tickets import check_address, is_loopback
 from match_service.grpc.server import serving, tls_credentials
+from match_service.web.site import Site
 
 if sys.platform == "win32":
     from asyncio import run
@@ -24,6 +25,9 @@ else:
     from uvloop import run
 
 DEFAULT_LISTEN = "127.0.0.1:50051"
+
+# Is given a server's addresses, store and key. Those go into the log too, so they hold no credential.
+Announce = Callable[[dict[str, str], Application], Awaitable[None]]
 
 logger = logging.getLogger("match_service")
 
@@ -37,6 +41,7 @@ class Listening:
     key: Path | None
     insecure: bool
     metrics_address: str
+    site: Site | None = None
 
     def __post_init__(self) -> None:
         if bool(self.certificate) != bool(self.key):
@@ -46,17 +51,23 @@ class Listening:
                 f"On {self.address} without TLS, anyone on the network could read tickets and hands."
                 " Give --tls-cert and --tls-key, or --insecure behind a proxy that does TLS."
             )
+        if self.site and not (is_loopback(self.site.address) or self.certificate or self.insecure):
+            raise bad_request(
+                f"On {self.site.address} without TLS, anyone on the network could read links and hands."
+                " Add --insecure if you trust the hall's network, or behind a proxy that does TLS."
+                " Otherwise give --tls-cert and --tls-key. For this machine alone, give --web 127.0.0.1:PORT."
+            )
 
 
 def run_server(
     listening: Listening,
     keyring: Keyring,
     open_application: Callable[[], Application],
-    announce: Callable[[dict[str, str]], None],
+    announce: Announce,
     *,
     verbose: bool,
 ) -> None:
-    """Serve until SIGINT or SIGTERM. `announce` is given the address, store and key once calls are taken."""
+    """Serve until SIGINT or SIGTERM. `announce` is called once calls are taken."""
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines())
     logging.basicConfig(handlers=[handler])
@@ -71,7 +82,7 @@ async def _serve(
     listening: Listening,
     keyring: Keyring,
     open_application: Callable[[], Application],
-    announce: Callable[[dict[str, str]], None],
+    announce: Announce,
 ) -> None:
     tls = tls_credentials(listening.certificate, listening.key) if listening.certificate and listening.key else None
     check_keys_are_private(keyring)
@@ -88,8 +99,14 @@ async def _serve(
         if listening.metrics_address:
             facts["metrics"] = running.enter_context(metrics.served(listening.metrics_address))
         address = await running.enter_async_context(serving(application, listening.address, tls, metrics))
+        if listening.site:
+            # Here, so that a server without pages never loads a web stack.
+            from match_service.web.server import serving_web
+
+            web = serving_web(application, listening.site, metrics, listening.certificate, listening.key)
+            facts["web"] = await running.enter_async_context(web)
         facts = {"address": address, "store": application.store.location} | facts
-        announce(facts)
+        await announce(facts, application)
         logger.info("serving", extra={"fields": facts})
         await stop.wait()
         logger.info("stopping")

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 import grpc
 import pytest
@@ -67,6 +68,8 @@ class Server:
         self.home = home
         self.flags = flags
         self.address = "127.0.0.1:0"
+        # The pages' URL, if the flags have --web.
+        self.web = ""
         self._channels = []
         self.start()
         self.token = matchctl("token", "judge", env=self.local).out.strip()
@@ -75,10 +78,13 @@ class Server:
 
     def start(self):
         self.home.mkdir(parents=True, exist_ok=True)
+        # The last --web counts, so the pages come back on the port that they had.
+        again = self.web and "--web-url" not in self.flags
+        flags = [*self.flags, "--web", urlsplit(self.web).netloc] if again else self.flags
         with (self.home / "server.log").open("a") as log:
-            self.process = spawn("serve", "--listen", self.address, "--json", *self.flags, env=self.local, stderr=log)
+            self.process = spawn("serve", "--listen", self.address, "--json", *flags, env=self.local, stderr=log)
         self.facts = json.loads(self.process.stdout.readline() or pytest.fail(self.log))
-        self.address = self.facts["address"]
+        self.address, self.web = self.facts["address"], self.facts.get("web", "")
 
     def kill(self):
         self.process.kill()

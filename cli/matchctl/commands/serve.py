@@ -1,15 +1,20 @@
 """`matchctl serve` runs the service."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from match_service.auth.limits import DEFAULT_LIMITS, Limits
+from match_domain.engine.errors import bad_request
+from match_service.application.application import Application
+from match_service.auth.limits import CALLERS_IN_A_HALL, DEFAULT_LIMITS, Limits
 from match_service.process import DEFAULT_LISTEN, Listening, run_server
+from match_service.web.site import Site
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
+from matchctl.terminal.serving import announce_server
 
 
 def _limit(meaning: str, least: float = 1) -> Any:
@@ -18,6 +23,15 @@ def _limit(meaning: str, least: float = 1) -> Any:
 
 def command(
     listen: Annotated[str, typer.Option(metavar="HOST:PORT", help="Port 0 picks a free one.")] = DEFAULT_LISTEN,
+    web: Annotated[
+        str, typer.Option(metavar="[HOST:]PORT", help="Serve pages for browsers. A port alone is open to the network.")
+    ] = "",
+    web_url: Annotated[
+        str, typer.Option(metavar="URL", help="The pages' address in links, if it is a proxy's or has a name.")
+    ] = "",
+    allow_origin: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="Another site whose pages may call this server. Repeatable.")
+    ] = None,
     tls_cert: Annotated[Path | None, typer.Option(metavar="FILE", help="A PEM certificate chain, for TLS.")] = None,
     tls_key: Annotated[Path | None, typer.Option(metavar="FILE", help="Its PEM key.")] = None,
     insecure: Annotated[bool, typer.Option("--insecure", help="Listen beyond loopback without TLS.")] = False,
@@ -37,15 +51,21 @@ def command(
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
 ) -> None:
-    """Run the gRPC service until it is interrupted. It logs to standard error, as JSON Lines."""
-    listening = Listening(listen, tls_cert, tls_key, insecure, metrics)
+    """Run the service, and with --web its pages, until interrupted. It logs to standard error, as JSON Lines."""
+    if not web and (web_url or allow_origin):
+        raise bad_request("--web-url and --allow-origin go with --web. Add --web PORT.")
+    site = Site.parse(web, web_url, allow_origin or ()) if web else None
+    listening = Listening(listen, tls_cert, tls_key, insecure, metrics, site)
     limits = Limits(max_rate, max_streams_each, max_streams, max_matches, max_unread_seconds, max_heavy_each, max_heavy)
     context = CommandContext(store, "", as_json, may_create=True)
-
-    def announce(facts: dict[str, str]) -> None:
-        context.out.record(facts)
-        if not as_json:
-            print(f"Listening on {facts['address']}", flush=True)
-
     source = context.source
-    run_server(listening, source.home.keyring, partial(source.application, limits), announce, verbose=verbose)
+
+    def open_application() -> Application:
+        if site is None:
+            return source.application(limits)
+        # Here, so that a server without pages does not load what draws them.
+        from matchctl.client.page_services import add_page_services
+
+        return add_page_services(source.application(replace(limits, callers_an_address=CALLERS_IN_A_HALL)))
+
+    run_server(listening, source.home.keyring, open_application, partial(announce_server, context.out), verbose=verbose)

@@ -1,9 +1,12 @@
 """The use cases by name. Each call is checked for its role and rate here, whatever the transport."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import Flag, auto
 from typing import Any
 
+from google.protobuf.descriptor import ServiceDescriptor
+
+from match_api.v1 import service_pb2
 from match_domain.engine.errors import MatchError, Reason
 from match_service.application.archive import Archive
 from match_service.application.heavy_work import HeavyWork
@@ -28,7 +31,10 @@ class Role(Flag):
     ORGANISER = auto()
 
 
-_ANYONE = Role.SPECTATOR | Role.SEAT | Role.ORGANISER
+# Who may make a call, and its use case.
+Route = tuple[Role, Callable[[Caller, Any], Any]]
+
+ANYONE = Role.SPECTATOR | Role.SEAT | Role.ORGANISER
 _NEEDS = {
     Role.SEAT: "a seat's ticket",
     Role.ORGANISER: "an organiser's token",
@@ -56,19 +62,25 @@ class Application:
         playing = Playing(store, matches, self.limiter, heavy)
         archive = Archive(store, writer, matches, heavy)
         organisers = Organisers(self.credentials)
-        self._routes: dict[str, tuple[Role, Callable[[Caller, Any], Any]]] = {
-            "ListGames": (_ANYONE, organising.list_games),
-            "GetServerKey": (_ANYONE, organising.get_server_key),
+        # The public API, which every transport serves. A method's name is unique across all services.
+        self.services = [service_pb2.DESCRIPTOR.services_by_name["MatchService"]]
+        # What only the pages call. It is served on the web alone, and is no part of the API.
+        self.page_services: list[ServiceDescriptor] = []
+        # Where browsers reach the pages, with no slash at its end. Empty unless this process serves them.
+        self.web_url = ""
+        self._routes: dict[str, Route] = {
+            "ListGames": (ANYONE, organising.list_games),
+            "GetServerKey": (ANYONE, organising.get_server_key),
             "CreateMatch": (Role.ORGANISER, organising.create_match),
             "ForkMatch": (Role.ORGANISER, organising.fork_match),
             "SimulateMatches": (Role.ORGANISER, organising.simulate_matches),
             "Rule": (Role.ORGANISER, judging.rule),
             "ListMatches": (Role.ORGANISER, organising.list_matches),
             "Join": (Role.SEAT, playing.join),
-            "GetView": (_ANYONE, playing.get_view),
+            "GetView": (ANYONE, playing.get_view),
             "Submit": (Role.SEAT, playing.submit),
             "Resign": (Role.SEAT, playing.resign),
-            "Watch": (_ANYONE, playing.watch),
+            "Watch": (ANYONE, playing.watch),
             "Play": (Role.SEAT, playing.play),
             "ReadLog": (Role.SEAT | Role.ORGANISER, archive.read_log),
             "ImportLog": (Role.ORGANISER, archive.import_log),
@@ -81,6 +93,14 @@ class Application:
     @property
     def methods(self) -> list[str]:
         return list(self._routes)
+
+    def add_page_calls(self, service: ServiceDescriptor, routes: Mapping[str, Route]) -> None:
+        """Add some or all of the methods of a service for the pages, before serving begins."""
+        if wrong := [name for name in routes if name in self._routes or name not in service.methods_by_name]:
+            raise ValueError(f"Taken, or not in {service.name}: {', '.join(wrong)}")
+        self._routes |= routes
+        if service not in self.page_services:
+            self.page_services.append(service)
 
     def call(self, method: str, caller: Caller, request: Any) -> Any:
         """Run a use case for a caller whose rate and role allow it.

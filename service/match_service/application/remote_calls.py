@@ -30,6 +30,11 @@ class RemoteCall(NamedTuple):
     send: Callable[[Any], Awaitable[object]]
 
 
+def credential_in(authorization: str) -> str:
+    """The credential in a header such as "Bearer X"."""
+    return authorization.strip().rpartition(" ")[2]
+
+
 class UnreadStreamError(MatchError):
     """A stream was dropped. `after` is the last entry that it was sent."""
 

@@ -30,9 +30,12 @@ class Limits:
     # Heavy calls that are running or waiting. As many as streams, since old clients do not retry a refused stream.
     heavy_each: int = 256
     heavy: int = 4096
+    # How many callers' worth of streams an address may hold with no credential. A hall's spectators share one.
+    callers_an_address: int = 1
 
 
 DEFAULT_LIMITS = Limits()
+CALLERS_IN_A_HALL = 16
 
 
 class Limiter:
@@ -82,10 +85,10 @@ class Limiter:
     @contextmanager
     def stream(self, caller: Caller) -> Iterator[None]:
         limits = self.limits
-        if self._streams_of[caller.account] >= limits.streams_each:
-            raise MatchError(
-                Reason.REASON_OVER_LIMIT, f"A caller may have {limits.streams_each} streams open. Close one."
-            )
+        anonymous = caller == Caller(account=caller.account)
+        most = limits.streams_each * (limits.callers_an_address if anonymous else 1)
+        if self._streams_of[caller.account] >= most:
+            raise MatchError(Reason.REASON_OVER_LIMIT, f"A caller may have {most} streams open. Close one.")
         if self.streams >= limits.streams:
             raise MatchError(Reason.REASON_OVER_LIMIT, f"This server is at its limit of {limits.streams:,} streams.")
         self.streams += 1

@@ -11,7 +11,7 @@ from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
 from match_domain.engine.errors import MatchError, bad_request
-from match_service.application.remote_calls import RemoteCall, RemoteCalls, ServerFailedError, UnreadStreamError
+from match_service.application.remote_calls import RemoteCall, RemoteCalls, ServerFailedError, credential_in
 from match_service.grpc.statuses import to_status
 
 CALLER_GONE = (grpc.aio.BaseError, grpc.aio.InternalError)
@@ -39,16 +39,12 @@ class Method:
 
     async def _serve(self, request: Any, context: Any) -> Any:
         header = next((value for key, value in context.invocation_metadata() if key == "authorization"), "")
-        credential, origin = header.strip().rpartition(" ")[2], context.peer().rpartition(":")[0] or "unknown"
+        credential, origin = credential_in(header), context.peer().rpartition(":")[0] or "unknown"
         decode = partial(self._decode_each if self._method.client_streaming else self._decode, request)
         try:
             return await self._calls.serve(RemoteCall(self._method, credential, origin, decode, context.write))
-        except UnreadStreamError as error:
-            status = to_status(error, after=str(error.after))
-        except MatchError as error:
+        except (MatchError, ServerFailedError) as error:
             status = to_status(error)
-        except ServerFailedError as error:
-            status = (grpc.StatusCode.INTERNAL, str(error), ())
         # Raised if the caller has gone before it could be told.
         with suppress(grpc.aio.InternalError):
             await context.abort(*status)

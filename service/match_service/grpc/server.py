@@ -73,11 +73,13 @@ async def serving(
     application.store.check_writable()
     server = grpc.aio.server(options=_OPTIONS)
     calls = RemoteCalls(application, metrics, CALLER_GONE)
-    handlers = {method.name: Method(calls, method).handler() for method in SERVICE.methods}
-    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)])
+    for service in application.services:
+        handlers = {method.name: Method(calls, method).handler() for method in service.methods}
+        server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service.full_name, handlers)])
+    names = [service.full_name for service in application.services]
     status = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(status, server)
-    reflection.enable_server_reflection([SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
+    reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
     try:
         port = server.add_secure_port(listen, tls) if tls else server.add_insecure_port(listen)
     except RuntimeError:
@@ -87,10 +89,11 @@ async def serving(
             " Choose another with --listen.",
         ) from None
     address = application.organising.address = f"{TLS if tls else ''}{listen.rpartition(':')[0]}:{port}"
-    await _set_health(status, True)
+    set_health = partial(_set_health, status, names)
+    await set_health(True)
     async with application.timekeeper.running():
         await server.start()
-        probing = asyncio.create_task(follow_the_store(application.store, metrics, partial(_set_health, status)))
+        probing = asyncio.create_task(follow_the_store(application.store, metrics, set_health))
         try:
             yield address
         finally:
@@ -100,7 +103,7 @@ async def serving(
             await server.stop(_GRACE_SECONDS)
 
 
-async def _set_health(status: Any, healthy: bool) -> None:
+async def _set_health(status: Any, services: list[str], healthy: bool) -> None:
     answers = health_pb2.HealthCheckResponse
-    for service in ("", SERVICE.full_name):
+    for service in ("", *services):
         await status.set(service, answers.SERVING if healthy else answers.NOT_SERVING)

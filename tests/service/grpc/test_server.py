@@ -4,7 +4,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
 from match_api.v1 import service_pb2 as api
-from match_service.grpc.statuses import STATUS_CODES
+from match_service.application.statuses import STATUS_CODES
 from tests.support.processes import spawn
 from tests.support.wire import refused
 
