@@ -21,7 +21,7 @@ def pair_pods(entrants: Sequence[Entrant], key: bytes, sizes: Sequence[int]) -> 
     splits = Splits(sizes, len(entrants))
     count = next(count for count in range(len(entrants), 0, -1) if count in splits)
     everyone = in_order(entrants, key)
-    byes = sorted(everyone[::-1], key=lambda one: one.byes)[: len(everyone) - count]
+    byes = sorted(everyone, key=lambda one: -one.byes)[count:]
     order = [one for one in everyone if one not in byes]
 
     search = _Search(order, splits.parts(count)[::-1])
