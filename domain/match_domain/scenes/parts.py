@@ -61,6 +61,8 @@ class Grid:
     # What the grounds are called in this game.
     legend: Sequence[tuple[Ground, str]] = ()
     seat: int = 0
+    # Who sits at the last row. A page turns the grid around for the other player.
+    bottom_seat: int = 1
 
 
 @dataclass(frozen=True)

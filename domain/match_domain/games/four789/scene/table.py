@@ -24,7 +24,7 @@ def table(state: State) -> list[Part]:
     rows = range(state.rules.depth, FRONT - 1, -1)
     cells = [[_cell(state, cell, row) for cell in row_cells(row)] for row in rows]
     wall = [_battlement(state, lane) for lane in LANES]
-    parts: list[Part] = [Grid("Field", LANES, [*map(str, rows), "wall"], [*cells, wall], _LEGEND)]
+    parts: list[Part] = [Grid("Field", LANES, [*map(str, rows), "wall"], [*cells, wall], _LEGEND, bottom_seat=SEVENS)]
     if state.turn:
         deck = [("dice deck", len(state.deck)), ("discards", len(state.discards))]
         parts.append(Counters(f"Turn {state.turn} of {state.rules.max_turns}", deck))

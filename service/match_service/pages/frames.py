@@ -1,0 +1,81 @@
+"""One viewer's table and sentences as JSON. web/assets/table/frame.js declares the same shapes for the scripts."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
+
+from match_domain.review.outcomes import how_it_stands
+from match_domain.review.story import Narrator, Told, short_story
+from match_domain.scenes.parts import CardRow, Cell, Counters, Face, Grid, Part
+from match_service.pages.text import page_text
+
+Json: TypeAlias = dict[str, Any]
+
+
+def frame(narrator: Narrator, told: Told) -> Json:
+    """The table after the entry that the narrator told last, with that entry's sentences and dice."""
+    match, scene = narrator.match, narrator.scene
+    names = tuple(match.players)
+    return {
+        "players": [page_text(name, names) for name in names],
+        "parts": [_part(part, names) for part in scene.table()],
+        "lines": [{"text": page_text(line.with_reason, names), "weight": line.weight.value} for line in told.lines],
+        "rolls": [{"seat": roll.seat, "die": roll.die, "value": roll.value, "fair": roll.fair} for roll in told.rolls],
+        "standing": [scene.standing(seat) for seat in match.game.seats],
+        "status": page_text(how_it_stands(match), names),
+        "deciding": list(match.decisions),
+        "winners": list(match.result.winners) if match.result is not None else [],
+        "time": told.sight.time.seconds,
+    }
+
+
+def passages(story: Iterable[Told], names: Sequence[str]) -> list[Json]:
+    """The short story."""
+    return [
+        {
+            "first": one.first,
+            "last": one.last,
+            "text": page_text(one.line.with_reason, names),
+            "weight": one.line.weight.value,
+        }
+        for one in short_story(story)
+    ]
+
+
+def _part(part: Part, names: Sequence[str]) -> Json:
+    common = {"title": page_text(part.title, names), "seat": part.seat}
+    match part:
+        case Grid():
+            return common | {
+                "kind": "grid",
+                "columns": list(part.columns),
+                "rows": list(part.rows),
+                "cells": [[_cell(cell, names) for cell in row] for row in part.cells],
+                "legend": [[ground.value, meaning] for ground, meaning in part.legend],
+                "bottomSeat": part.bottom_seat,
+            }
+        case CardRow():
+            return common | {"kind": "cards", "cards": [_face(face, names) for face in part.cards]}
+        case Counters():
+            values = [
+                [page_text(name, names), page_text(value, names) if isinstance(value, str) else value]
+                for name, value in part.values
+            ]
+            return common | {"kind": "counters", "values": values}
+
+
+def _cell(cell: Cell, names: Sequence[str]) -> Json:
+    cards = [_face(face, names) for face in cell.cards]
+    return {"ground": cell.ground.value, "label": cell.label, "cards": cards, "piece": cell.piece}
+
+
+def _face(face: Face, names: Sequence[str]) -> Json:
+    return {
+        "label": page_text(face.label, names),
+        "note": page_text(face.note, names),
+        "text": page_text(face.text, names),
+        "down": face.face_down,
+        "seat": face.seat,
+        "fallen": face.fallen,
+        "copies": face.copies,
+        "piece": face.piece,
+    }

@@ -1,0 +1,98 @@
+// Rows of cards and counters, in an area for each seat and one for what is shared.
+
+/** @import { CardRow, Counters, Frame, Part } from "./frame.js" */
+import { el, styled } from "../common/dom.js";
+import { signed } from "../common/figures.js";
+import { nameOf, seatName } from "../common/names.js";
+import { drawCard, isBack } from "./cards.js";
+import { earlierPart, rowChanges, surplus } from "./changes.js";
+
+/**
+ * A row with nothing to read or tap is told by its size, among the counters.
+ * @param {Part} part
+ */
+const isFigure = (part) => part.kind !== "cards" || part.cards.every((face) => isBack(face) && !face.piece);
+
+/**
+ * @param {CardRow} row
+ * @param {CardRow | undefined} earlier
+ * @param {string[]} players
+ */
+function drawRow(row, earlier, players) {
+  const { title, cards: faces, seat } = row;
+  const { fresh, left } = rowChanges(faces, earlier?.cards ?? []);
+  const cards = faces.map((face) => drawCard(face, { players, owner: seat, name: title }));
+  for (const index of fresh) cards[index].classList.add("changed");
+  const count = faces.reduce((sum, { copies }) => sum + copies, 0);
+  const trace = left.length > 0 && el("del", { title: `Just left: ${left.join(", ")}` }, left.join(", "));
+  const heading = el("h3", title, (count > 4 || isFigure(row)) && el("span", ` (${count})`));
+  const drawn = el(`div.part.${isFigure(row) ? "backs" : "row"}`, el("header", heading, trace), el("div.cards", cards));
+  drawn.classList.toggle("long", faces.length > 6);
+  return styled(drawn, { "--cards": faces.length });
+}
+
+/**
+ * @param {Counters} counters
+ * @param {Counters | undefined} earlier
+ */
+function drawCounters({ title, values }, earlier) {
+  const before = earlier?.values ?? [];
+  const fresh = new Set(surplus(values, before, (pair) => pair.join("\n")));
+  const counters = values.map(([name, value], index) => {
+    const was = before.find(([other]) => other === name)?.[1];
+    const step = fresh.has(index) && typeof value === "number" && typeof was === "number" && signed(value - was);
+    const counter = el("span.counter", el("span", name), " ", el("b", String(value)), step && el("ins", step));
+    counter.classList.toggle("changed", fresh.has(index));
+    counter.classList.toggle("wordy", typeof value === "string");
+    return counter;
+  });
+  return el("div.part.counters", el("h3", title), counters.length ? counters : el("span.counter", "none"));
+}
+
+/**
+ * One seat's counters and rows, or with 0 those that are shared.
+ * @param {number} seat
+ * @param {Frame} frame
+ * @param {Frame} previous
+ */
+function drawParts(seat, { parts, players }, previous) {
+  /** @param {Part} part */
+  function draw(part) {
+    if (part.kind === "cards") return drawRow(part, earlierPart(part, previous.parts), players);
+    return part.kind === "counters" && drawCounters(part, earlierPart(part, previous.parts));
+  }
+  const own = parts.filter((part) => part.seat === seat);
+  const rows = own.filter((part) => !isFigure(part));
+  return { figures: el("div.figures", own.filter(isFigure).map(draw)), rows: el("div.rows", rows.map(draw)) };
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Frame} previous
+ */
+export function drawShared(frame, previous) {
+  const { figures, rows } = drawParts(0, frame, previous);
+  const attributes = { "aria-label": "The middle of the table", hidden: !figures.firstChild && !rows.firstChild };
+  return el("section.area.shared.seat-0", attributes, figures, rows);
+}
+
+/**
+ * @param {number} seat
+ * @param {Frame} frame
+ * @param {Frame} previous
+ * @param {HTMLElement} slot What the page keeps beside the name.
+ */
+export function drawSeat(seat, frame, previous, slot) {
+  const { players, winners, deciding } = frame;
+  const { figures, rows } = drawParts(seat, frame, previous);
+  const state = winners.includes(seat) ? "★ wins" : deciding.includes(seat) && "to decide";
+  const name = nameOf(players, seat);
+  const area = el(
+    `section.area.seat.seat-${seat}`,
+    { "aria-label": name, "data-piece": `seat:${seat}`, "data-name": name },
+    el("header", el("h2", seatName(players, seat)), state && el("span.state", state), figures, slot),
+    rows,
+  );
+  area.classList.toggle("active", Boolean(state));
+  return area;
+}

@@ -1,0 +1,45 @@
+// Cards show as much of their print as lets the whole table stay in sight.
+
+// From roomy to tight: how the other areas print their cards, and how the viewer's own does.
+const STEPS = [
+  ["whole", "whole"],
+  ["brief", "whole"],
+  ["brief", "brief"],
+  ["names", "whole"],
+  ["names", "brief"],
+  ["names", "names"],
+  ["small", "names"],
+  ["small", "small"],
+];
+
+/**
+ * Chooses the roomiest step that fits. If none does, scrolls to what matters.
+ * @param {HTMLElement} felt The table's scrolling element.
+ */
+export function fit(felt) {
+  const areas = /** @type {NodeListOf<HTMLElement>} */ (felt.querySelectorAll(".area"));
+  const steps = felt.querySelector(".own") ? STEPS : STEPS.filter(([others, own]) => others === own);
+  for (const [others, own] of steps) {
+    for (const area of areas) area.dataset.print = area.matches(".own") ? own : others;
+    felt.dataset.print = others;
+    if (felt.scrollHeight <= felt.clientHeight) return;
+  }
+  // Later ones come first, where not all can be in sight.
+  for (const wanted of [".own", ".changed, del", ".tappable"]) reveal(felt, [...felt.querySelectorAll(wanted)]);
+}
+
+/**
+ * Scrolls no further than it must. scrollIntoView could move the whole page.
+ * @param {HTMLElement} felt
+ * @param {Element[]} elements
+ */
+function reveal(felt, elements) {
+  // A shared counter changes with nearly every entry, and is seldom what happened.
+  const telling = elements.filter((element) => !element.matches(".shared .counter"));
+  const boxes = (telling.length ? telling : elements).map((element) => element.getBoundingClientRect());
+  if (!boxes.length) return;
+  const room = felt.getBoundingClientRect();
+  const above = Math.min(...boxes.map(({ top }) => top)) - room.top - 8;
+  const below = Math.max(...boxes.map(({ bottom }) => bottom)) - room.bottom + 8;
+  felt.scrollTop += Math.max(below, Math.min(0, above));
+}
