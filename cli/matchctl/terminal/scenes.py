@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from match_domain.review.story import Passage
-from match_domain.scenes.parts import CardRow, Cell, Counters, Face, Grid, Ground, Line, Part, Weight
+from match_domain.scenes.parts import CardRow, Cell, Counters, Face, Grid, Ground, Legend, Line, Part, Weight
 from matchctl.terminal.output import Output, Span, width_of
 
 SEAT_SYMBOLS = {0: "", 1: "▲", 2: "▼", 3: "◀", 4: "▶"}
@@ -50,7 +50,7 @@ def table_lines(parts: Sequence[Part], players: Sequence[str]) -> Iterator[list[
         if seat:
             yield [seat_name(players, seat)]
         for part in parts:
-            if part.seat != seat:
+            if part.seat != seat or isinstance(part, Legend):
                 continue
             if isinstance(part, Grid):
                 yield from grid_lines(part)

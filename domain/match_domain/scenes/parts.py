@@ -16,7 +16,7 @@ class Face:
     label: str = ""
     # Figures or a state that change in play, such as "HP 3" or "defeated".
     note: str = ""
-    # What is printed on it.
+    # What is printed on it, or what it does in this game.
     text: str = ""
     face_down: bool = False
     # Its owner, where the place that it lies in does not say.
@@ -79,6 +79,11 @@ class Counters:
     title: str
     values: Sequence[tuple[str, int | str]]
     seat: int = 0
+
+
+@dataclass(frozen=True)
+class Legend(Counters):
+    """The marks on a game's cards, each with its meaning. A terminal keeps it with the cards' texts."""
 
 
 Part = Grid | CardRow | Counters

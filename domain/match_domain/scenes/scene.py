@@ -39,12 +39,12 @@ class Scene(ABC, Generic[StateT]):
     def offer(self, seat: int, action: Message) -> tuple[str, str]:
         """A legal action in words: a short heading that groups it with its like, and what it does."""
 
+    @abstractmethod
     def taps(self, seat: int, action: Message) -> tuple[str, ...]:
         """The pieces of the table that a player taps to make a legal action, in order. Empty if it touches none.
 
         A piece's name tells nothing that the viewer does not know, and holds while the piece stays in place.
         """
-        return ()
 
     def situation(self, seat: int) -> str:
         """What the seat's open decision is about, in a sentence that stays in view while the seat decides."""

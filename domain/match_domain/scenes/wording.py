@@ -32,4 +32,4 @@ def card_name(message: PlayingCard, hidden: str = "a card") -> str:
 
 def card_backs(pile: Pile[Any]) -> list[Face]:
     """One for each card of a pile that the viewer does not know."""
-    return [Face(face_down=True)] * pile.unknown
+    return [Face(text="A card that has not been shown.", face_down=True)] * pile.unknown

@@ -25,6 +25,7 @@ FILES = (
     *("__init__.py", "game.py", "state.py", "events.py", "turns.py", "objections.py", "view.py", "greedy.py"),
     *("rules.toml", "how_to_play.txt"),
     *("scene/__init__.py", "scene/sentences.py", "scene/offers.py", "scene/table.py", "scene/words.py"),
+    "scene/taps.py",
 )
 
 

@@ -11,7 +11,7 @@ from rich.cells import chop_cells
 
 from match_domain.review.story import Passage, Told, short_story
 from match_domain.scenes.inert import inert
-from match_domain.scenes.parts import CardRow, Face, Grid, Line, Part, Weight
+from match_domain.scenes.parts import CardRow, Face, Grid, Legend, Line, Part, Weight
 from matchctl.terminal.output import Span, width_of
 from matchctl.terminal.scenes import (
     SEAT_STYLES,
@@ -89,21 +89,21 @@ class Table:
         return len(self._rows(self.parts, range(len(self.players) + 1), width, packed=True))
 
     def card_rows(self, width: int) -> list[Row]:
-        """What is printed on each card that the viewer knows, its own cards first."""
+        """What is printed on each card that the viewer knows, its own cards first, and then what their marks mean."""
         rows: list[Row] = []
         for seat in sorted(range(len(self.players) + 1), key=lambda seat: seat != self.own):
             cards: dict[tuple[str, str], None] = {}
             for part in self.parts:
                 cards |= {(face.label, face.text): None for face in _faces(part) if (face.seat or part.seat) == seat}
-            printed = [(label, text) for label, text in cards if text]
+            printed = [(label, text) for label, text in cards if label and text]
             if printed:
                 rows += wrapped([seat_name(self.players, seat) if seat else ("On the table", "bold")], width)
             for label, text in printed:
                 rows += wrapped([(f"  {label}: ", f"bold {SEAT_STYLES[seat]}"), (text, "")], width, 4)
-        return rows
+        return rows + _flowed([], [row_line(part) for part in self.parts if isinstance(part, Legend)], width, False, "")
 
     def _lines(self, parts: Sequence[Part]) -> list[Row]:
-        return [row_line(part, self.before) for part in parts if not isinstance(part, Grid)]
+        return [row_line(part, self.before) for part in parts if not isinstance(part, Grid | Legend)]
 
     def _rows(self, shown: Sequence[Part], seats: Iterable[int], width: int, packed: bool) -> list[Row]:
         rows: list[Row] = []

@@ -12,6 +12,7 @@ from match_domain.games.cosplay_battle.scene.offers import offer
 from match_domain.games.cosplay_battle.scene.reasons import reason
 from match_domain.games.cosplay_battle.scene.sentences import Sentences
 from match_domain.games.cosplay_battle.scene.table import table
+from match_domain.games.cosplay_battle.scene.taps import taps
 from match_domain.games.cosplay_battle.state import TEAM_SIZE, State
 from match_domain.scenes.parts import Line, Part, Roll
 from match_domain.scenes.scene import Scene
@@ -45,6 +46,9 @@ class CosplayBattleScene(Scene[State]):
 
     def offer(self, seat: int, action: Message) -> tuple[str, str]:
         return offer(self.state, seat, action)
+
+    def taps(self, seat: int, action: Message) -> tuple[str, ...]:
+        return taps(self.state, seat, action)
 
     def situation(self, seat: int) -> str:
         return situation(self.state, seat)

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.games.cosplay_battle.card_text import full_text
+from match_domain.games.cosplay_battle.scene.taps import DRAWN_PIECE, hand_piece, slot_piece
 from match_domain.games.cosplay_battle.scene.words import copies, lasting_text
 from match_domain.games.cosplay_battle.state import Phase, Side, State
 from match_domain.scenes.parts import CardRow, Counters, Face, Part
 from match_domain.scenes.wording import Values, card_backs
 
+_UNSEEN = "A Player Card. It is turned up when it becomes Active, lends its attack or is defeated."
 _FACES = {
     pb.DIE_FACE_ATTACK_SWAP: "5 (opposing basic attack only)",
     pb.DIE_FACE_POWER_ATTACK: "6 (free special attack)",
@@ -45,7 +47,7 @@ def _turn(state: State) -> Values:
 
 
 def _side(state: State, seat: int, side: Side) -> Iterator[Part]:
-    yield CardRow("Active", [_member(state, side, side.active)] if side.active else [], seat)
+    yield CardRow("Active", [_member(state, seat, side.active)] if side.active else [], seat)
     if side.attached:
         yield CardRow("Attached", _stacks(state, side.attached.known), seat)
     effects: Values = [
@@ -53,12 +55,13 @@ def _side(state: State, seat: int, side: Side) -> Iterator[Part]:
     ]
     if effects:
         yield Counters("Under", effects, seat)
-    yield CardRow("Bench", [_member(state, side, number) for number in side.team if number != side.active], seat)
+    yield CardRow("Bench", [_member(state, seat, number) for number in side.team if number != side.active], seat)
     if seat == state.turn.seat and state.phase is Phase.REPLACING:
-        yield CardRow("Drawn", [_face(state, state.turn.drawn, face_down=True)], seat)
+        yield CardRow("Drawn", [replace(_face(state, state.turn.drawn, face_down=True), piece=DRAWN_PIECE)], seat)
     if seat == state.turn.seat and state.turn.played:
         yield CardRow("Played", _stacks(state, state.turn.played), seat)
-    yield CardRow("Hand", _stacks(state, side.hand.known) + card_backs(side.hand), seat)
+    known = [_stack(state, name, count, hand_piece(seat, name)) for name, count in Counter(side.hand.known).items()]
+    yield CardRow("Hand", known + card_backs(side.hand), seat)
     piles: Values = [
         ("Action Deck", len(side.deck)),
         ("Player pile", len(side.player_pile)),
@@ -67,7 +70,8 @@ def _side(state: State, seat: int, side: Side) -> Iterator[Part]:
     yield Counters("Piles", piles, seat)
 
 
-def _member(state: State, side: Side, number: int) -> Face:
+def _member(state: State, seat: int, number: int) -> Face:
+    side = state.sides[seat]
     slot = side.team[number]
     notes = [f"#{number}"]
     if slot.defeated:
@@ -82,17 +86,18 @@ def _member(state: State, side: Side, number: int) -> Face:
         notes += [f"defense {side.defense}"] * bool(side.defense) + [f"exposed {side.exposure}"] * bool(side.exposure)
     if slot.ability_used and not slot.defeated:
         notes.append("ability used")
-    return replace(_face(state, slot.card, ", ".join(notes), not slot.face_up), fallen=slot.defeated)
+    face = _face(state, slot.card, ", ".join(notes), not slot.face_up)
+    return replace(face, fallen=slot.defeated, piece=slot_piece(seat, number))
 
 
 def _face(state: State, card: str | None, note: str = "", face_down: bool = False) -> Face:
-    return Face(card or "", note, full_text(state.cards[card], state.version) if card else "", face_down)
+    return Face(card or "", note, full_text(state.cards[card], state.version) if card else _UNSEEN, face_down)
 
 
 def _stacks(state: State, names: Iterable[str]) -> list[Face]:
+    return [_stack(state, name, count) for name, count in Counter(names).items()]
+
+
+def _stack(state: State, name: str, count: int, piece: str = "") -> Face:
     """Copies share one face, so that a long row still fits."""
-    counts = Counter(names).items()
-    return [
-        Face(copies(name, count), text=full_text(state.cards[name], state.version), copies=count)
-        for name, count in counts
-    ]
+    return Face(copies(name, count), text=full_text(state.cards[name], state.version), copies=count, piece=piece)

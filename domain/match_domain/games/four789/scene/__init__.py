@@ -11,6 +11,7 @@ from match_domain.games.four789.scene.offers import offer
 from match_domain.games.four789.scene.reasons import reason
 from match_domain.games.four789.scene.sentences import tell
 from match_domain.games.four789.scene.table import table
+from match_domain.games.four789.scene.taps import taps
 from match_domain.games.four789.state import SEVENS, State
 from match_domain.scenes.parts import Line, Part, Roll
 from match_domain.scenes.scene import Scene
@@ -45,6 +46,9 @@ class Four789Scene(Scene[State]):
 
     def offer(self, seat: int, action: Message) -> tuple[str, str]:
         return offer(self.state, seat, action)
+
+    def taps(self, seat: int, action: Message) -> tuple[str, ...]:
+        return taps(self.state, seat, action)
 
     def situation(self, seat: int) -> str:
         return situation(self.state, seat)

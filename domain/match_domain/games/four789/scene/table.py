@@ -6,12 +6,14 @@ from match_domain.engine.playing_cards import JACK, KING, QUEEN, TEN, Card
 from match_domain.games.four789 import dealing
 from match_domain.games.four789.lanes import FRONT, LANES, row_cells
 from match_domain.games.four789.losses import BATTLEMENTS_TO_DESTROY, KINGS_TO_SLAY
+from match_domain.games.four789.scene.taps import battlement_piece, card_piece, cell_piece, dealt_piece, unit_piece
 from match_domain.games.four789.scene.words import EFFECTS
 from match_domain.games.four789.state import DIAMONDS, ROYALS, SEVENS, SIX, State
 from match_domain.scenes.parts import CardRow, Cell, Counters, Face, Grid, Ground, Part, counted, short
 from match_domain.scenes.wording import Values
 
 _LEGEND = ((Ground.HOME, "entry row"), (Ground.GOAL, "battlement"), (Ground.TAKEN, "destroyed"))
+_UNSEEN = "A new unit. It is turned up once the wall has been reinforced."
 _ROYAL_TEXTS = {
     TEN: "1 card. Steps forward. Returns to the supply when beaten, while its King lives.",
     JACK: "1 card. Moves up to 2 in a straight line, and leaps along its lane.",
@@ -42,22 +44,26 @@ def _text(state: State, card: Card) -> str:
 
 
 def _faces(state: State, cards: Iterable[Card], seat: int = 0) -> list[Face]:
-    return [Face(short(card), text=_text(state, card), seat=seat) for card in cards]
+    return [Face(short(card), text=_text(state, card), seat=seat, piece=card_piece(card)) for card in cards]
 
 
 def _cell(state: State, cell: str, row: int) -> Cell:
     ground = Ground.HOME if row == state.rules.depth else Ground.PLAIN
-    if cell in state.mustered:
-        card = state.mustered[cell]
-        label, text = (short(card), _text(state, card)) if card else ("", "")
-        return Cell(ground, cards=[Face(label, text=text, face_down=True, seat=ROYALS)])
-    if unit := state.units.get(cell):
-        return Cell(ground, cards=[Face(short(unit), "held" * (cell in state.held), _text(state, unit), seat=ROYALS)])
-    return Cell(ground)
+    cards = [_unit(state, cell)] if cell in state.mustered or cell in state.units else []
+    return Cell(ground, cards=cards, piece=cell_piece(cell))
+
+
+def _unit(state: State, cell: str) -> Face:
+    face_down, held = cell in state.mustered, cell in state.held
+    card = state.mustered[cell] if face_down else state.units[cell]
+    label, text = (short(card), _text(state, card)) if card else ("", _UNSEEN)
+    text += " A draw holds it in place for this turn." * held
+    return Face(label, "held" * held, text, face_down, ROYALS, piece=unit_piece(cell))
 
 
 def _battlement(state: State, lane: str) -> Cell:
-    return Cell(Ground.TAKEN if lane in state.destroyed else Ground.GOAL, cards=_faces(state, state.wall[lane], SEVENS))
+    ground = Ground.TAKEN if lane in state.destroyed else Ground.GOAL
+    return Cell(ground, cards=_faces(state, state.wall[lane], SEVENS), piece=battlement_piece(lane))
 
 
 def _side(state: State, seat: int) -> list[Part]:
@@ -85,5 +91,6 @@ def _side(state: State, seat: int) -> list[Part]:
     if side.due:
         points = counted(dealing.total(side, state.engagements[0]).points, "point")
         due = f", {counted(side.still_due, 'card')} to come" if side.still_due > 0 else ""
-        parts.append(CardRow(f"Dealt ({points}{due})", _faces(state, side.counted), seat))
+        dealt = [Face(short(card), text=_text(state, card), piece=dealt_piece(seat, card)) for card in side.counted]
+        parts.append(CardRow(f"Dealt ({points}{due})", dealt, seat))
     return parts

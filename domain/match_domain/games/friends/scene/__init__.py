@@ -12,6 +12,7 @@ from match_domain.games.friends.scene.offers import offer
 from match_domain.games.friends.scene.reasons import reason
 from match_domain.games.friends.scene.sentences import Sentences
 from match_domain.games.friends.scene.table import prestige, table
+from match_domain.games.friends.scene.taps import taps
 from match_domain.games.friends.scene.words import Words
 from match_domain.games.friends.state import State
 from match_domain.scenes.parts import Line, Part, Roll
@@ -43,6 +44,9 @@ class FriendsScene(Scene[State]):
 
     def offer(self, seat: int, action: Message) -> tuple[str, str]:
         return offer(self._words, seat, action)
+
+    def taps(self, seat: int, action: Message) -> tuple[str, ...]:
+        return taps(self.state, seat, action)
 
     def situation(self, seat: int) -> str:
         return situation(self.state, seat)

@@ -1,11 +1,27 @@
 """The lasting effects, and each seat's line, hand and standing."""
 
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
 from match_domain.games.friends.calculation import at_risk, totals
-from match_domain.games.friends.card_text import text_of
+from match_domain.games.friends.card_text import STAT_NAMES, text_of
+from match_domain.games.friends.scene.taps import deck_piece, friend_piece, hand_piece, sideboard_piece
 from match_domain.games.friends.scene.words import Words, brief
 from match_domain.games.friends.state import Lasting, Phase, Spot, State
-from match_domain.scenes.parts import CardRow, Counters, Face, Part
+from match_domain.scenes.parts import CardRow, Counters, Face, Legend, Part
 from match_domain.scenes.wording import Values, card_backs
+
+_LEGEND = Legend(
+    "Marks",
+    [
+        *((name[0], name) for name in STAT_NAMES.values()),
+        ("↑S", "targets the highest Strike"),
+        ("↓R", "the lowest Resilience"),
+        ("struck", "Strike taken"),
+        ("at risk", "would score nothing"),
+        ("idea", "not used yet"),
+    ],
+)
 
 
 def table(words: Words) -> list[Part]:
@@ -22,12 +38,19 @@ def table(words: Words) -> list[Part]:
         parts.append(CardRow("Effects, newest first", [_listed(words, effect) for effect in state.effects]))
     for seat in state.sides:
         parts += _side(words, seat)
-    return parts
+    return [*parts, _LEGEND]
+
+
+def _compact(state: State) -> bool:
+    """More than two seats fit a screen only if nothing takes more room than it must."""
+    return len(state.sides) > 2
 
 
 def _listed(words: Words, effect: Lasting) -> Face:
-    text = text_of(words.state.card_at(effect.source))
-    return Face(words.own(effect.source), words.effect(effect), text, seat=effect.source.seat)
+    note, text = words.effect(effect), text_of(words.state.card_at(effect.source))
+    if _compact(words.state):
+        note, text = words.brief_effect(effect), f"In effect: {note}. {text}"
+    return Face(words.own(effect.source), note, text, seat=effect.source.seat)
 
 
 def _side(words: Words, seat: int) -> list[Part]:
@@ -36,23 +59,33 @@ def _side(words: Words, seat: int) -> list[Part]:
     if seat not in state.playing:
         return [Counters("Resigned", counts, seat)]
     counts += [("Prestige", prestige(state, seat)), ("Stack", len(side.stack))]
-    hand = [_held(words, name) for name in side.hand.known] + card_backs(side.hand)
-    parts: list[Part] = [
-        Counters("Standing", counts + [("Swaps left", side.swaps_left)] * bool(side.swaps_left), seat),
-        CardRow("Line", [_in_line(words, spot) for spot in state.figures if spot.seat == seat], seat),
-        CardRow("Hand", hand, seat),
-    ]
+    rows = [CardRow("Line", [_in_line(words, spot) for spot in state.figures if spot.seat == seat], seat)]
     if side.swaps_left and side.sideboard.known:
-        parts.append(CardRow("Sideboard", [_held(words, name) for name in side.sideboard.known], seat))
+        rows += _swappable(state, seat)
+    elif side.hand.known or not _compact(state):
+        rows.append(CardRow("Hand", _held(state, seat, side.hand.known, hand_piece) + card_backs(side.hand), seat))
+    else:
+        counts.append(("Hand", len(side.hand)))
+    parts: list[Part] = [Counters("Standing", counts + [("Swaps left", side.swaps_left)] * bool(side.swaps_left), seat)]
+    parts += [row for row in rows if row.cards or not _compact(state)]
     if side.leaving:
         swaps = [(old, f"for {new}") for old, new in zip(side.leaving, side.entering, strict=True)]
         parts.append(Counters("Swapping", swaps, seat))
     return parts
 
 
-def _held(words: Words, name: str) -> Face:
-    card = words.state.cards[name]
-    return Face(name, f"cost {card.cost}", text_of(card))
+def _swappable(state: State, seat: int) -> Iterator[CardRow]:
+    """The cards that have yet to be swapped. Any of the deck may go, so all of it takes the place of the hand."""
+    side = state.sides[seat]
+    deck = Counter([*side.stack.known, *side.hand.known, *(card.name for card in side.line)]) - Counter(side.leaving)
+    sideboard = Counter(side.sideboard.known) - Counter(side.entering)
+    yield CardRow("Deck", _held(state, seat, sorted(deck.elements()), deck_piece), seat)
+    yield CardRow("Sideboard", _held(state, seat, sideboard.elements(), sideboard_piece), seat)
+
+
+def _held(state: State, seat: int, names: Iterable[str], piece: Callable[[int, str], str]) -> list[Face]:
+    cards = [state.cards[name] for name in names]
+    return [Face(card.name, f"cost {card.cost}", text_of(card), piece=piece(seat, card.name)) for card in cards]
 
 
 def _in_line(words: Words, spot: Spot) -> Face:
@@ -66,7 +99,8 @@ def _in_line(words: Words, spot: Spot) -> Face:
         notes.append("at risk")
     if card.idea and spot not in state.ideas_used and state.phase is not Phase.BETWEEN_ROUNDS:
         notes.append("idea")
-    return Face(words.own(spot), ", ".join(notes), text_of(card), fallen=spot in state.abandoned)
+    fallen = spot in state.abandoned
+    return Face(words.own(spot), ", ".join(notes), text_of(card), fallen=fallen, piece=friend_piece(spot))
 
 
 def prestige(state: State, seat: int) -> int:

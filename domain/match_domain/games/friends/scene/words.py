@@ -8,12 +8,23 @@ from match_domain.games.friends.card_text import STAT_NAMES, ability_text
 from match_domain.games.friends.cards import TARGETS, Ability, Figures
 from match_domain.games.friends.state import Lasting, Spot, State
 
+_WHOM = {
+    pb.WHOM_ITSELF: "itself",
+    pb.WHOM_NEIGHBOURS: "neighbours",
+    pb.WHOM_ALL_OWN: "own line",
+    pb.WHOM_ALL_OPPOSING: "other lines",
+    pb.WHOM_ALL_FRIENDS: "all",
+}
+
 
 def brief(figures: Figures) -> str:
     """A Friend's figures and target, such as "P3 S1 R2 ↑S"."""
-    stat, end = TARGETS[figures.target]
-    target = ("↑" if end is max else "↓") + STAT_NAMES[stat][0]
-    return f"P{figures.prestige} S{figures.strike} R{figures.resilience} {target}"
+    return f"P{figures.prestige} S{figures.strike} R{figures.resilience} {_aim(figures.target)}"
+
+
+def _aim(target: pb.Target.ValueType) -> str:
+    stat, end = TARGETS[target]
+    return ("↑" if end is max else "↓") + STAT_NAMES[stat][0]
 
 
 def against(totals: Mapping[int, int], seat: int) -> str:
@@ -41,6 +52,23 @@ class Words(NamedTuple):
 
     def effect(self, effect: Lasting) -> str:
         return self.ability(effect.source, effect.ability, effect.chosen)
+
+    def brief_effect(self, effect: Lasting) -> str:
+        """An effect in the marks that the line uses, such as "+1 R own"."""
+        ability, chosen = effect.ability, effect.chosen
+        stat = STAT_NAMES.get(ability.stat, " ")[0]
+        match ability.effect:
+            case pb.EFFECT_RAISE:
+                change = f"+{ability.amount} {stat}"
+            case pb.EFFECT_LOWER:
+                change = f"-{ability.amount} {stat}"
+            case pb.EFFECT_SET:
+                change = f"{stat}={ability.amount}"
+            case pb.EFFECT_FLIP:
+                change = "P↔S"
+            case _:
+                change = _aim(ability.target)
+        return f"{change} {self.among(chosen) if chosen else _WHOM[ability.whom]}"
 
     def ability(self, source: Spot, ability: Ability, chosen: Spot | None) -> str:
         if chosen:

@@ -13,6 +13,7 @@ from match_domain.games.rex.scene.offers import offer
 from match_domain.games.rex.scene.reasons import reason
 from match_domain.games.rex.scene.sentences import tell
 from match_domain.games.rex.scene.table import table
+from match_domain.games.rex.scene.taps import taps
 from match_domain.games.rex.scene.words import Words
 from match_domain.games.rex.state import State
 from match_domain.scenes.parts import Line, Part, Roll
@@ -53,6 +54,9 @@ class RexScene(Scene[State]):
 
     def offer(self, seat: int, action: Message) -> tuple[str, str]:
         return offer(self._words, seat, action)
+
+    def taps(self, seat: int, action: Message) -> tuple[str, ...]:
+        return taps(self.state, seat, action)
 
     def situation(self, seat: int) -> str:
         return situation(self._words, seat)

@@ -12,6 +12,7 @@ from match_domain.games.royal_four_ces.scene.offers import offer
 from match_domain.games.royal_four_ces.scene.reasons import reason
 from match_domain.games.royal_four_ces.scene.sentences import Sentences
 from match_domain.games.royal_four_ces.scene.table import table
+from match_domain.games.royal_four_ces.scene.taps import taps
 from match_domain.games.royal_four_ces.state import State
 from match_domain.scenes.parts import Line, Part, Roll
 from match_domain.scenes.scene import Scene
@@ -46,6 +47,9 @@ class RoyalFourCesScene(Scene[State]):
 
     def offer(self, seat: int, action: Message) -> tuple[str, str]:
         return offer(self.state, self.name, seat, action)
+
+    def taps(self, seat: int, action: Message) -> tuple[str, ...]:
+        return taps(self.state, seat, action)
 
     def situation(self, seat: int) -> str:
         return situation(self.state, seat)

@@ -97,21 +97,24 @@ class Sentences:
                 return Line(f"{who} calls the {rank_name(event.striker)}'s strike with {cards} ({total}).", Weight.KEY)
             case pb.RangeStrikeRolled():
                 remark = {MISS: ", a miss", CRITICAL: ", which cannot be countered"}.get(event.roll, "")
-                return Line(f"{who} rolls {event.roll} on the range die{remark}.")
+                return Line(f"{who} rolls {event.roll} on the range die{remark}.", Weight.KEY)
             case pb.CounterRolled():
                 outcome = "beating" if event.stands else "which does not beat"
                 standing = self.state.strike.standing_roll
                 return Line(
-                    f"{who} counters with {card_name(event.card)} and rolls {event.roll}, {outcome} {standing}."
+                    f"{who} counters with {card_name(event.card)} and rolls {event.roll}, {outcome} {standing}.",
+                    Weight.KEY,
                 )
             case pb.CounterDeclined():
                 return Line(f"{who} lets the {self.state.strike.standing_roll} stand.")
+            case pb.StrikeSettled() if event.hits:
+                return Line("The strike goes through.", Weight.STEP)
             case pb.StrikeSettled():
-                return Line("The strike goes through.", Weight.STEP) if event.hits else Line("The strike fails.")
+                return Line("The strike fails.", Weight.KEY)
             case pb.StrikeAimed():
                 return Line(f"{who} aims at {event.space}.", Weight.STEP)
             case pb.StrikeLanded():
-                return Line(f"The strike lands: {shares_text(event.shares)}.")
+                return Line(f"The strike lands: {shares_text(event.shares)}.", Weight.KEY)
         raise TypeError(event.DESCRIPTOR.name)
 
     def _fighter(self, fighter: pb.Fighter) -> str:

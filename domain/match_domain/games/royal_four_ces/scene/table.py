@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from string import ascii_lowercase
 
+from match_domain.engine.pile import Pile
 from match_domain.engine.playing_cards import rank_name, suit_name
 from match_domain.games.royal_four_ces.board import GAP, MARK, space_name
+from match_domain.games.royal_four_ces.scene.card_text import grid_text, hand_text
+from match_domain.games.royal_four_ces.scene.taps import hand_piece, space_piece, unit_piece
 from match_domain.games.royal_four_ces.scene.words import NUMERALS
-from match_domain.games.royal_four_ces.state import ROYALS, Side, State, Unit
+from match_domain.games.royal_four_ces.state import ROYALS, Phase, Side, State
 from match_domain.games.royal_four_ces.view import STRIKE_PHASES
 from match_domain.scenes.parts import CardRow, Cell, Counters, Face, Grid, Ground, Part, short
 from match_domain.scenes.wording import Values, card_backs
@@ -38,15 +41,27 @@ def table(state: State, name: Callable[[int], str]) -> list[Part]:
 
 
 def _cell(state: State, space: str, drawn: str) -> Cell:
-    unit = state.grid.get(space)
-    cards = [_face(unit)] if unit else []
+    cards, piece = [_unit(state, space)] if space in state.grid else [], space_piece(space)
     if zone := state.board.zones.get(space):
-        return Cell(Ground.TAKEN if space in state.locked else Ground.GOAL, NUMERALS[zone.number], cards)
-    return Cell({GAP: Ground.GAP, MARK: Ground.HOME}.get(drawn, Ground.PLAIN), "", cards)
+        return Cell(Ground.TAKEN if space in state.locked else Ground.GOAL, NUMERALS[zone.number], cards, piece)
+    if drawn == GAP:
+        return Cell(Ground.GAP)
+    return Cell(Ground.HOME if drawn == MARK else Ground.PLAIN, "", cards, piece)
 
 
-def _face(unit: Unit) -> Face:
-    return Face(short(unit.card) if unit.card else "", face_down=not unit.face_up, seat=unit.seat)
+def _unit(state: State, space: str) -> Face:
+    unit = state.grid[space]
+    label, text = short(unit.card) if unit.card else "", grid_text(state, space)
+    return Face(label, text=text, face_down=not unit.face_up, seat=unit.seat, piece=unit_piece(space))
+
+
+def _hand(state: State, seat: int) -> list[Face]:
+    hand = state.sides[seat].hand
+    if state.phase is Phase.PLACING and hand.unknown:
+        # Everyone knows its Royals, but only until a card is placed. Shown, they would then all seem to leave.
+        return card_backs(Pile(unknown=len(hand)))
+    known = [Face(short(card), text=hand_text(state, seat, card), piece=hand_piece(seat, card)) for card in hand.known]
+    return known + card_backs(hand)
 
 
 def _strike(state: State, name: Callable[[int], str]) -> Counters:
@@ -62,7 +77,6 @@ def _strike(state: State, name: Callable[[int], str]) -> Counters:
 
 
 def _side(state: State, seat: int, side: Side) -> list[Part]:
-    hand = [Face(short(card)) for card in side.hand.known] + card_backs(side.hand)
     counts: Values = [
         ("Zones locked", state.zones_locked_by(seat)),
         ("Deck", len(side.deck)),
@@ -75,5 +89,5 @@ def _side(state: State, seat: int, side: Side) -> list[Part]:
             [("Ten" if rank == ROYALS[0] else rank_name(rank), hp) for rank, hp in side.markers.items()],
             seat,
         ),
-        CardRow("Hand", hand, seat),
+        CardRow("Hand", _hand(state, seat), seat),
     ]
