@@ -9,7 +9,9 @@ from match_domain.games import scene_class
 from match_domain.log.replay import sights
 from match_domain.match.envelopes import unwrap
 from match_domain.review.story import Narrator
-from tests.domain.games.friends.table import CONFIRM, PASS, at, play, position
+from match_domain.scenes.parts import Legend
+from matchctl.terminal.screens.drawing import Table
+from tests.domain.games.friends.table import CONFIRM, PASS, at, idea, play, position, swap
 from tests.support.matches import played
 
 
@@ -87,3 +89,62 @@ def test_the_end_of_a_round_gives_its_reasons():
         (pb.SwapsOffered(seat=1, limit=5), "That is the whole sideboard."),
     ]:
         assert scene(table).tell(event).reason == reason
+
+
+def rows_of(scene, seat):
+    return {part.title: part for part in scene.table() if part.seat == seat}
+
+
+def test_a_friend_is_tapped_and_then_its_choice_unless_that_is_itself():
+    taps = scene(position("Coach Four", "Slam", hand="Patron")).taps
+    assert taps(1, play("Patron", at(1, 2))) == ("hand:1:Patron", "friend:1:2")
+    assert taps(1, play("Patron", at(1, 3))) == ("hand:1:Patron",)
+    assert taps(1, idea(1, at(1, 2))) == ("friend:1:1", "friend:1:2")
+    assert taps(1, idea(1, at(1, 1))) == ("friend:1:1",)
+
+
+def test_a_seat_that_swaps_is_shown_all_the_cards_that_it_has_yet_to_choose():
+    table = position("Four", "Seven", hand="Extra Extra", sideboard="Two Jab")
+    table.pass_out()
+    table.do(1, swap("Extra", "Two"))
+    rows = rows_of(scene(table), 1)
+    assert [face.label for face in rows["Deck"].cards] == ["Extra", "Four"]
+    assert [face.label for face in rows["Sideboard"].cards] == ["Jab"]
+    assert scene(table).taps(1, swap("Four", "Jab")) == (rows["Deck"].cards[1].piece, rows["Sideboard"].cards[0].piece)
+
+
+def test_the_legend_explains_the_marks_and_a_terminal_keeps_it_with_the_cards_texts():
+    parts = scene(position("Four", "Slam")).table()
+    (legend,) = (dict(part.values) for part in parts if isinstance(part, Legend))
+    assert [legend[mark] for mark in ("P:", "S:", "R:")] == ["Prestige", "Strike", "Resilience"]
+    drawn = Table(parts, (), ["Ada", "Bo"])
+    assert ("Marks" in str(drawn.rows(80, 24, 24)), "Marks" in str(drawn.card_rows(80))) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("card", "chosen", "note"),
+    [
+        ("Muse", None, "+1 R itself"),
+        ("Coach", at(1, 1), "+2 S itself"),
+        ("Critic", None, "-5 P other lines"),
+        ("Damper", at(2, 1), "S=1 Slam"),
+        ("Mirror", at(2, 1), "P↔S Slam"),
+        ("Decoy", None, "↓P other lines"),
+    ],
+)
+def test_with_more_than_two_seats_an_effect_is_in_marks_and_its_text_has_the_words(card, chosen, note):
+    table = position(card, "Slam", "Four")
+    table.do(1, idea(1, chosen))
+    (face,) = rows_of(scene(table), 0)["Effects, newest first"].cards
+    assert (face.note, face.text.startswith("In effect: ")) == (note, True)
+
+
+def test_with_more_than_two_seats_a_hidden_hand_is_only_a_figure():
+    seen = sights(played("friends", seats=4), 1)
+    narrator = Narrator(seen[0])
+    for sight in seen[:12]:
+        narrator.tell(sight)
+    rows, held = rows_of(narrator.scene, 2), len(narrator.scene.state.sides[2].hand)
+    assert (list(rows), dict(rows["Standing"].values)["Hand"]) == (["Standing", "Line"], held)
+    assert held
+    assert "Hand" in rows_of(narrator.scene, 1)

@@ -37,3 +37,14 @@ def test_a_table_where_every_seat_has_monsters_and_cards_fits_a_screen():
     lines = list(table_lines(RexScene(table.state, table.match.players).table(), table.match.players))
     assert len(lines) <= 21
     assert max(map(width_of, lines)) <= 80
+
+
+def test_cards_for_a_trade_are_tapped_copy_by_copy_and_stay_in_view_while_the_terms_are_stated():
+    table = Table({A: "Rat Ogre"}, hands={A: "Bolt Bolt Ward"})
+    scene, offer = RexScene(table.state, table.match.players), pb.OfferCards(cards=["Bolt", "Bolt"])
+    assert scene.taps(A, pb.ProposeTrade(partner=B)) == (f"seat:{B}",)
+    table.do(A, pb.ProposeTrade(partner=B))
+    assert scene.taps(A, offer) == (f"hand:{A}:Bolt",) * 2
+    table.do(A, offer)
+    trade = next(part for part in scene.table() if part.title == "Trade")
+    assert trade.values[-1] == ("Amber", "has picked Bolt and Bolt")

@@ -6,7 +6,8 @@ from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_domain.games import scene_class
 from match_domain.log.replay import sights
 from match_domain.review.story import Narrator
-from tests.domain.games.royal_four_ces.table import Table, counter, move, spread, strike
+from match_domain.scenes.parts import Weight
+from tests.domain.games.royal_four_ces.table import Table, add, counter, move, spread, strike
 from tests.support.matches import of_kind, played
 
 FACES = range(10)
@@ -134,3 +135,49 @@ def test_only_a_viewer_of_the_hand_is_told_that_a_seat_declined_for_want_of_a_ca
     assert (told[None], told[0], set(forced.values())) == (forced, {}, {1, 2})
     for viewer in (1, 2):
         assert told[viewer] == {number: seat for number, seat in forced.items() if seat == viewer}
+
+
+def hand_of(scene, seat):
+    return next(part.cards for part in scene.table() if (part.title, part.seat) == ("Hand", seat))
+
+
+def test_taps_go_from_the_card_that_acts_to_where_it_acts():
+    taps = scene(Table(own="Kh:a2 9c:c3", enemy="Ks:c4", hand="Ac Qc")).taps
+    assert taps(1, move("c3", "b3")) == ("unit:c3", "space:b3")
+    assert taps(1, move("c3", "c4")) == ("unit:c3", "unit:c4")
+    assert taps(1, add("Ac", "b2")) == ("hand:1:A♣", "space:b2")
+    assert taps(1, strike("K", "Ac Qc")) == ("unit:a2", "hand:1:A♣", "hand:1:Q♣")
+    assert taps(1, spread(c4=3, c5=1)) == ("space:c5",)
+
+
+def test_no_royal_seems_to_leave_a_hand_whose_cards_are_placed_unseen():
+    seen = sights(played("royal-four-ces"), 1)
+    narrator, own, theirs = Narrator(seen[0]), set(), set()
+    for sight in seen[:20]:
+        narrator.tell(sight)
+        own.add(sum(face.text.startswith("A Royal") for face in hand_of(narrator.scene, 1)))
+        theirs.add(tuple(face.label for face in hand_of(narrator.scene, 2)))
+    assert 4 in own
+    assert max(theirs) == ("",) * 12
+
+
+def test_every_roll_of_a_strike_and_its_outcome_are_key_moments():
+    seen = sights(played("royal-four-ces"), 0)
+    narrator = Narrator(seen[0])
+    lines = [line for sight in seen for line in narrator.tell(sight).lines]
+    for words in ("on the range die", "counters with", "The strike fails", "The strike lands"):
+        assert {line.weight for line in lines if words in line.text} == {Weight.KEY}, words
+
+
+def test_a_card_says_what_it_can_do_from_where_it_lies():
+    shown = scene(Table(own="Kh:a2:3", hand="Ac 2d Qc"))
+    assert [face.text for face in hand_of(shown, 1)] == [
+        "Can be added to an empty Symbol Mark. Level 14 attacking and 1 attacked."
+        " Pays 1 or 14 toward a strike, or counters a roll of 8 or less.",
+        "Can be added to an empty Symbol Mark. Level 2. Pays 2 toward a strike, or counters a roll of 1.",
+        "Stays off the grid. Pays 12 toward a strike, or counters a roll of 8 or less.",
+    ]
+    assert shown.table()[0].cells[-2][0].cards[0].text == (
+        "A Royal: level 13, 3 HP."
+        " Once a turn it can strike any space for 3 damage, for cards that add or subtract to 13."
+    )

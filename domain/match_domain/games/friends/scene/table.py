@@ -14,12 +14,12 @@ from match_domain.scenes.wording import Values, card_backs
 _LEGEND = Legend(
     "Marks",
     [
-        *((name[0], name) for name in STAT_NAMES.values()),
-        ("↑S", "targets the highest Strike"),
-        ("↓R", "the lowest Resilience"),
-        ("struck", "Strike taken"),
-        ("at risk", "would score nothing"),
-        ("idea", "not used yet"),
+        *((f"{name[0]}:", name) for name in STAT_NAMES.values()),
+        ("↑S:", "targets the highest Strike"),
+        ("↓R:", "targets the lowest Resilience"),
+        ("struck:", "Strike taken"),
+        ("at risk:", "would be abandoned and score nothing"),
+        ("idea:", "its idea is unused"),
     ],
 )
 

@@ -54,7 +54,7 @@ class Words(NamedTuple):
         return self.ability(effect.source, effect.ability, effect.chosen)
 
     def brief_effect(self, effect: Lasting) -> str:
-        """An effect in the marks that the line uses, such as "+1 R own"."""
+        """An effect in the marks that the line uses, such as "+1 R own line"."""
         ability, chosen = effect.ability, effect.chosen
         stat = STAT_NAMES.get(ability.stat, " ")[0]
         match ability.effect:
@@ -68,7 +68,9 @@ class Words(NamedTuple):
                 change = "P↔S"
             case _:
                 change = _aim(ability.target)
-        return f"{change} {self.among(chosen) if chosen else _WHOM[ability.whom]}"
+        if chosen:
+            return f"{change} {'itself' if chosen == effect.source else self.among(chosen)}"
+        return f"{change} {_WHOM[ability.whom]}"
 
     def ability(self, source: Spot, ability: Ability, chosen: Spot | None) -> str:
         if chosen:
