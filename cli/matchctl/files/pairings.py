@@ -20,7 +20,7 @@ from matchctl.files.pairing_columns import (
     table_number,
 )
 from matchctl.files.pairing_words import in_english
-from matchctl.files.problems import Cell, Problems
+from matchctl.files.problems import Cell, Problems, Upload
 from matchctl.files.tables import Row, check_text, filled_rows, read_table_text, whole_number
 
 MAX_PAIRINGS = 2_000
@@ -59,7 +59,7 @@ class Sheet:
     not_paired: list[str]
 
 
-def read_pairings(path: Path, label_columns: Sequence[str] = (), encoding: str = "") -> Sheet:
+def read_pairings(path: Path | Upload, label_columns: Sequence[str] = (), encoding: str = "") -> Sheet:
     problems = Problems(path, "pairings")
     rows = filled_rows(
         read_table_text(problems, encoding=encoding, is_heading=is_heading), problems, is_heading, MAX_PAIRINGS
@@ -84,9 +84,7 @@ def read_pairings(path: Path, label_columns: Sequence[str] = (), encoding: str =
         seated = _without_mirrors(seated)
     _check_repeats(seated, columns, problems)
     for cell in (cell for _, cells in seated for cell in cells):
-        if _LOST_LETTER.search(cell.text) and not encoding:
-            advice = "Type it again, and save the file as UTF-8. If the name is right, add --encoding utf-8."
-            problems.add(f"{quoted(cell.text)} may have lost a letter to the ?. {advice}", cell)
+        check_letters(cell, problems, encoding)
     problems.refuse()
     pairings = [pairing for pairing, _ in seated if pairing.points is not None]
     return Sheet(pairings, columns.left_out, [pairing.players[0] for pairing, _ in seated if pairing.points is None])
@@ -155,10 +153,10 @@ def _seated(
         if len(row.filled) == 1 and row.cells[0].text.startswith("# "):
             continue
         for cell in players:
-            _check("A player's name", cell, problems)
+            check_name_cell("A player's name", cell, problems)
         for name, column in columns.labels.items():
             if row[column].text:
-                _check(f"The label {quoted(name)}", row[column], problems)
+                check_name_cell(f"The label {quoted(name)}", row[column], problems)
         if len(players) == 1 and (";" in players[0].text or _VERSUS.search(players[0].text)):
             problems.add(f"{quoted(players[0].text)} looks like two players. Give each a cell.", players[0])
         result = next((row[column] for column in results if column in row.filled), row.start)
@@ -201,7 +199,13 @@ def _labels(row: Row, columns: Columns) -> dict[str, str]:
     return labels
 
 
-def _check(what: str, cell: Cell, problems: Problems) -> None:
+def check_letters(cell: Cell, problems: Problems, encoding: str) -> None:
+    if _LOST_LETTER.search(cell.text) and not encoding:
+        advice = "Type it again, and save the file as UTF-8. If the name is right, add --encoding utf-8."
+        problems.add(f"{quoted(cell.text)} may have lost a letter to the ?. {advice}", cell)
+
+
+def check_name_cell(what: str, cell: Cell, problems: Problems) -> None:
     check_text(cell, problems)
     try:
         check_name(what, cell.text)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from match_domain.engine.errors import MatchError, bad_request
+from match_domain.engine.errors import MatchError, bad_request, quoted
 
 MAX_SHOWN = 100
 # Past this many, the file is not worth reading on.
@@ -21,14 +21,22 @@ class Cell(NamedTuple):
 WHOLE_FILE = Cell()
 
 
+class Upload(NamedTuple):
+    """A file that is not on this disk, such as one from a browser. Its name is only for messages."""
+
+    name: str
+    data: bytes
+
+
 class Problems:
     """All that is wrong with one file.
 
     `what` names what the file should be, as in "a board". `rule` is the rule that says what a good one is.
     """
 
-    def __init__(self, path: Path, what: str, rule: str = "") -> None:
-        self.path = path
+    def __init__(self, path: Path | Upload, what: str, rule: str = "") -> None:
+        self.path = Path(quoted(path.name)) if isinstance(path, Upload) else path
+        self.uploaded = path.data if isinstance(path, Upload) else None
         self.what = what
         self.rule = rule
         # Why the file's encoding is in doubt, if it is. That may be the cause of any problem, so it is told with them.

@@ -1,5 +1,6 @@
 """Text files in whatever encoding they were saved, and writing without losing anything."""
 
+import io
 import os
 import secrets
 from collections.abc import Iterator
@@ -48,7 +49,7 @@ def read_saved(problems: Problems, limit: int, save_as: str, encoding: str = "")
     """
     path, what = problems.path, problems.what
     check_encoding(encoding)
-    with path.open("rb") as file:
+    with path.open("rb") if problems.uploaded is None else io.BytesIO(problems.uploaded) as file:
         data = file.read(limit + 1)
     start = data[:100].removeprefix(b"\xef\xbb\xbf").lstrip()
     document = next((name for first, mark, name in _DOCUMENTS if start.startswith(first) and mark in data), "")
