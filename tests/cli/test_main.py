@@ -17,13 +17,13 @@ def imported_by(*words, **options):
 def test_a_plain_replay_loads_no_screen_page_or_grpc():
     imported = imported_by("replay", matchctl("simulate", "friends", "--json").record["id"])
     assert "matchctl.terminal.scenes" in imported
-    assert not imported & {"textual", "grpc", "matchctl.files.html"}
+    assert not imported & {"textual", "grpc", "matchctl.files.html", "uvicorn", "connectrpc"}
 
 
 def test_play_loads_textual_only_for_a_person():
     imported = imported_by("play", "--help")
     assert "matchctl.client.seat_threads" in imported
-    assert "textual" not in imported
+    assert not imported & {"textual", "uvicorn", "connectrpc"}
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="Needs Linux.")

@@ -69,6 +69,7 @@ class Reader:
         self.server = None
         self.printed = ""
         self.swaps = {"192.168.1.20": "127.0.0.1", "0.0.0.0": "127.0.0.1", ":50051": f":{free_port()}"}
+        self.swaps[":8080"] = f":{free_port()}"
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         self.env = os.environ | {"PATH": path, "PYTHONUTF8": "1"} | env
 

@@ -16,8 +16,8 @@ PAGES = sorted([*DOCS.parent.glob("*.md"), *(path for path in DOCS.rglob("*.md")
 
 
 @pytest.mark.slow
-def test_the_match_with_grpcurl(reader):
-    need("grpcurl", "jq")
+def test_the_calls_with_grpcurl_and_curl(reader):
+    need("grpcurl", "curl", "jq")
     reader.follow(blocks("api.md"))
 
 

@@ -12,6 +12,7 @@ _HOW_TO_GET = {
     "node": "install Node 20 or later",
     "grpcurl": "run `micromamba create -y -p DIR -c conda-forge grpcurl` and put DIR/bin on the PATH",
     "jq": "install it with your system's package manager",
+    "curl": "install it with your system's package manager",
 }
 
 

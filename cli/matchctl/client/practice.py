@@ -30,8 +30,17 @@ class Practice:
     server: str
 
     @property
+    def ticket(self) -> Ticket:
+        """The person's own."""
+        return Ticket.parse(self.tickets[self.seat - 1])
+
+    @property
+    def bots_tickets(self) -> list[Ticket]:
+        return [Ticket.parse(ticket) for seat, ticket in enumerate(self.tickets, 1) if seat != self.seat]
+
+    @property
     def match_id(self) -> str:
-        return Ticket.parse(self.tickets[self.seat - 1]).match_id
+        return self.ticket.match_id
 
     @classmethod
     def begin(cls, source: MatchSource, tickets: Sequence[str], seat: int, bot: str = BOTS[0]) -> Self:

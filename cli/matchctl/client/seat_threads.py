@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Self
 
@@ -141,6 +141,35 @@ class SeatThreads:
             self._on_status(
                 SeatStatus(seat.match_id, seat.updates, decision, connected, self._done, self._refusal, skew)
             )
+
+
+class BotThreads:
+    """The bots of a match whose person sits elsewhere."""
+
+    def __init__(self) -> None:
+        self._running: list[tuple[Interrupter, Thread]] = []
+        self._failures: SimpleQueue[Exception] = SimpleQueue()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for interrupter, thread in self._running:
+            interrupter.stop()
+            thread.join(_SECONDS_TO_STOP)
+
+    def start(self, join: Join, bot: str) -> None:
+        interrupter = Interrupter()
+        play = partial(join(SeatOptions(math.inf, interrupter=interrupter)).play, bot)
+        thread = Thread(target=_run, args=(play, self._failures.put), name="matchctl-seat", daemon=True)
+        thread.start()
+        self._running.append((interrupter, thread))
+
+    def wait_for_failure(self) -> Exception:
+        while True:
+            # On Windows, Ctrl-C does not end a wait that has no limit.
+            with suppress(Empty):
+                return self._failures.get(timeout=0.5)
 
 
 def _run(work: Callable[[], object], on_failure: Callable[[Exception], object]) -> None:

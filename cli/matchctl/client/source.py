@@ -40,6 +40,8 @@ class MatchSource:
     def close(self) -> None:
         if "client" in vars(self):
             self.client.close()
+        elif "local" in vars(self):
+            self.local.close()
 
     @property
     def store_file(self) -> Path | None:
@@ -63,7 +65,11 @@ class MatchSource:
     def client(self) -> ServiceClient:
         if self.server:
             return ServiceClient(self.server, os.environ.get("MATCHCTL_TOKEN", ""))
-        return ServiceClient(Local(self.application(), self.organiser))
+        return ServiceClient(self.local)
+
+    @cached_property
+    def local(self) -> Local:
+        return Local(self.application(), self.organiser)
 
     def file_named(self, name: str) -> Path | None:
         """The log file that MATCH stands for, or None if it is for the store or server to find."""

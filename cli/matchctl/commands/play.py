@@ -15,7 +15,7 @@ from matchctl.client.playing import DeckFile, check_plan
 from matchctl.client.practice import Practice
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
-from matchctl.terminal.playing import play_practice, play_ticket
+from matchctl.terminal.playing import play_practice, play_practice_in_browser, play_ticket
 from matchctl.terminal.screens import require_terminal
 
 _WHAT = """A ticket, to take its seat. A game, to start a match against bots.
@@ -44,6 +44,7 @@ def command(
     auto_decline: Annotated[
         bool, typer.Option("--auto-decline", help="When you can only decline, do so for you after a short random wait.")
     ] = False,
+    web: Annotated[bool, typer.Option("--web", help="Play against the bots in a browser on this machine.")] = False,
     players: flags.Players = None,
     seats: flags.Seats = None,
     rules_version: flags.RulesVersion = None,
@@ -64,7 +65,22 @@ def command(
     for_games["--rules-version"] = rules_version
     name, context = what.strip().lower(), CommandContext(store, server, as_json, may_create=True)
     deck_file = DeckFile(deck, encoding) if deck else None
+    if web:
+        _refuse({"--auto-decline": auto_decline or None}, "--web")
+        _refuse({"--server or MATCHCTL_SERVER": server}, "--web, which plays on the local store")
+
+    def require_screen(way_out: str) -> None:
+        if not web:
+            require_terminal("Playing", way_out)
+
+    def play(context: CommandContext, practice: Practice) -> None:
+        if web:
+            play_practice_in_browser(context.out, context.source, practice, deck_file)
+        else:
+            play_practice(context.out, context.source, practice, deck_file, auto_decline)
+
     if name.startswith(TICKET_PREFIX) and not Path(what).is_file():
+        _refuse({"--web": web or None}, "a ticket, whose page is on its own server, at /play#TICKET")
         ticket = Ticket.parse(what)
         _refuse(for_games | {"--seat": seat, "--at": at}, "a ticket, which is for one seat of a match that exists")
         if bot is not None:
@@ -75,15 +91,17 @@ def command(
             play_ticket(context.out, context.source, ticket, bot, deck_file, auto_decline)
     elif at is not None:
         _refuse(for_games, "--at, as a fork keeps its parent's terms")
-        require_terminal("Playing", "Bots need none: matchctl fork MATCH --at N --playout")
+        require_screen("Bots need none: matchctl fork MATCH --at N --playout")
         with context:
             practice = Practice.of_fork(context.source, what, at, same_dice, seat, bot or BOTS[0])
-            play_practice(context.out, context.source, practice, deck_file, auto_decline)
+            play(context, practice)
     elif name not in GAMES and (kept := Practice.kept(context.source, name)):
         _refuse(for_games | {"--seat": seat, "--bot": bot}, "a match that has begun")
-        require_terminal("Playing", _NO_SCREEN)
+        if kept.server:
+            _refuse({"--web": web or None}, "a match that is on a server")
+        require_screen(_NO_SCREEN)
         with CommandContext(kept.store or store, server or kept.server, as_json) as context:
-            play_practice(context.out, context.source, kept, deck_file, auto_decline)
+            play(context, kept)
     elif name not in GAMES and (re.fullmatch(r"[0-9a-f]{1,16}", name) or Path(what).is_file()):
         raise bad_request(
             "That is no match against bots that you left unfinished."
@@ -96,9 +114,9 @@ def command(
                 game, version, players, seats, options, None, board, cards, False, None, False, encoding
             )
             check_plan(plan, deck_file)
-            require_terminal("Playing", "Bots need none: matchctl simulate GAME")
+            require_screen("Bots need none: matchctl simulate GAME")
             practice = Practice.of_game(context.source, plan, seat, bot or BOTS[0])
-            play_practice(context.out, context.source, practice, deck_file, auto_decline)
+            play(context, practice)
 
 
 def _refuse(given: Mapping[str, object], beside: str) -> None:

@@ -1,6 +1,8 @@
 """Has a person or a bot play a seat, and says how the match stands when they leave."""
 
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from match_domain.review.outcomes import how_it_stands
@@ -8,7 +10,7 @@ from match_service.auth.tickets import Ticket
 from matchctl.client.playing import DeckFile, join, keep_final_log
 from matchctl.client.practice import Practice
 from matchctl.client.seat_client import SeatClient, SeatOptions
-from matchctl.client.seat_threads import SeatThreads
+from matchctl.client.seat_threads import BotThreads, SeatThreads
 from matchctl.client.source import MatchSource
 from matchctl.terminal.output import Output
 from matchctl.terminal.summaries import summary_record
@@ -17,12 +19,34 @@ from matchctl.terminal.summaries import summary_record
 def play_practice(
     out: Output, source: MatchSource, practice: Practice, deck_file: DeckFile | None = None, auto_decline: bool = False
 ) -> None:
-    tickets = [Ticket.parse(ticket) for ticket in practice.tickets]
-    own = tickets.pop(practice.seat - 1)
-    seat = _play_in_person(out, source, own, deck_file, auto_decline, tickets, practice.bot)
+    seat = _play_in_person(out, source, practice.ticket, deck_file, auto_decline, practice.bots_tickets, practice.bot)
     _report(out, source, seat, f"Take it up again with: matchctl play {practice.match_id}")
     if seat.result is not None:
         practice.forget(source)
+
+
+def play_practice_in_browser(out: Output, source: MatchSource, practice: Practice, deck_file: DeckFile | None) -> None:
+    """Serve the person's seat until Ctrl-C, which lets them stay for the replay once the match is over."""
+    # Here, so that the terminal does not wait for a web server to load.
+    from matchctl.client.practice_site import open_in_browser, serving_practice
+
+    with serving_practice(source, practice) as link, BotThreads() as bots, suppress(KeyboardInterrupt):
+        for ticket in practice.bots_tickets:
+            bots.start(partial(_join, out, source, ticket, None), practice.bot)
+        if deck_file:
+            _join(out, source, practice.ticket, deck_file, SeatOptions(sign=False))
+        out.record({"id": practice.match_id, "seat": practice.seat, "link": link})
+        out.say([("Your seat is at ", ""), (link, "bold")])
+        out.say("Keep this running while you play. Ctrl-C ends it.")
+        sys.stdout.flush()
+        if not out.as_json:
+            open_in_browser(link)
+        raise bots.wait_for_failure()
+    if source.client.view(practice.match_id).match.HasField("result"):
+        practice.forget(source)
+        out.say(f"See it again with: matchctl replay {practice.match_id}")
+    else:
+        out.say((f"Take it up again with: matchctl play {practice.match_id} --web", "bold"))
 
 
 def play_ticket(

@@ -41,9 +41,11 @@ def _show_address(out: Output, url: str, *, qr_code: bool) -> None:
     out.say([("Players and spectators open ", ""), (url, "bold")])
     if is_loopback(f"{urlsplit(url).hostname}:0"):
         out.say("Only this machine can reach that. For phones, join their network and give --web PORT --insecure.")
-    elif qr_code and sys.stdout.encoding.lower().startswith("utf"):
+        return
+    if qr_code and sys.stdout.encoding.lower().startswith("utf"):
         for line in qr_lines(qr_squares(url)):
             out.say((line, _QR_STYLE))
+    out.say("If phones reach this machine at another address, name that with --web-url.")
 
 
 def _show_sign_in(out: Output, url: str, token: str) -> None:

@@ -11,6 +11,7 @@ from match_service.auth.caller import Caller, account_of
 from match_service.auth.tickets import TICKET_PREFIX, Ticket, secret_hash
 from match_service.store import ConflictError, TokenRepository
 
+TOKEN_PREFIX = "token."
 # How often to look for other processes' revocations, while a token has a call open.
 _POLL_SECONDS = 0.5
 
@@ -62,7 +63,7 @@ class Credentials:
             self._open.pop(ending, None)
 
     async def issue_token(self, organiser: str) -> str:
-        token = f"token.{secrets.token_hex(24)}"
+        token = f"{TOKEN_PREFIX}{secrets.token_hex(24)}"
         await self._save(TokensChanged(organiser=organiser, issued=secret_hash(token)))
         return token
 

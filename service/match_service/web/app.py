@@ -1,6 +1,7 @@
 """Sends each HTTP request to a call or a file, and gives every answer the headers that keep a page safe."""
 
 from collections.abc import Mapping
+from email.utils import formatdate
 from typing import cast
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -11,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from match_service.web.connect import ConnectCalls
 from match_service.web.site import Site
 from match_service.web.static import Asset
+from match_service.web.uploads import LimitedUploads
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self';"
@@ -41,12 +43,13 @@ class WebApp:
         self._site = site
         self._assets = assets
         self._endpoints = calls.endpoints
-        self._calls = CORSMiddleware(cast(ASGIApp, calls), site.origins, ["POST"], _CALL_HEADERS)
+        self._calls = CORSMiddleware(LimitedUploads(cast(ASGIApp, calls)), site.origins, ["POST"], _CALL_HEADERS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
+                headers["date"] = formatdate(usegmt=True)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
             await send(message)

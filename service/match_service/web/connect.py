@@ -1,72 +1,36 @@
 """The application's calls as endpoints of the Connect protocol."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator
 from functools import partial
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from connectrpc.code import Code
-from connectrpc.errors import ConnectError, ErrorDetail
+from connectrpc.errors import ConnectError
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
-from google.protobuf import json_format
 from google.protobuf.descriptor import MethodDescriptor
-from google.protobuf.message import DecodeError, Message
+from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
-from google.rpc import code_pb2
-from protobuf import wkt
 
-from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.engine.errors import MatchError, Reason
 from match_service.application.application import Application
 from match_service.application.monitoring import Metrics
 from match_service.application.remote_calls import RemoteCall, RemoteCalls, ServerFailedError, credential_in
-from match_service.application.statuses import status_of
+from match_service.auth.credentials import TOKEN_PREFIX
 from match_service.auth.limits import MAX_MESSAGE_BYTES
+from match_service.web.messages import Codec, Gzip, Undecoded, connect_error, decode, decode_each
 
 # A stream that has been quiet this long is sent an empty message, so that a proxy keeps it, and so that either end
 # notices when the other has vanished.
 QUIET_SECONDS = 15.0
-# JSON is read in Python, while every match waits. Only organisers have anything large to send.
-MAX_JSON_BYTES = 256 * 1024
+# Only organisers have anything large to send, and JSON is read in Python, while every match waits.
+MAX_BYTES_WITHOUT_TOKEN = 256 * 1024
+# A stream keeps its request for as long as it is open.
+MAX_STREAM_BYTES_WITHOUT_TOKEN = 8 * 1024
 
 Context = RequestContext[Any, Any]
-
-
-class _Undecoded(NamedTuple):
-    """A request as it came. It is decoded once its caller has been admitted."""
-
-    data: bytes
-    is_json: bool
-
-
-class _Codec:
-    def __init__(self, *, is_json: bool) -> None:
-        self._is_json = is_json
-
-    def name(self) -> str:
-        return "json" if self._is_json else "proto"
-
-    def encode(self, message: Message) -> bytes:
-        if self._is_json:
-            return json.dumps(json_format.MessageToDict(message), ensure_ascii=False, separators=(",", ":")).encode()
-        return message.SerializeToString()
-
-    def decode(self, data: bytes | bytearray, message_class: type[Any]) -> Any:
-        return _Undecoded(bytes(data), self._is_json)
-
-
-class _Detail(ErrorDetail):
-    """An error's detail, with its JSON form beside its bytes, so that a client needs no protobuf library."""
-
-    def __init__(self, detail: Message) -> None:
-        type_url = f"type.googleapis.com/{detail.DESCRIPTOR.full_name}"
-        super().__init__(wkt.Any(type_url=type_url, value=detail.SerializeToString()))
-        self._as_json = wkt.Struct.from_json(json_format.MessageToJson(detail))
-
-    def value(self, *_: Any) -> Any:
-        return self._as_json
 
 
 class ConnectCalls(ConnectASGIApplication[None]):
@@ -82,9 +46,13 @@ class ConnectCalls(ConnectASGIApplication[None]):
             for method in service.methods
             if method.name in application.methods
         }
-        codecs = [_Codec(is_json=True), _Codec(is_json=False)]
+        codecs = [Codec(is_json=True), Codec(is_json=False)]
         super().__init__(
-            service=None, endpoints=lambda _: self.endpoints, read_max_bytes=MAX_MESSAGE_BYTES, codecs=codecs
+            service=None,
+            endpoints=lambda _: self.endpoints,
+            read_max_bytes=MAX_MESSAGE_BYTES,
+            compressions=[Gzip()],
+            codecs=codecs,
         )
 
     @property
@@ -119,19 +87,19 @@ class ConnectCalls(ConnectASGIApplication[None]):
     async def _serve(self, method: MethodDescriptor, request: Any, context: Context, send: Any = None) -> Any:
         credential = credential_in(context.request_headers.get("authorization", ""))
         origin = (context.client_address or "").rpartition(":")[0] or "unknown"
-        # Nothing is decoded before a token has been checked.
-        most = MAX_MESSAGE_BYTES if credential.startswith("token.") else MAX_JSON_BYTES
-        decode = partial(_decode_each if method.client_streaming else _decode, method, most, request)
+        # A token is checked before the request is decoded, so a made-up one gains nothing.
+        most = MAX_MESSAGE_BYTES if credential.startswith(TOKEN_PREFIX) else _most_without_token(method)
+        read = partial(decode_each if method.client_streaming else decode, method, most, request)
         try:
-            response = await self._calls.serve(RemoteCall(method, credential, origin, decode, send))
+            response = await self._calls.serve(RemoteCall(method, credential, origin, read, send))
         except (MatchError, ServerFailedError) as error:
-            raise _connect_error(error) from None
+            raise connect_error(error) from None
         if response is None and not method.server_streaming:
             raise ConnectError(Code.CANCELED, "The caller has left.")
         return response
 
     async def _stream(
-        self, method: MethodDescriptor, kept_alive: bool, request: _Undecoded, context: Context
+        self, method: MethodDescriptor, kept_alive: bool, request: Undecoded, context: Context
     ) -> AsyncIterator[Message]:
         """The library pulls responses and RemoteCalls pushes them, so the call runs as a task beside this."""
         if self._stopping:
@@ -169,36 +137,8 @@ class ConnectCalls(ConnectASGIApplication[None]):
             await asyncio.gather(call, return_exceptions=True)
 
 
-def _decode(method: MethodDescriptor, most_json: int, request: _Undecoded) -> Message:
-    message, name = GetMessageClass(method.input_type)(), method.input_type.name
-    if request.is_json and len(request.data) > most_json:
-        raise MatchError(
-            Reason.REASON_OVER_LIMIT,
-            f"Only an organiser may send JSON of more than {most_json:,} bytes.",
-        )
-    try:
-        if request.is_json:
-            json_format.Parse(request.data.decode("utf-8-sig").strip() or "{}", message)
-        else:
-            message.ParseFromString(request.data)
-    except (DecodeError, UnicodeError):
-        raise bad_request(f"The bytes sent are not a {name}.") from None
-    except json_format.ParseError as error:
-        raise bad_request(f"The JSON sent is not a {name}. {' '.join(str(error)[:600].split())}") from None
-    return message
-
-
-async def _decode_each(
-    method: MethodDescriptor, most_json: int, requests: AsyncIterator[_Undecoded]
-) -> AsyncIterator[Message]:
-    try:
-        async for request in requests:
-            yield _decode(method, most_json, request)
-    except ConnectError as error:
-        if error.code == Code.CANCELED:
-            raise ConnectionError from None
-        reason = Reason.REASON_OVER_LIMIT if error.code == Code.RESOURCE_EXHAUSTED else Reason.REASON_BAD_REQUEST
-        raise MatchError(reason, f"The request cannot be read: {error.message}.") from None
+def _most_without_token(method: MethodDescriptor) -> int:
+    return MAX_STREAM_BYTES_WITHOUT_TOKEN if method.server_streaming else MAX_BYTES_WITHOUT_TOKEN
 
 
 def _refuse_two_way(requests: object, context: Context) -> NoReturn:
@@ -206,9 +146,4 @@ def _refuse_two_way(requests: object, context: Context) -> NoReturn:
 
 
 def _stopping() -> ConnectError:
-    return _connect_error(MatchError(Reason.REASON_UNAVAILABLE, "The server is stopping. Try again."))
-
-
-def _connect_error(error: MatchError | ServerFailedError) -> ConnectError:
-    code, sentence, details = status_of(error)
-    return ConnectError(Code[code_pb2.Code.Name(code)], sentence, map(_Detail, details))
+    return connect_error(MatchError(Reason.REASON_UNAVAILABLE, "The server is stopping. Try again."))

@@ -12,11 +12,11 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from match_service.auth.limits import Limits
 
 # A request earns a second more for each so many bytes, so that a large one gets through a slow network.
-_SLOWEST_BYTES_A_SECOND = 10_000
+SLOWEST_BYTES_A_SECOND = 10_000
 # As long as gRPC waits for a client that has gone silent.
-_SILENT_SECONDS = 40
+SILENT_SECONDS = 40
 # For calls and files, beyond one connection for each stream.
-_SPARE_CONNECTIONS = 4096
+SPARE_CONNECTIONS = 4096
 # For the store, the keys and gRPC's callers.
 _SHARE_OF_FILES_KEPT = 0.25
 
@@ -40,7 +40,7 @@ class BoundedConnection(H11Protocol):
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             # Elsewhere, the system's own limit on unacknowledged data applies, which is some minutes.
             with suppress(OSError):
-                option = (socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _SILENT_SECONDS * 1000)
+                option = (socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, SILENT_SECONDS * 1000)
                 transport.get_extra_info("socket").setsockopt(*option)
         self._expect_request()
 
@@ -50,7 +50,8 @@ class BoundedConnection(H11Protocol):
         _cancel(self._writing)
 
     def data_received(self, data: bytes) -> None:
-        self._request_due += len(data) / _SLOWEST_BYTES_A_SECOND
+        earned = len(data) / SLOWEST_BYTES_A_SECOND
+        self._request_due = min(self._request_due + earned, self.loop.time() + self._seconds)
         super().data_received(data)
 
     def on_response_complete(self) -> None:
@@ -74,6 +75,9 @@ class BoundedConnection(H11Protocol):
     def _check_request(self) -> None:
         if self.conn.their_state not in (h11.IDLE, h11.SEND_BODY):
             return
+        if self.flow.read_paused:
+            # It is the server that is behind.
+            self._request_due = self.loop.time() + self._seconds
         left = self._request_due - self.loop.time()
         if left > 0:
             self._reading = self.loop.call_later(left, self._check_request)
@@ -83,7 +87,7 @@ class BoundedConnection(H11Protocol):
 
 def make_room_for_connections(limits: Limits) -> int:
     """How many connections to take. Raises the process's limit on open files, which often starts at 1,024 or less."""
-    wanted = limits.streams + _SPARE_CONNECTIONS
+    wanted = limits.streams + SPARE_CONNECTIONS
     if sys.platform == "win32":
         return wanted
     import resource
