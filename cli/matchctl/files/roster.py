@@ -9,13 +9,11 @@ from match_domain.engine.errors import quoted
 from match_domain.engine.text import MAX_NAME, folded
 from matchctl.files.pairings import check_letters, check_name_cell
 from matchctl.files.problems import Cell, Problems, Upload
-from matchctl.files.roster_columns import EMAIL, Columns, is_header, is_heading, named_columns, private_kind
+from matchctl.files.roster_columns import EMAIL, Columns, find_roster, is_heading, named_columns, private_kind
 from matchctl.files.roster_names import listed_names, says_something, with_comma
-from matchctl.files.tables import Row, Table, filled_rows, find_table, keyword, read_table_text, whole_number
+from matchctl.files.tables import Row, Table, filled_rows, keyword, read_table_text, whole_number
 
 MAX_PLAYERS = 2_048
-# A header further down is a player with an odd name.
-_HEADER_WITHIN = 30
 _NO_ID = ("", "0", "n_a", "na", "none", "no", "yes", "new", "unknown", "tbd", "tba", "x", "true", "false")
 _FILE_NAME = re.compile(r"(?!https?:|www\.)[^@]{1,250}\.[a-z]{2,4}", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:grand )?total(?: players| entries)?:?(?: \d+(?: players)?)?|\d+ (?:players|entries)", re.I)
@@ -52,8 +50,7 @@ def read_roster(path: Path | Upload, encoding: str = "") -> Roster:
     text = read_table_text(problems, encoding=encoding, is_heading=is_heading)
     rows, lines = filled_rows(text, problems, is_heading, MAX_PLAYERS), text.split("\n")
     notices: list[str] = []
-    top = {row.line for row in rows[:_HEADER_WITHIN]}
-    if table := find_table(rows, lambda row: row.line in top and is_header(row)):
+    if table := find_roster(rows):
         entries = list(_entries(table, lines, problems, notices))
     else:
         entries = [_Entry(name, email) for name, email in listed_names(rows, lines, problems, notices)]

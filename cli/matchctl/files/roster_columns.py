@@ -1,13 +1,16 @@
 """What each column of a roster holds, and which cells are too private to publish."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from matchctl.files.pairing_words import describes_a_player, in_english, plain_words
 from matchctl.files.problems import Problems
-from matchctl.files.tables import Row, Table
+from matchctl.files.tables import Row, Table, find_table
 
+# A header further down is a player with an odd name.
+_HEADER_WITHIN = 30
 EMAIL = re.compile(r"[^@\s]@[^@\s]{1,255}\.[^\W\d_]{2}")
 # Digits alone are as likely a member's number, so these are the spellings that only a phone number has.
 _PHONE = re.compile(
@@ -80,7 +83,18 @@ def is_heading(text: str) -> bool:
     return _holds(text) is not None
 
 
-def is_header(row: Row) -> bool:
+def find_roster(rows: Sequence[Row]) -> Table | None:
+    """The table under the header with the most headings, since a title such as "Players" could be one too."""
+    headers = [row for row in rows[:_HEADER_WITHIN] if _is_header(row)]
+    if not headers:
+        return None
+    if headers[:2] == list(rows[:2]) and len(headers) > 1 and len(headers[0].filled) == 1:
+        del headers[0]
+    header = max(headers, key=lambda row: sum(is_heading(cell.text) for cell in row.cells))
+    return find_table(rows, lambda row: row is header)
+
+
+def _is_header(row: Row) -> bool:
     held = {_holds(cell.text) for cell in row.cells}
     named = not held.isdisjoint((Holds.NAME, Holds.FIRST_NAME, Holds.LAST_NAME))
     # Alone on a line, "Nick" is a player.

@@ -47,7 +47,7 @@ class Slips:
 
 
 def read_slips(path: Path | Upload, encoding: str = "") -> Slips:
-    problems = Problems(path, "results")
+    problems = Problems(path, "a sheet of results")
     text = read_table_text(problems, encoding=encoding, is_heading=_is_heading)
     rows = filled_rows(text, problems, _is_heading, MAX_PAIRINGS)
     sheet = find_table(rows, lambda row: {"table", "winner"} <= {_column(cell.text) for cell in row.cells})

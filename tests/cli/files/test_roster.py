@@ -52,6 +52,8 @@ def test_namesakes_stay_two_players():
         "Ada King\r\nBo Lee",
         "PLAYERS\nAda King\nBo Lee\nTotal: 2",
         "Winter Cup entries\n\n1. Ada King\n2. Bo Lee",
+        "Players\n\nName\nAda King\nBo Lee",
+        "Participants,\nFriday,\nClub,Name\nA,Ada King\nClub,Name\nB,Bo Lee",
         "- Ada King\n- Bo Lee",
         "Ada King <ada@example.org>\nBo Lee (bo@example.org)",
         "1,Ada King,ada@example.org,yes\n2,Bo Lee,+44 7700 900123,no",
