@@ -10,6 +10,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 pytest.register_assert_rewrite("tests.support", "tests.domain.games", "tests.faults")
 pytest_plugins = [
     "tests.support.tiers",
+    "tests.support.browser",
     "tests.support.postgres",
     "tests.support.processes",
     "tests.support.threaded_server",

@@ -23,7 +23,7 @@ def only_in_slow_tier(config):
 
 
 def _is_slow(item):
-    if item.get_closest_marker("slow") or "tab" in item.fixturenames or item.originalname in _SLOW_AND_FROZEN:
+    if item.get_closest_marker("slow") or "browser" in item.fixturenames or item.originalname in _SLOW_AND_FROZEN:
         return True
     if not hasattr(item, "callspec"):
         return False

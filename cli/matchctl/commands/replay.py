@@ -77,13 +77,14 @@ def command(
 
 def _write_page(context: CommandContext, path: Path, match: str, viewpoint: str, at: int | None) -> None:
     # Here, so that a plain replay does not wait for them to load.
-    from matchctl.client.replay_page import page_of
+    from matchctl.client.replay_page import replay_of
     from matchctl.files.html.document import check_target, write_document
+    from matchctl.files.html.page import replay_page
 
     check_target(path)
     out, log = context.out, context.read_match(match, viewpoint, at)
-    page = page_of(context.source, match, log, at)
-    write_document(path, page.text)
+    page = replay_of(context.source, match, log, at)
+    write_document(path, replay_page(page))
     out.record({"id": page.match_id, "entries": page.entries, "file": str(path)})
     out.say(f"Wrote {counted(page.entries, 'entry', 'entries')} to {path}. Open it in a browser.")
     if log.viewer is None and reveal_of(log.entries) is None:

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from match_domain.review.outcomes import how_it_stands
 from match_domain.review.story import Narrator, Told, short_story
-from match_domain.scenes.parts import CardRow, Cell, Counters, Face, Grid, Part
+from match_domain.scenes.parts import CardRow, Cell, Counters, Face, Grid, Legend, Part
 from match_service.pages.text import page_text
 
 Json: TypeAlias = dict[str, Any]
@@ -60,7 +60,7 @@ def _part(part: Part, names: Sequence[str]) -> Json:
                 [page_text(name, names), page_text(value, names) if isinstance(value, str) else value]
                 for name, value in part.values
             ]
-            return common | {"kind": "counters", "values": values}
+            return common | {"kind": "legend" if isinstance(part, Legend) else "counters", "values": values}
 
 
 def _cell(cell: Cell, names: Sequence[str]) -> Json:

@@ -1,47 +1,44 @@
-"""What every HTML output shares: elements whose text stays text, the head, and the file that it goes to."""
+"""What every HTML output shares: the head with its policy, and the file that it goes to."""
 
 from base64 import b64encode
 from hashlib import sha256
-from importlib.resources import files
+from html import escape
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
 from match_domain.engine.errors import bad_request
-from match_domain.scenes.inert import inert
+from match_service.pages.elements import tag
 from matchctl.files.text import write_text
 
 # How an earlier output is recognised. The charset comes first, as browsers look for it early.
 _BEGINNING = '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="generator" content="matchctl">\n'
 
 
-def tag(name: str, *children: Element | str | None, **attributes: str) -> Element:
-    """An element, with its text escaped. `name` may end in classes, as in "p.note". None is left out."""
-    name, *classes = name.split(".")
-    element = Element(name, attributes | ({"class": " ".join(classes)} if classes else {}))
-    for child in children:
-        if isinstance(child, Element):
-            element.append(child)
-        elif child and len(element):
-            element[-1].tail = (element[-1].tail or "") + inert(child)
-        elif child:
-            element.text = (element.text or "") + inert(child)
-    return element
-
-
 def markup(element: Element) -> str:
     return tostring(element, encoding="unicode", method="html")
 
 
-def asset(*names: str) -> str:
-    return "\n".join((files(__package__) / "assets" / name).read_text(encoding="utf-8") for name in names)
-
-
 def document(title: str, style: str, body: str, script: str = "") -> str:
-    """A whole page. The policy allows this very style and script, and nothing else."""
+    """A whole page. The policy allows this very style and script, and nothing else. `title` is from `page_text`."""
+    ending = f"<script>{script}</script>\n" if script else ""
+    sources = _source(style), _source(script) if script else "'none'"
+    return _page(title, *sources, f"<style>{style}</style>", f"{body}\n{ending}")
+
+
+def linking_document(title: str, style_url: str, body: str, script_url: str = "") -> str:
+    """A page whose style and script are files of its own site, on a server or on disk."""
+    ending = f"{markup(tag('script', src=script_url))}\n" if script_url else ""
+    # Not every browser takes a file on disk to have the origin of the page beside it.
+    own = "'self' file:"
+    link = markup(tag("link", rel="stylesheet", href=style_url))
+    return _page(title, own, own if script_url else "'none'", link, f"{body}\n{ending}")
+
+
+def _page(title: str, styles_from: str, scripts_from: str, style: str, body: str) -> str:
     policy = [
         "default-src 'none'",
-        f"style-src {_source(style)}",
-        f"script-src {_source(script)}" if script else "script-src 'none'",
+        f"style-src {styles_from}",
+        f"script-src {scripts_from}",
         "img-src data:",
         "base-uri 'none'",
         "form-action 'none'",
@@ -52,9 +49,7 @@ def document(title: str, style: str, body: str, script: str = "") -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         # Without an icon of its own, a page on a web server asks for one.
         '<link rel="icon" href="data:,">\n'
-        f"{markup(tag('title', title))}\n<style>{style}</style>\n<body>\n{body}\n"
-        + (f'<script type="module">{script}</script>\n' if script else "")
-        + "</body>\n</html>\n"
+        f"<title>{escape(title)}</title>\n{style}\n<body>\n{body}</body>\n</html>\n"
     )
 
 

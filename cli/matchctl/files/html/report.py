@@ -9,9 +9,12 @@ from match_domain.games import GAMES, find_game
 from match_domain.log.findings import Finding, Remark
 from match_domain.review.outcomes import remarks, tell_outcome, tell_result
 from match_domain.scenes.parts import counted
-from matchctl.files.html import findings
-from matchctl.files.html.document import asset, document, markup, tag
-from matchctl.files.html.findings import MEANINGS, mark
+from match_service.pages import findings
+from match_service.pages.elements import isolate_names, tag
+from match_service.pages.findings import MEANINGS, mark
+from match_service.pages.text import page_text
+from matchctl.files.html.assets import stylesheet
+from matchctl.files.html.document import document, markup
 
 # What needs attention comes first.
 _TALLIES = {
@@ -53,7 +56,8 @@ def audit_report(audited: Sequence[tuple[str, Finding]], on_the_whole: Sequence[
         *sections,
         _limits(),
     )
-    return document(title, asset("theme.css", "findings.css", "report.css"), markup(body))
+    names = tuple({name for _, finding in audited if finding.report for name in finding.report.players})
+    return document(page_text(title, names), stylesheet("report/report.css"), markup(isolate_names(body, names)))
 
 
 def _remark(remark: Remark) -> Element:
@@ -167,15 +171,14 @@ def _signers(report: AuditReport) -> Element:
         return tag("p", findings.sentence(told[0]) if told else "Nobody joins in the entries that hold.")
     items = []
     for seat, player in enumerate(report.players, 1):
-        name = tag("strong", tag("bdi", player))
+        name = tag("strong", player)
         first = next((one for one in report.holders if one.seat == seat and not one.reseated_at), None)
         later = [one for one in report.holders if one.seat == seat and one.reseated_at]
         until = " before the seat got a new ticket" * bool(later)
         items.append(tag("li", name, f" {_signing(first, until)}" if first else f" did not join{until}."))
         for holder in later:
             who = f"Whoever took the seat with the new ticket of entry {holder.reseated_at:,}"
-            doubt = " The log does not show that this was ", tag("bdi", player), "."
-            items.append(tag("li", f"{who} {_signing(holder)}", *doubt))
+            items.append(tag("li", f"{who} {_signing(holder)} The log does not show that this was {player}."))
     extent = tag("p", "As far as the audit followed the log:") if report.HasField("fault") else None
     return tag("div", extent, tag("ul", *items))
 

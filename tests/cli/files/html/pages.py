@@ -1,4 +1,4 @@
-"""Pages written by the command line, and a browser tab to read them in."""
+"""Pages written by the command line, and what a reader sees of them."""
 
 import json
 import re
@@ -10,16 +10,16 @@ from matchctl.files.log_file import log_text
 from tests.support.matches import played
 from tests.support.processes import matchctl
 
-LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 360, "height": 740}
 HOSTILE = "</script><img src=x onerror=alert(1)><!-- {data} &lt; \"'"
 
 # Whatever a reader can see of the entry that is shown.
 _SHOWN = """() => {
   const texts = (selector) => [...document.querySelectorAll(selector)].map((element) => element.textContent);
   const labels = (selector) => [...document.querySelectorAll(selector)].map((element) => element.ariaLabel);
+  const digest = (text) => text.split("").reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0, 0);
   return {
     entry: Number(document.getElementById("entry").value),
-    table: document.getElementById("table").innerHTML,
+    table: digest(document.getElementById("table").innerHTML.replace(/ data-print="\\w+"/g, "")),
     lines: texts("#lines > span:not(.status, .mark)"),
     story: texts("#story .current"),
     cards: labels("#table .piece"),
@@ -62,37 +62,17 @@ def data_in(path):
     return json.loads(packed)
 
 
-class Tab:
-    def __init__(self, page):
-        self.page = page
-        self._file = ""
-        self._complaints = []
-        page.set_default_timeout(20_000)
-        page.on("console", lambda message: self._complaints.append(message.text))
-        page.on("pageerror", lambda error: self._complaints.append(str(error)))
-        page.on("dialog", lambda dialog: (self._complaints.append("a dialog"), dialog.dismiss()))
-        page.on("request", self._note_request)
+class Reader:
+    """A tab with a replay in it."""
 
-    def _note_request(self, request):
-        if request.url.partition("#")[0] != self._file:
-            self._complaints.append(f"a request for {request.url}")
+    def __init__(self, tab):
+        self._tab = tab
 
-    def reset(self):
-        self.page.set_viewport_size(LAPTOP)
-        self.page.emulate_media(color_scheme="light")
+    def __getattr__(self, name):
+        return getattr(self._tab, name)
 
-    def take_complaints(self):
-        # A round trip, so that events still on their way are counted.
-        self.page.evaluate("0")
-        taken, self._complaints = self._complaints, []
-        return taken
-
-    def open(self, path, fragment=""):
-        if self._file == path.as_uri():
-            # Otherwise the browser would only move within the page that it has.
-            self.page.goto("about:blank")
-        self._file = path.as_uri()
-        self.page.goto(self._file + fragment)
+    def open(self, *where, **options):
+        self._tab.open(*where, **options)
         return self
 
     def shown(self):
@@ -113,17 +93,9 @@ class Tab:
 
     def walk(self, steps):
         """What is shown now, and after each press of Next."""
-        script = f"""(steps) => Array.from({{ length: steps + 1 }}, (_, step) => {{
+        # As one text, since Playwright is slow to carry many small values.
+        script = f"""(steps) => JSON.stringify(Array.from({{ length: steps + 1 }}, (_, step) => {{
           if (step) document.getElementById("next").click();
           return ({_SHOWN})();
-        }})"""
-        return self.page.evaluate(script, steps)
-
-    def text(self, selector):
-        return self.page.inner_text(selector)
-
-    def texts(self, selector):
-        return self.page.locator(selector).all_text_contents()
-
-    def overflows_sideways(self):
-        return self.page.evaluate("document.documentElement.scrollWidth > innerWidth")
+        }}))"""
+        return json.loads(self.page.evaluate(script, steps))

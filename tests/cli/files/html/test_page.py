@@ -9,24 +9,15 @@ import pytest
 from match_domain.log.replay import sights
 from match_domain.review.story import Narrator
 from match_domain.scenes.parts import CardRow, Grid, Weight
-from tests.cli.files.html.pages import PHONE, log_of, page_of, secretive_log
+from tests.cli.files.html.pages import data_in, log_of, page_of, secretive_log
+from tests.support.browser import PHONE
 from tests.support.forgery import first_event, resealed
 from tests.support.matches import PLAYERS, copied
+from tests.support.operator import Written
 from tests.support.processes import matchctl
 from tests.support.versions import every_version
 
 BOARD_GAME = "royal-four-ces"
-
-
-@pytest.fixture(scope="session")
-def pages(tmp_path_factory):
-    """The full page of each game's match, written when it is first asked for."""
-
-    class Pages(dict):
-        def __missing__(self, key):
-            return self.setdefault(key, page_of(tmp_path_factory.mktemp("page"), log_of(*key)))
-
-    return Pages()
 
 
 def scenes(log, viewer=None):
@@ -80,10 +71,12 @@ def test_a_link_opens_its_entry_and_each_viewpoint_shows_what_that_viewer_saw(ta
     index = max(index for index in range(len(log) - 1) if seen[0][index] != seen[None][index])
     shown = tab.open(path, f"#entry={index + 1}").shown()
     assert (shown["lines"], cards_in(shown)) == seen[None][index]
-    assert tab.texts("#eyes option") == ["Everything", *(f"As {PLAYERS[seat - 1]}" for seat in seats), "As a spectator"]
+    as_seats = [f"As \u2068{PLAYERS[seat - 1]}\u2069" for seat in seats]
+    assert tab.texts("#eyes option") == ["Everything", *as_seats, "As a spectator"]
     for viewer in (*seats, 0):
         shown = tab.press("v")
         assert (shown["lines"], cards_in(shown)) == seen[viewer][index]
+    tab.press("l")
     link = tab.page.input_value("#address")
     assert link == f"{path.as_uri()}#entry={index + 1}&as=spectator"
     assert tab.open(path, link[link.index("#") :]).shown() == shown
@@ -119,11 +112,11 @@ def test_the_chart_and_the_luck_are_the_games_own_figures(tab, pages, game, vers
 
 @every_version
 def test_the_table_fits_a_laptop_and_the_controls_fit_a_phone(tab, pages, game, version):
-    tab.open(pages[game, version], f"#entry={len(log_of(game, version)) // 2}")
-    assert tab.page.eval_on_selector("#table", "table => table.scrollHeight <= table.clientHeight")
+    tab.open(pages[game, version], f"#entry={len(log_of(game, version)) // 2}").painted()
+    assert tab.page.eval_on_selector(".felt", "table => table.scrollHeight <= table.clientHeight")
     tab.page.set_viewport_size(PHONE)
     assert not tab.overflows_sideways()
-    for control in ("#eyes", "#verdict", "#first", "#last", "#slider"):
+    for control in ("#eyes", "#verdict", "#help", "#first", "#last", "#slider"):
         box = tab.page.locator(control).bounding_box()
         assert box["width"] > 35
         assert box["x"] + box["width"] <= PHONE["width"]
@@ -152,21 +145,40 @@ def test_keys_and_clicks_go_by_entry_turn_and_key_moment(tab, pages):
 
 
 def test_the_keyboard_walks_the_cards_and_opens_one(tab, pages):
-    tab.open(pages["friends", 1]).page.focus(".piece[role=button]")
+    tab.open(pages["friends", 1]).page.focus(".near button.piece")
     tab.press("Tab", "Enter")
-    assert tab.text("#closeup h2") == tab.texts(".piece[role=button] b")[1]
+    assert tab.text("#closeup h2") == tab.texts(".near button.piece b")[1]
 
 
 def test_a_wordy_entry_keeps_its_key_moment_in_sight(tab, pages):
     tab.page.set_viewport_size(PHONE)
-    tab.open(pages["friends", 1], f"#entry={entries_with('friends', Weight.KEY)[0]}")
+    tab.open(pages["friends", 1], f"#entry={entries_with('friends', Weight.KEY)[0]}").painted()
     assert tab.page.eval_on_selector("#lines", "lines => lines.scrollTop") > 0
     room, moment = (tab.page.locator(selector).first.bounding_box() for selector in ("#lines", "#lines .key"))
     assert room["y"] - 2 <= moment["y"] < room["y"] + room["height"] - 15
 
 
-def test_a_link_that_makes_no_sense_opens_the_last_entry(tab, pages):
-    assert tab.open(pages["friends", 1], "#entry=soon&as=9").shown()["entry"] == len(log_of("friends"))
+def test_a_link_to_what_does_not_exist_says_so_and_opens_nothing(tab, pages):
+    def problem():
+        tab.page.wait_for_selector("#bad-link")
+        assert tab.page.locator("#table, #story").count() == 0
+        return tab.text("[role=alert]").replace("\u2068", "").replace("\u2069", "")
+
+    last = len(log_of("friends"))
+    tab.open(pages["friends", 1], "#entry=5&as=9")
+    assert problem() == 'This page has no viewpoint "9".'
+    assert tab.accessibility_faults() == []
+    for fragment, told in (
+        ("entry=5&as=", 'This page has no viewpoint "".'),
+        ("entry=5&seat=2", 'A link can name "entry" and "as", but not "seat".'),
+        ("entry=soon&as=x", f'This page has no viewpoint "x". This match has no entry "soon". Its last is {last}.'),
+        *((f"entry={n}&as=2", f'This match has no entry "{n}". Its last is {last}.') for n in (0, -1, 2.5, last + 1)),
+    ):
+        change = "(to) => new Promise((done) => { onhashchange = () => done(); location.hash = to; })"
+        tab.page.evaluate(change, fragment)
+        assert problem() == told
+    tab.page.click("text=Last entry")
+    assert (tab.page.input_value("#eyes"), tab.shown()["entry"]) == ("2", last)
 
 
 def test_autoplay_runs_to_the_end_and_a_step_stops_it(tab, pages):
@@ -190,7 +202,7 @@ def test_a_move_marks_both_of_its_spaces_and_draws_an_arrow(tab, pages):
     assert tab.page.locator(".arrows polygon").count() == 1
 
 
-def test_the_theme_follows_the_system_and_can_be_switched(tab, pages):
+def test_the_theme_follows_the_system_and_a_switch_is_remembered(tab, pages):
     def background():
         return tab.page.evaluate("getComputedStyle(document.body).backgroundColor")
 
@@ -199,6 +211,8 @@ def test_the_theme_follows_the_system_and_can_be_switched(tab, pages):
     tab.page.emulate_media(color_scheme="dark")
     assert background() != light
     tab.press("t")
+    assert background() == light
+    tab.page.reload()
     assert background() == light
 
 
@@ -220,14 +234,36 @@ def test_a_damaged_log_is_shown_up_to_the_damage(tab, tmp_path):
     entry, _, event = first_event(log, "FriendPlayed")
     event.seat = 9
     assert tab.open(page_of(tmp_path, resealed(log), code=2)).shown()["entry"] == entry.number - 1
-    assert f"damaged after entry {entry.number - 1}" in tab.text("#facts")
+    assert f"damaged after entry {entry.number - 1}" in tab.text("#warnings")
 
 
-def test_a_fork_and_a_match_that_nobody_has_joined_have_pages(tab, tmp_path):
+def test_a_fork_says_at_every_entry_that_it_is_no_real_match(tab, tmp_path):
     parent = matchctl("simulate", "friends", "--seed", 1, "--json").record["id"]
     fork = matchctl("fork", parent, "--at", 9, "--playout", "--json").record["id"]
     matchctl("replay", fork, "--html", tmp_path / "fork.html")
     assert f"Fork {fork} leaves {parent}" in tab.open(tmp_path / "fork.html", "#entry=10").text("#lines")
+    tab.resize(PHONE)
+    tab.press("Home")
+    assert tab.page.is_visible("#warnings")
+    assert tab.text("#warnings") == (
+        f"This is a what-if fork, and counts in no results. Only entries 1 to 9 were played in match {parent}."
+    )
+    assert tab.text("h1") == "Friends (what-if fork)"
+    assert tab.page.title().startswith("Friends (what-if fork): ")
+
+
+def test_a_rewound_match_names_the_one_that_counts_and_only_a_fork_is_called_one(tmp_path):
+    original = Written.new().play(6)
+    continued = original.rewind(5).resign(1)
+    warnings = [
+        data_in(page_of(tmp_path, match.entries))["warnings"]
+        for match in (original, continued, continued.what_if(4).play(2).rewind(6))
+    ]
+    assert warnings[:2] == [[f"This match was rewound. The one that counts is {continued.id}."], []]
+    assert [text.split(",")[0] for text in warnings[2]] == ["This is a what-if fork"]
+
+
+def test_a_match_that_nobody_has_joined_has_a_page(tab, tmp_path):
     waiting = matchctl("new", "rex", "--json").record["id"]
     matchctl("replay", waiting, "--as", "spectator", "--html", tmp_path / "new.html")
     assert tab.open(tmp_path / "new.html").press("ArrowRight", "]", " ")["entry"] == 1
@@ -240,6 +276,6 @@ def test_a_rows_count_is_of_cards_where_copies_share_a_face(tab, pages):
         hands = [side.hand for side in scene.state.sides.values()]
         if all(len(hand) > 4 for hand in hands) and any(len(set(hand.known)) < len(hand) for hand in hands):
             tab.open(pages[game, version]).seek(told.sight.number)
-            assert [text for text in tab.texts("h3") if "Hand" in text] == [f"Hand ({len(hand)})" for hand in hands]
+            assert [text for text in tab.texts("h3") if "Hand" in text] == [f"Hand ({len(one)})" for one in hands[::-1]]
             return
     pytest.fail("No hand held two copies of a card.")

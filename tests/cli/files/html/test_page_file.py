@@ -11,8 +11,10 @@ from match_domain.games import find_game
 from match_domain.log.replay import full_sight, sights
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.opening import draft_opening
+from match_service.web.static import ASSETS
 from matchctl.files.materials import takes_cards
-from tests.cli.files.html.pages import HOSTILE, PHONE, data_in, log_of, page_of, saved, secretive_log, sentences
+from tests.cli.files.html.pages import HOSTILE, data_in, log_of, page_of, saved, secretive_log, sentences
+from tests.support.browser import PHONE
 from tests.support.event import Dispute
 from tests.support.forgery import resealed
 from tests.support.matches import (
@@ -52,7 +54,7 @@ def test_a_viewers_file_holds_nothing_that_the_viewer_did_not_see(tmp_path, game
     secrets = sentences(log, None) - sentences(log, viewer)
     assert secrets
     assert not secrets & {item for item in data["pool"] if isinstance(item, str)}
-    assert 'class="checks"' not in text
+    assert '"class":"checks"' not in text
     bare = without_secrets(log, viewer)
     assert [*map(full_sight, bare)] != [*map(full_sight, log)]
     other = data_in(page_of(tmp_path, bare, "--as", eyes))
@@ -69,7 +71,7 @@ def test_a_viewers_file_does_not_quote_a_fault(tab, tmp_path):
     path = page_of(tmp_path, resealed(log), "--as", "1")
     assert quote not in path.read_text(encoding="utf-8")
     assert tab.open(path).text("#verdict") == "Audit: faulty"
-    assert tab.texts("#eyes option") == ["As Amber"]
+    assert tab.texts("#eyes option") == ["As \u2068Amber\u2069"]
 
 
 def test_a_live_match_gives_a_seat_its_own_view_and_costs_an_organiser_one_look(tab, server, tmp_path):
@@ -112,14 +114,14 @@ def test_names_notes_and_cards_stay_text(tab, tmp_path, game, version):
     log, has_cards = hostile_log(game, version)
     shown = tab.open(page_of(tmp_path, log), "#entry=2").shown()
     assert shown["lines"] == [f'An organiser ({HOSTILE}) notes: "{HOSTILE}\\u202e".']
-    assert tab.texts("#players bdi")[0] == f"0{HOSTILE}"
+    assert tab.texts(".seat-1 h2 bdi")[0] == f"0{HOSTILE}"
     assert HOSTILE in tab.page.title()
     assert HOSTILE in tab.text("#facts")
     tab.seek(len(log) // 2)
     if has_cards:
-        tab.click(".piece[role=button]:has-text('<img src=x>')")
+        tab.click("button.piece:has-text('<img src=x>')")
         assert "<img src=x>" in tab.text("#closeup h2")
-    assert tab.page.locator("img, body script:not(#data, [type=module])").count() == 0
+    assert tab.page.locator("img, script").count() == 0
     tab.page.set_viewport_size(PHONE)
     assert not tab.overflows_sideways()
 
@@ -153,7 +155,7 @@ def test_only_an_earlier_page_is_ever_replaced(tmp_path, command):
 
 def test_the_wheel_has_every_asset(tmp_path):
     subprocess.run(["uv", "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
-    assets = {path.relative_to(ROOT / "cli").as_posix() for path in ROOT.glob("cli/matchctl/files/html/assets/*")}
+    assets = {path.relative_to(ROOT / "service").as_posix() for path in ASSETS.rglob("*.*")}
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert assets
         assert assets <= set(wheel.namelist())

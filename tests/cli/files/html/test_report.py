@@ -3,9 +3,10 @@
 from random import Random
 
 from match_api.v1.log_pb2 import Cause, Ruling
-from matchctl.files.html.findings import MEANINGS
+from match_service.pages.findings import MEANINGS
 from tests.cli.commands.disputes.audits import FILES
-from tests.cli.files.html.pages import PHONE, log_of, page_of, saved
+from tests.cli.files.html.pages import log_of, page_of, saved
+from tests.support.browser import PHONE
 from tests.support.event import Dispute
 from tests.support.forgery import resealed
 from tests.support.matches import KEY, START, copied, finish, open_match, plan_for

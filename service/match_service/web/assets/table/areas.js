@@ -1,6 +1,7 @@
 // Rows of cards and counters, in an area for each seat and one for what is shared.
 
-/** @import { CardRow, Counters, Frame, Part } from "./frame.js" */
+/** @import { CardRow, Counters, Frame, Legend, Part } from "./frame.js" */
+import { openDialog } from "../common/dialog.js";
 import { el, styled } from "../common/dom.js";
 import { signed } from "../common/figures.js";
 import { nameOf, seatName } from "../common/names.js";
@@ -50,6 +51,16 @@ function drawCounters({ title, values }, earlier) {
 }
 
 /**
+ * Where there is no room to spell it out, a button opens it.
+ * @param {Legend} legend
+ */
+function drawLegend({ title, values }) {
+  const terms = () => values.flatMap(([mark, meaning]) => [el("dt", mark.replace(/:$/, "")), el("dd", meaning)]);
+  const button = el("button", { onclick: () => openDialog(title, el("dl.terms", terms())) }, title);
+  return el("div.part.marks", button, el("dl", terms()));
+}
+
+/**
  * One seat's counters and rows, or with 0 those that are shared.
  * @param {number} seat
  * @param {Frame} frame
@@ -59,6 +70,7 @@ function drawParts(seat, { parts, players }, previous) {
   /** @param {Part} part */
   function draw(part) {
     if (part.kind === "cards") return drawRow(part, earlierPart(part, previous.parts), players);
+    if (part.kind === "legend") return drawLegend(part);
     return part.kind === "counters" && drawCounters(part, earlierPart(part, previous.parts));
   }
   const own = parts.filter((part) => part.seat === seat);

@@ -28,7 +28,8 @@
 
 /** @typedef {{ kind: "cards", title: string, seat: number, cards: Face[] }} CardRow */
 /** @typedef {{ kind: "counters", title: string, seat: number, values: [string, string | number][] }} Counters */
-/** @typedef {Grid | CardRow | Counters} Part */
+/** @typedef {{ kind: "legend", title: string, seat: number, values: [mark: string, meaning: string][] }} Legend */
+/** @typedef {Grid | CardRow | Counters | Legend} Part */
 /** @typedef {"heading" | "key" | "plain" | "step"} Weight */
 /** @typedef {{ text: string, weight: Weight }} Line */
 /** @typedef {Line & { first: number, last: number }} Passage A line of the short story, with its entries. */

@@ -12,7 +12,7 @@ from match_domain.log.caveats import UNKNOWN_KEY, has_caveat
 from match_domain.log.findings import Finding, verdict_word
 from match_domain.review.outcomes import tell_outcome
 from match_domain.scenes.parts import counted
-from matchctl.files.html.document import tag
+from match_service.pages.elements import tag
 
 
 class Meaning(NamedTuple):
