@@ -9,26 +9,30 @@ import { drawCard, isBack } from "./cards.js";
 import { earlierPart, rowChanges, surplus } from "./changes.js";
 
 /**
- * A row with nothing to read or tap is told by its size, among the counters.
+ * A row with nothing to read or tap is told by its size, among the counters. The viewer's own keep their places.
  * @param {Part} part
+ * @param {boolean} own
  */
-const isFigure = (part) => part.kind !== "cards" || part.cards.every((face) => isBack(face) && !face.piece);
+const isFigure = (part, own) =>
+  part.kind !== "cards" || (!own && part.cards.every((face) => isBack(face) && !face.piece));
 
 /**
  * @param {CardRow} row
  * @param {CardRow | undefined} earlier
  * @param {string[]} players
+ * @param {boolean} asFigure
  */
-function drawRow(row, earlier, players) {
+function drawRow(row, earlier, players, asFigure) {
   const { title, cards: faces, seat } = row;
   const { fresh, left } = rowChanges(faces, earlier?.cards ?? []);
   const cards = faces.map((face) => drawCard(face, { players, owner: seat, name: title }));
   for (const index of fresh) cards[index].classList.add("changed");
   const count = faces.reduce((sum, { copies }) => sum + copies, 0);
   const trace = left.length > 0 && el("del", { title: `Just left: ${left.join(", ")}` }, left.join(", "));
-  const heading = el("h3", title, (count > 4 || isFigure(row)) && el("span", ` (${count})`));
-  const drawn = el(`div.part.${isFigure(row) ? "backs" : "row"}`, el("header", heading, trace), el("div.cards", cards));
+  const heading = el("h3", title, (count > 4 || asFigure) && el("span", ` (${count})`));
+  const drawn = el(`div.part.${asFigure ? "backs" : "row"}`, el("header", heading, trace), el("div.cards", cards));
   drawn.classList.toggle("long", faces.length > 6);
+  drawn.classList.toggle("short-title", title.length <= 8);
   return styled(drawn, { "--cards": faces.length });
 }
 
@@ -66,16 +70,16 @@ function drawLegend({ title, values }) {
  * @param {Frame} frame
  * @param {Frame} previous
  */
-function drawParts(seat, { parts, players }, previous) {
+function drawParts(seat, { parts, players }, previous, own = false) {
   /** @param {Part} part */
   function draw(part) {
-    if (part.kind === "cards") return drawRow(part, earlierPart(part, previous.parts), players);
+    if (part.kind === "cards") return drawRow(part, earlierPart(part, previous.parts), players, isFigure(part, own));
     if (part.kind === "legend") return drawLegend(part);
     return part.kind === "counters" && drawCounters(part, earlierPart(part, previous.parts));
   }
-  const own = parts.filter((part) => part.seat === seat);
-  const rows = own.filter((part) => !isFigure(part));
-  return { figures: el("div.figures", own.filter(isFigure).map(draw)), rows: el("div.rows", rows.map(draw)) };
+  const drawn = (/** @type {boolean} */ figures) =>
+    parts.filter((part) => part.seat === seat && isFigure(part, own) === figures).map(draw);
+  return { figures: el("div.figures", drawn(true)), rows: el("div.rows", drawn(false)) };
 }
 
 /**
@@ -93,10 +97,11 @@ export function drawShared(frame, previous) {
  * @param {Frame} frame
  * @param {Frame} previous
  * @param {HTMLElement} slot What the page keeps beside the name.
+ * @param {boolean} own Whether it is the viewer's.
  */
-export function drawSeat(seat, frame, previous, slot) {
+export function drawSeat(seat, frame, previous, slot, own) {
   const { players, winners, deciding } = frame;
-  const { figures, rows } = drawParts(seat, frame, previous);
+  const { figures, rows } = drawParts(seat, frame, previous, own);
   const state = winners.includes(seat) ? "★ wins" : deciding.includes(seat) && "to decide";
   const name = nameOf(players, seat);
   const area = el(
@@ -106,5 +111,6 @@ export function drawSeat(seat, frame, previous, slot) {
     rows,
   );
   area.classList.toggle("active", Boolean(state));
+  area.classList.toggle("own", own);
   return area;
 }

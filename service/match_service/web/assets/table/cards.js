@@ -16,6 +16,7 @@ const PLAYING_CARD = /^(10|[2-9AJQK])([♣♦♥♠])$/;
 // Keeps a phone from drawing a suit as an emoji.
 const AS_TEXT = "\uFE0E";
 const HIDDEN = "Hidden card";
+const FEW_WORDS = 20;
 
 /** @type {WeakMap<Element, { face: Face, place: Place }>} */
 const drawn = new WeakMap();
@@ -43,11 +44,12 @@ function drawPaper(face) {
     const kind = `${"♦♥".includes(suit) ? ".red" : ""}${"JQK".includes(rank) ? ".court" : ""}`;
     return el(`span.card.playing${kind}${state}`, el("b", rank), el("span.suit", suit + AS_TEXT), mark);
   }
-  const text = textBeyondNote(face);
+  // A few words, such as "Attack 7.", have room even where a card's text has none.
+  const [figures, text] = note || face.text.length > FEW_WORDS ? [note, textBeyondNote(face)] : [face.text, ""];
   return el(
     `span.card.named${state}`,
     el("b", mark, label || HIDDEN),
-    note && el("span.note", note),
+    figures && el("span.note", figures),
     text && el("span.text", text),
   );
 }

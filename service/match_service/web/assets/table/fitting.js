@@ -10,6 +10,8 @@ const STEPS = [
   ["names", "names"],
   ["small", "names"],
   ["small", "small"],
+  ["tiny", "small"],
+  ["tiny", "tiny"],
 ];
 
 /**

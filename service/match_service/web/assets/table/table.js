@@ -51,10 +51,9 @@ export class Table {
     const bottom = viewer || (grids[0]?.bottomSeat ?? 1);
     const [near, ...others] = frame.players.map((_, index) => {
       const seat = ((bottom - 1 + index) % count) + 1;
-      return drawSeat(seat, frame, previous, this.slot(seat));
+      return drawSeat(seat, frame, previous, this.slot(seat), seat === viewer);
     });
     near.classList.add("near");
-    near.classList.toggle("own", viewer > 0);
     const boards = grids.map((grid) => drawBoard(grid, earlierPart(grid, previous.parts), frame, bottom));
     this.#felt.dataset.layout = grids.length ? "board" : count > 2 ? "crowd" : "facing";
     this.#keepingFocus(() => {
