@@ -50,7 +50,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_COMMAND_ID_REUSED: _Reason.ValueType  # 9
     """ALREADY_EXISTS: the command id was used for a different request."""
     REASON_NOT_FOUND: _Reason.ValueType  # 10
-    """NOT_FOUND: there is no such match, game or organiser."""
+    """NOT_FOUND: there is no such match, game, organiser, tournament, player or table."""
     REASON_NO_SUCH_ENTRY: _Reason.ValueType  # 11
     """OUT_OF_RANGE: the log has no such entry."""
     REASON_BAD_CREDENTIAL: _Reason.ValueType  # 12
@@ -80,7 +80,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_BAD_SIGNATURE: _Reason.ValueType  # 24
     """UNAUTHENTICATED: the seat registered a key, and this is not signed with it."""
     REASON_RULING_IMPOSSIBLE: _Reason.ValueType  # 25
-    """FAILED_PRECONDITION: the ruling does not fit the match as it stands."""
+    """FAILED_PRECONDITION: the ruling or other act does not fit the match or tournament as it stands."""
     REASON_TOO_FAST: _Reason.ValueType  # 26
     """RESOURCE_EXHAUSTED: the caller is past its request rate, or has too many heavy calls. Wait a moment, and retry."""
     REASON_TOO_SLOW: _Reason.ValueType  # 27
@@ -109,7 +109,7 @@ REASON_ALREADY_JOINED: Reason.ValueType  # 8
 REASON_COMMAND_ID_REUSED: Reason.ValueType  # 9
 """ALREADY_EXISTS: the command id was used for a different request."""
 REASON_NOT_FOUND: Reason.ValueType  # 10
-"""NOT_FOUND: there is no such match, game or organiser."""
+"""NOT_FOUND: there is no such match, game, organiser, tournament, player or table."""
 REASON_NO_SUCH_ENTRY: Reason.ValueType  # 11
 """OUT_OF_RANGE: the log has no such entry."""
 REASON_BAD_CREDENTIAL: Reason.ValueType  # 12
@@ -139,7 +139,7 @@ REASON_MATCH_PAUSED: Reason.ValueType  # 23
 REASON_BAD_SIGNATURE: Reason.ValueType  # 24
 """UNAUTHENTICATED: the seat registered a key, and this is not signed with it."""
 REASON_RULING_IMPOSSIBLE: Reason.ValueType  # 25
-"""FAILED_PRECONDITION: the ruling does not fit the match as it stands."""
+"""FAILED_PRECONDITION: the ruling or other act does not fit the match or tournament as it stands."""
 REASON_TOO_FAST: Reason.ValueType  # 26
 """RESOURCE_EXHAUSTED: the caller is past its request rate, or has too many heavy calls. Wait a moment, and retry."""
 REASON_TOO_SLOW: Reason.ValueType  # 27

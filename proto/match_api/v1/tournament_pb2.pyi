@@ -495,6 +495,7 @@ class TableResult(_message.Message):
     SOURCE_FIELD_NUMBER: _builtins.int
     ENTRY_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    VOIDED_FIELD_NUMBER: _builtins.int
     forfeit: _builtins.bool
     """True if those who lost did not play."""
     source: Global___ResultSource.ValueType
@@ -503,6 +504,8 @@ class TableResult(_message.Message):
     """The entry from which it stood."""
     text: _builtins.str
     """All of this in a sentence."""
+    voided: _builtins.bool
+    """True if its matches were voided too late to play again, so that it counts for nobody."""
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The players who won."""
@@ -525,10 +528,11 @@ class TableResult(_message.Message):
         source: Global___ResultSource.ValueType = ...,
         entry: _builtins.int = ...,
         text: _builtins.str = ...,
+        voided: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["drawn", b"drawn", "entry", b"entry", "forfeit", b"forfeit", "score", b"score", "source", b"source", "text", b"text", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["drawn", b"drawn", "entry", b"entry", "forfeit", b"forfeit", "score", b"score", "source", b"source", "text", b"text", "voided", b"voided", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
