@@ -11,6 +11,9 @@ lint:
 breaking:
   use:
     - FILE
+  ignore:
+    # Only the pages of the same release call these.
+    - proto/match_api/pages
   except:
     # The first release set no go_package, so its Go users give their own import paths, which take precedence.
     - FILE_SAME_GO_PACKAGE

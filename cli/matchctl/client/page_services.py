@@ -3,8 +3,36 @@
 They are put together here since some need the command line's readers of files, which the service cannot import.
 """
 
-from match_service.application.application import Application
+from match_api.cards.v1.deck_pb2 import Deck
+from match_api.pages.v1 import pages_pb2
+from match_domain.engine.game import GameSetup
+from match_domain.engine.spec import GameSpec
+from match_service.application.application import ANYONE, Application, Role
+from match_service.application.page_files import FileFormats, PageFiles
+from match_service.application.page_tables import PageTables
+from matchctl.files.decks import read_deck
+from matchctl.files.log_file import log_text
+from matchctl.files.problems import Upload
 
 
 def add_page_services(application: Application) -> Application:
+    tables = PageTables(application.playing, application.matches.replays)
+    formats = FileFormats(_read_sent_deck, log_text)
+    files = PageFiles(application.playing, application.archive, application.heavy_work, formats)
+    application.add_page_calls(
+        pages_pb2.DESCRIPTOR.services_by_name["PageService"],
+        {
+            "WatchTable": (ANYONE, tables.watch),
+            "GetRules": (ANYONE, files.get_rules),
+            "ReadDeck": (Role.SEAT, files.read_deck),
+            "GetLogFile": (Role.SEAT | Role.ORGANISER, files.get_log_file),
+            "GetReplay": (ANYONE, files.get_replay),
+        },
+    )
     return application
+
+
+def _read_sent_deck(name: str, content: bytes, spec: GameSpec, setup: GameSetup) -> tuple[Deck, list[str]]:
+    remarks: list[str] = []
+    deck = read_deck(Upload(name, content), spec, setup.materials, note=remarks.append, options=setup.options)
+    return deck, remarks

@@ -15,7 +15,7 @@ from match_domain.engine.text import clean
 from match_domain.scenes.parts import counted
 from matchctl.files.card_names import CardNames
 from matchctl.files.deck_exports import Part, is_about_the_deck, numbered_lines, part_headed, without_printing
-from matchctl.files.problems import WHOLE_FILE, Cell, Problems
+from matchctl.files.problems import WHOLE_FILE, Cell, Problems, Upload
 from matchctl.files.tables import keyword, read_table_text
 
 MAX_DECK_BYTES = 100_000
@@ -55,7 +55,7 @@ class _Line(NamedTuple):
 
 
 def read_deck(
-    path: Path,
+    path: Path | Upload,
     spec: GameSpec,
     card_set: Any,
     encoding: str = "",
@@ -69,7 +69,7 @@ def read_deck(
     if spec.decks is None:
         raise bad_request(f"Players bring no deck to {spec.title}. Leave out --deck.")
     problems = Problems(path, f"a deck for {spec.title}", spec.decks.rule)
-    names = CardNames(card_set)
+    path, names = problems.path, CardNames(card_set)
     saved = read_table_text(problems, MAX_DECK_BYTES, encoding, "plain text")
     written = [(number, _tidied(line)) for number, line in numbered_lines(saved, problems)]
     listed = _lines(written, names, problems)

@@ -3,16 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from match_domain.engine.rulebook import MARKS, Rule, how_to_play, rules_of, shared_rules
+from match_domain.engine.rulebook import MARKS, SOURCES, Rule, how_to_play, rules_of, shared_rules
 from match_domain.engine.spec import GameSpec
 from matchctl.terminal.output import Span
-
-_MEANINGS = {
-    "book": "the book says so",
-    "reading": "a reading, where the book is unclear",
-    "house": "a house rule, where the book is silent",
-    "departs": "a departure from the book",
-}
 
 
 class Paragraph(NamedTuple):
@@ -45,7 +38,7 @@ def rule_text(rule: Rule) -> list[Paragraph]:
 
 
 def marks_text(sources: Iterable[str]) -> list[Paragraph]:
-    return [_marked(source, (f"= {_MEANINGS[source]}", "dim")) for source in dict.fromkeys(sources)]
+    return [_marked(source, (f"= {SOURCES[source]}", "dim")) for source in dict.fromkeys(sources)]
 
 
 def _marked(source: str, words: Span) -> Paragraph:

@@ -14,6 +14,12 @@ from match_domain.engine.spec import GameSpec
 
 # Where a clause comes from, and its mark: the game's book, our reading of it, our house rule, or a departure from it.
 MARKS = {"book": "B", "reading": "R", "house": "H", "departs": "D"}
+SOURCES = {
+    "book": "the book says so",
+    "reading": "a reading, where the book is unclear",
+    "house": "a house rule, where the book is silent",
+    "departs": "a departure from the book",
+}
 # TOML takes a key once, so a source's second clause is `book_2`.
 _CLAUSE = re.compile(rf"({'|'.join(MARKS)})(?:_\d+)?")
 _VERSION = re.compile(r"v([2-9]|[1-9]\d+)")

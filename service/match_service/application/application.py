@@ -59,8 +59,8 @@ class Application:
         self.organising = organising = Organising(store, writer, keyring, heavy)
         self.timekeeper = Timekeeper(store, matches, heartbeat)
         judging = Judging(store, matches, organising)
-        playing = Playing(store, matches, self.limiter, heavy)
-        archive = Archive(store, writer, matches, heavy)
+        self.playing = playing = Playing(store, matches, self.limiter, heavy)
+        self.archive = archive = Archive(store, writer, matches, heavy)
         organisers = Organisers(self.credentials)
         # The public API, which every transport serves. A method's name is unique across all services.
         self.services = [service_pb2.DESCRIPTOR.services_by_name["MatchService"]]

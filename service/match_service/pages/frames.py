@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 from match_domain.review.outcomes import how_it_stands
-from match_domain.review.story import Narrator, Told, short_story
+from match_domain.review.story import Narrator, Passage, Told, short_story
 from match_domain.scenes.parts import CardRow, Cell, Counters, Face, Grid, Legend, Part
 from match_service.pages.text import page_text
 
@@ -30,15 +30,12 @@ def frame(narrator: Narrator, told: Told) -> Json:
 
 def passages(story: Iterable[Told], names: Sequence[str]) -> list[Json]:
     """The short story."""
-    return [
-        {
-            "first": one.first,
-            "last": one.last,
-            "text": page_text(one.line.with_reason, names),
-            "weight": one.line.weight.value,
-        }
-        for one in short_story(story)
-    ]
+    return [passage(one, names) for one in short_story(story)]
+
+
+def passage(one: Passage, names: Sequence[str]) -> Json:
+    text = page_text(one.line.with_reason, names)
+    return {"first": one.first, "last": one.last, "text": text, "weight": one.line.weight.value}
 
 
 def _part(part: Part, names: Sequence[str]) -> Json:

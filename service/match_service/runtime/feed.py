@@ -50,6 +50,10 @@ class Feed:
     def finished(self) -> bool:
         return self._request.stop_at_latest or self._live.as_known_to(self._viewer).over
 
+    def skip_updates(self) -> None:
+        """Move on to the latest entry, for a reader that keeps no updates."""
+        self._sent = self._live.number
+
     async def write(self, news: api.News) -> None:
         await self.write_updates(news)
         if not news.latest:

@@ -1,0 +1,89 @@
+"""A table's stream for a page: Watch, with the viewer's scene."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator
+from functools import partial
+from weakref import WeakValueDictionary
+
+from match_api.pages.v1.pages_pb2 import WatchTableRequest, WatchTableResponse
+from match_api.v1.service_pb2 import WatchRequest
+from match_domain.match.clocks import timestamp
+from match_domain.match.state import SPECTATOR
+from match_service.application.playing import Playing
+from match_service.auth.caller import Caller
+from match_service.pages.changes import changes, json_text
+from match_service.pages.frames import Json
+from match_service.pages.view import ViewMaker
+from match_service.runtime.feed import NEARLY_UP_TO_DATE
+from match_service.runtime.heartbeat import now
+from match_service.runtime.lane import Lane
+from match_service.runtime.live_match import LiveMatch
+
+# A phone that was locked comes back soon, and its story should not have to be told again from the start.
+_KEPT_UNWATCHED = 256
+
+
+class _SharedView:
+    """One viewer's view of one match. It is made once for each entry, however many pages show it."""
+
+    def __init__(self, live: LiveMatch, viewer: int) -> None:
+        self._live = live
+        self._viewer = viewer
+        self._lock = asyncio.Lock()
+        self._maker: ViewMaker | None = None
+
+    async def at(self, number: int, replays: Lane, caller: Caller) -> Json | None:
+        """The view after an entry that the caller was let see. None if it has moved on to a later one."""
+        live, viewer = self._live, self._viewer
+        async with self._lock:
+            if self._maker is not None and self._maker.number >= number:
+                return self._maker.view if self._maker.number == number else None
+            # Put back only when done, since a thread works on after its stream was cancelled.
+            maker, self._maker = self._maker, None
+            if maker is None or number - maker.number > NEARLY_UP_TO_DATE:
+                maker = await replays.run(caller.account, partial(self._caught_up, maker, number))
+            else:
+                maker.take(live.sight(later, viewer) for later in range(maker.number + 1, number + 1))
+            self._maker = maker
+            return maker.view
+
+    def _caught_up(self, maker: ViewMaker | None, number: int) -> ViewMaker:
+        live, viewer = self._live, self._viewer
+        maker = maker or ViewMaker(live.sight_again(1, viewer), viewer)
+        maker.take(live.sight_again(later, viewer) for later in range(maker.number + 1, number + 1))
+        return maker
+
+
+class PageTables:
+    def __init__(self, playing: Playing, replays: Lane) -> None:
+        self._playing = playing
+        self._replays = replays
+        self._views: WeakValueDictionary[tuple[LiveMatch, int], _SharedView] = WeakValueDictionary()
+        self._unwatched: deque[_SharedView] = deque(maxlen=_KEPT_UNWATCHED)
+
+    async def watch(self, caller: Caller, request: WatchTableRequest) -> AsyncIterator[WatchTableResponse]:
+        watching = WatchRequest(match_id=request.match_id, after=request.after)
+        async with self._playing.following(caller, watching) as (live, viewer, feed, woken):
+            shared = self._views.setdefault((live, viewer), _SharedView(live, viewer))
+            view: Json | None = None
+            shown: Json | None = None
+            try:
+                # After the end too, as the log's release or a ruling may follow.
+                while not (shown and shown["supersededBy"]):
+                    woken.clear()
+                    response = WatchTableResponse()
+                    if feed.has_news:
+                        if viewer == SPECTATOR:
+                            feed.skip_updates()
+                        await feed.write_updates(response.news)
+                        view = await shared.at(live.number, self._replays, caller) if response.news.latest else None
+                    if view and (present := view | {"connected": sorted(live.connected)}) != shown:
+                        response.changes, shown = json_text(changes(shown, present)), present
+                    if response.changes or response.news.updates:
+                        response.time.CopyFrom(timestamp(now()))
+                        yield response
+                    elif not feed.has_news:
+                        await woken.wait()
+            finally:
+                self._unwatched.append(shared)

@@ -1,0 +1,34 @@
+from contextlib import ExitStack, closing
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.faults.relay import Relay
+from tests.support.processes import Server
+
+
+@pytest.fixture
+def store_kind():
+    """Pages do not depend on the store."""
+    return "sqlite"
+
+
+@pytest.fixture(scope="session")
+def hall(tmp_path_factory):
+    """A server with pages, shared by the tests that do not stop it."""
+    folder = tmp_path_factory.mktemp("hall")
+    with closing(Server(folder, "--web", "127.0.0.1:0", store=str(folder / "matches.sqlite"))) as server:
+        yield server
+
+
+@pytest.fixture
+def relay_to():
+    """Makes a way to a server's pages that a test can break. Its URL is in `web`."""
+    with ExitStack() as running:
+
+        def make(server):
+            relay = running.enter_context(closing(Relay([urlsplit(server.web).port])))
+            relay.web = f"http://{relay.address}"
+            return relay
+
+        yield make

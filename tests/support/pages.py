@@ -1,0 +1,59 @@
+"""A table's stream as a page reads it, with no browser."""
+
+import json
+
+from match_domain.log.replay import sights
+from match_domain.review.story import Narrator
+from match_domain.scenes.parts import CardRow, Grid
+from tests.support.connect import Stream
+
+PAGE_SERVICE = "match_api.pages.v1.PageService"
+
+
+def changed(old, changes):
+    if isinstance(changes, list):
+        return changes[0]
+    for key, inner in changes.items():
+        if isinstance(old, dict):
+            old[key] = changed(old[key], inner)
+        elif int(key) < len(old):
+            old[int(key)] = changed(old[int(key)], inner)
+        else:
+            old.append(changed(None, inner))
+    return old
+
+
+class TableStream(Stream):
+    def __init__(self, url, match_id="", credential="", after=0):
+        request = {"matchId": match_id, "after": after}
+        super().__init__(url, "WatchTable", request, credential=credential, service=PAGE_SERVICE)
+        self.view, self.updates, self.messages = None, [], []
+
+    def until(self, wanted):
+        """Reads on to the first view that is wanted."""
+        while not (self.view and wanted(self.view)):
+            self.messages.append(message := next(self))
+            self.updates += message.get("news", {}).get("updates", [])
+            if "changes" in message:
+                self.view = changed(self.view, json.loads(message["changes"]))
+        return self.view
+
+    def at(self, entry):
+        return self.until(lambda view: view["entry"] >= entry)
+
+
+def cards_hidden_from(viewer, entries):
+    """The names of the cards that lay on the whole table, and that the viewer's terminal would never have shown."""
+    known = "".join(shown for shown, _ in _screens(entries, viewer))
+    return {label for _, labels in _screens(entries, None) for label in labels if label not in known}
+
+
+def _screens(entries, viewer):
+    seen = sights(entries, viewer)
+    narrator = Narrator(seen[0])
+    for sight in seen:
+        told, parts = narrator.tell(sight), narrator.scene.table()
+        rows = [part for part in parts if isinstance(part, CardRow)]
+        rows += [cell for part in parts if isinstance(part, Grid) for row in part.cells for cell in row]
+        offers = [narrator.scene.offer(viewer, action) for action in narrator.match.legal_actions(viewer)]
+        yield repr((told.lines, parts, offers)), {face.label for row in rows for face in row.cards}
