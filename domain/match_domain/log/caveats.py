@@ -42,7 +42,8 @@ def _names(report: AuditReport, seats: Sequence[int]) -> str:
 
 def _of_seats(report: AuditReport) -> Iterator[tuple[str, str]]:
     if unsigned := [holder.seat for holder in report.holders if not holder.signed]:
-        yield "unsigned_seats", f"Only the server vouches for what {_names(report, unsigned)} did without a key."
+        text = f"Only the server vouches for what {_names(report, unsigned)} did without a key."
+        yield "unsigned_seats", f"{text} A browser has none, and `matchctl play` signs."
     for holder in report.holders:
         if holder.reseated_at:
             name = _names(report, [holder.seat])

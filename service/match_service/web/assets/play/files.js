@@ -1,0 +1,73 @@
+// What can be taken from a match: its replay, its log and a seat's receipts.
+
+/** @import { LiveView } from "./live-view.js" */
+import { CallError, call, PAGES } from "../common/connect.js";
+import { openDialog } from "../common/dialog.js";
+import { el } from "../common/dom.js";
+import { unsignedNote } from "./rules.js";
+
+// In milliseconds. These calls wait their turn with audits.
+const LONGEST_WAIT = 120_000;
+
+/** @param {{ name: string, text: string }} file */
+function download({ name, text }) {
+  const url = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  el("a", { href: url, download: name }).click();
+  // A phone may ask where to put it before it reads it.
+  setTimeout(() => URL.revokeObjectURL(url), LONGEST_WAIT);
+}
+
+/**
+ * The answer, or undefined once the reader has been told why there is none.
+ * @param {LiveView} live
+ * @param {string} method
+ */
+async function fetched(live, method) {
+  try {
+    return await call(`${PAGES}/${method}`, { matchId: live.match }, { ...live.callOptions, timeout: LONGEST_WAIT });
+  } catch (error) {
+    if (error instanceof CallError) openDialog("That did not work", el("p", error.message));
+  }
+}
+
+/** @param {LiveView} live */
+export async function saveLog(live) {
+  const file = await fetched(live, "GetLogFile");
+  if (file) download({ name: `${live.match}.jsonl`, text: file.text });
+}
+
+/**
+ * The replay takes the page over, and going back loads the page again.
+ * @param {LiveView} live
+ */
+export async function openReplay(live) {
+  const replay = await fetched(live, "GetReplay");
+  if (!replay) return;
+  const link = el("link", { rel: "stylesheet", href: new URL("../replay/replay.css", import.meta.url).href });
+  const styled = new Promise((resolve) => link.addEventListener("load", resolve));
+  document.head.append(link);
+  const [{ showReplay }] = await Promise.all([import("../replay/replay.js"), styled]);
+  live.close();
+  showReplay(JSON.parse(replay.data), { back: () => location.reload() });
+}
+
+/** @param {LiveView} live */
+export async function openReceipts(live) {
+  // Another tab may have been sent what this one was not.
+  await Promise.all(live.receipts.map((receipts) => receipts.load()));
+  const files = live.receipts.flatMap((receipts) => receipts.files());
+  const stored = live.receipts.every((receipts) => receipts.stored);
+  openDialog(
+    "Receipts",
+    el(
+      "p",
+      files.length ? "These are all that the server signed and sent to your seat." : "This browser has none.",
+      " With them, ",
+      el("code", "matchctl audit LOG --receipts FILE"),
+      " exposes a log that was rewritten or cut short.",
+    ),
+    !stored && el("p.notice.warning", "This browser does not store them. Save them before you close the page."),
+    files.map((file) => el("button", { onclick: () => download(file) }, `Save ${file.name}`)),
+    unsignedNote(),
+  );
+}

@@ -1,0 +1,40 @@
+"""Whole matches, played by tapping, on an origin that is no secure context."""
+
+from random import Random
+
+import pytest
+
+from match_domain.games import GAMES
+from tests.service.web.pages.seats import OVER, Player, match_against_bots
+from tests.support.browser import PHONE, both_sizes
+from tests.support.processes import matchctl
+
+pytestmark = pytest.mark.slow
+
+
+@both_sizes
+@pytest.mark.parametrize("game", GAMES)
+def test_a_whole_match_is_played_by_tapping_and_its_log_audits_clean_with_the_receipts(
+    hall, new_tab, game, size, tmp_path
+):
+    tab = new_tab(size, color_scheme="light" if size == PHONE else "dark")
+    ada = Player(tab)
+
+    def look(moves):
+        if moves == 1:
+            assert (tab.accessibility_faults(), tab.overflows_sideways()) == ([], False)
+
+    with match_against_bots(hall, game) as (match_id, ticket):
+        moves = ada.sit(hall, ticket).play_to_the_end(Random(1), look)
+    assert not tab.page.evaluate("isSecureContext")
+    assert ada.pieces_tapped > 0
+    entries = hall.organiser.read_log(match_id)
+    assert sum(entry.cause.seat == 1 and entry.cause.HasField("action") for entry in entries) == moves > 1
+    assert tab.page.title().startswith("Over")
+
+    log, (receipts,) = ada.saved(f"{OVER} button:text('Save the log')", tmp_path), ada.receipts(tmp_path)
+    assert len(receipts.read_text().splitlines()) == len(entries) + 1
+    report = matchctl("audit", log, "--receipts", receipts, "--json").records[0]
+    assert (report["id"], report["verdict"]) == (match_id, "clean")
+    (unsigned,) = [caveat["text"] for caveat in report["caveats"] if caveat["kind"] == "unsigned_seats"]
+    assert "browser" in unsigned
