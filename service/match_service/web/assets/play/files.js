@@ -10,7 +10,7 @@ import { unsignedNote } from "./rules.js";
 const LONGEST_WAIT = 120_000;
 
 /** @param {{ name: string, text: string }} file */
-function download({ name, text }) {
+export function download({ name, text }) {
   const url = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   el("a", { href: url, download: name }).click();
   // A phone may ask where to put it before it reads it.
