@@ -1,4 +1,6 @@
+import gc
 import os
+from functools import cache
 
 import pytest
 
@@ -19,6 +21,20 @@ pytest_plugins = [
 
 def pytest_addoption(parser):
     parser.addoption("--update-golden", action="store_true", help="Write the golden playthroughs anew.")
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector the modules and tests, which last for the whole run."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.fixture
+def each_signature_checked_once(monkeypatch):
+    """For a sweep that audits the same entries many times. Another key, message or signature is checked anew."""
+    from match_domain.log import chain
+
+    monkeypatch.setattr(chain, "is_signed", cache(chain.is_signed))
 
 
 @pytest.fixture(autouse=True)

@@ -227,6 +227,7 @@ def test_the_log_audits_clean_and_so_does_a_fork_that_plays_on(game, version, va
 
 @every_version
 @pytest.mark.slow
+@pytest.mark.usefixtures("each_signature_checked_once")
 def test_a_fork_at_any_entry_plays_on_and_audits_clean(game, version):
     parent, rng = min((played(game, seed, rules_version=version) for seed in range(3)), key=len), Random(3)
     # Every entry of a short match; both ends and an even spread of a long one.
