@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cli.files.html.pages import Reader, log_of, page_of
+from tests.cli.files.html.pages import Reader, log_of, page_of, plain_page
 
 
 @pytest.fixture
@@ -9,11 +9,11 @@ def tab(tab):
 
 
 @pytest.fixture(scope="session")
-def pages(tmp_path_factory):
-    """The full page of each game's match, written when it is first asked for."""
+def friends_page(tmp_path_factory):
+    """As the command writes it, with every viewpoint and the audit."""
+    return page_of(tmp_path_factory.mktemp("page"), log_of("friends"))
 
-    class Pages(dict):
-        def __missing__(self, key):
-            return self.setdefault(key, page_of(tmp_path_factory.mktemp("page"), log_of(*key)))
 
-    return Pages()
+@pytest.fixture(scope="session")
+def board_page(tmp_path_factory):
+    return plain_page(tmp_path_factory.mktemp("page"), log_of("royal-four-ces"))

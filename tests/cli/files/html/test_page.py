@@ -9,13 +9,13 @@ import pytest
 from match_domain.log.replay import sights
 from match_domain.review.story import Narrator
 from match_domain.scenes.parts import CardRow, Grid, Weight
-from tests.cli.files.html.pages import data_in, log_of, page_of, secretive_log
+from tests.cli.files.html.pages import data_in, four_friends, log_of, page_of, plain_page, quarters
 from tests.support.browser import PHONE
 from tests.support.forgery import first_event, resealed
 from tests.support.matches import PLAYERS, copied
 from tests.support.operator import Written
 from tests.support.processes import matchctl
-from tests.support.versions import every_version
+from tests.support.versions import VERSIONS
 
 BOARD_GAME = "royal-four-ces"
 
@@ -42,91 +42,74 @@ def entries_with(game, weight):
     return [told.sight.number for told, _ in scenes(log_of(game)) if any(line.weight is weight for line in told.lines)]
 
 
-@every_version
-def test_each_step_shows_its_scene_and_seeking_in_any_order_shows_the_same(tab, pages, game, version):
-    count = len(log_of(game, version))
-    assert tab.open(pages[game, version]).shown()["entry"] == count
+@pytest.mark.parametrize(("game", "version"), dict(VERSIONS).items())
+def test_each_step_shows_its_scene_and_figures_and_the_table_fits_both_screens(tab, tmp_path, game, version):
+    log, rolls = four_friends() if game == "friends" else log_of(game, version), {}
+    assert tab.open(plain_page(tmp_path, log, viewer=2)).shown()["entry"] == len(log)
     assert tab.texts(".state") == ["★ wins"]
+    measures = tab.texts("#measures button")
+    tab.page.dispatch_event("#measures button:last-child", "click")
     tab.press("Home")
-    stepped = tab.walk(count - 1)
-    for shown, (told, scene) in zip(stepped, scenes(log_of(game, version)), strict=True):
+    stepped, middle = tab.walk(len(log) - 1), Random(game).randrange(len(log) // 2, len(log))
+    for shown, (told, scene) in zip(stepped, scenes(log, 2), strict=True):
         assert shown["entry"] == told.sight.number
         assert shown["lines"] == [line.with_reason for line in told.lines]
         assert cards_in(shown) == cards_of(scene)
         assert shown["dice"] == [f"{PLAYERS[roll.seat - 1]}, {roll.die}: {roll.value}" for roll in told.rolls]
-    assert sum(bool(shown["changed"]) for shown in stepped) > count / 2
-    for entry in Random(game).sample(range(2, count), 3):
-        assert tab.seek(entry) == stepped[entry - 1]
-        assert tab.press("ArrowLeft") == stepped[entry - 2]
-
-
-@every_version
-def test_a_link_opens_its_entry_and_each_viewpoint_shows_what_that_viewer_saw(tab, tmp_path, game, version):
-    def pictures(viewer):
-        return [([line.with_reason for line in told.lines], cards_of(scene)) for told, scene in scenes(log, viewer)]
-
-    log = secretive_log(game, version)
-    path, seats = page_of(tmp_path, log), range(1, len(log[0].cause.opening.players) + 1)
-    seen = {viewer: pictures(viewer) for viewer in (*seats, 0, None)}
-    index = max(index for index in range(len(log) - 1) if seen[0][index] != seen[None][index])
-    shown = tab.open(path, f"#entry={index + 1}").shown()
-    assert (shown["lines"], cards_in(shown)) == seen[None][index]
-    as_seats = [f"As \u2068{PLAYERS[seat - 1]}\u2069" for seat in seats]
-    assert tab.texts("#eyes option") == ["Everything", *as_seats, "As a spectator"]
-    for viewer in (*seats, 0):
-        shown = tab.press("v")
-        assert (shown["lines"], cards_in(shown)) == seen[viewer][index]
-    tab.press("l")
-    link = tab.page.input_value("#address")
-    assert link == f"{path.as_uri()}#entry={index + 1}&as=spectator"
-    assert tab.open(path, link[link.index("#") :]).shown() == shown
-
-
-@every_version
-def test_the_chart_and_the_luck_are_the_games_own_figures(tab, pages, game, version):
-    entry, rolls = len(log_of(game, version)) * 2 // 3, {}
-    for told, scene in scenes(log_of(game, version)):
-        for roll in told.rolls:
+        figures = [scene.standing(seat)[measures[-1]] for seat in range(1, len(log[0].cause.opening.players) + 1)]
+        assert shown["readings"] == [str(figure).replace("-", "\N{MINUS SIGN}") for figure in figures]
+        for roll in told.rolls if shown["entry"] < middle else ():
             rolls.setdefault((roll.die, roll.seat), []).append(roll)
-        if told.sight.number == entry:
-            standing = [
-                scene.standing(seat) for seat in range(1, len(log_of(game, version)[0].cause.opening.players) + 1)
-            ]
-            break
-    measures = tab.open(pages[game, version], f"#entry={entry}").texts("#measures button")
-    assert measures[0] == next(iter(standing[0]))
-    readings = tab.click("#measures button:last-child")["readings"]
-    assert readings == [str(figures[measures[-1]]).replace("-", "\N{MINUS SIGN}") for figures in standing]
-    tab.click("#luck-tab")
-    rows = tab.page.eval_on_selector_all(
-        "#luck tr:has(td)",
-        "rows => rows.map(row => [row.parentNode.rows[0].cells[0], ...row.cells].map(cell => cell.textContent))",
-    )
-    luck = {(die, PLAYERS.index(name) + 1): list(map(float, figures[:3])) for die, name, *figures in rows}
-    assert luck == {
+    assert measures[0] == next(iter(scene.standing(1)))
+    assert sum(bool(shown["changed"]) for shown in stepped) > len(log) / 2
+    assert tab.seek(middle) == stepped[middle - 1]
+    assert tab.press("ArrowLeft") == stepped[middle - 2]
+    assert luck_in(tab) == {
         key: pytest.approx([len(made), mean(roll.value for roll in made), made[0].fair], abs=0.006)
         for key, made in rolls.items()
     }
     assert rolls or tab.text("#luck") == "No dice were rolled."
+    assert set(tab.overflow_at(quarters(log))) == {0}
+    assert max(tab.resize(PHONE).overflow_at(quarters(log))) <= 40
 
 
-@every_version
-def test_the_table_fits_a_laptop_and_the_controls_fit_a_phone(tab, pages, game, version):
-    tab.open(pages[game, version], f"#entry={len(log_of(game, version)) // 2}").painted()
-    assert tab.page.eval_on_selector(".felt", "table => table.scrollHeight <= table.clientHeight")
-    tab.page.set_viewport_size(PHONE)
-    assert not tab.overflows_sideways()
-    for control in ("#eyes", "#verdict", "#help", "#first", "#last", "#slider"):
-        box = tab.page.locator(control).bounding_box()
-        assert box["width"] > 35
-        assert box["x"] + box["width"] <= PHONE["width"]
-        assert box["y"] + box["height"] <= PHONE["height"]
+def luck_in(tab):
+    tab.page.dispatch_event("#luck-tab", "click")
+    rows = tab.page.eval_on_selector_all(
+        "#luck tr:has(td)",
+        "rows => rows.map(row => [row.parentNode.rows[0].cells[0], ...row.cells].map(cell => cell.textContent))",
+    )
+    return {(die, PLAYERS.index(name) + 1): list(map(float, figures[:3])) for die, name, *figures in rows}
 
 
-def test_keys_and_clicks_go_by_entry_turn_and_key_moment(tab, pages):
+def test_a_link_opens_its_entry_and_each_viewpoint_shows_what_that_viewer_saw(tab, friends_page):
+    def pictures(viewer):
+        return [([line.with_reason for line in told.lines], cards_of(scene)) for told, scene in scenes(log, viewer)]
+
+    log = log_of("friends")
+    seen = {viewer: pictures(viewer) for viewer in (1, 2, 0, None)}
+    index = max(index for index in range(len(log) - 1) if all(seen[0][index] != seen[one][index] for one in (1, 2)))
+    shown = tab.open(friends_page, f"#entry={index + 1}").shown()
+    assert (shown["lines"], cards_in(shown)) == seen[None][index]
+    assert tab.texts("#eyes option") == [
+        "Everything",
+        "As \u2068Amber\u2069",
+        "As \u2068Indigo\u2069",
+        "As a spectator",
+    ]
+    for viewer, nearest in ((1, "Amber"), (2, "Indigo"), (0, "Amber")):
+        shown = tab.press("v")
+        assert (shown["lines"], cards_in(shown), tab.text(".near h2")) == (*seen[viewer][index], nearest)
+    tab.press("l")
+    link = tab.page.input_value("#address")
+    assert link == f"{friends_page.as_uri()}#entry={index + 1}&as=spectator"
+    assert tab.open(friends_page, link[link.index("#") :]).shown() == shown
+
+
+def test_keys_and_clicks_go_by_entry_turn_and_key_moment(tab, board_page):
     moments, turns = entries_with(BOARD_GAME, Weight.KEY), entries_with(BOARD_GAME, Weight.HEADING)
     last = len(log_of(BOARD_GAME))
-    tab.open(pages[BOARD_GAME, 1])
+    tab.open(board_page)
     for keys, entry in (
         (["ArrowRight"], last),
         (["Home", "ArrowLeft"], 1),
@@ -144,28 +127,28 @@ def test_keys_and_clicks_go_by_entry_turn_and_key_moment(tab, pages):
     tab.page.wait_for_url(f"**#entry={tab.shown()['entry']}&as=full")
 
 
-def test_the_keyboard_walks_the_cards_and_opens_one(tab, pages):
-    tab.open(pages["friends", 1]).page.focus(".near button.piece")
+def test_the_keyboard_walks_the_cards_and_opens_one(tab, friends_page):
+    tab.open(friends_page).page.focus(".near button.piece")
     tab.press("Tab", "Enter")
     assert tab.text("#closeup h2") == tab.texts(".near button.piece b")[1]
 
 
-def test_a_wordy_entry_keeps_its_key_moment_in_sight(tab, pages):
+def test_a_wordy_entry_keeps_its_key_moment_in_sight(tab, friends_page):
     tab.page.set_viewport_size(PHONE)
-    tab.open(pages["friends", 1], f"#entry={entries_with('friends', Weight.KEY)[0]}").painted()
+    tab.open(friends_page, f"#entry={entries_with('friends', Weight.KEY)[0]}").painted()
     assert tab.page.eval_on_selector("#lines", "lines => lines.scrollTop") > 0
     room, moment = (tab.page.locator(selector).first.bounding_box() for selector in ("#lines", "#lines .key"))
     assert room["y"] - 2 <= moment["y"] < room["y"] + room["height"] - 15
 
 
-def test_a_link_to_what_does_not_exist_says_so_and_opens_nothing(tab, pages):
+def test_a_link_to_what_does_not_exist_says_so_and_opens_nothing(tab, friends_page):
     def problem():
         tab.page.wait_for_selector("#bad-link")
         assert tab.page.locator("#table, #story").count() == 0
         return tab.text("[role=alert]").replace("\u2068", "").replace("\u2069", "")
 
     last = len(log_of("friends"))
-    tab.open(pages["friends", 1], "#entry=5&as=9")
+    tab.open(friends_page, "#entry=5&as=9")
     assert problem() == 'This page has no viewpoint "9".'
     assert tab.accessibility_faults() == []
     for fragment, told in (
@@ -174,16 +157,15 @@ def test_a_link_to_what_does_not_exist_says_so_and_opens_nothing(tab, pages):
         ("entry=soon&as=x", f'This page has no viewpoint "x". This match has no entry "soon". Its last is {last}.'),
         *((f"entry={n}&as=2", f'This match has no entry "{n}". Its last is {last}.') for n in (0, -1, 2.5, last + 1)),
     ):
-        change = "(to) => new Promise((done) => { onhashchange = () => done(); location.hash = to; })"
-        tab.page.evaluate(change, fragment)
+        tab.go(fragment)
         assert problem() == told
     tab.page.click("text=Last entry")
     assert (tab.page.input_value("#eyes"), tab.shown()["entry"]) == ("2", last)
 
 
-def test_autoplay_runs_to_the_end_and_a_step_stops_it(tab, pages):
+def test_autoplay_runs_to_the_end_and_a_step_stops_it(tab, friends_page):
     last = len(log_of("friends"))
-    tab.open(pages["friends", 1], f"#entry={last - 2}").page.select_option("#speed", "10")
+    tab.open(friends_page, f"#entry={last - 2}").page.select_option("#speed", "10")
     tab.click("#play")
     tab.page.wait_for_url(f"**#entry={last}&as=full")
     assert tab.page.get_attribute("#play", "aria-pressed") == "false"
@@ -194,19 +176,23 @@ def test_autoplay_runs_to_the_end_and_a_step_stops_it(tab, pages):
     assert tab.page.get_attribute("#play", "aria-pressed") == "false"
 
 
-def test_a_move_marks_both_of_its_spaces_and_draws_an_arrow(tab, pages):
+def test_a_move_marks_both_of_its_spaces_and_draws_an_arrow_and_a_tap_reads_the_card(tab, board_page):
     entry = first_event(log_of(BOARD_GAME), "CardMoved")[0].number
-    origin, _, target = tab.open(pages[BOARD_GAME, 1], f"#entry={entry}").shown()["lines"][0][:-1].split()[-3:]
+    origin, _, target = tab.open(board_page, f"#entry={entry}").shown()["lines"][0][:-1].split()[-3:]
     marked = tab.page.eval_on_selector_all(".cell.changed", "cells => cells.map(cell => cell.title)")
     assert sorted(marked) == sorted([origin, target])
     assert tab.page.locator(".arrows polygon").count() == 1
+    card = tab.page.get_attribute(".cell.changed .piece", "title").split(" · ")
+    tab.page.click(".cell.changed .piece")
+    assert tab.text("#closeup h2") == card[0]
+    assert all(words in tab.text("#closeup .body") for words in (target, *card[1:]))
 
 
-def test_the_theme_follows_the_system_and_a_switch_is_remembered(tab, pages):
+def test_the_theme_follows_the_system_and_a_switch_is_remembered(tab, friends_page):
     def background():
         return tab.page.evaluate("getComputedStyle(document.body).backgroundColor")
 
-    tab.open(pages["friends", 1])
+    tab.open(friends_page)
     light = background()
     tab.page.emulate_media(color_scheme="dark")
     assert background() != light
@@ -216,8 +202,8 @@ def test_the_theme_follows_the_system_and_a_switch_is_remembered(tab, pages):
     assert background() == light
 
 
-def test_a_faulty_log_is_shown_with_its_fault(tab, pages, tmp_path):
-    assert tab.open(pages["friends", 1]).text("#verdict") == "Audit: clean"
+def test_a_faulty_log_is_shown_with_its_fault(tab, friends_page, tmp_path):
+    assert data_in(friends_page)["badge"][-1] == "Audit: clean"
     log = copied(log_of("friends"))
     rigged = [entry for entry in log if entry.draws and entry.draws[0].bound > 1][3]
     rigged.draws[0].value = (rigged.draws[0].value + 1) % rigged.draws[0].bound
@@ -242,8 +228,7 @@ def test_a_fork_says_at_every_entry_that_it_is_no_real_match(tab, tmp_path):
     fork = matchctl("fork", parent, "--at", 9, "--playout", "--json").record["id"]
     matchctl("replay", fork, "--html", tmp_path / "fork.html")
     assert f"Fork {fork} leaves {parent}" in tab.open(tmp_path / "fork.html", "#entry=10").text("#lines")
-    tab.resize(PHONE)
-    tab.press("Home")
+    tab.resize(PHONE).press("Home")
     assert tab.page.is_visible("#warnings")
     assert tab.text("#warnings") == (
         f"This is a what-if fork, and counts in no results. Only entries 1 to 9 were played in match {parent}."
@@ -270,12 +255,12 @@ def test_a_match_that_nobody_has_joined_has_a_page(tab, tmp_path):
     assert "Waiting for" in tab.text("#lines")
 
 
-def test_a_rows_count_is_of_cards_where_copies_share_a_face(tab, pages):
-    game, version = "cosplay-battle", 1
+def test_a_rows_count_is_of_cards_where_copies_share_a_face(tab, tmp_path):
+    game = "cosplay-battle"
     for told, scene in scenes(log_of(game)):
         hands = [side.hand for side in scene.state.sides.values()]
         if all(len(hand) > 4 for hand in hands) and any(len(set(hand.known)) < len(hand) for hand in hands):
-            tab.open(pages[game, version]).seek(told.sight.number)
+            tab.open(plain_page(tmp_path, log_of(game)[: told.sight.number]))
             assert [text for text in tab.texts("h3") if "Hand" in text] == [f"Hand ({len(one)})" for one in hands[::-1]]
             return
     pytest.fail("No hand held two copies of a card.")

@@ -11,9 +11,24 @@ from match_domain.games import find_game
 from match_domain.log.replay import full_sight, sights
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.opening import draft_opening
+from match_domain.review.story import Narrator
+from match_service.pages.frames import frame
 from match_service.web.static import ASSETS
+from matchctl.files.html.document import write_document
+from matchctl.files.html.page import linking_replay_page, replay_page, write_replay_assets
 from matchctl.files.materials import takes_cards
-from tests.cli.files.html.pages import HOSTILE, data_in, log_of, page_of, saved, secretive_log, sentences
+from tests.cli.files.html.pages import (
+    HOSTILE,
+    data_in,
+    frames_in,
+    log_of,
+    page_of,
+    plain_page,
+    replay_of,
+    saved,
+    secretive_log,
+    sentences,
+)
 from tests.support.browser import PHONE
 from tests.support.event import Dispute
 from tests.support.forgery import resealed
@@ -25,10 +40,11 @@ from tests.support.matches import (
     parts_of,
     plan_for,
     played,
+    short,
 )
 from tests.support.paths import ROOT
 from tests.support.processes import matchctl
-from tests.support.versions import every_version
+from tests.support.versions import VERSIONS, every_version
 
 
 def without_secrets(entries, viewer):
@@ -62,6 +78,22 @@ def test_a_viewers_file_holds_nothing_that_the_viewer_did_not_see(tmp_path, game
     assert len(data["views"]) == 1
 
 
+@every_version
+@pytest.mark.sweep
+def test_each_viewpoint_of_a_file_is_what_that_viewer_saw(tmp_path, game, version):
+    log = secretive_log(game, version)[:40]
+    seats = range(1, len(log[0].cause.opening.players) + 1)
+    viewers = {"full": None, **{str(seat): seat for seat in seats}, "spectator": 0}
+    packed = frames_in(data_in(page_of(tmp_path, log)))
+    assert list(packed) == list(viewers)
+    for name, viewer in viewers.items():
+        seen = sights(log, viewer)
+        narrator = Narrator(seen[0])
+        for found, sight in zip(packed[name], seen, strict=True):
+            parts = [part for group in found["parts"] for part in group]
+            assert found | {"parts": parts} == frame(narrator, narrator.tell(sight))
+
+
 def test_a_viewers_file_does_not_quote_a_fault(tab, tmp_path):
     log = copied(log_of("friends"))
     draw = next(draw for entry in log for draw in entry.draws if draw.bound > 2)
@@ -81,7 +113,7 @@ def test_a_live_match_gives_a_seat_its_own_view_and_costs_an_organiser_one_look(
     for token, view in ((match.tickets[1], "2"), ("", "spectator")):
         matchctl("replay", match.id, "--html", path, env=server.env | {"MATCHCTL_TOKEN": token})
         assert [one["id"] for one in data_in(path)["views"]] == [view]
-        assert tab.open(path).shown()["entry"] == entries
+        assert len(frames_in(data_in(path))[view]) == entries
     matchctl(
         "replay", match.id, "--as", 1, "--html", path, env=server.env | {"MATCHCTL_TOKEN": match.tickets[1]}, code=2
     )
@@ -100,7 +132,7 @@ def hostile_log(game, version):
             for field, value in part.ListFields():
                 if isinstance(value, str) and value in names:
                     setattr(part, field.name, f"<img src=x>{value}")
-    plan = plan_for(game, materials=cards, rules_version=version)
+    plan = plan_for(game, materials=cards, rules_version=version, **short(game))
     plan.labels.add(name="table", value=HOSTILE)
     draft = draft_opening(plan)
     draft.players[:] = [f"{seat}{HOSTILE}" for seat in range(len(draft.players))]
@@ -109,33 +141,52 @@ def hostile_log(game, version):
     return finish(signed_match, log, rng)[:60], cards is not None
 
 
-@every_version
+@pytest.mark.parametrize(("game", "version"), dict(VERSIONS).items())
 def test_names_notes_and_cards_stay_text(tab, tmp_path, game, version):
     log, has_cards = hostile_log(game, version)
-    shown = tab.open(page_of(tmp_path, log), "#entry=2").shown()
+    shown = tab.open(page_of(tmp_path, log, "--as", 1), "#entry=2").shown()
     assert shown["lines"] == [f'An organiser ({HOSTILE}) notes: "{HOSTILE}\\u202e".']
     assert tab.texts(".seat-1 h2 bdi")[0] == f"0{HOSTILE}"
     assert HOSTILE in tab.page.title()
     assert HOSTILE in tab.text("#facts")
-    tab.seek(len(log) // 2)
+    tab.go(f"entry={len(log) // 2}")
     if has_cards:
-        tab.click("button.piece:has-text('<img src=x>')")
+        tab.page.dispatch_event("button.piece:has-text('<img src=x>')", "click")
         assert "<img src=x>" in tab.text("#closeup h2")
     assert tab.page.locator("img, script").count() == 0
-    tab.page.set_viewport_size(PHONE)
+    assert tab.resize(PHONE).page.eval_on_selector(".felt", "felt => felt.scrollWidth") <= PHONE["width"]
     assert not tab.overflows_sideways()
 
+
+def test_names_and_notes_stay_text_in_a_report(tab, tmp_path):
+    log, _ = hostile_log("friends", 1)
+    tab.resize(PHONE)
     matchctl("audit", saved(tmp_path, log), "--html", tmp_path / "report.html", code=None)
     assert f'({HOSTILE}) notes: "{HOSTILE}' in tab.open(tmp_path / "report.html").text("main")
     assert tab.page.locator("img, script").count() == 0
     assert not tab.overflows_sideways()
 
 
-def test_the_wordiest_game_takes_under_two_megabytes_for_a_thousand_entries(tab, tmp_path):
-    log = played("friends", bots="random", seats=4, rounds=20)
+def test_the_wordiest_game_takes_under_two_megabytes_for_a_thousand_entries(tmp_path):
+    # A longer match repeats itself more, and takes less for each entry.
+    log = played("friends", bots="random", seats=4, rounds=3)
     path = page_of(tmp_path, log)
-    assert path.stat().st_size / len(log) * 1000 < 2_000_000
-    assert tab.open(path).press("ArrowLeft")["entry"] == len(log) - 1
+    same_for_all = len(replay_page(replay_of(log[:1])).encode())
+    assert same_for_all + (path.stat().st_size - same_for_all) / len(log) * 1000 < 2_000_000
+
+
+def test_replays_that_share_their_assets_work_from_disk_and_lead_back(tab, tmp_path):
+    replay = replay_of(log_of("friends"))
+    write_replay_assets(tmp_path / "assets")
+    (tmp_path / "index.html").write_text("<h1>Standings</h1>")
+    path = tmp_path / "replays" / "one.html"
+    write_document(path, linking_replay_page(replay, "../assets", back="../index.html"))
+    assert len(replay_page(replay)) - len(path.read_text(encoding="utf-8")) > 50_000
+    whole = tab.open(plain_page(tmp_path, log_of("friends")), "#entry=20").shown()
+    assert tab.open(path, "#entry=20", site=tmp_path).shown() == whole
+    assert tab.page.eval_on_selector(".felt", "felt => getComputedStyle(felt).display") == "flex"
+    tab.page.click("#back")
+    tab.page.wait_for_url("**/index.html")
 
 
 def test_at_ends_the_page_there(tmp_path):

@@ -49,8 +49,8 @@ function drawPaper(face) {
   return el(
     `span.card.named${state}`,
     el("b", mark, label || HIDDEN),
-    figures && el("span.note", figures),
-    text && el("span.text", text),
+    figures && [" ", el("span.note", figures)],
+    text && [" ", el("span.text", text)],
   );
 }
 
@@ -59,8 +59,8 @@ function drawPaper(face) {
  * @param {Place} place
  */
 export function drawCard(face, place) {
-  const { label, note, text, down, seat, piece: name } = face;
-  const words = [label || HIDDEN, seat && nameOf(place.players, seat), down && "face down", note, text];
+  const { label, note, down, seat, piece: name } = face;
+  const words = [label || HIDDEN, note, textBeyondNote(face), seat && nameOf(place.players, seat), down && "face down"];
   const described = words.filter(Boolean).join(" · ");
   // The backs of a hand are all alike, and would each be a stop for the Tab key.
   const inert = isBack(face) && !name && !seat;
@@ -68,7 +68,7 @@ export function drawCard(face, place) {
     `${inert ? "span" : "button"}.piece.seat-${seat || place.owner}${seat ? ".owned" : ""}`,
     { role: inert && "img", title: described, "aria-label": described, "data-piece": name || undefined },
     drawPaper(face),
-    note && PLAYING_CARD.test(label) && el("span.caption", note),
+    note && PLAYING_CARD.test(label) && [" ", el("span.caption", note)],
   );
   drawn.set(piece, { face, place });
   return piece;
