@@ -41,6 +41,7 @@ def main(picture: Path) -> None:
             moment.dispatch_event("click")
             if tab.locator(".arrows polygon").count():
                 break
+        tab.evaluate("new Promise(requestAnimationFrame)")
         tab.screenshot(path=picture)
 
 

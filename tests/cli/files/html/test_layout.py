@@ -77,6 +77,6 @@ def test_names_that_run_from_right_to_left_keep_their_order_in_a_page_and_a_repo
     assert in_order("#story li:nth-child(2)", first, "3")
     tab.go("entry=2")
     assert in_order("#lines", first, "3", second, "7")
-    matchctl("audit", saved(tmp_path, log), "--html", tmp_path / "report.html")
+    matchctl("audit", saved(tmp_path, log), "--html", tmp_path / "report.html", code=3)
     tab.open(tmp_path / "report.html")
     assert in_order(".topic li", first, "3,", second, '7"')

@@ -80,7 +80,7 @@ def test_marked_pieces_are_tapped_by_finger_or_key_and_any_card_can_be_read(blan
     page.evaluate("(marks) => { table.mark(marks); table.slot(1).append('1:30'); }", marks)
     draw(blank, drawn, 2)
 
-    for selector in (at(empty["piece"]), f"{at(filled['piece'])} .piece", at(held["piece"]), ".seat-1 > .target"):
+    for selector in (at(empty["piece"]), f"{at(filled['piece'])} .piece", at(held["piece"]), ".seat-1 .counter"):
         page.tap(selector)
     assert taps() == marks["tappable"]
     page.tap(".touched .piece")

@@ -2,6 +2,7 @@
 
 // From roomy to tight: how the other areas print their cards, and how the viewer's own does.
 const STEPS = [
+  ["large", "large"],
   ["whole", "whole"],
   ["brief", "whole"],
   ["brief", "brief"],
