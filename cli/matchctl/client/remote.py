@@ -8,6 +8,7 @@ from typing import Any
 import grpc
 
 from match_api.v1.service_pb2_grpc import MatchServiceStub
+from match_api.v1.tournament_pb2_grpc import TournamentServiceStub
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.limits import MAX_LOG_BYTES
 from match_service.auth.tickets import TLS, check_address, is_loopback
@@ -44,17 +45,18 @@ class Remote(Transport):
             self._channel = grpc.secure_channel(self.address.removeprefix(TLS), trust, options)
         else:
             self._channel = grpc.insecure_channel(self.address, options)
-        self._stub = MatchServiceStub(self._channel)
+        # A method's name is unique across the services.
+        self._methods = vars(MatchServiceStub(self._channel)) | vars(TournamentServiceStub(self._channel))
 
     def call(self, method: str, request: Any, credential: str) -> Any:
         with self._translating():
-            response = getattr(self._stub, method)(request, metadata=_metadata(credential), timeout=_CALL_SECONDS)
+            response = self._methods[method](request, metadata=_metadata(credential), timeout=_CALL_SECONDS)
         self.reached = True
         return response
 
     def stream(self, method: str, request: Any, credential: str) -> Generator[Any, None, None]:
         with self._translating():
-            responses = getattr(self._stub, method)(request, metadata=_metadata(credential))
+            responses = self._methods[method](request, metadata=_metadata(credential))
             try:
                 for response in responses:
                     self.reached = True

@@ -13,9 +13,9 @@ from match_domain.log.keys import SigningKey, fingerprint
 
 TICKET_PREFIX = "seat"
 TLS = "tls://"
-_ADDRESS = rf"(?:{TLS})?(?:[\w.-]{{1,253}}|\[[0-9a-f:.]{{2,45}}\]):\d{{1,5}}"
+ADDRESS = rf"(?:{TLS})?(?:[\w.-]{{1,253}}|\[[0-9a-f:.]{{2,45}}\]):\d{{1,5}}"
 _TICKET = re.compile(
-    rf"{TICKET_PREFIX}(\d)\.([0-9a-f]{{16}})\.([0-9a-f]{{32}})\.([0-9a-f]{{32}})(?:@({_ADDRESS}))?", re.ASCII
+    rf"{TICKET_PREFIX}(\d)\.([0-9a-f]{{16}})\.([0-9a-f]{{32}})\.([0-9a-f]{{32}})(?:@({ADDRESS}))?", re.ASCII
 )
 
 
@@ -28,7 +28,7 @@ def secret_hash(secret: str) -> bytes:
 
 
 def check_address(address: str) -> str:
-    if not re.fullmatch(_ADDRESS, address.lower(), re.ASCII) or int(address.rpartition(":")[2]) > 65535:
+    if not re.fullmatch(ADDRESS, address.lower(), re.ASCII) or int(address.rpartition(":")[2]) > 65535:
         raise bad_request(
             f"{quoted(address)} is not an address. Write HOST:PORT, such as 127.0.0.1:50051, or {TLS}HOST:PORT."
         )
