@@ -210,11 +210,10 @@ def test_receipts_outlive_a_history_that_the_server_rewrote_and_expose_it(start_
     before, older = table.view().match.entries, Snapshot(server.store)
     ada.play_first().sees_no(".prompt", "Sending")
     wait_until(lambda: placed(table))
-    ada.page.goto("about:blank")
 
     older.put_back()
     matchctl("rule", "result", table.id, "--win", "Bo", "--reason", "never happened", env=server.local)
-    ada.open(server, table.tickets[1]).sees(".notice", f"differs from what it signed before, from entry {before + 1}")
+    ada.sees(".notice", f"differs from what it signed before, from entry {before + 1}")
     ada.page.reload()
     ada.sees(".notice", "differs").sees(".prompt", "Bo wins")
     log = ada.saved(".after button:text('Save the log')", tmp_path)

@@ -285,23 +285,25 @@ export class Follower {
   async #follow(signal) {
     const { method, request, credential, onMessage, onConnection, onRefused } = this.#following;
     for (let failures = 0; !signal.aborted; failures++) {
+      const begun = performance.now();
       try {
         let first = true;
         for await (const message of stream(method, request(), { credential, signal })) {
           if (first) onConnection?.(true);
-          else failures = 0;
           onMessage(message, first);
           first = false;
         }
       } catch (error) {
         if (signal.aborted) return;
-        if (!(error instanceof CallError)) throw error;
-        if (!error.passing) {
+        // A page that fails on a message must not go on looking alive.
+        if (!(error instanceof CallError)) reportError(error);
+        else if (!error.passing) {
           this.close();
           return onRefused(error);
         }
         onConnection?.(false);
       }
+      if (performance.now() - begun > LONGEST_WAIT) failures = 0;
       await backOff(failures, signal);
     }
   }

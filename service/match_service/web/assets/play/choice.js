@@ -2,8 +2,8 @@
 
 /** @import {Offer} from "./view.js" */
 
-// Up to this many offers are listed at once. Of more, only the groups are, so that each kind is in sight.
-const LISTED_AT_ONCE = 6;
+// A group that has more whole moves than this for the pieces tapped stays folded.
+const FEW = 3;
 /** @type {Record<string, string>} */
 const SUITS = { "♣": "c", "♦": "d", "♥": "h", "♠": "s" };
 
@@ -93,18 +93,19 @@ export class Choice {
   }
 
   /**
-   * The fitting offers by group. A folded group is shown as its heading alone.
+   * The fitting offers by group. A folded group is shown as its heading alone, so that each kind is in sight.
+   * @param {number} room How many offers can be listed at once.
    * @returns {{group: string, offers: Offer[], folded: boolean}[]}
    */
-  get listed() {
+  listed(room) {
     const fitting = this.fitting;
     const groups = grouped(fitting);
-    const folds = !this.typed && groups.size > 1 && fitting.length > LISTED_AT_ONCE;
+    const folds = !this.typed && groups.size > 1 && fitting.length > room;
     return [...groups].map(([group, offers]) => {
       const complete = offers.filter((offer) => this.#isComplete(offer));
       if (!folds || offers.length === 1) return { group, offers, folded: false };
       // Pieces that lead on from a whole move are marked on the table.
-      if (complete.length && complete.length <= LISTED_AT_ONCE / 2) return { group, offers: complete, folded: false };
+      if (complete.length && complete.length <= FEW) return { group, offers: complete, folded: false };
       return { group, offers, folded: true };
     });
   }

@@ -10,6 +10,8 @@ import { isFree } from "./screen.js";
 const GUARD = 600;
 // More offers than this can be searched, or if they differ only in degree, stepped through.
 const MANY = 6;
+// How many offers are in sight in a phone's dock.
+const FEW = 2;
 
 export class Chooser {
   #choice = new Choice([]);
@@ -60,7 +62,7 @@ export class Chooser {
     this.#search.oninput = () => this.#change((choice) => choice.type(this.#search.value));
     this.#slider.oninput = () => this.#change((choice) => choice.pick(choice.fitting[this.#slider.valueAsNumber]));
     this.#clear.onclick = () => this.#change((choice) => choice.clear());
-    this.#expand.onclick = () => this.#setExpanded(this.#expand.ariaExpanded !== "true");
+    this.#expand.onclick = () => this.#change(() => this.#setExpanded(this.#expand.ariaExpanded !== "true"));
     this.#confirm.onclick = () => this.#send();
     document.addEventListener("keydown", (event) => this.#onKey(event), { signal });
   }
@@ -137,7 +139,9 @@ export class Chooser {
 
   #draw() {
     const choice = this.#choice;
-    const { fitting, selected, tapped, listed, next } = choice;
+    const { fitting, selected, tapped, next } = choice;
+    const room = this.#expand.offsetParent && this.#expand.ariaExpanded === "false" ? FEW : MANY;
+    const listed = choice.listed(room);
     this.#table.mark({ tappable: next, chosen: selected?.taps ?? tapped });
     this.#drawAbout();
     const focused = this.#list.contains(document.activeElement);
@@ -156,7 +160,7 @@ export class Chooser {
     this.#promise.hidden = !selected?.longestText;
     this.#promise.maxLength = selected?.longestText ?? 0;
     this.#clear.hidden = !choice.narrowed;
-    this.#list.classList.toggle("kinds", !tapped.length && listed.some(({ folded }) => folded));
+    this.#list.classList.toggle("kinds", !tapped.length && !choice.typed && listed.length > 1 && fitting.length > room);
     this.#drawConfirm();
   }
 
@@ -183,7 +187,7 @@ export class Chooser {
   }
 
   /**
-   * @param {Choice["listed"][number]} listed
+   * @param {ReturnType<Choice["listed"]>[number]} listed
    * @param {Offer | undefined} selected
    */
   #drawGroup({ group, offers, folded }, selected) {

@@ -25,6 +25,8 @@ export class Commands {
   pending;
   /** Why the last one was refused. */
   refusal = "";
+  /** @type {Command | undefined} */
+  #last;
   #entry = 0;
   #live;
   #seat;
@@ -56,8 +58,14 @@ export class Commands {
   catchUp() {
     const view = this.#live.view;
     if (!view) return;
-    if (this.pending?.match !== view.id || (this.#entry && view.entry >= this.#entry)) this.pending = undefined;
-    const kept = this.pending ? undefined : this.#kept(view.id);
+    const { pending } = this;
+    // The stream may show an action long before a lost answer is noticed, and the next clock is running.
+    const answered = (view.own?.acted ?? 0) > (pending?.request.action?.decision ?? Infinity);
+    if (pending && (pending.match !== view.id || answered || (this.#entry && view.entry >= this.#entry))) {
+      this.pending = undefined;
+    }
+    if (this.#last) return;
+    const kept = this.#kept(view.id);
     if (kept && view.id === this.#live.match) void this.#deliver(kept);
   }
 
@@ -65,7 +73,7 @@ export class Commands {
   async #deliver(command) {
     const live = this.#live;
     const receipts = live.receipts.at(-1);
-    this.pending = command;
+    this.pending = this.#last = command;
     this.refusal = "";
     this.#entry = 0;
     this.#keep(command.match, command);
@@ -79,14 +87,14 @@ export class Commands {
       if (!(error instanceof CallError)) throw error;
       if (error.signed)
         receipts?.keepRefusal({ sent: { seat: this.#seat, ...command.request }, refusal: error.signed });
-      if (this.pending === command) {
+      if (this.#last === command) {
         this.pending = undefined;
         this.refusal = LAPSED[error.reason] ?? error.message;
       }
       // This page may have missed what made the command lapse.
       if (error.reason in LAPSED) live.reconnect();
     }
-    this.#keep(command.match, undefined);
+    if (this.#last === command) this.#keep(command.match, undefined);
     this.#onChange();
   }
 

@@ -44,8 +44,12 @@ export class LiveView {
     this.#viewer = viewer;
     this.#onChange = onChange;
     this.match = viewer.match;
-    // A browser has few connections to one server, so a finished match in a hidden tab gives its own up.
-    const rest = () => this.view?.over && (document.hidden ? this.#follower?.close() : this.reconnect());
+    // A browser has few connections to one server, so a hidden tab gives its own up unless it may be asked to move.
+    const rest = () => {
+      if (viewer.seat && !this.view?.over) return;
+      if (document.hidden) this.#follower?.close();
+      else this.reconnect();
+    };
     document.addEventListener("visibilitychange", rest, { signal: this.signal });
   }
 

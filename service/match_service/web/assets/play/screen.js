@@ -28,6 +28,8 @@ import { openRules } from "./rules.js";
 /** @typedef {{ text: string, tone?: "warning" | "error", dismissable?: boolean, action?: MenuItem }} Notice */
 
 const TICK_MS = 200;
+// More have no room, and are left to the story.
+const MOST_DICE = 2;
 
 /** @param {MenuItem} item */
 export const drawButton = ({ label, run, danger }) => el(danger ? "button.danger" : "button", { onclick: run }, label);
@@ -37,6 +39,7 @@ export class Screen {
   dock = el("section.dock.panel", { "aria-label": "The match now" });
   #title = el("h1");
   #latest = el("button.latest.quiet", { "aria-expanded": "false", onclick: () => this.#toggleStory() });
+  #dice = el("div.rolled");
   #spoken = el("p.spoken", { role: "status" });
   #notices = el("div.notices", { role: "status" });
   #cover = el("section.cover");
@@ -68,6 +71,7 @@ export class Screen {
     const header = el(
       "header.bar",
       this.#title,
+      this.#dice,
       extras.header,
       iconButton("Rules and help", "?", { onclick: () => openRules(live) }),
       iconButton("Menu", icon("", "M4 6h16M4 12h16M4 18h16"), { onclick: () => this.#openMenu(menu()) }),
@@ -171,9 +175,9 @@ export class Screen {
     const told = news.filter(({ weight }) => weight !== "heading");
     const key = own?.acted ? told.findLast(({ weight }) => weight === "key") : undefined;
     const latest = (view.decision && key) || told.at(-1) || story.at(-1);
-    const dice =
-      rolled && (own?.acted || rolled.entry === view.entry) ? drawDice(rolled.rolls.slice(-2), frame.players) : [];
-    fill(this.#latest, dice, el("span.lines", el("span.spoken", "The story: "), drawLines(latest ? [latest] : [])));
+    const fresh = rolled && (own?.acted || rolled.entry === view.entry) && rolled.rolls.length <= MOST_DICE;
+    fill(this.#dice, fresh && drawDice(rolled.rolls, frame.players));
+    fill(this.#latest, el("span.lines", el("span.spoken", "The story: "), drawLines(latest ? [latest] : [])));
     if (shown)
       fill(
         this.#spoken,

@@ -55,6 +55,8 @@ class Seat {
   /** @type {HTMLElement | undefined} */
   #joining;
   #joinsUnasked;
+  /** The match that was last joined unasked. */
+  #joined = "";
   #declinesUnasked = false;
   #declining = 0;
   /** The decision that is being shown, as its match and id. */
@@ -158,7 +160,10 @@ class Seat {
     const isOther = waitedFor && waitedFor !== this.#number && this.#live.connected;
     fill(this.#clock, isOther && drawPresence(view, waitedFor), waitedFor && drawClock(waitedFor));
     this.#screen.dock.classList.toggle("asking", Boolean(decision));
-    this.#waiting.hidden = Boolean(decision) || view.over;
+    // Between two of the player's own moves, nothing should flash.
+    const sending = Boolean(this.#commands.pending) && this.#live.connected;
+    this.#screen.dock.classList.toggle("sending", sending);
+    this.#waiting.hidden = Boolean(decision) || sending || view.over;
     this.#after.hidden = !view.over;
     const signs =
       "This seat was taken with a key, by matchctl play, and a browser cannot sign with it." +
@@ -198,7 +203,11 @@ class Seat {
       });
     };
     const asksForDeck = bringsDeck && !deck;
-    if (this.#joinsUnasked && !asksForDeck && !this.#commands.refusal) return join();
+    if (this.#joinsUnasked && !asksForDeck && view.id === this.#live.match && view.id !== this.#joined) {
+      this.#joined = view.id;
+      join();
+    }
+    if (this.#commands.pending && !this.#joining) return;
     const read = (/** @type {object} */ list) => call(`${PAGES}/ReadDeck`, list, this.#live.callOptions);
     this.#joining ??= drawJoining(view, asksForDeck ? read : undefined, join);
     this.#screen.cover(this.#joining);
