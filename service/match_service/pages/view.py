@@ -14,6 +14,7 @@ from match_domain.engine.decks import deck_for
 from match_domain.log.replay import applying
 from match_domain.match.checks import MAX_TEXT
 from match_domain.match.envelopes import wrap
+from match_domain.match.state import SPECTATOR
 from match_domain.review.decisions import mildest_first, notice_of
 from match_domain.review.story import Narrator, ShortStory, Told
 from match_service.pages.frames import Json, frame, passage
@@ -53,6 +54,8 @@ class ViewMaker:
             self._passages[place : place + 1] = [passage(self._short_story.passages[place], self._match.players)]
         if cause.seat == self._viewer and cause.HasField("action"):
             self._acted, self._rolled, self._notice = number, None, None
+        elif cause.seat and (self._match.over or (self._viewer == SPECTATOR and cause.HasField("action"))):
+            self._notice = None
         if told.rolls:
             self._rolled = {"entry": number, "rolls": [vars(roll) for roll in told.rolls]}
         if cause.opening.parent.rewind_of:
@@ -79,7 +82,6 @@ class ViewMaker:
             "clockSeconds": clocks.limit // 1000,
             "deadlines": [clocks.deadlines.get(seat) for seat in match.game.seats],
             "awaited": match.awaited,
-            "seated": match.era.seated,
             "out": sorted(match.resigned),
             "over": match.over,
             "released": match.released,

@@ -6,7 +6,7 @@
 /** @import { View } from "./view.js" */
 import { openDialog } from "../common/dialog.js";
 import { el, fill, icon, iconButton } from "../common/dom.js";
-import { isolated } from "../common/names.js";
+import { isolated, nameOf } from "../common/names.js";
 import { toggleTheme } from "../common/theme.js";
 import { drawDice } from "../table/dice.js";
 import { drawLines, Story } from "../table/story.js";
@@ -33,6 +33,12 @@ const MOST_DICE = 2;
 
 /** @param {MenuItem} item */
 export const drawButton = ({ label, run, danger }) => el(danger ? "button.danger" : "button", { onclick: run }, label);
+
+/** @param {View} view */
+export function statusOf({ frame: { deciding, players, status }, pause }) {
+  const names = deciding.map((seat) => isolated(nameOf(players, seat)));
+  return names.length && !pause ? `Waiting for ${new Intl.ListFormat("en-GB").format(names)}` : status;
+}
 
 export class Screen {
   /** The panel under or beside the table. */
@@ -174,10 +180,13 @@ export class Screen {
     }
     const told = news.filter(({ weight }) => weight !== "heading");
     const key = own?.acted ? told.findLast(({ weight }) => weight === "key") : undefined;
-    const latest = (view.decision && key) || told.at(-1) || story.at(-1);
+    const latest = view.decision && key ? [key] : told.filter(({ last }) => last === told.at(-1)?.last);
     const fresh = rolled && (own?.acted || rolled.entry === view.entry) && rolled.rolls.length <= MOST_DICE;
     fill(this.#dice, fresh && drawDice(rolled.rolls, frame.players));
-    fill(this.#latest, el("span.lines", el("span.spoken", "The story: "), drawLines(latest ? [latest] : [])));
+    fill(
+      this.#latest,
+      el("span.lines", el("span.spoken", "The story: "), drawLines(latest.length ? latest : story.slice(-1))),
+    );
     if (shown)
       fill(
         this.#spoken,

@@ -14,7 +14,7 @@ import { openReceipts, openReplay, saveLog } from "./files.js";
 import { drawJoining } from "./joining.js";
 import { LiveView } from "./live-view.js";
 import { CLOCKS_GO_ON } from "./rules.js";
-import { drawButton, Screen } from "./screen.js";
+import { drawButton, Screen, statusOf } from "./screen.js";
 
 /**
  * @typedef {object} SeatOptions
@@ -133,7 +133,8 @@ class Seat {
     const { differsAt } = this.#live;
     const { refusal } = this.#commands;
     const differs = `The server's history differs from what it signed before, from entry ${differsAt}.`;
-    const unwarned = !this.#joining && view?.clockSeconds && !view.over && !view.own?.acted;
+    const unwarned =
+      view?.clockSeconds && !view.awaited.includes(this.#number) && !this.#joining && !view.over && !view.own?.acted;
     return [
       differsAt > 0 && {
         text: `${differs} Save your receipts, and tell the organiser.`,
@@ -183,12 +184,13 @@ class Seat {
    * @param {View} view
    * @param {Decision | undefined} decision
    */
-  #words({ frame, over, out }, decision) {
+  #words(view, decision) {
+    const { frame, over, out } = view;
     if (decision) return decision.prompt;
     if (this.#commands.pending)
       return this.#live.connected ? "Sending…" : "Your choice is sent when the server is back.";
     if (over && frame.winners.includes(this.#number)) return `★ ${frame.status}`;
-    return !over && out.includes(this.#number) ? `You are out, and can watch. ${frame.status}` : frame.status;
+    return !over && out.includes(this.#number) ? `You are out, and can watch. ${statusOf(view)}` : statusOf(view);
   }
 
   /** @param {View} view */

@@ -4,7 +4,7 @@
 import { el, fill } from "../common/dom.js";
 import { openReplay, saveLog } from "./files.js";
 import { LiveView } from "./live-view.js";
-import { drawButton, Screen } from "./screen.js";
+import { drawButton, Screen, statusOf } from "./screen.js";
 
 /**
  * Shows a match's public table in an element, until `close`. It holds one stream.
@@ -26,7 +26,7 @@ export function mountSpectator(element, options) {
     if (refusal) return screen.refuse(refusal.message, [{ label: "Try again", run: () => live.reconnect() }]);
     if (view) {
       screen.cover();
-      if (status.textContent !== view.frame.status) fill(status, view.frame.status);
+      if (status.textContent !== statusOf(view)) fill(status, statusOf(view));
       after.hidden = !view.over;
     }
     screen.draw(view?.over ? "Over" : "");

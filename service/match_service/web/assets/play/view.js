@@ -44,7 +44,6 @@
  * @property {number} clockSeconds
  * @property {(number | null)[]} deadlines One a seat.
  * @property {number[]} awaited The seats that have yet to join.
- * @property {boolean} seated
  * @property {number[]} out
  * @property {number[]} connected The seats that have a stream open to this server.
  * @property {boolean} over
