@@ -169,7 +169,7 @@ export class Chooser {
     const piece = this.#choice.tapped.at(-1);
     const face = piece ? this.#table.face(piece) : undefined;
     if (face?.text && face.text.toLowerCase() !== `${face.note.toLowerCase()}.`)
-      fill(this.#about, el("b", face.label), ` ${[face.note, face.text].filter(Boolean).join(" · ")}`);
+      fill(this.#about, el("b", face.label), `: ${face.text}`);
     else fill(this.#about, [this.#decision?.situation, this.#decision?.whyNoChoice].filter(Boolean).join(" "));
   }
 
