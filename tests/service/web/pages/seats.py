@@ -11,6 +11,8 @@ from tests.support.wire import Table
 
 ASKED, OVER = ".dock.asking", ".after:not([hidden])"
 READY = '.confirm[aria-disabled="false"]'
+# After these, the first offer is taken, which does least.
+_MOVES_AT_RANDOM = 16
 # Options that end a match soon.
 SHORT = {
     "royal-four-ces": {"max_turns": "2"},
@@ -130,7 +132,10 @@ class Player:
         """Returns the number of moves made."""
         moves = 0
         while not self.sees(f"{ASKED}, {OVER}").page.locator(OVER).count():
-            self.choose(rng)
+            if moves < _MOVES_AT_RANDOM:
+                self.choose(rng)
+            else:
+                self.pick_first()
             look(moves)
             self.tap(READY)
             moves += 1

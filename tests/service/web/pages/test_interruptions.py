@@ -118,6 +118,7 @@ def test_a_second_tab_follows_the_first_and_a_late_move_from_it_is_kept_as_a_ref
         }"""
     )
     second.tap(READY)
+    first.page.bring_to_front()
     first.play_first()
     wait_until(lambda: placed(table))
     until_asked(table)

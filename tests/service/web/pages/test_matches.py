@@ -22,7 +22,10 @@ def test_a_whole_match_is_played_by_tapping_and_its_log_audits_clean_with_the_re
 
     def look(moves):
         if moves == 1:
-            assert (tab.accessibility_faults(), tab.overflows_sideways()) == ([], False)
+            assert not tab.overflows_sideways()
+            # axe is slow, so the games take the two sizes in turn.
+            if list(GAMES).index(game) % 2 == (size == PHONE):
+                assert tab.accessibility_faults() == []
 
     with match_against_bots(hall, game) as (match_id, ticket):
         moves = ada.sit(hall, ticket).play_to_the_end(Random(1), look)

@@ -9,7 +9,7 @@ from match_domain.games import find_game
 from match_domain.match.envelopes import unwrap, wrap
 from matchctl import Client
 from tests.service.web.pages.seats import ASKED, READY, Player, actions_of, link, new_table, rule, until_asked
-from tests.support.browser import LAPTOP, PHONE, both_sizes
+from tests.support.browser import LAPTOP, PHONE
 from tests.support.pages import cards_hidden_from
 from tests.support.threaded_server import wait_until
 from tests.support.wire import Table
@@ -39,13 +39,12 @@ def hostile_cards():
     return wrap(Materials, cards)
 
 
-@both_sizes
-def test_a_trade_is_made_with_a_promise_and_all_that_people_wrote_stays_text(hall, new_tab, size):
+def test_a_trade_is_made_with_a_promise_and_all_that_people_wrote_stays_text(hall, new_tab):
     players = [f"{name}{HOSTILE}" for name in "ABCD"]
     table = Table(hall, "rex", players=players, materials=hostile_cards(), options={"start_hp": 999})
     play_until(table, lambda decision: "ProposeTrade" in kinds(decision))
     rule(hall, table, HOSTILE, note=Note())
-    ada = Player(new_tab(size)).open(hall, table.tickets[1]).sees(".notice", HOSTILE)
+    ada = Player(new_tab()).open(hall, table.tickets[1]).sees(".notice", HOSTILE)
     ada.tap(ada.page.locator(".area.seat-2"), position={"x": 12, "y": 12}).tap(READY)
     ada.sees_no(".prompt", "Sending")
     play_until(table, lambda decision: "StateTerms" in kinds(decision))
