@@ -159,7 +159,7 @@ export class Chooser {
     this.#slider.ariaValueText = selected?.text ?? "None";
     this.#promise.hidden = !selected?.longestText;
     this.#promise.maxLength = selected?.longestText ?? 0;
-    this.#clear.hidden = !choice.narrowed;
+    this.#clear.hidden = !choice.narrowed || choice.offers.length === 1;
     this.#list.classList.toggle("kinds", !tapped.length && !choice.typed && listed.length > 1 && fitting.length > room);
     this.#drawConfirm();
   }

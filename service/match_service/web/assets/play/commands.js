@@ -44,13 +44,14 @@ export class Commands {
   }
 
   /**
-   * Does nothing while another is pending.
+   * Does nothing while another is pending, though a resignation need not wait for a move.
    * @param {"Join" | "Submit" | "Resign"} method
    * @param {object} request
    */
   send(method, request) {
     const match = this.#live.view?.id;
-    if (this.pending || match !== this.#live.match) return;
+    const waits = this.pending && !(method === "Resign" && this.pending.method === "Submit");
+    if (waits || match !== this.#live.match) return;
     void this.#deliver({ method, match, request: { ...request, commandId: newCommandId() } });
   }
 

@@ -142,7 +142,7 @@ class Seat {
         dismissable: true,
         action: this.#receiptsItem()[0],
       },
-      Boolean(refusal) && { text: refusal, tone: "error" },
+      Boolean(refusal) && !view?.over && { text: refusal, tone: "error" },
       Boolean(unwarned) && { text: CLOCKS_GO_ON, dismissable: true },
     ];
   }
@@ -234,16 +234,22 @@ class Seat {
     const waited = !this.#asked && performance.now() - this.#idleSince > NUDGE_AFTER;
     this.#asked = asked;
     this.#idleSince = performance.now();
+    this.#planDecline(decision);
+    const needsPlayer = decision && !(decision.onlyDeclines && this.#declinesUnasked);
+    if (needsPlayer && waited && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(80);
+  }
+
+  /**
+   * The wait is random, as an answer that came at once would tell the others that the seat had no choice (G4).
+   * @param {Decision | null | undefined} decision
+   */
+  #planDecline(decision) {
     clearTimeout(this.#declining);
-    if (decision?.onlyDeclines && this.#declinesUnasked) {
-      // Random, as an answer that came at once would tell the others that the seat had no choice (G4).
-      const [shortest, longest] = DECLINING_WAIT;
-      const scale = Math.min(1, ((timeLeft(this.#live, this.#number) ?? Infinity) * MOST_OF_THE_CLOCK) / longest);
-      const wait = scale * (shortest + Math.random() * (longest - shortest));
-      this.#declining = setTimeout(() => this.#play(decision, decision.offers[0], ""), wait);
-    } else if (decision && waited && navigator.userActivation?.hasBeenActive) {
-      navigator.vibrate?.(80);
-    }
+    if (!decision?.onlyDeclines || !this.#declinesUnasked) return;
+    const [shortest, longest] = DECLINING_WAIT;
+    const scale = Math.min(1, ((timeLeft(this.#live, this.#number) ?? Infinity) * MOST_OF_THE_CLOCK) / longest);
+    const wait = scale * (shortest + Math.random() * (longest - shortest));
+    this.#declining = setTimeout(() => this.#play(decision, decision.offers[0], ""), wait);
   }
 
   /** @returns {MenuItem[]} */
@@ -252,8 +258,7 @@ class Seat {
     if (!view || view.over || view.own?.signs || view.out.includes(this.#number)) return this.#fileItems();
     const toggle = () => {
       this.#declinesUnasked = !this.#declinesUnasked;
-      this.#asked = "changed";
-      this.#draw();
+      this.#planDecline(this.#live.view?.decision);
     };
     const label = `${this.#declinesUnasked ? "Ask me" : "Answer for me"} when I can only decline`;
     return [
