@@ -23,7 +23,7 @@ _SHOWN = """() => {
   const digest = (text) => text.split("").reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0, 0);
   return {
     entry: Number(document.getElementById("entry").value),
-    table: digest(document.getElementById("table").innerHTML.replace(/ data-print="\\w+"/g, "")),
+    table: digest(document.getElementById("table").innerHTML.replace(/ data-print="\\w+"| style=""/g, "")),
     lines: texts("#lines > span:not(.status, .mark)"),
     story: texts("#story .current"),
     cards: labels("#table .piece"),

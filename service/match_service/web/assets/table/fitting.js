@@ -22,11 +22,15 @@ const STEPS = [
 export function fit(felt) {
   const areas = /** @type {NodeListOf<HTMLElement>} */ (felt.querySelectorAll(".area"));
   const steps = felt.querySelector(".own") ? STEPS : STEPS.filter(([others, own]) => others === own);
-  for (const [others, own] of steps) {
+  // A scroll bar that a roomier step called for would take room from the next.
+  felt.style.overflow = "hidden";
+  const fits = steps.some(([others, own]) => {
     for (const area of areas) area.dataset.print = area.matches(".own") ? own : others;
     felt.dataset.print = others;
-    if (felt.scrollHeight <= felt.clientHeight) return;
-  }
+    return felt.scrollHeight <= felt.clientHeight;
+  });
+  felt.style.overflow = "";
+  if (fits) return;
   // Later ones come first, where not all can be in sight.
   for (const wanted of [".own", ".changed, del", ".tappable"]) reveal(felt, [...felt.querySelectorAll(wanted)]);
 }
