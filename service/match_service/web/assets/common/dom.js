@@ -107,7 +107,9 @@ export function iconButton(name, picture, attributes) {
 export function beforePaint(work) {
   let request = 0;
   return () => {
-    cancelAnimationFrame(request);
-    request = requestAnimationFrame(work);
+    request ||= requestAnimationFrame(() => {
+      request = 0;
+      work();
+    });
   };
 }
