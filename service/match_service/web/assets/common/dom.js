@@ -105,10 +105,12 @@ export function iconButton(name, picture, attributes) {
  * @param {() => void} work
  */
 export function beforePaint(work) {
-  let request = 0;
+  let due = false;
   return () => {
-    request ||= requestAnimationFrame(() => {
-      request = 0;
+    if (due) return;
+    due = true;
+    requestAnimationFrame(() => {
+      due = false;
       work();
     });
   };
