@@ -3,7 +3,7 @@
 from random import Random
 
 from match_api.v1 import tournament_log_pb2 as log
-from match_api.v1.log_pb2 import Cause, Release, Result, Ruling
+from match_api.v1.log_pb2 import Cause, Release, Result, Rewind, Ruling
 from match_api.v1.tournament_log_pb2 import TournamentEntry, TournamentEvent
 from match_api.v1.tournament_pb2 import TournamentPlan
 from match_domain.engine.bots import find_bot
@@ -105,6 +105,16 @@ class Run:
         ruling.result.MergeFrom(result)
         self.cause(table, Cause(ruling=ruling), game)
 
+    def rewind(self, table, at=1):
+        """Rewind the table's open game."""
+        match_id, fork_id = self.counting(table.open_game), self.rng.randbytes(8).hex()
+        ruling = Ruling(organiser=JUDGE, reason="A misread card", rewind=Rewind(at=at, fork_id=fork_id))
+        signed_match, entries = self.matches[match_id], [one.entry for one in self.logs[match_id]]
+        fork = signed_match.copy().rewound(entries, ruling, self.rng.randbytes(32), self.now)
+        self.logs[match_id] += signed_match.record(Cause(ruling=ruling), self.now)
+        self.matches[fork_id], self.logs[fork_id] = fork
+        self.settle(table)
+
     def play(self, table):
         """Bots play the table's open game."""
         match_id = self.counting(table.open_game)
@@ -149,6 +159,8 @@ class Run:
             if signed_match.match.era.held:
                 release = Ruling(organiser=JUDGE, reason="The tournament is closed", release=Release())
                 self.logs[match_id] += signed_match.record(Cause(ruling=release), self.now)
+            elif not signed_match.match.released:
+                self.logs[match_id] += signed_match.record(signed_match.reveal(), self.now)
 
     def standings(self):
         return Standings(self.state).lines

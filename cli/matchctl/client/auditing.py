@@ -52,7 +52,7 @@ def for_report(source: MatchSource, name: str, finding: Finding) -> Finding:
     """A finding for the HTML report: with its bad entry in words, for which the log is read again, and without what
     only the set's checks need.
     """
-    finding = replace(finding, history=None, summaries={})
+    finding = replace(finding, history=None, summaries={}, outline=None)
     if finding.report is None or not finding.report.HasField("fault") or finding.by_server:
         return finding
     try:

@@ -14,14 +14,16 @@ from match_domain.log.verdicts import SetVerdict
 from match_domain.scenes.parts import counted
 from matchctl.client.auditing import audit_each, evidence_at, for_report
 from matchctl.commands import flags
+from matchctl.commands.audit_tournament import audit_tournament
 from matchctl.commands.context import CommandContext
 from matchctl.commands.errors import FAULT, INCOMPLETE, WRONG_CALL, worst
 from matchctl.files.html.document import check_target, write_document
 from matchctl.files.html.report import audit_report
 from matchctl.files.published import gather
 from matchctl.files.spool import Spool
+from matchctl.files.tournament_folder import gather_tournament
 from matchctl.terminal.output import Output
-from matchctl.terminal.verdicts import print_checks, print_remark, print_unproved, print_verdict, report_record
+from matchctl.terminal.verdicts import finding_record, print_checks, print_remark, print_unproved, print_verdict
 
 _EXIT_CODES = {"clean": 0, "faulty": FAULT, "incomplete": INCOMPLETE, UNREADABLE: WRONG_CALL}
 
@@ -29,7 +31,9 @@ _EXIT_CODES = {"clean": 0, "faulty": FAULT, "incomplete": INCOMPLETE, UNREADABLE
 def command(
     matches: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[MATCH]...", help="Ids, unique prefixes of ids, log files, or published folders."),
+        typer.Argument(
+            metavar="[MATCH]...", help="Ids, unique prefixes of ids, log files, published folders, or one tournament."
+        ),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every match in the store.")] = False,
     labels: flags.LabelFilter = None,
@@ -43,7 +47,7 @@ def command(
     ] = None,
     receipts: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="A player's receipts, published results, or a folder of them."),
+        typer.Option(metavar="FILE", help="A player's receipts, what was published earlier, or a folder of receipts."),
     ] = None,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a report in plain words, to read or print.")
@@ -54,6 +58,8 @@ def command(
 ) -> None:
     """Check logs against their chain, signatures, dice and rules, and against each other.
 
+    For a tournament, also check its pairings, results and standings.
+
     Exits with 0 if all are clean, 1 for a fault, 2 for a log that cannot be read,
     and 3 if no fault was found but a check could not be finished.
     """
@@ -62,8 +68,11 @@ def command(
     keys = [_read_key(text) for text in server_keys or ()]
     if html:
         check_target(html)
-    given = gather(matches or (), receipts or ())
     with CommandContext(store, server, as_json) as context, closing(Spool()) as spool:
+        if tournament := gather_tournament(matches or ()):
+            tournament.add_receipts(receipts or ())
+            raise _exit(audit_tournament(context, tournament, keys, html))
+        given = gather(matches or (), receipts or ())
         out, source, names = context.out, context.source, given.logs
         if not matches:
             names = [summary.id for summary in source.client.matches(labels=flags.label_filter(labels))]
@@ -89,7 +98,11 @@ def command(
         if html:
             write_document(html, audit_report(reported, remarks))
             out.say(f"Wrote the report to {html}.")
-    raise typer.Exit(worst({_EXIT_CODES[word] for word in (*whole.tally, *(remark.verdict for remark in remarks))}))
+    raise _exit({*whole.tally, *(remark.verdict for remark in remarks)})
+
+
+def _exit(verdicts: set[str]) -> typer.Exit:
+    return typer.Exit(worst({_EXIT_CODES[word] for word in verdicts}))
 
 
 def _read_key(text: str) -> bytes:
@@ -104,7 +117,7 @@ def _show(out: Output, name: str, finding: Finding, *, alone: bool, named: bool)
         out.error(finding.error)
         out.record({"name": name, "verdict": None, "first_bad_entry": None, "error": finding.error})
         return
-    out.record(report_record(report, finding.key_known_from) | ({"file": finding.file} if finding.file else {}))
+    out.record(finding_record(finding))
     if alone or named or finding.verdict != "clean" or report.caveats:
         print_verdict(out, finding.file or report.match_id, report)
     if alone:

@@ -16,6 +16,8 @@ from matchctl.files.json_stream import NotJsonError, from_json, json_values, rea
 from matchctl.files.text import write_text
 
 FORMAT = "matchctl-log"
+# That of a tournament's receipts begins with it.
+TOURNAMENT_FORMAT = "matchctl-tournament"
 
 
 def match_id_of(entries: Sequence[Entry]) -> str:
@@ -85,6 +87,8 @@ def read_log_file(path: Path) -> LogFile:
         if FORMAT.encode() in data[:200]:
             raise bad_request(f"{path} is cut short or damaged in its header. Copy or export it again.") from None
         first = None
+    if isinstance(first, dict) and str(first.get("format")).startswith(TOURNAMENT_FORMAT):
+        raise of_a_tournament(path, "a match's log")
     if not isinstance(first, dict) or first.get("format") != FORMAT:
         why = "it does not begin with a log's header" if data.strip() else "it is empty"
         raise bad_request(f"{path} is not a match log: {why}. `matchctl export` writes one.")
@@ -105,6 +109,13 @@ def read_log_file(path: Path) -> LogFile:
     if not entries:
         raise bad_request(f"{path} is cut short: it ends after its header. Copy or export it again.")
     return LogFile(path, header, list(entries))
+
+
+def of_a_tournament(path: Path, wanted: str) -> MatchError:
+    return bad_request(
+        f"{path} is a tournament's log or receipts, and not {wanted}. `matchctl audit DIR` checks a published"
+        " tournament, whose matches' logs are in DIR/logs."
+    )
 
 
 def write_log_file(entries: list[Entry], target: Path) -> Path:

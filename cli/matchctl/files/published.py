@@ -59,8 +59,8 @@ def gather(names: Iterable[str], receipts_paths: Iterable[Path]) -> Given:
 
 def _add_folder(given: Given, folder: Path) -> None:
     logs, results, other_layouts = len(given.logs), len(given.results), []
-    for path in _files_in(folder):
-        if path.suffix.lower() == ".jsonl" and not _holds_receipts(path):
+    for path in files_in(folder):
+        if path.suffix.lower() == ".jsonl" and not holds_receipts(path):
             given.logs.append(str(path))
             continue
         found = read_receipts(path) if path.suffix.lower() == ".jsonl" else _seals_in(path)
@@ -71,7 +71,8 @@ def _add_folder(given: Given, folder: Path) -> None:
         if found:
             other_layouts.append(path)
         else:
-            given.remarks.append(_unknown_table(path))
+            why = "it is not laid out as `matchctl results` writes results or standings"
+            given.remarks.append(unknown_table(path, why))
     has_results = len(given.results) > results
     if len(given.logs) == logs and not has_results:
         raise bad_request(
@@ -83,7 +84,7 @@ def _add_folder(given: Given, folder: Path) -> None:
         given.remarks.append(Remark(str(folder), f"{folder} has no results in CSV, so only its logs were checked."))
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
+def files_in(folder: Path) -> Iterator[Path]:
     """A folder's files, without hidden ones such as those that macOS adds to a copy."""
     for path in sorted(folder.rglob("*")):
         hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
@@ -91,7 +92,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def _holds_receipts(path: Path) -> bool:
+def holds_receipts(path: Path) -> bool:
     """Whether a file is a seat's receipts. Any other file is taken for a log, so that a damaged one is reported."""
     try:
         with path.open("rb") as file:
@@ -136,10 +137,10 @@ def _row(path: Path, line: int, cells: Sequence[str], headings: Sequence[str]) -
     return Row(line, cells)
 
 
-def _unknown_table(path: Path) -> Remark:
+def unknown_table(path: Path, why: str) -> Remark:
     """The remark on a table with no seals. By its name, a reader may take it for one that the audit vouches for."""
     looks_checked = any(word in path.stem.lower() for word in ("standing", "result"))
-    text = f"{path} was not checked, as it is not laid out as `matchctl results` writes results or standings."
+    text = f"{path} was not checked, as {why}."
     return Remark(str(path), text, INCOMPLETE if looks_checked else CLEAN)
 
 

@@ -12,6 +12,7 @@ from match_domain.log.chain import BrokenChainError
 from match_domain.log.receipts import Receipts
 from match_domain.match.opening import FORMAT_VERSION, newer
 from matchctl.files.json_stream import NotJsonError, from_json, json_values, read_utf8, to_line
+from matchctl.files.log_file import TOURNAMENT_FORMAT, of_a_tournament
 from matchctl.files.text import write_text
 
 FORMAT = "matchctl-receipts"
@@ -29,6 +30,8 @@ def read_receipts(path: Path) -> list[Receipts]:
         found = [one for file in sorted(path.glob("*.jsonl")) for one in read_receipts(file)]
     else:
         data = read_utf8(path, "a file of receipts")
+        if f'"{TOURNAMENT_FORMAT}'.encode() in data[:400]:
+            raise of_a_tournament(path, "a match's receipts")
         found = [_read_seat_file(path, data)] if FORMAT.encode() in data[:400] else list(find_seals(path, data))
     if not found:
         raise bad_request(f"{path} holds no receipts. `matchctl play` keeps them, and `matchctl results` prints them.")

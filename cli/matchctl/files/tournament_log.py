@@ -14,9 +14,10 @@ from match_domain.match.opening import newer
 from match_domain.tournament.chain import check_receipt
 from match_domain.tournament.plan import FORMAT_VERSION
 from matchctl.files.json_stream import NotJsonError, from_json, json_values, read_utf8, to_line
+from matchctl.files.log_file import TOURNAMENT_FORMAT
 from matchctl.files.text import write_text
 
-FORMAT, RECEIPTS_FORMAT = "matchctl-tournament", "matchctl-tournament-receipts"
+FORMAT, RECEIPTS_FORMAT = TOURNAMENT_FORMAT, f"{TOURNAMENT_FORMAT}-receipts"
 # The log's name in a published folder.
 LOG_NAME = "tournament.jsonl"
 # Inside a folder of receipts. The first release takes every file of that folder itself for a match's.

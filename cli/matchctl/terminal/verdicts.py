@@ -3,18 +3,23 @@
 from match_api.v1.audit_pb2 import AuditReport, CheckStatus
 from match_api.v1.log_pb2 import Cause
 from match_domain.log.caveats import UNKNOWN_KEY, has_caveat
-from match_domain.log.findings import CLEAN, UNREADABLE, Remark, verdict_word
+from match_domain.log.findings import CLEAN, UNREADABLE, Finding, Remark, verdict_word
 from match_domain.match.removal import as_made
 from match_domain.review.outcomes import cause_of, remarks, tell_in_full, tell_outcome
 from matchctl.terminal.output import Output, Span
 
-_VERDICT_STYLES = {"clean": "bold green", "faulty": "bold red", "incomplete": "bold yellow"}
-_KEY_SOURCES = {"flag": "--server-key", "own": "this machine's own", "receipts": "the receipts"}
+VERDICT_STYLES = {"clean": "bold green", "faulty": "bold red", "incomplete": "bold yellow"}
+KEY_SOURCES = {"flag": "--server-key", "own": "this machine's own", "receipts": "the receipts"}
 _MARKS: dict[int, Span] = {
     CheckStatus.CHECK_STATUS_PASSED: ("ok", "green"),
     CheckStatus.CHECK_STATUS_FAILED: ("FAIL", "bold red"),
     CheckStatus.CHECK_STATUS_INCOMPLETE: ("open", "yellow"),
 }
+
+
+def finding_record(finding: Finding) -> dict[str, object]:
+    assert finding.report is not None
+    return report_record(finding.report, finding.key_known_from) | ({"file": finding.file} if finding.file else {})
 
 
 def report_record(report: AuditReport, key_known_from: str) -> dict[str, object]:
@@ -82,7 +87,7 @@ def print_verdict(out: Output, name: str, report: AuditReport) -> None:
     else:
         extent = f"no fault up to entry {report.holds_to}, but not every check could be finished"
     outcome = "" if report.HasField("fault") else tell_outcome(report)
-    out.say([(f"{name}: ", ""), (word, _VERDICT_STYLES[word]), (f", {extent}. {outcome}".rstrip(), "")])
+    out.say([(f"{name}: ", ""), (word, VERDICT_STYLES[word]), (f", {extent}. {outcome}".rstrip(), "")])
     if report.HasField("fault"):
         fault = report.fault
         rows = [(fault.check, fault.problem), ("expected", fault.expected), ("found", fault.found)]
@@ -98,7 +103,7 @@ def print_checks(out: Output, report: AuditReport, key_known_from: str) -> None:
     for entry, remark in remarks(report):
         out.say(f"  Entry {entry}: {remark}", hang=2)
     if key_known_from and not has_caveat(report, UNKNOWN_KEY):
-        out.say(f"  The server's key was compared with {_KEY_SOURCES.get(key_known_from, key_known_from)}.")
+        out.say(f"  The server's key was compared with {KEY_SOURCES.get(key_known_from, key_known_from)}.")
     else:
         out.say(f"  The server's key, {report.server_key.hex()},")
         out.say("  was not compared with a known one. Pass --server-key, or a player's --receipts.", hang=2)

@@ -13,6 +13,7 @@ from match_domain.log.audit import add_receipts, audit, blame
 from match_domain.log.caveats import UNKNOWN_KEY, add_own_caveats, remove_caveat
 from match_domain.log.findings import Finding
 from match_domain.log.history import History, history_of
+from match_domain.log.outline import outline_of
 from match_domain.log.receipts import Receipts, links_of, receipts_fault
 from match_domain.log.replay import applying, own_entries
 from match_domain.match.match import Match
@@ -30,6 +31,8 @@ class Evidence:
     receipts: Sequence[Receipts] = ()
     # There are results or standings to check, so a finding needs its summaries.
     with_results: bool = False
+    # The logs are a tournament's, so a finding needs its outline.
+    with_outlines: bool = False
 
     @property
     def known_keys(self) -> Sequence[bytes]:
@@ -66,7 +69,7 @@ class Evidence:
             blame(report, Fault(entry=1, check="signatures", problem=problem, expected=expected, found=found))
         # An older server gives none.
         add_own_caveats(report)
-        needed = (self.receipts or self.with_results) and not report.HasField("fault")
+        needed = (self.receipts or self.with_results or self.with_outlines) and not report.HasField("fault")
         return replace(self._with_receipts(report, list(public_updates()) if needed else [], ()), by_server=True)
 
     def _key_for(self, signer: bytes) -> bytes:
@@ -93,7 +96,10 @@ class Evidence:
         sound = chain[: report.holds_to]
         sealed = {seal.entry for one in kept for seal in one.seals}
         summaries = _summaries(sound, {*sealed, len(sound)}) if self.with_results and sound else {}
-        return Finding(report, key_known_from=known_from, history=history_of(sound), summaries=summaries)
+        outline = outline_of(sound) if self.with_outlines and sound and not report.HasField("fault") else None
+        return Finding(
+            report, key_known_from=known_from, history=history_of(sound), summaries=summaries, outline=outline
+        )
 
     def _inherited_seals(self, history: History) -> Iterator[Receipts]:
         """Those of entries that a log has from the matches that it was forked from."""

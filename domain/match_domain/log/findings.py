@@ -7,6 +7,7 @@ from typing import NamedTuple
 from match_api.v1.audit_pb2 import AuditReport, Check, CheckStatus, Verdict
 from match_api.v1.service_pb2 import MatchSummary
 from match_domain.log.history import History
+from match_domain.log.outline import Outline
 
 CLEAN, FAULTY, INCOMPLETE, UNREADABLE = "clean", "faulty", "incomplete", "unreadable"
 _MOST_NAMED = 20
@@ -30,6 +31,8 @@ class Finding:
     history: History | None = None
     # Where results are checked, the match after its last entry and after each that they seal.
     summaries: Mapping[int, MatchSummary] = field(default_factory=dict)
+    # Where the match is held against a tournament, and its log has no fault.
+    outline: Outline | None = None
     # What the first bad entry says, in sentences, where a report is to show it.
     bad_entry: Sequence[str] = ()
 

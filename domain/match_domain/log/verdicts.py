@@ -22,6 +22,8 @@ from match_domain.log.history import History
 from match_domain.log.published import Published, PublishedCheck
 from match_domain.log.seat_receipts import Kept, SeatReceipts
 
+NOT_USED = "The receipts were not used"
+
 
 class Findings(Protocol):
     """A list, or something like one that keeps them out of memory."""
@@ -203,7 +205,7 @@ class SetVerdict:
         for source, ids in unused.items():
             yield Remark(source, f"{source} has receipts that bear on none of these logs: match {some_of(ids)}.")
         if not any_used and (given := [one for one in self._evidence.receipts if not one.published]):
-            text = f"The receipts were not used: they are of another match, such as {given[0].match_id}."
+            text = f"{NOT_USED}: they are of another match, such as {given[0].match_id}."
             yield Remark(given[0].source, text, UNREADABLE)
 
 

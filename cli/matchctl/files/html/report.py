@@ -27,7 +27,7 @@ _INTRODUCTION = (
     "The server that runs a match writes down all that happens in a log: a numbered list of entries, one for each"
     " move, timeout or ruling. An audit plays the match again from that log, and checks every entry."
 )
-_LIMITS = (
+LIMITS = (
     ("That secrets were kept.", "Whoever runs the server could read hidden cards, or tell someone, with no trace."),
     ("That the server's clock was true.", "The times are checked against each other, not against the real time."),
     ("That every move reached the log.", "A server that ignored a move, and sent no refusal, leaves nothing to check."),
@@ -52,7 +52,7 @@ def audit_report(audited: Sequence[tuple[str, Finding]], on_the_whole: Sequence[
     body = tag(
         "main",
         tag("header", tag("h1", "Audit report"), tag("p.aside", _INTRODUCTION)),
-        *map(_remark, on_the_whole),
+        *map(remark_box, on_the_whole),
         *sections,
         _limits(),
     )
@@ -60,7 +60,7 @@ def audit_report(audited: Sequence[tuple[str, Finding]], on_the_whole: Sequence[
     return document(page_text(title, names), stylesheet("report/report.css"), markup(isolate_names(body, names)))
 
 
-def _remark(remark: Remark) -> Element:
+def remark_box(remark: Remark) -> Element:
     first, *rest = remark.text.split("\n")
     tone = "unreadable" if remark.verdict == "clean" else remark.verdict
     return tag(
@@ -202,7 +202,7 @@ def _limits() -> Element:
     return tag(
         "section.topic",
         tag("h2", "What an audit does not prove"),
-        tag("ul", *(tag("li", tag("strong", claim), f" {why}") for claim, why in _LIMITS)),
+        tag("ul", *(tag("li", tag("strong", claim), f" {why}") for claim, why in LIMITS)),
         tag(
             "p",
             "This report is not signed: the proof is the log itself. Anyone who has the log can check it again with ",
