@@ -2,7 +2,7 @@
 
 /** @import { Table } from "../table/table.js" */
 /** @import { Decision, Offer } from "./view.js" */
-import { el, fill, icon, iconButton } from "../common/dom.js";
+import { beforePaint, el, fill, icon, iconButton } from "../common/dom.js";
 import { Choice } from "./choice.js";
 import { isFree } from "./screen.js";
 
@@ -21,6 +21,9 @@ export class Chooser {
   #guarded = false;
   #guard = 0;
   #hadFocus = false;
+  /** Whether the list lies under the table, where it has little room. */
+  #cramped = false;
+  #scroll = beforePaint(() => this.#scrollToSelected());
   #table;
   #play;
 
@@ -64,6 +67,12 @@ export class Chooser {
     this.#clear.onclick = () => this.#change((choice) => choice.clear());
     this.#expand.onclick = () => this.#change(() => this.#setExpanded(this.#expand.ariaExpanded !== "true"));
     this.#confirm.onclick = () => this.#send();
+    // Measured here, as asking in the middle of a draw would have the whole table laid out once more.
+    new ResizeObserver(() => {
+      if (this.element.hidden || this.#cramped === Boolean(this.#expand.offsetParent)) return;
+      this.#cramped = !this.#cramped;
+      this.#draw();
+    }).observe(this.element);
     document.addEventListener("keydown", (event) => this.#onKey(event), { signal });
   }
 
@@ -99,7 +108,6 @@ export class Chooser {
       }, GUARD);
     }
     this.#draw();
-    if (isNew) this.#scroller.scrollTop = 0;
     if (this.#hadFocus && (isNew || reappears)) this.#list.querySelector("button")?.focus({ preventScroll: true });
     this.#hadFocus = false;
   }
@@ -114,8 +122,12 @@ export class Chooser {
     if (!this.#decision) return;
     change(this.#choice);
     this.#draw();
+  }
+
+  #scrollToSelected() {
     const selected = this.#list.querySelector('[aria-pressed="true"]');
-    const [row, room] = [selected ?? this.#list, this.#scroller].map((element) => element.getBoundingClientRect());
+    if (!selected) return this.#scroller.scrollTo(0, 0);
+    const [row, room] = [selected, this.#scroller].map((element) => element.getBoundingClientRect());
     // scrollIntoView could move the whole page.
     this.#scroller.scrollTop += Math.min(row.top - room.top, Math.max(0, row.bottom - room.bottom));
   }
@@ -140,7 +152,7 @@ export class Chooser {
   #draw() {
     const choice = this.#choice;
     const { fitting, selected, tapped, next } = choice;
-    const room = this.#expand.offsetParent && this.#expand.ariaExpanded === "false" ? FEW : MANY;
+    const room = this.#cramped && this.#expand.ariaExpanded === "false" ? FEW : MANY;
     const listed = choice.listed(room);
     this.#table.mark({ tappable: next, chosen: selected?.taps ?? tapped });
     this.#drawAbout();
@@ -162,6 +174,7 @@ export class Chooser {
     this.#clear.hidden = !choice.narrowed || choice.offers.length === 1;
     this.#list.classList.toggle("kinds", !tapped.length && !choice.typed && listed.length > 1 && fitting.length > room);
     this.#drawConfirm();
+    this.#scroll();
   }
 
   /** What the decision is about, or the print of the card that was just tapped. */

@@ -5,7 +5,7 @@
 /** @import { Decision, Offer, View } from "./view.js" */
 import { base64, call, PAGES, randomBytes } from "../common/connect.js";
 import { confirmed } from "../common/dialog.js";
-import { el, fill } from "../common/dom.js";
+import { beforePaint, el, fill } from "../common/dom.js";
 import { drawLines } from "../table/story.js";
 import { Chooser } from "./chooser.js";
 import { drawClock, drawPresence, timeLeft } from "./clocks.js";
@@ -50,6 +50,7 @@ class Seat {
   #prompt = el("h2.prompt", { "aria-live": "polite" });
   #clock = el("div.slot");
   #waiting = el("div.waiting", { tabindex: 0, role: "group", "aria-label": "What has just happened" });
+  #scrollWaiting = beforePaint(() => this.#waiting.scrollTo(0, this.#waiting.scrollHeight));
   #after = el("div.after");
   #afterShows = "";
   /** @type {HTMLElement | undefined} */
@@ -171,7 +172,7 @@ class Seat {
       " Play on from there, or ask the organiser to reseat you.";
     const lines = Screen.news(view).map((passage) => el("p.lines", drawLines([passage])));
     fill(this.#waiting, view.own?.signs ? el("p.notice.warning", signs) : lines);
-    this.#waiting.scrollTop = this.#waiting.scrollHeight;
+    this.#scrollWaiting();
     if (view.over && this.#afterShows !== `${view.id} ${view.released}`) {
       this.#afterShows = `${view.id} ${view.released}`;
       const held =
