@@ -150,7 +150,8 @@ def test_a_seat_that_signs_and_a_link_that_is_cut_short_are_each_told_the_way_on
 def test_resigning_is_confirmed_and_then_come_the_replay_and_the_way_back(hall, new_tab):
     table = Table(hall, players=["Ada", "Bo"]).advance(6)
     ada = Player(new_tab()).open(hall, table.tickets[1]).sees(".felt")
-    ada.menu("Resign").press("Cancel")
+    ada.menu("Resign").page.locator("dialog .primary").dispatch_event("click", {"detail": 2})
+    ada.press("Cancel")
     assert not table.view().match.HasField("result")
     ada.menu("Resign").press("Resign").sees(".prompt", "Bo wins by resignation")
     assert ada.tab.accessibility_faults() == []

@@ -35,7 +35,9 @@ export function openDialog(title, ...contents) {
  */
 export function confirmed(question, detail, yes) {
   const cancel = el("button", { onclick: () => dialog.close() }, "Cancel");
-  const accept = el("button.primary", { onclick: () => dialog.close("yes") }, yes);
+  // The second half of a double tap that asked the question does not answer it.
+  const onclick = (/** @type {MouseEvent} */ { detail }) => detail < 2 && dialog.close("yes");
+  const accept = el("button.primary", { onclick }, yes);
   const dialog = openDialog(question, el("p", detail), el("div.actions", cancel, accept));
   cancel.focus();
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));

@@ -16,21 +16,35 @@ const STEPS = [
 ];
 
 /**
- * Chooses the roomiest step that fits. If none does, scrolls to what matters.
+ * Chooses the roomiest step that fits, and returns it. Each try is a whole layout, so it starts near the last.
  * @param {HTMLElement} felt The table's scrolling element.
+ * @param {number} last
  */
-export function fit(felt) {
+export function fit(felt, last) {
   const areas = /** @type {NodeListOf<HTMLElement>} */ (felt.querySelectorAll(".area"));
   const steps = felt.querySelector(".own") ? STEPS : STEPS.filter(([others, own]) => others === own);
-  // A scroll bar that a roomier step called for would take room from the next.
-  felt.style.overflow = "hidden";
-  const fits = steps.some(([others, own]) => {
+  /** @param {number} step */
+  function fits(step) {
+    const [others, own] = steps[step];
     for (const area of areas) area.dataset.print = area.matches(".own") ? own : others;
     felt.dataset.print = others;
     return felt.scrollHeight <= felt.clientHeight;
-  });
+  }
+  // A scroll bar that a roomier step called for would take room from the next.
+  felt.style.overflow = "hidden";
+  let step = Math.min(last, steps.length - 1);
+  while (step > 0 && fits(step - 1)) step--;
+  while (!fits(step) && step < steps.length - 1) step++;
   felt.style.overflow = "";
-  if (fits) return;
+  return step;
+}
+
+/**
+ * Where the table does not fit, scrolls to what matters.
+ * @param {HTMLElement} felt
+ */
+export function revealWhatMatters(felt) {
+  if (felt.scrollHeight <= felt.clientHeight) return;
   // Later ones come first, where not all can be in sight.
   for (const wanted of [".own", ".changed, del", ".tappable"]) reveal(felt, [...felt.querySelectorAll(wanted)]);
 }

@@ -6,7 +6,7 @@ import { drawSeat, drawShared } from "./areas.js";
 import { drawBoard } from "./board.js";
 import { faceOf, readCard } from "./cards.js";
 import { earlierPart } from "./changes.js";
-import { fit } from "./fitting.js";
+import { fit, revealWhatMatters } from "./fitting.js";
 
 /**
  * @typedef {object} Marks Pieces, by name.
@@ -20,7 +20,14 @@ const REPORTED = ".tappable, .chosen";
 
 export class Table {
   #felt = el("div.felt", { tabindex: 0, role: "group", "aria-label": "The table" });
-  #fit = beforePaint(() => fit(this.#felt));
+  #step = 0;
+  /** Marks take no room, so a tap needs no new fit. */
+  #fitted = false;
+  #settle = beforePaint(() => {
+    if (!this.#fitted) this.#step = fit(this.#felt, this.#step);
+    this.#fitted = true;
+    revealWhatMatters(this.#felt);
+  });
   /** @type {Map<number, HTMLElement>} */
   #slots = new Map();
   /** @type {Marks} */
@@ -35,7 +42,10 @@ export class Table {
     this.#onTap = onTap;
     element.classList.add("table");
     fill(element, this.#felt);
-    new ResizeObserver(this.#fit).observe(element);
+    new ResizeObserver(() => {
+      this.#fitted = false;
+      this.#settle();
+    }).observe(element);
     this.#listen();
   }
 
@@ -56,6 +66,7 @@ export class Table {
     near.classList.add("near");
     const boards = grids.map((grid) => drawBoard(grid, earlierPart(grid, previous.parts), frame, bottom));
     this.#felt.dataset.layout = grids.length ? "board" : count > 2 ? "crowd" : "facing";
+    this.#fitted = false;
     this.#keepingFocus(() => {
       fill(this.#felt, el("div.others", others), el("div.middle", boards, drawShared(frame, previous)), near);
       this.#showMarks();
@@ -110,7 +121,7 @@ export class Table {
       if (reported) button?.setAttribute("aria-pressed", String(isChosen));
       else button?.removeAttribute("aria-pressed");
     }
-    this.#fit();
+    this.#settle();
   }
 
   /** @param {() => void} change */
