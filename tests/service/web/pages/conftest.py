@@ -7,15 +7,9 @@ from tests.faults.relay import Relay
 from tests.support.processes import Server
 
 
-@pytest.fixture
-def store_kind():
-    """Pages do not depend on the store."""
-    return "sqlite"
-
-
 @pytest.fixture(scope="session")
 def hall(tmp_path_factory):
-    """A server with pages, shared by the tests that do not stop it."""
+    """A server with pages, for the tests that do not stop it. It is a process, so that bots do not hold it up."""
     folder = tmp_path_factory.mktemp("hall")
     with closing(Server(folder, "--web", "127.0.0.1:0", store=str(folder / "matches.sqlite"))) as server:
         yield server
