@@ -6,7 +6,7 @@ import protojson from "protobufjs/ext/protojson.js";
 
 const schema = new protobuf.Root();
 schema.resolvePath = (_, file) => fileURLToPath(new URL(`../../proto/${file}`, import.meta.url));
-schema.loadSync("match_api/v1/log.proto").resolveAll();
+schema.loadSync(["match_api/v1/log.proto", "match_api/v1/tournament_log.proto"]).resolveAll();
 export const type = (name) => schema.lookupType(`match_api.v1.${name}`);
 
 export const MAX_BYTES = 100_000_000;
@@ -110,9 +110,12 @@ export function parse(name, text) {
 export function readLog(data) {
   if (data.length > MAX_BYTES) throw new Error("it is over the limit of 100 MB");
   const [first = "{}", ...rest] = jsonObjects(decode(data));
-  const header = parse("LogHeader", first);
-  if (header.format !== "matchctl-log" || header.formatVersion !== 1) throw new Error("it is not a log of version 1");
+  const isTournament = JSON.parse(first).format === "matchctl-tournament";
+  const header = parse(isTournament ? "TournamentHeader" : "LogHeader", first);
+  if (!(isTournament || header.format === "matchctl-log") || header.formatVersion !== 1) {
+    throw new Error("it is not a log of version 1");
+  }
   if (header.entries > MAX_ENTRIES) throw new Error("it has too many entries");
   if (!rest.length) throw new Error("it has no entries");
-  return { header, entries: rest.map((text) => parse("Entry", text)) };
+  return { header, isTournament, entries: rest.map((text) => parse(isTournament ? "TournamentEntry" : "Entry", text)) };
 }

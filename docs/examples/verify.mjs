@@ -1,7 +1,9 @@
 // Checks a log's chain, signatures and dice as ../log-format.md specifies them. It knows no game's rules.
+// Of a tournament's log it checks the chain, signatures, seed, round keys and match ids, by ../tournament-format.md.
 // Exits with 0 if the log is verified, 1 for a fault, 2 if it cannot be read, and 3 if it has no fault but no reveal.
 import { createHash, createHmac, createPublicKey, verify } from "node:crypto";
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join as joinPath } from "node:path";
 import { fileURLToPath } from "node:url";
 import { MAX_BYTES, readLog, type } from "./read-log.mjs";
 
@@ -178,14 +180,85 @@ function checkEntry(entry, index, log) {
   }
 }
 
+const namesOf = (key) => [hex(key), hex(H(tag("fingerprint"), key).subarray(0, 16))];
+const keyLine = (key, trusted) =>
+  `Server key ${hex(key)}${trusted ? ", as given" : ": compare it with the published one"}.`;
+
+// A tournament
+
+function checkTournamentChain(entry, previous, { tournamentId, serverKey }) {
+  const { hash, signature, ...body } = entry;
+  const isHashed = hex(H(tag("tournament/entry"), encode("TournamentEntry", body))) === hex(entry.hash);
+  demand(isHashed, "its hash does not match its content");
+  demand(hex(entry.previousHash) === hex(previous?.hash ?? ""), "it does not follow the entry before");
+  const signed = [tag("tournament/signature"), tournamentId, u32(entry.number), hash];
+  demand(isSigned(serverKey, entry.signature, ...signed), "the server's key did not sign it");
+  const earliest = previous ? instant(previous.time) : 0n;
+  demand(entry.time && instant(entry.time) >= earliest, "its time is missing or goes back");
+}
+
+// Gives the id of a rewind whose log is needed and is not there.
+function checkMatchId({ pairing, table, game, matchId }, earlier, logOf) {
+  const paired = earlier[pairing - 1];
+  demand(paired?.event.roundPaired?.tables[table - 1] && game, "it names no game of a table that was paired");
+  demand(/^[0-9a-f]{16}$/.test(matchId), "it names no match");
+  const own = hex(H(tag("tournament/match"), paired.hash, u32(table), u32(game))).slice(0, 16);
+  if (matchId === own) return;
+  const openings = logOf(matchId)?.entries.flatMap(({ cause }) => cause?.opening ?? []);
+  if (!openings) return matchId;
+  const isRewind = openings.slice(1).every(({ parent }) => parent?.rewindOf) && openings.at(-1)?.matchId === matchId;
+  demand(isRewind && openings[0].matchId === own, `match ${matchId} is neither ${own} nor a rewind of it`);
+}
+
+function tournamentVerdict(header, entries, trusted, logOf) {
+  const opened = entries[0].event?.opened;
+  const commitment = hex(opened?.seedCommitment ?? "");
+  const fits = (seed) => seed?.length === 32 && hex(H(tag("tournament/seed"), seed)) === commitment;
+  const seed = entries.map(({ event }) => event?.closed?.seed).find(fits);
+  const [earlier, lacking] = [[], []];
+  for (const [index, entry] of entries.entries()) {
+    try {
+      demand(entry.number === index + 1, `entry ${entry.number} stands in its place`);
+      demand(entry.event?.kind && !entry.event.opened === index > 0, "a log has one opening, which comes first");
+      checkTournamentChain(entry, earlier.at(-1), opened);
+      if (opened.formatVersion > 1) return [2, "A newer matchctl wrote the file."];
+      demand(index < header.entries, "the header says that the log ends before it");
+      demand(opened.tournamentId === header.tournamentId, "the header names another tournament");
+      demand(!trusted || namesOf(opened.serverKey).includes(trusted), "it names another server key than the one given");
+      const { roundPaired, gameEnded, closed } = entry.event;
+      if (roundPaired && seed) {
+        const key = H(tag("tournament/round-key"), seed, u32(roundPaired.round));
+        demand(hex(key) === hex(roundPaired.key), "its key does not follow from the seed");
+      }
+      if (gameEnded) lacking.push(checkMatchId(gameEnded, earlier, logOf));
+      demand(!closed || fits(closed.seed), "its seed is not the one committed to");
+      earlier.push(entry);
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      return [1, `Fault in entry ${index + 1}: ${error.message}.`];
+    }
+  }
+  const chained = `Tournament ${opened.tournamentId}: ${entries.length} entries, chained and signed.`;
+  const report = `${chained}\n${keyLine(opened.serverKey, trusted)}`;
+  const incomplete = (why) => [3, `${report}\nNo fault so far, but ${why}.`];
+  if (entries.length < header.entries) return incomplete("the file has fewer entries than its header promises");
+  if (!seed) return incomplete("the round keys cannot be checked before the close");
+  if (lacking.some(Boolean)) return incomplete(`logs/ lacks match ${lacking.find(Boolean)}, which should be a rewind`);
+  return [0, `${report}\nVerified: seed, round keys and match ids. Pairings, results and standings were not checked.`];
+}
+
+// Either kind of log
+
 // Gives an exit code and a message. `trusted` is the server's key or its fingerprint, if known.
-export function verdict(data, trusted) {
-  let header, entries;
+// `logOf` gives the log of a tournament's match by its id, if there is one.
+export function verdict(data, trusted, logOf = () => undefined) {
+  let header, entries, isTournament;
   try {
-    ({ header, entries } = readLog(data));
+    ({ header, entries, isTournament } = readLog(data));
   } catch (error) {
     return [2, `Cannot read the file: ${error.message}`];
   }
+  if (isTournament) return tournamentVerdict(header, entries, trusted, logOf);
 
   const seats = entries[0].cause?.opening?.players.length ?? 0;
   const seeds = entries.flatMap(({ cause }) => cause?.reveal?.seeds ?? []);
@@ -193,7 +266,6 @@ export function verdict(data, trusted) {
   const log = { entries, seats, seeds, authors, eras: [], gone: new Set(), draws: 0, revealed: 0 };
   const lastOpening = entries.findLast(({ cause }) => cause?.opening);
   const isCut = entries.length < header.entries;
-  const namesOf = (key) => [hex(key), hex(H(tag("fingerprint"), key).subarray(0, 16))];
 
   for (const [index, entry] of entries.entries()) {
     try {
@@ -213,7 +285,7 @@ export function verdict(data, trusted) {
   const { matchId, serverKey } = lastOpening.cause.opening;
   const report = [
     `Match ${matchId}: ${entries.length} entries, chained and signed.`,
-    `Server key ${hex(serverKey)}${trusted ? ", as given" : ": compare it with the published one"}.`,
+    keyLine(serverKey, trusted),
     ...authors.map(({ signed, unsigned }, i) => `Seat ${i + 1} signed ${signed} of its ${signed + unsigned} entries.`),
   ].join("\n");
   const incomplete = (why) => [3, `${report}\nNo fault so far, but ${why}.`];
@@ -229,7 +301,11 @@ function main([path, keyText, ...extra]) {
   }
   try {
     if (statSync(path).size > MAX_BYTES) throw new Error("it is over the limit of 100 MB");
-    return verdict(readFileSync(path), trusted);
+    const logOf = (id) => {
+      const file = joinPath(dirname(path), "logs", `${id}.jsonl`);
+      return existsSync(file) ? readLog(readFileSync(file)) : undefined;
+    };
+    return verdict(readFileSync(path), trusted, logOf);
   } catch (error) {
     // Node's own exit code for an error is 1, which here means a fault.
     return [2, `Cannot read ${path}: ${error.message}`];

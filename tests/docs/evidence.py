@@ -9,10 +9,12 @@ from match_domain.log.chain import Chain
 from matchctl import Client
 from matchctl.files.json_stream import to_line
 from matchctl.files.log_file import log_text
+from matchctl.files.tournament_log import TournamentReceiptsFile, tournament_log_text
 from tests.support.event import Dispute
 from tests.support.forgery import first_event, resealed
 from tests.support.matches import copied
 from tests.support.processes import matchctl
+from tests.support.published_tournaments import publish, signed_again, small_cup
 
 PLAYERS = ["Ada", "Bo"]
 # The entry that ends the setup, with the first roll.
@@ -82,3 +84,17 @@ def _rewound(match, judge, folder):
     judge.rule(fork.id, Ruling(reason="Agreed", result={"drawn": [1, 2]}))
     _save(folder / "rewound.jsonl", match.log())
     _save(folder / "continued.jsonl", judge.read_log(fork.id))
+
+
+def gather_cup(folder):
+    """A published tournament, a copy without its penalty, and the receipts of the player who got that."""
+    cup = small_cup()
+    entries = cup.signed.entries
+    publish(cup, folder / "cup")
+    (folder / "cup-key.txt").write_text(entries[0].event.opened.server_key.hex())
+    forged = signed_again(entry for entry in entries if not entry.event.HasField("penalty_given"))
+    (publish(cup, folder / "forged" / "cup") / "tournament.jsonl").write_text(tournament_log_text(forged))
+    receipts = TournamentReceiptsFile(folder, cup.state.id, 2)
+    for entry in entries:
+        receipts.keep(entry)
+    receipts.path.rename(folder / "indigo.jsonl")

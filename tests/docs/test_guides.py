@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.docs.evidence import gather
+from tests.docs.evidence import gather, gather_cup
 from tests.docs.reader import blocks, missing_line
 
 pytestmark = pytest.mark.slow
@@ -18,6 +18,7 @@ def test_an_event_runs_as_the_organisers_guide_says(reader, tmp_path):
 
 def test_each_dispute_is_settled_from_files_alone(reader, server, tmp_path):
     gather(server, tmp_path)
+    gather_cup(tmp_path)
     reader.env["MATCHCTL_HOME"] = str(tmp_path / "empty")
     reader.follow(blocks("disputes.md"))
     assert not (tmp_path / "empty").exists()
