@@ -8,14 +8,16 @@ if TYPE_CHECKING:
     from match_domain.log.chain import BrokenChainError
     from matchctl.client.client import Client
     from matchctl.client.seat import Seat
+    from matchctl.client.tournament import Tournament
 
-__all__ = ["BrokenChainError", "Client", "MatchError", "Seat"]
+__all__ = ["BrokenChainError", "Client", "MatchError", "Seat", "Tournament"]
 
 _HOMES = {
     "BrokenChainError": "match_domain.log.chain",
     "Client": "matchctl.client.client",
     "MatchError": "match_domain.engine.errors",
     "Seat": "matchctl.client.seat",
+    "Tournament": "matchctl.client.tournament",
 }
 
 

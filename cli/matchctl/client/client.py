@@ -9,10 +9,13 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.audit_pb2 import AuditReport
 from match_api.v1.games_pb2 import Materials
 from match_api.v1.log_pb2 import Entry, Ruling, Update
+from match_api.v1.tournament_pb2 import TournamentPlan, TournamentSummary
 from match_service.auth.tickets import Ticket
 from matchctl.client.seat import Seat
 from matchctl.client.seat_client import SeatOptions
 from matchctl.client.service_client import ServiceClient, as_settings
+from matchctl.client.tournament import Tournament
+from matchctl.client.tournaments import create_tournament, format_named, list_tournaments
 
 
 class Client:
@@ -119,3 +122,60 @@ class Client:
     def audit(self, match_id: str) -> AuditReport:
         """The server's own audit. To trust the server less, export the log and audit the file."""
         return self._client.audit(match_id)
+
+    def create_tournament(
+        self,
+        name: str,
+        game: str,
+        *,
+        format: str = "swiss",
+        rounds: int = 0,
+        cut: int = 0,
+        best_of: int = 1,
+        points: str = "",
+        tie_breaks: Sequence[str] = (),
+        round_minutes: int = 0,
+        paper: bool = False,
+        seats: int = 0,
+        options: Mapping[str, object] | None = None,
+        labels: Mapping[str, object] | None = None,
+        materials: Materials | None = None,
+        private: bool = False,
+        clock: int = 0,
+        hold: bool = False,
+        command_id: str = "",
+        rules_version: int = 1,
+    ) -> Tournament:
+        """Open a tournament. `format` is "swiss", "round-robin" or "knockout". The rest is as in TournamentPlan."""
+        match = api.MatchPlan(
+            game=game,
+            seats=seats,
+            options=as_settings(options),
+            labels=as_settings(labels),
+            materials=materials,
+            private=private,
+            clock_seconds=clock,
+            hold=hold,
+            rules_version=rules_version,
+        )
+        plan = TournamentPlan(
+            name=name,
+            match=match,
+            format=format_named(format),
+            rounds=rounds,
+            cut=cut,
+            best_of=best_of,
+            points=points,
+            tie_breaks=tie_breaks,
+            round_minutes=round_minutes,
+            paper=paper,
+        )
+        return self.tournament(create_tournament(self._client, plan, command_id).id)
+
+    def tournament(self, name: str) -> Tournament:
+        """A tournament by its id, or for an organiser by its name. With a player's link, it acts as that player."""
+        return Tournament(self._client, name)
+
+    def tournaments(self) -> Iterator[TournamentSummary]:
+        """The tournaments, newest first."""
+        return list_tournaments(self._client)

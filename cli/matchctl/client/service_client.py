@@ -29,7 +29,7 @@ class ServiceClient:
 
     def __init__(self, server: str | Transport = "", token: str = "", *, patience: float = 60) -> None:
         self._token = token
-        self._patience = patience
+        self.patience = patience
         self._opened, self._opening = ExitStack(), Lock()
         self._transport = self._open(server) if server else None
 
@@ -44,9 +44,15 @@ class ServiceClient:
             opened = self._opened.pop_all()
         opened.close()
 
+    def holding(self, credential: str, address: str) -> "ServiceClient":
+        """A client with another credential, which is closed with this one. `address` serves if this has no server."""
+        other = ServiceClient(token=credential, patience=self.patience)
+        other._transport = self._transport_to(address)
+        self._close_later(other.close)
+        return other
+
     def join(self, ticket: Ticket, deck: DeckChooser, options: SeatOptions) -> SeatClient:
-        transport = self._open(ticket.address) if ticket.address and not self._transport else self._service
-        seat = SeatClient(transport, ticket, deck, options)
+        seat = SeatClient(self._transport_to(ticket.address), ticket, deck, options)
         self._close_later(seat.close)
         seat.take_seat()
         return seat
@@ -55,13 +61,13 @@ class ServiceClient:
         ticket = Ticket.parse(self._token) if self._token.strip().lower().startswith(TICKET_PREFIX) else None
         viewer, key = (ticket.seat, ticket.fingerprint) if ticket else (SPECTATOR, "")
         verified = VerifiedView(match_id.strip().lower(), viewer, key)
-        backoff = Backoff(self._service, self._patience)
+        backoff = Backoff(self.transport, self.patience)
         while True:
             request = api.WatchRequest(
                 match_id=match_id, after=len(verified.updates), stop_at_latest=not follow, lean=True
             )
             try:
-                for response in self._stream("Watch", request):
+                for response in self.stream("Watch", request):
                     backoff.reset()
                     for update in response.news.updates:
                         verified.take(update)
@@ -79,7 +85,7 @@ class ServiceClient:
             if rules_version is None
             else api.ListGamesRequest(rules_version=rules_version)
         )
-        games: list[api.GameInfo] = list(self._call("ListGames", request).games)
+        games: list[api.GameInfo] = list(self.call("ListGames", request).games)
         # A server of the first release answers with version 1 whatever it is asked.
         for game in games:
             game.newest_rules_version = game.newest_rules_version or game.rules_version
@@ -94,20 +100,20 @@ class ServiceClient:
 
     def server_keys(self) -> list[bytes]:
         """The key that signs new matches, then the retired ones."""
-        response = self._call("GetServerKey", api.GetServerKeyRequest())
+        response = self.call("GetServerKey", api.GetServerKeyRequest())
         return [response.server_key, *response.retired_keys]
 
     def view(self, match_id: str) -> api.GetViewResponse:
-        response: api.GetViewResponse = self._call("GetView", api.GetViewRequest(match_id=match_id))
+        response: api.GetViewResponse = self.call("GetView", api.GetViewRequest(match_id=match_id))
         return response
 
     def create_match(self, plan: api.MatchPlan, command_id: str = "", address: str = "") -> api.CreateMatchResponse:
         request = api.CreateMatchRequest(
-            plan=self._playable(plan),
+            plan=self.playable(plan),
             command_id=command_id or secrets.token_hex(16),
-            address=address or self._service.address,
+            address=address or self.transport.address,
         )
-        response: api.CreateMatchResponse = self._call("CreateMatch", request)
+        response: api.CreateMatchResponse = self.call("CreateMatch", request)
         _check_version(response.match, plan)
         return response
 
@@ -115,8 +121,8 @@ class ServiceClient:
         self, plan: api.MatchPlan, count: int, seed: int, bots: Sequence[str]
     ) -> Iterator[api.SimulateMatchesResponse]:
         """Each match as the bots finish it."""
-        request = api.SimulateMatchesRequest(plan=self._playable(plan), count=count, seed=seed, bots=bots)
-        for response in self._stream("SimulateMatches", request):
+        request = api.SimulateMatchesRequest(plan=self.playable(plan), count=count, seed=seed, bots=bots)
+        for response in self.stream("SimulateMatches", request):
             _check_version(response.match, plan)
             yield response
 
@@ -127,56 +133,56 @@ class ServiceClient:
             same_dice=same_dice,
             playout_bot=playout,
             command_id=secrets.token_hex(16),
-            address=self._service.address,
+            address=self.transport.address,
         )
-        response: api.ForkMatchResponse = self._call("ForkMatch", request)
+        response: api.ForkMatchResponse = self.call("ForkMatch", request)
         return response
 
     def rule(self, match_id: str, ruling: Ruling) -> api.RuleResponse:
         request = api.RuleRequest(
-            match_id=match_id, command_id=secrets.token_hex(16), ruling=ruling, address=self._service.address
+            match_id=match_id, command_id=secrets.token_hex(16), ruling=ruling, address=self.transport.address
         )
-        response: api.RuleResponse = self._call("Rule", request)
+        response: api.RuleResponse = self.call("Rule", request)
         return response
 
     def matches(self, *, game: str = "", labels: Mapping[str, object] | None = None) -> Iterator[api.MatchSummary]:
         request = api.ListMatchesRequest(game=game, labels=as_settings(labels))
         while True:
-            page = self._call("ListMatches", request)
+            page = self.call("ListMatches", request)
             yield from page.matches
             if not page.next_page_token:
                 return
             request.page_token = page.next_page_token
 
     def read_log(self, match_id: str, *, look: bool = False) -> list[Entry]:
-        responses = self._stream("ReadLog", api.ReadLogRequest(match_id=match_id, look=look))
+        responses = self.stream("ReadLog", api.ReadLogRequest(match_id=match_id, look=look))
         return [entry for response in responses for entry in response.entries]
 
     def import_log(self, entries: Sequence[Entry]) -> api.ImportLogResponse:
-        backoff = Backoff(self._service, self._patience)
+        backoff = Backoff(self.transport, self.patience)
         while True:
             requests = (api.ImportLogRequest(entries=batch) for batch in in_batches(entries))
             try:
-                response: api.ImportLogResponse = self._service.call("ImportLog", requests, self._token)
+                response: api.ImportLogResponse = self.transport.call("ImportLog", requests, self._token)
                 return response
             except MatchError as error:
                 backoff.wait_out(error)
 
     def audit(self, match_id: str) -> AuditReport:
-        report: AuditReport = self._call("AuditMatch", api.AuditMatchRequest(match_id=match_id)).report
+        report: AuditReport = self.call("AuditMatch", api.AuditMatchRequest(match_id=match_id)).report
         return report
 
     def issue_token(self, organiser: str) -> str:
-        return str(self._call("IssueToken", api.IssueTokenRequest(organiser=organiser)).token)
+        return str(self.call("IssueToken", api.IssueTokenRequest(organiser=organiser)).token)
 
     def revoke_tokens(self, organiser: str) -> int:
         """Revoke an organiser's tokens, and return how many there were."""
-        return int(self._call("RevokeTokens", api.RevokeTokensRequest(organiser=organiser)).revoked)
+        return int(self.call("RevokeTokens", api.RevokeTokensRequest(organiser=organiser)).revoked)
 
     def organisers(self) -> list[str]:
-        return list(self._call("ListOrganisers", api.ListOrganisersRequest()).organisers)
+        return list(self.call("ListOrganisers", api.ListOrganisersRequest()).organisers)
 
-    def _playable(self, plan: api.MatchPlan) -> api.MatchPlan:
+    def playable(self, plan: api.MatchPlan) -> api.MatchPlan:
         """Check that the server plays the plan's version.
 
         A server of the first release would ignore the plan's version, and make a match of version 1.
@@ -189,10 +195,13 @@ class ServiceClient:
         return plain_plan(plan)
 
     @property
-    def _service(self) -> Transport:
+    def transport(self) -> Transport:
         if self._transport is None:
             raise bad_request("This call needs a server: Client('HOST:PORT').")
         return self._transport
+
+    def _transport_to(self, address: str) -> Transport:
+        return self._open(address) if address and not self._transport else self.transport
 
     def _open(self, server: str | Transport) -> Transport:
         if not isinstance(server, Transport):
@@ -207,23 +216,23 @@ class ServiceClient:
         with self._opening:
             self._opened.callback(close)
 
-    def _call(self, method: str, request: Any) -> Any:
-        backoff = Backoff(self._service, self._patience)
+    def call(self, method: str, request: Any) -> Any:
+        backoff = Backoff(self.transport, self.patience)
         while True:
             try:
-                return self._service.call(method, request, self._token)
+                return self.transport.call(method, request, self._token)
             except MatchError as error:
                 backoff.wait_out(error)
 
-    def _stream(self, method: str, request: Any) -> Iterator[Any]:
+    def stream(self, method: str, request: Any) -> Iterator[Any]:
         """A streamed call, tried again while the server is busy.
 
         A server that is busy says so before the first response, so asking again repeats nothing.
         """
-        backoff = Backoff(self._service, self._patience)
+        backoff = Backoff(self.transport, self.patience)
         while True:
             try:
-                yield from self._service.stream(method, request, self._token)
+                yield from self.transport.stream(method, request, self._token)
                 return
             except MatchError as error:
                 if error.code != Reason.REASON_TOO_FAST:
