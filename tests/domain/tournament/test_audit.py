@@ -153,6 +153,11 @@ def test_a_tournament_that_is_not_closed_or_lacks_a_log_is_incomplete(cup):
         assert missing in next(check.detail for check in report.checks if check.name == "matches")
 
 
+def test_an_early_copy_of_a_matchs_log_is_no_fault(cup):
+    for match_id, entries in logs_of(cup).items():
+        assert audited(cup, logs=logs_of(cup) | {match_id: entries[:1]}).verdict == "incomplete"
+
+
 @pytest.mark.parametrize(
     "plan", [{}, {"format": ROUND_ROBIN}, {"format": KNOCKOUT}, {"match": plan_for("rex", rules_version=2)}]
 )

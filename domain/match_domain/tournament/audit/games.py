@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from match_api.v1.audit_pb2 import AuditReport
+from match_api.v1.audit_pb2 import AuditReport, Verdict
 from match_api.v1.games_pb2 import Ending
 from match_api.v1.tournament_log_pb2 import GameEnded, TournamentEntry
 from match_domain.log.history import History
@@ -52,6 +52,9 @@ class GameCheck:
         elif next_id:
             what = f"match {next_id}, for {self._place} (entry {self._claims.called_for.number})"
             self._report.leave_open("matches", f"There is no log of {what}.")
+        elif self._stops_short(line[-1], find):
+            next_id = line[-1].id
+            self._report.leave_open("results", f"The log of match {next_id} stops before the result that is recorded.")
         if fault := next(self._faults(line, whole=not next_id), None):
             self._report.blame(fault)
             return ids
@@ -68,6 +71,16 @@ class GameCheck:
         while next_id and next_id not in line and (log := find(next_id)):
             line[next_id], next_id = log, log.history.superseded_by
         return list(line.values()), next_id
+
+    def _stops_short(self, log: Log, find: Callable[[str], Log | None]) -> bool:
+        """Whether the log may be an early copy, or one that was cut by accident, and so proves nothing."""
+        latest = self._game.latest
+        if latest is None or log.report.verdict == Verdict.VERDICT_CLEAN:
+            return False
+        if latest.match_id == log.id:
+            return latest.seal.entry > log.report.entries
+        other = find(latest.match_id)
+        return not log.outline.results and (other is None or log.id in other.history.replaces)
 
     def _faults(self, line: Sequence[Log], *, whole: bool) -> Iterator[Fault]:
         for place, log in enumerate(line):
