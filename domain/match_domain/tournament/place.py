@@ -1,5 +1,7 @@
 """A tournament from one player's side: where to be now, and which entries concern them."""
 
+from collections.abc import Collection
+
 from match_api.v1 import tournament_pb2 as api
 from match_api.v1.tournament_log_pb2 import TournamentEntry
 from match_domain.scenes.parts import listed
@@ -37,24 +39,30 @@ def place_of(state: TournamentState, summary: api.TournamentSummary, player: int
 
 def concerns(state: TournamentState, entry: TournamentEntry, player: int) -> bool:
     """Whether an entry that has been applied is one for a player to keep."""
+    players = concerned_by(state, entry)
+    return players is None or player in players
+
+
+def concerned_by(state: TournamentState, entry: TournamentEntry) -> Collection[int] | None:
+    """The players who are to keep an entry that has been applied. None for all, those who enter later included."""
     event, kind = entry.event, entry.event.WhichOneof("kind")
     assert kind is not None
     content = getattr(event, kind)
     match kind:
         case "players_added":
-            return state.roster[player].entered_at == entry.number
+            return {player.number for player in state.roster if player.entered_at == entry.number}
         case "penalty_lifted":
-            return state.penalties[content.entry].event.penalty_given.player == player
+            return [state.penalties[content.entry].event.penalty_given.player]
         case "call_answered":
-            return state.calls[content.entry].player == player
+            return [state.calls[content.entry].player]
         case "game_ended":
-            return player in state.pairings[content.pairing].table(content.table).players
+            return state.pairings[content.pairing].table(content.table).players
         case "slip" | "table_on_paper" | "time_extended" | "time_ran_out":
             # The round may have been unpaired since, and paired again.
             earlier = (one for one in reversed(state.pairings.values()) if one.entry.number < entry.number)
             paired = next(one for one in earlier if one.number == content.round)
-            return not content.table or player in paired.table(content.table).players
-    return kind in _CONCERN_ALL or player in (entry.player, getattr(content, "player", 0))
+            return paired.table(content.table).players if content.table else None
+    return None if kind in _CONCERN_ALL else {entry.player, getattr(content, "player", 0)} - {0}
 
 
 def _at_table(state: TournamentState, table: Table, player: int) -> str:

@@ -27,6 +27,8 @@ class Round:
         minutes = plan.opened.round_minutes
         self.deadline = milliseconds(entry.time) + minutes * 60_000 if minutes else None
         self.time_called = False
+        # Pauses are given back from the first of these, and an outage from the second, so that it is given back once.
+        self.timed_since = self.running_since = milliseconds(entry.time)
 
     def __contains__(self, player: int) -> bool:
         return player in self.table_of or player in self.byes
@@ -59,6 +61,9 @@ class Round:
         return min(filter(None, map(self.runs_out, self.tables)), default=None)
 
     def call_time(self, now: int) -> None:
+        if self.deadline is None:
+            self.timed_since = now
+        self.running_since = now
         self.deadline = now if self.deadline is None else min(self.deadline, now)
         self.time_called = True
 
@@ -72,6 +77,7 @@ class Round:
         else:
             self.deadline += time
             self.time_called &= self.deadline <= now
+            self.running_since = now if extended.lost else self.running_since
         if not extended.lost:
             for table in [self.table(extended.table)] if extended.table else self.tables:
                 table.overdue = False

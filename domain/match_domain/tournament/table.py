@@ -108,6 +108,11 @@ class Table:
             if self._best_of == 1 or entry.event.penalty_given.kind != PenaltyKind.PENALTY_KIND_GAME_LOSS
         }
 
+    def possible_ids(self) -> list[str]:
+        """The id of each game that it has, or may come to have."""
+        games = range(1, self._best_of + _MOST_EXTRA_GAMES + 1)
+        return [match_id_for(self._pairing_hash, self.number, game) for game in games]
+
     def put_on_paper(self, entry: TournamentEntry) -> None:
         if not self.paper:
             self.paper = True

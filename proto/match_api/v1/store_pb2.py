@@ -22,10 +22,12 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from match_api.cards.v1 import deck_pb2 as match__api_dot_cards_dot_v1_dot_deck__pb2
 from match_api.v1 import log_pb2 as match__api_dot_v1_dot_log__pb2
+from match_api.v1 import tournament_log_pb2 as match__api_dot_v1_dot_tournament__log__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18match_api/v1/store.proto\x12\x0cmatch_api.v1\x1a\x16match_api/v1/log.proto\"8\n\x0cStoreCreated\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x10\n\x08store_id\x18\x02 \x01(\x0c\"o\n\x0cMatchSecrets\x12\r\n\x05seeds\x18\x01 \x03(\x0c\x12)\n\x07tickets\x18\x02 \x03(\x0b\x32\x18.match_api.v1.TicketLock\x12\x14\n\x0crequest_hash\x18\x03 \x01(\x0c\x12\x0f\n\x07reseats\x18\x04 \x01(\r\"\x1d\n\tMatchMade\x12\x10\n\x08match_id\x18\x01 \x01(\t\"0\n\nTicketLock\x12\r\n\x05nonce\x18\x01 \x01(\x0c\x12\x13\n\x0bsecret_hash\x18\x02 \x01(\x0c\"O\n\rTokensChanged\x12\x11\n\torganiser\x18\x01 \x01(\t\x12\x10\n\x06issued\x18\x02 \x01(\x0cH\x00\x12\x11\n\x07revoked\x18\x03 \x01(\x08H\x00\x42\x06\n\x04kind\"\xb2\x01\n\tStorePart\x12.\n\x08identity\x18\x01 \x01(\x0b\x32\x1a.match_api.v1.StoreCreatedH\x00\x12-\n\x06tokens\x18\x02 \x01(\x0b\x32\x1b.match_api.v1.TokensChangedH\x00\x12*\n\x05match\x18\x03 \x01(\x0b\x32\x19.match_api.v1.StoredMatchH\x00\x12\x12\n\x08\x63hecksum\x18\x04 \x01(\x0cH\x00\x42\x06\n\x04kind\"u\n\x0bStoredMatch\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.match_api.v1.Entry\x12+\n\x07secrets\x18\x02 \x01(\x0b\x32\x1a.match_api.v1.MatchSecrets\x12\x13\n\x0b\x63ommand_key\x18\x03 \x01(\tB\x19Z\x17match_api/v1;matchapiv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18match_api/v1/store.proto\x12\x0cmatch_api.v1\x1a\x1dmatch_api/cards/v1/deck.proto\x1a\x16match_api/v1/log.proto\x1a!match_api/v1/tournament_log.proto\"8\n\x0cStoreCreated\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x10\n\x08store_id\x18\x02 \x01(\x0c\"\xa1\x01\n\x0cMatchSecrets\x12\r\n\x05seeds\x18\x01 \x03(\x0c\x12)\n\x07tickets\x18\x02 \x03(\x0b\x32\x18.match_api.v1.TicketLock\x12\x14\n\x0crequest_hash\x18\x03 \x01(\x0c\x12\x0f\n\x07reseats\x18\x04 \x01(\r\x12\x30\n\ntournament\x18\x05 \x01(\x0b\x32\x1c.match_api.v1.TournamentGame\"i\n\x0eTournamentGame\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0f\n\x07pairing\x18\x02 \x01(\r\x12\r\n\x05table\x18\x03 \x01(\r\x12\x0c\n\x04game\x18\x04 \x01(\r\x12\x12\n\nlink_entry\x18\x05 \x01(\r\"7\n\nTableClaim\x12\x10\n\x06online\x18\x01 \x01(\x08H\x00\x12\x0f\n\x05paper\x18\x02 \x01(\x08H\x00\x42\x06\n\x04kind\"s\n\x10TournamentListed\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07private\x18\x03 \x01(\x08\x12\x13\n\x0b\x63ommand_key\x18\x04 \x01(\t\x12\x14\n\x0crequest_hash\x18\x05 \x01(\x0c\"\x96\x01\n\x11TournamentSecrets\x12\r\n\x05\x65ntry\x18\x01 \x01(\r\x12\x0c\n\x04seed\x18\x02 \x01(\x0c\x12\x11\n\tsimulated\x18\x03 \x01(\x08\x12,\n\x07players\x18\x04 \x03(\x0b\x32\x1b.match_api.v1.PlayerSecrets\x12\x14\n\x0crequest_hash\x18\x05 \x01(\x0c\x12\r\n\x05named\x18\x06 \x03(\r\"\x82\x01\n\rPlayerSecrets\x12\x0e\n\x06player\x18\x01 \x01(\r\x12&\n\x04link\x18\x02 \x01(\x0b\x32\x18.match_api.v1.TicketLock\x12\x11\n\tmember_id\x18\x03 \x01(\t\x12&\n\x04\x64\x65\x63k\x18\x04 \x01(\x0b\x32\x18.match_api.cards.v1.Deck\"\x1d\n\tMatchMade\x12\x10\n\x08match_id\x18\x01 \x01(\t\"0\n\nTicketLock\x12\r\n\x05nonce\x18\x01 \x01(\x0c\x12\x13\n\x0bsecret_hash\x18\x02 \x01(\x0c\"O\n\rTokensChanged\x12\x11\n\torganiser\x18\x01 \x01(\t\x12\x10\n\x06issued\x18\x02 \x01(\x0cH\x00\x12\x11\n\x07revoked\x18\x03 \x01(\x08H\x00\x42\x06\n\x04kind\"\xe8\x01\n\tStorePart\x12.\n\x08identity\x18\x01 \x01(\x0b\x32\x1a.match_api.v1.StoreCreatedH\x00\x12-\n\x06tokens\x18\x02 \x01(\x0b\x32\x1b.match_api.v1.TokensChangedH\x00\x12*\n\x05match\x18\x03 \x01(\x0b\x32\x19.match_api.v1.StoredMatchH\x00\x12\x12\n\x08\x63hecksum\x18\x04 \x01(\x0cH\x00\x12\x34\n\ntournament\x18\x05 \x01(\x0b\x32\x1e.match_api.v1.StoredTournamentH\x00\x42\x06\n\x04kind\"\x9e\x01\n\x0bStoredMatch\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.match_api.v1.Entry\x12+\n\x07secrets\x18\x02 \x01(\x0b\x32\x1a.match_api.v1.MatchSecrets\x12\x13\n\x0b\x63ommand_key\x18\x03 \x01(\t\x12\'\n\x05\x63laim\x18\x04 \x01(\x0b\x32\x18.match_api.v1.TableClaim\"\xa4\x01\n\x10StoredTournament\x12.\n\x06listed\x18\x01 \x01(\x0b\x32\x1e.match_api.v1.TournamentListed\x12.\n\x07\x65ntries\x18\x02 \x03(\x0b\x32\x1d.match_api.v1.TournamentEntry\x12\x30\n\x07secrets\x18\x03 \x03(\x0b\x32\x1f.match_api.v1.TournamentSecretsB\x19Z\x17match_api/v1;matchapiv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,18 +35,30 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'match_api.v1.store_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'Z\027match_api/v1;matchapiv1'
-  _globals['_STORECREATED']._serialized_start=66
-  _globals['_STORECREATED']._serialized_end=122
-  _globals['_MATCHSECRETS']._serialized_start=124
-  _globals['_MATCHSECRETS']._serialized_end=235
-  _globals['_MATCHMADE']._serialized_start=237
-  _globals['_MATCHMADE']._serialized_end=266
-  _globals['_TICKETLOCK']._serialized_start=268
-  _globals['_TICKETLOCK']._serialized_end=316
-  _globals['_TOKENSCHANGED']._serialized_start=318
-  _globals['_TOKENSCHANGED']._serialized_end=397
-  _globals['_STOREPART']._serialized_start=400
-  _globals['_STOREPART']._serialized_end=578
-  _globals['_STOREDMATCH']._serialized_start=580
-  _globals['_STOREDMATCH']._serialized_end=697
+  _globals['_STORECREATED']._serialized_start=132
+  _globals['_STORECREATED']._serialized_end=188
+  _globals['_MATCHSECRETS']._serialized_start=191
+  _globals['_MATCHSECRETS']._serialized_end=352
+  _globals['_TOURNAMENTGAME']._serialized_start=354
+  _globals['_TOURNAMENTGAME']._serialized_end=459
+  _globals['_TABLECLAIM']._serialized_start=461
+  _globals['_TABLECLAIM']._serialized_end=516
+  _globals['_TOURNAMENTLISTED']._serialized_start=518
+  _globals['_TOURNAMENTLISTED']._serialized_end=633
+  _globals['_TOURNAMENTSECRETS']._serialized_start=636
+  _globals['_TOURNAMENTSECRETS']._serialized_end=786
+  _globals['_PLAYERSECRETS']._serialized_start=789
+  _globals['_PLAYERSECRETS']._serialized_end=919
+  _globals['_MATCHMADE']._serialized_start=921
+  _globals['_MATCHMADE']._serialized_end=950
+  _globals['_TICKETLOCK']._serialized_start=952
+  _globals['_TICKETLOCK']._serialized_end=1000
+  _globals['_TOKENSCHANGED']._serialized_start=1002
+  _globals['_TOKENSCHANGED']._serialized_end=1081
+  _globals['_STOREPART']._serialized_start=1084
+  _globals['_STOREPART']._serialized_end=1316
+  _globals['_STOREDMATCH']._serialized_start=1319
+  _globals['_STOREDMATCH']._serialized_end=1477
+  _globals['_STOREDTOURNAMENT']._serialized_start=1480
+  _globals['_STOREDTOURNAMENT']._serialized_end=1644
 # @@protoc_insertion_point(module_scope)

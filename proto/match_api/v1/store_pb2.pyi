@@ -7,7 +7,9 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from match_api.cards.v1 import deck_pb2 as _deck_pb2
 from match_api.v1 import log_pb2 as _log_pb2
+from match_api.v1 import tournament_log_pb2 as _tournament_log_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -58,6 +60,7 @@ class MatchSecrets(_message.Message):
     TICKETS_FIELD_NUMBER: _builtins.int
     REQUEST_HASH_FIELD_NUMBER: _builtins.int
     RESEATS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
     request_hash: _builtins.bytes
     """The hash of the request that created the match, to tell a retry from a reused command id."""
     reseats: _builtins.int
@@ -70,6 +73,10 @@ class MatchSecrets(_message.Message):
     def tickets(self) -> _containers.RepeatedCompositeFieldContainer[Global___TicketLock]:
         """One a seat."""
 
+    @_builtins.property
+    def tournament(self) -> Global___TournamentGame:
+        """Set for a match that a tournament made, and for its rewinds."""
+
     def __init__(
         self,
         *,
@@ -77,14 +84,203 @@ class MatchSecrets(_message.Message):
         tickets: _abc.Iterable[Global___TicketLock] | None = ...,
         request_hash: _builtins.bytes = ...,
         reseats: _builtins.int = ...,
+        tournament: Global___TournamentGame | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_hash", b"request_hash", "reseats", b"reseats", "seeds", b"seeds", "tickets", b"tickets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_hash", b"request_hash", "reseats", b"reseats", "seeds", b"seeds", "tickets", b"tickets", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MatchSecrets: _TypeAlias = MatchSecrets  # noqa: Y015
+
+@_typing.final
+class TournamentGame(_message.Message):
+    """Which game of which tournament a match is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PAIRING_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    LINK_ENTRY_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament's id."""
+    pairing: _builtins.int
+    """The number of the entry that paired the table."""
+    table: _builtins.int
+    """The table."""
+    game: _builtins.int
+    """The game of its series."""
+    link_entry: _builtins.int
+    """The tournament's entry that replaced a link along with the latest reseat. No link from before it gets a ticket."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        pairing: _builtins.int = ...,
+        table: _builtins.int = ...,
+        game: _builtins.int = ...,
+        link_entry: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "link_entry", b"link_entry", "pairing", b"pairing", "table", b"table", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentGame: _TypeAlias = TournamentGame  # noqa: Y015
+
+@_typing.final
+class TableClaim(_message.Message):
+    """How a table is played. The first join and a move to paper each save one, so only one of the two can happen."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ONLINE_FIELD_NUMBER: _builtins.int
+    PAPER_FIELD_NUMBER: _builtins.int
+    online: _builtins.bool
+    """A seat has joined its first match."""
+    paper: _builtins.bool
+    """It is on paper."""
+    def __init__(
+        self,
+        *,
+        online: _builtins.bool = ...,
+        paper: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "online", b"online", "paper", b"paper"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "online", b"online", "paper", b"paper"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["online", "paper"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___TableClaim: _TypeAlias = TableClaim  # noqa: Y015
+
+@_typing.final
+class TournamentListed(_message.Message):
+    """A tournament in the store's list. Saved together with its opening."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    PRIVATE_FIELD_NUMBER: _builtins.int
+    COMMAND_KEY_FIELD_NUMBER: _builtins.int
+    REQUEST_HASH_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """Its id."""
+    name: _builtins.str
+    """Its name."""
+    private: _builtins.bool
+    """As in its opening."""
+    command_key: _builtins.str
+    """The key of the command that made it, if that had an id."""
+    request_hash: _builtins.bytes
+    """The hash of that command's request."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        private: _builtins.bool = ...,
+        command_key: _builtins.str = ...,
+        request_hash: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["command_key", b"command_key", "name", b"name", "private", b"private", "request_hash", b"request_hash", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentListed: _TypeAlias = TournamentListed  # noqa: Y015
+
+@_typing.final
+class TournamentSecrets(_message.Message):
+    """What only the server knows of one entry of a tournament. Saved together with it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    SIMULATED_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    REQUEST_HASH_FIELD_NUMBER: _builtins.int
+    NAMED_FIELD_NUMBER: _builtins.int
+    entry: _builtins.int
+    """The entry's number."""
+    seed: _builtins.bytes
+    """With the opening, the seed."""
+    simulated: _builtins.bool
+    """With the opening, true if bots play it all. Its matches' seeds then follow from its own."""
+    request_hash: _builtins.bytes
+    """With a command's first entry, the hash of its request, to tell a retry from a reused command id."""
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayerSecrets]:
+        """The links and decks that the entry gives."""
+
+    @_builtins.property
+    def named(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """With the first entry of a command that adds players, the number of each whom its request names."""
+
+    def __init__(
+        self,
+        *,
+        entry: _builtins.int = ...,
+        seed: _builtins.bytes = ...,
+        simulated: _builtins.bool = ...,
+        players: _abc.Iterable[Global___PlayerSecrets] | None = ...,
+        request_hash: _builtins.bytes = ...,
+        named: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "named", b"named", "players", b"players", "request_hash", b"request_hash", "seed", b"seed", "simulated", b"simulated"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentSecrets: _TypeAlias = TournamentSecrets  # noqa: Y015
+
+@_typing.final
+class PlayerSecrets(_message.Message):
+    """What a tournament's log leaves out about a player."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    LINK_FIELD_NUMBER: _builtins.int
+    MEMBER_ID_FIELD_NUMBER: _builtins.int
+    DECK_FIELD_NUMBER: _builtins.int
+    player: _builtins.int
+    """The player's number."""
+    member_id: _builtins.str
+    """The organiser's own id for the player."""
+    @_builtins.property
+    def link(self) -> Global___TicketLock:
+        """What the player's link is checked against from here on."""
+
+    @_builtins.property
+    def deck(self) -> _deck_pb2.Deck:
+        """The deck whose digest is in the entry."""
+
+    def __init__(
+        self,
+        *,
+        player: _builtins.int = ...,
+        link: Global___TicketLock | None = ...,
+        member_id: _builtins.str = ...,
+        deck: _deck_pb2.Deck | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "link", b"link"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "link", b"link", "member_id", b"member_id", "player", b"player"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayerSecrets: _TypeAlias = PlayerSecrets  # noqa: Y015
 
 @_typing.final
 class MatchMade(_message.Message):
@@ -110,7 +306,7 @@ Global___MatchMade: _TypeAlias = MatchMade  # noqa: Y015
 
 @_typing.final
 class TicketLock(_message.Message):
-    """What a seat's ticket is checked against."""
+    """What a seat's ticket, or a player's link, is checked against."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -176,6 +372,7 @@ class StorePart(_message.Message):
     TOKENS_FIELD_NUMBER: _builtins.int
     MATCH_FIELD_NUMBER: _builtins.int
     CHECKSUM_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
     checksum: _builtins.bytes
     """The SHA-256 of the parts before this one, as no audit would notice a damaged ticket or token."""
     @_builtins.property
@@ -190,6 +387,10 @@ class StorePart(_message.Message):
     def match(self) -> Global___StoredMatch:
         """One match. The oldest comes first."""
 
+    @_builtins.property
+    def tournament(self) -> Global___StoredTournament:
+        """One tournament. They come after the matches, the oldest first."""
+
     def __init__(
         self,
         *,
@@ -197,12 +398,13 @@ class StorePart(_message.Message):
         tokens: Global___TokensChanged | None = ...,
         match: Global___StoredMatch | None = ...,
         checksum: _builtins.bytes = ...,
+        tournament: Global___StoredTournament | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["checksum", b"checksum", "identity", b"identity", "kind", b"kind", "match", b"match", "tokens", b"tokens"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["checksum", b"checksum", "identity", b"identity", "kind", b"kind", "match", b"match", "tokens", b"tokens", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["checksum", b"checksum", "identity", b"identity", "kind", b"kind", "match", b"match", "tokens", b"tokens"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checksum", b"checksum", "identity", b"identity", "kind", b"kind", "match", b"match", "tokens", b"tokens", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["identity", "tokens", "match", "checksum"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["identity", "tokens", "match", "checksum", "tournament"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -217,6 +419,7 @@ class StoredMatch(_message.Message):
     ENTRIES_FIELD_NUMBER: _builtins.int
     SECRETS_FIELD_NUMBER: _builtins.int
     COMMAND_KEY_FIELD_NUMBER: _builtins.int
+    CLAIM_FIELD_NUMBER: _builtins.int
     command_key: _builtins.str
     """The key of the command that made it. Empty if there was none, or if the key is the match's id."""
     @_builtins.property
@@ -227,17 +430,58 @@ class StoredMatch(_message.Message):
     def secrets(self) -> Global___MatchSecrets:
         """Unset for a match that was simulated or imported."""
 
+    @_builtins.property
+    def claim(self) -> Global___TableClaim:
+        """For the first match of a tournament's table, once it is fixed how that is played."""
+
     def __init__(
         self,
         *,
         entries: _abc.Iterable[_log_pb2.Entry] | None = ...,
         secrets: Global___MatchSecrets | None = ...,
         command_key: _builtins.str = ...,
+        claim: Global___TableClaim | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["secrets", b"secrets"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["claim", b"claim", "secrets", b"secrets"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["command_key", b"command_key", "entries", b"entries", "secrets", b"secrets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["claim", b"claim", "command_key", b"command_key", "entries", b"entries", "secrets", b"secrets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___StoredMatch: _TypeAlias = StoredMatch  # noqa: Y015
+
+@_typing.final
+class StoredTournament(_message.Message):
+    """A tournament with all that a server needs to go on with it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LISTED_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    SECRETS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def listed(self) -> Global___TournamentListed:
+        """Its line in the store's list."""
+
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_log_pb2.TournamentEntry]:
+        """Its log."""
+
+    @_builtins.property
+    def secrets(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentSecrets]:
+        """In order of entry."""
+
+    def __init__(
+        self,
+        *,
+        listed: Global___TournamentListed | None = ...,
+        entries: _abc.Iterable[_tournament_log_pb2.TournamentEntry] | None = ...,
+        secrets: _abc.Iterable[Global___TournamentSecrets] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["listed", b"listed"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "listed", b"listed", "secrets", b"secrets"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredTournament: _TypeAlias = StoredTournament  # noqa: Y015

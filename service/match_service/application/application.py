@@ -6,7 +6,7 @@ from typing import Any
 
 from google.protobuf.descriptor import ServiceDescriptor
 
-from match_api.v1 import service_pb2
+from match_api.v1 import service_pb2, tournament_pb2
 from match_domain.engine.errors import MatchError, Reason
 from match_service.application.archive import Archive
 from match_service.application.heavy_work import HeavyWork
@@ -14,6 +14,7 @@ from match_service.application.judging import Judging
 from match_service.application.organisers import Organisers
 from match_service.application.organising import Organising
 from match_service.application.playing import Playing
+from match_service.application.tournaments.use_cases import Tournaments
 from match_service.auth.caller import Caller
 from match_service.auth.credentials import Credentials
 from match_service.auth.keyring import Keyring
@@ -21,6 +22,7 @@ from match_service.auth.limits import DEFAULT_LIMITS, Limiter, Limits
 from match_service.runtime.heartbeat import Heartbeat
 from match_service.runtime.live_matches import LiveMatches
 from match_service.runtime.timekeeper import Timekeeper
+from match_service.runtime.tournaments.parts import TournamentRuntime
 from match_service.runtime.writer import Writer
 from match_service.store import Store
 
@@ -28,17 +30,24 @@ from match_service.store import Store
 class Role(Flag):
     SPECTATOR = auto()
     SEAT = auto()
+    # The bearer of a tournament's link.
+    PLAYER = auto()
     ORGANISER = auto()
 
 
 # Who may make a call, and its use case.
 Route = tuple[Role, Callable[[Caller, Any], Any]]
 
+# Where spectators may call, a ticket or link that the call has no use for counts as no credential.
 ANYONE = Role.SPECTATOR | Role.SEAT | Role.ORGANISER
+ANYONE_AT_A_TOURNAMENT = Role.SPECTATOR | Role.PLAYER | Role.ORGANISER
+_PUBLIC = Role.SPECTATOR | Role.ORGANISER
 _NEEDS = {
     Role.SEAT: "a seat's ticket",
     Role.ORGANISER: "an organiser's token",
     Role.SEAT | Role.ORGANISER: "a seat's ticket or an organiser's token",
+    Role.PLAYER: "a player's link",
+    Role.PLAYER | Role.ORGANISER: "a player's link or an organiser's token",
 }
 
 
@@ -57,20 +66,25 @@ class Application:
         self.credentials = Credentials(store.tokens)
         self.heavy_work = heavy = HeavyWork(limits, self.credentials)
         self.organising = organising = Organising(store, writer, keyring, heavy)
-        self.timekeeper = Timekeeper(store, matches, heartbeat)
-        judging = Judging(store, matches, organising)
-        self.playing = playing = Playing(store, matches, self.limiter, heavy)
-        self.archive = archive = Archive(store, writer, matches, heavy)
+        runtime = TournamentRuntime(store, writer, keyring, matches, limits.tournaments)
+        self.tournaments = tournaments = Tournaments(runtime, heavy, organising.ticket_address, lambda: self.web_url)
+        self.timekeeper = Timekeeper(store, matches, heartbeat, runtime.clocks)
+        judging = Judging(store, matches, organising, tournaments.match_checks)
+        self.playing = playing = Playing(store, matches, self.limiter, heavy, tournaments.match_checks)
+        self.archive = archive = Archive(store, writer, matches, heavy, tournaments.match_checks)
         organisers = Organisers(self.credentials)
         # The public API, which every transport serves. A method's name is unique across all services.
-        self.services = [service_pb2.DESCRIPTOR.services_by_name["MatchService"]]
+        self.services = [
+            service_pb2.DESCRIPTOR.services_by_name["MatchService"],
+            tournament_pb2.DESCRIPTOR.services_by_name["TournamentService"],
+        ]
         # What only the pages call. It is served on the web alone, and is no part of the API.
         self.page_services: list[ServiceDescriptor] = []
         # Where browsers reach the pages, with no slash at its end. Empty unless this process serves them.
         self.web_url = ""
         self._routes: dict[str, Route] = {
-            "ListGames": (ANYONE, organising.list_games),
-            "GetServerKey": (ANYONE, organising.get_server_key),
+            "ListGames": (_PUBLIC, organising.list_games),
+            "GetServerKey": (_PUBLIC, organising.get_server_key),
             "CreateMatch": (Role.ORGANISER, organising.create_match),
             "ForkMatch": (Role.ORGANISER, organising.fork_match),
             "SimulateMatches": (Role.ORGANISER, organising.simulate_matches),
@@ -88,6 +102,23 @@ class Application:
             "IssueToken": (Role.ORGANISER, organisers.issue_token),
             "RevokeTokens": (Role.ORGANISER, organisers.revoke_tokens),
             "ListOrganisers": (Role.ORGANISER, organisers.list_organisers),
+            "CreateTournament": (Role.ORGANISER, tournaments.opening.create_tournament),
+            "SimulateTournament": (Role.ORGANISER, tournaments.simulating.simulate_tournament),
+            "ListTournaments": (_PUBLIC, tournaments.opening.list_tournaments),
+            "AddPlayers": (Role.ORGANISER, tournaments.entering.add_players),
+            "SignUp": (_PUBLIC, tournaments.entering.sign_up),
+            "GetLinks": (Role.ORGANISER, tournaments.links.get_links),
+            "ReplaceLink": (Role.ORGANISER, tournaments.links.replace_link),
+            "RegisterDeck": (Role.PLAYER | Role.ORGANISER, tournaments.entering.register_deck),
+            "PairRound": (Role.ORGANISER, tournaments.running.pair_round),
+            "ReportResults": (Role.PLAYER | Role.ORGANISER, tournaments.running.report_results),
+            "RecordEvent": (Role.PLAYER | Role.ORGANISER, tournaments.running.record_event),
+            "GetTournament": (ANYONE_AT_A_TOURNAMENT, tournaments.reading.get_tournament),
+            "GetStandings": (ANYONE_AT_A_TOURNAMENT, tournaments.reading.get_standings),
+            "ExplainRank": (ANYONE_AT_A_TOURNAMENT, tournaments.reading.explain_rank),
+            "ListJudgeActs": (Role.ORGANISER, tournaments.judge_acts.list_judge_acts),
+            "GetPlace": (Role.PLAYER, tournaments.places.get_place),
+            "WatchTournament": (ANYONE_AT_A_TOURNAMENT, tournaments.places.watch_tournament),
         }
 
     @property
@@ -102,22 +133,34 @@ class Application:
         if service not in self.page_services:
             self.page_services.append(service)
 
+    def counted_as(self, method: str, caller: Caller, origin: str = "") -> Caller:
+        """The caller, less any credential that the call would not check. Those cost nothing to make up."""
+        allowed = self._routes[method][0]
+        return Caller(account=origin) if Role.SPECTATOR in allowed and _role_of(caller) not in allowed else caller
+
     def call(self, method: str, caller: Caller, request: Any) -> Any:
         """Run a use case for a caller whose rate and role allow it.
 
         It gives a coroutine, or for a streamed response an async generator. A streamed request is an async iterator.
         """
+        caller = self.counted_as(method, caller, caller.account)
         self.limiter.charge(caller)
         allowed, handler = self._routes[method]
-        role = Role.ORGANISER if caller.organiser else Role.SEAT if caller.ticket else Role.SPECTATOR
-        if role not in allowed:
+        if (role := _role_of(caller)) not in allowed:
             reason = Reason.REASON_BAD_CREDENTIAL if role is Role.SPECTATOR else Reason.REASON_NOT_ALLOWED
             raise MatchError(reason, f"{method} needs {_NEEDS[allowed]}.")
         return handler(caller, request)
 
     async def close(self) -> None:
         self.heavy_work.close()
+        await self.tournaments.runtime.tournaments.close()
         await self.credentials.close()
         await self.matches.close()
         await self.writer.close()
         self.store.close()
+
+
+def _role_of(caller: Caller) -> Role:
+    if caller.organiser:
+        return Role.ORGANISER
+    return Role.SEAT if caller.ticket else Role.PLAYER if caller.link else Role.SPECTATOR

@@ -18,6 +18,7 @@ from match_service.application.batches import in_batches
 from match_service.application.heavy_work import HeavyWork
 from match_service.application.imports import Imports
 from match_service.application.match_ids import whole_id
+from match_service.application.tournaments.match_checks import MatchChecks
 from match_service.auth.caller import Caller
 from match_service.runtime.live_matches import LiveMatches
 from match_service.runtime.writer import Writer
@@ -38,7 +39,10 @@ def require_clean(entries: Sequence[Entry], *, unfinished_too: bool = False) -> 
 
 
 class Archive:
-    def __init__(self, store: Store, writer: Writer, matches: LiveMatches, heavy: HeavyWork) -> None:
+    def __init__(
+        self, store: Store, writer: Writer, matches: LiveMatches, heavy: HeavyWork, tournaments: MatchChecks
+    ) -> None:
+        self._tournaments = tournaments
         self._store = store
         self._writer = writer
         self._matches = matches
@@ -76,6 +80,7 @@ class Archive:
                 change = await self._heavy.run(caller, partial(self._imports.change_for, summary, entries))
                 try:
                     if change.entries:
+                        await self._tournaments.check_import(summary.id)
                         await self._writer.commit(change)
                 except ConflictError:
                     continue

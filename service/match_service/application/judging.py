@@ -12,8 +12,10 @@ from match_domain.match.rulings import check_ruling
 from match_domain.match.state import SPECTATOR
 from match_service.application.match_ids import new_match_id, whole_id
 from match_service.application.organising import Organising
+from match_service.application.reseats import reseated
+from match_service.application.tournaments.match_checks import MatchChecks
 from match_service.auth.caller import Caller
-from match_service.auth.tickets import new_lock, tickets_for
+from match_service.auth.tickets import tickets_for
 from match_service.runtime.heartbeat import now
 from match_service.runtime.live_match import LiveMatch
 from match_service.runtime.live_matches import LiveMatches
@@ -21,7 +23,8 @@ from match_service.store import Change, Store
 
 
 class Judging:
-    def __init__(self, store: Store, matches: LiveMatches, organising: Organising) -> None:
+    def __init__(self, store: Store, matches: LiveMatches, organising: Organising, tournaments: MatchChecks) -> None:
+        self._tournaments = tournaments
         self._store = store
         self._matches = matches
         self._organising = organising
@@ -34,7 +37,11 @@ class Judging:
         ruling.organiser = caller.organiser
         if ruling.HasField("rewind"):
             ruling.rewind.fork_id = new_match_id()
-        entry = await self._matches.record(live, cause, saved_with=partial(self._saved_with, ruling))
+        saved_with = partial(self._saved_with, ruling)
+        if live.secrets.HasField("tournament"):
+            entry = await self._tournaments.rule(live, cause, caller, saved_with)
+        else:
+            entry = await self._matches.record(live, cause, saved_with=saved_with)
         match = live.as_known_to(SPECTATOR)
         response = api.RuleResponse(match=match.summary(), entry=entry)
         key = live.signer(match.era.opening.server_key)
@@ -52,21 +59,7 @@ class Judging:
         check_ruling(signed_match.match, ruling)
         if ruling.HasField("rewind"):
             return [await self._matches.replays.run(live.id, partial(_rewound, live, signed_match, ruling))]
-        return [_reseated(live, ruling.reseat.seat)] if ruling.HasField("reseat") else []
-
-
-def _reseated(live: LiveMatch, seat: int) -> Change:
-    signed_match = live.signed_match
-    key = live.signer(signed_match.chain.server_key)
-    locks = list(live.secrets.tickets) or [new_lock(key) for _ in signed_match.match.game.seats]
-    locks[seat - 1] = new_lock(key)
-    kept = MatchSecrets(
-        seeds=signed_match.seeds,
-        tickets=locks,
-        request_hash=live.secrets.request_hash,
-        reseats=live.secrets.reseats + 1,
-    )
-    return Change(live.id, (), secrets=kept)
+        return [Change(live.id, (), secrets=reseated(live, ruling.reseat.seat))] if ruling.HasField("reseat") else []
 
 
 def _rewound(live: LiveMatch, signed_match: SignedMatch, ruling: Ruling) -> Change:
@@ -77,4 +70,6 @@ def _rewound(live: LiveMatch, signed_match: SignedMatch, ruling: Ruling) -> Chan
         log += fork.record(Cause(ruling=pause), now())
     # The same locks, so that each player's client can follow with the ticket that it has.
     kept = MatchSecrets(seeds=fork.seeds, tickets=live.secrets.tickets)
+    if live.secrets.HasField("tournament"):
+        kept.tournament.CopyFrom(live.secrets.tournament)
     return Change(ruling.rewind.fork_id, [sealed.entry for sealed in log], fork.match.summary(), kept)

@@ -22,8 +22,15 @@ def check_keys_are_present(keyring: Keyring, store: Store) -> None:
     """
     if keyring.public_keys():
         return
-    if any(not match.released for _, match in store.matches.page("", (), NEWEST, _MATCHES_LOOKED_AT)):
+    if unfinished := _unfinished(store):
         raise bad_request(
-            f"The store has unfinished matches, and {keyring.folder} has no key to sign them with."
+            f"The store has unfinished {unfinished}, and {keyring.folder} has no key to sign them with."
             " Copy that folder from the server that opened them. If it is lost, `matchctl key` makes a new key."
         )
+
+
+def _unfinished(store: Store) -> str:
+    if any(not match.released for _, match in store.matches.page("", (), NEWEST, _MATCHES_LOOKED_AT)):
+        return "matches"
+    logs = (store.tournaments.entries(one.tournament_id) for one in reversed(store.tournaments.listed()))
+    return "" if all(any(entry.event.HasField("closed") for entry in log) for log in logs) else "tournaments"

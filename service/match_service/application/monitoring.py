@@ -52,8 +52,10 @@ class Metrics:
         commits = Histogram(
             "matchctl_commit_seconds", "Time of a group commit.", buckets=_COMMIT_BUCKETS, registry=registry
         )
+        tournaments = application.tournaments.runtime.tournaments
         gauges: list[tuple[str, str, Callable[[], float]]] = [
             ("matchctl_matches_in_memory", "Matches held in memory.", lambda: len(application.matches)),
+            ("matchctl_tournaments_in_memory", "Tournaments held in memory.", lambda: len(tournaments)),
             ("matchctl_open_streams", "Streams that are open.", lambda: application.limiter.streams),
             ("matchctl_heavy_calls", "Heavy calls that are running or waiting.", lambda: len(application.heavy_work)),
             ("matchctl_healthy", "1 while the store answers and the server is not stopping.", lambda: self.healthy),

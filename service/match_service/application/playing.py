@@ -15,6 +15,7 @@ from match_domain.match.opening import refuse_problems
 from match_domain.match.state import SPECTATOR
 from match_service.application.heavy_work import HeavyWork
 from match_service.application.match_ids import whole_id
+from match_service.application.tournaments.match_checks import MatchChecks
 from match_service.auth.caller import Caller
 from match_service.auth.limits import Limiter
 from match_service.runtime.feed import Feed
@@ -37,7 +38,10 @@ class Following(NamedTuple):
 
 
 class Playing:
-    def __init__(self, store: Store, matches: LiveMatches, limits: Limiter, heavy: HeavyWork) -> None:
+    def __init__(
+        self, store: Store, matches: LiveMatches, limits: Limiter, heavy: HeavyWork, tournaments: MatchChecks
+    ) -> None:
+        self._tournaments = tournaments
         self._heavy = heavy
         self._limits = limits
         self._store = store
@@ -48,6 +52,8 @@ class Playing:
             await self._check_deck(caller, request.match_id, request.join.deck)
         live, seat = await self.enter(caller, request.match_id)
         cause = Cause(seat=seat, command_id=request.command_id, join=request.join, signature=request.signature)
+        if live.secrets.HasField("tournament"):
+            return api.JoinResponse(entry=await self._tournaments.join(live, cause, caller))
         return api.JoinResponse(entry=await self._matches.record(live, cause, caller))
 
     async def submit(self, caller: Caller, request: api.SubmitRequest) -> api.SubmitResponse:

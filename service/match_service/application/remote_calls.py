@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 
 from google.protobuf.descriptor import MethodDescriptor
 
+from match_api.v1.tournament_pb2 import WatchTournamentResponse
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_service.application.application import Application
 from match_service.application.monitoring import Metrics
 from match_service.application.watchdog import watchdog
 from match_service.auth.caller import Caller, account_of
-
-_TICKET_UNCHECKED = ("ListGames", "GetServerKey")
 
 logger = logging.getLogger(__name__)
 
@@ -69,8 +68,7 @@ class RemoteCalls:
             if credential:
                 limiter.admit(account, origin)
             caller = await self._application.credentials.identify(credential, origin)
-            if caller.ticket and method in _TICKET_UNCHECKED:
-                caller = Caller(account=origin)
+            caller = self._application.counted_as(method, caller, origin)
             # A unary call is left to finish, so that its caller learns whether it took effect.
             is_stream = call.method.client_streaming or call.method.server_streaming
             async with self._application.credentials.until_revoked(caller) if is_stream else nullcontext():
@@ -81,7 +79,7 @@ class RemoteCalls:
             return response
         except MatchError as error:
             reason = error.reason
-            # A ticket is checked against its match, so one that was refused before that may be made up.
+            # A ticket or link is checked by the use case, so one that was refused before that may be made up.
             if credential and not caller.organiser and error.code != Reason.REASON_TOO_FAST:
                 limiter.note_refused(account, origin, bad=error.code == Reason.REASON_BAD_CREDENTIAL)
             raise
@@ -114,6 +112,8 @@ class RemoteCalls:
                             await call.send(response)
                         if updates := hasattr(response, "news") and response.news.updates:
                             after = updates[-1].sight.number
+                        elif isinstance(response, WatchTournamentResponse) and response.entries:
+                            after = response.entries[-1].number
             except TimeoutError:
                 raise UnreadStreamError(seconds, after) from None
 
@@ -126,6 +126,8 @@ class RemoteCalls:
             fields["organiser"] = caller.organiser
         elif caller.ticket:
             fields |= {"match": caller.ticket.match_id, "seat": caller.ticket.seat}
+        elif caller.link:
+            fields |= {"tournament": caller.link.tournament_id, "player": caller.link.player}
         logger.log(logging.DEBUG if routine else logging.INFO, "call", extra={"fields": fields})
 
 

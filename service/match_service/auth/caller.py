@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from match_api.v1.store_pb2 import MatchSecrets
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.match.state import SPECTATOR
+from match_service.auth.links import Link, bare
 from match_service.auth.tickets import Ticket, secret_hash
 
 
 @dataclass(frozen=True)
 class Caller:
-    """An organiser, the bearer of a ticket that is yet to be checked against its match, or neither."""
+    """An organiser, the bearer of a ticket or a link that is yet to be checked, or none of these."""
 
     organiser: str = ""
     ticket: Ticket | None = None
@@ -19,6 +20,7 @@ class Caller:
     account: str = ""
     # The hash of the organiser's token, if one was shown.
     token_hash: bytes = field(default=b"", repr=False)
+    link: Link | None = None
 
     def seat_in(self, match_secrets: MatchSecrets) -> int:
         if self.ticket is None:
@@ -40,6 +42,6 @@ NOBODY = Caller()
 def account_of(credential: str) -> str:
     """What a credential's limits are counted against.
 
-    A ticket works with any fingerprint and address, so those do not make another caller.
+    A ticket or link works with any fingerprint and address, and a link in any URL, so those do not make another caller.
     """
-    return secret_hash(".".join(credential.strip().lower().split(".")[:3])).hex()
+    return secret_hash(".".join(bare(credential).split(".")[:3])).hex()

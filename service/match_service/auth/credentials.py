@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from match_api.v1.store_pb2 import TokensChanged
 from match_domain.engine.errors import MatchError, Reason
 from match_service.auth.caller import Caller, account_of
+from match_service.auth.links import Link, is_link
 from match_service.auth.tickets import TICKET_PREFIX, Ticket, secret_hash
 from match_service.store import ConflictError, TokenRepository
 
@@ -34,6 +35,8 @@ class Credentials:
         account = origin and account_of(credential)
         if credential.lower().startswith(TICKET_PREFIX):
             return Caller(ticket=Ticket.parse(credential), account=account)
+        if is_link(credential):
+            return Caller(link=Link.parse(credential), account=account)
         await self._catch_up()
         token_hash = secret_hash(credential)
         return Caller(self._holder(token_hash), account=account, token_hash=token_hash)

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 class Keyring:
     """A folder of signing keys.
 
-    The current key signs new matches. A retired one goes on signing the matches that it opened.
+    The current key signs what is new. A retired one goes on signing the matches and tournaments that it opened.
     """
 
     def __init__(self, folder: Path, name: str = "server") -> None:
@@ -70,11 +70,11 @@ class Keyring:
         files = [self._file, *sorted(self.folder.glob(f"{self._file.stem}-*.key"))]
         return list(dict.fromkeys(self._read(file).public for file in files if file.exists()))
 
-    def signer(self, public_key: bytes) -> SigningKey:
+    def signer(self, public_key: bytes, signed: str = "match") -> SigningKey:
         if public_key not in self._known and public_key not in self.public_keys():
             raise MatchError(
                 Reason.REASON_NOT_ALLOWED,
-                f"This match is signed by the key {fingerprint(public_key)}, which is not here."
+                f"This {signed} is signed by the key {fingerprint(public_key)}, which is not here."
                 " Every server of a store needs the same keys folder in its MATCHCTL_HOME.",
             )
         return self._known[public_key]

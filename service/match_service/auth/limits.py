@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Limits:
-    # Requests a second for each token or ticket. Spectators are counted by their address.
+    # Requests a second for each token, ticket or link. Spectators are counted by their address.
     rate: int = 2000
     streams_each: int = 256
     streams: int = 20_000
@@ -32,6 +32,7 @@ class Limits:
     heavy: int = 4096
     # How many callers' worth of streams an address may hold with no credential. A hall's spectators share one.
     callers_an_address: int = 1
+    tournaments: int = 128
 
 
 DEFAULT_LIMITS = Limits()

@@ -1,16 +1,20 @@
 """A link: one player's credential for a whole tournament, in one string."""
 
+import hmac
 import re
+import secrets
 from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import unquote
 
+from match_api.v1.store_pb2 import TicketLock
 from match_domain.engine.errors import MatchError, Reason
-from match_service.auth.tickets import ADDRESS
+from match_domain.log.keys import SigningKey
+from match_service.auth.tickets import ADDRESS, secret_hash
 
 LINK_PREFIX = "player"
 _LINK = re.compile(
-    rf"{LINK_PREFIX}(\d{{1,4}})\.([0-9a-f]{{16}})\.([0-9a-f]{{32}})\.([0-9a-f]{{32}})(?:@({ADDRESS}))?", re.ASCII
+    rf"{LINK_PREFIX}([1-9]\d{{0,3}})\.([0-9a-f]{{16}})\.([0-9a-f]{{32}})\.([0-9a-f]{{32}})(?:@({ADDRESS}))?", re.ASCII
 )
 
 
@@ -37,6 +41,14 @@ class Link:
         text = f"{LINK_PREFIX}{self.player}.{self.tournament_id}.{self.secret}.{self.fingerprint}"
         return f"{text}@{self.address}" if self.address else text
 
+    def check(self, lock: TicketLock | None) -> None:
+        if lock is None or not hmac.compare_digest(lock.secret_hash, secret_hash(self.secret)):
+            raise MatchError(
+                Reason.REASON_BAD_CREDENTIAL,
+                "This link is not valid, or was replaced, or is newer than a backup that the store was restored from."
+                " Ask the organiser for yours.",
+            )
+
     @classmethod
     def parse(cls, text: str) -> Self:
         """From the link itself, or from the URL that has it as its fragment."""
@@ -48,3 +60,18 @@ class Link:
                 "That is not a whole link. Copy it again: it has player and a number in it, and no spaces.",
             )
         return cls(int(found[1]), found[2], found[3], found[4], found[5] or "")
+
+
+def new_link_lock(key: SigningKey) -> TicketLock:
+    nonce = secrets.token_bytes(16)
+    return TicketLock(nonce=nonce, secret_hash=secret_hash(link_secret(key, nonce)))
+
+
+def link_secret(key: SigningKey, nonce: bytes) -> str:
+    """Derived from the signing key, since the store keeps only hashes and an organiser may ask for a link again."""
+    return key.derive(b"link" + nonce)[:16].hex()
+
+
+def sign_up_code(key: SigningKey, entry_hash: bytes) -> str:
+    """The code that lets players add themselves, from the hash of the entry that opened sign-up."""
+    return key.derive(b"sign-up" + entry_hash)[:8].hex()

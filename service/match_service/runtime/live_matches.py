@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from match_api.v1.log_pb2 import Cause, Entry, Outage
 from match_api.v1.receipts_pb2 import SignedRefusal
+from match_api.v1.store_pb2 import TournamentGame
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.admission import admit_cause
 from match_domain.log.receipts import SIGNED_REASONS, cause_digest, refusal_to_sign
@@ -24,7 +25,7 @@ from match_service.runtime.heartbeat import SHORTEST_OUTAGE, Heartbeat, now
 from match_service.runtime.lane import Lane
 from match_service.runtime.live_match import LiveMatch
 from match_service.runtime.loads import SharedLoads
-from match_service.runtime.writer import Writer
+from match_service.runtime.writer import AnyChange, Writer
 from match_service.store import Change, ConflictError, Store
 
 _WRITE_ATTEMPTS = 10
@@ -33,7 +34,7 @@ logger = logging.getLogger(__name__)
 
 
 # Gives what must be saved in one transaction with a cause. It is called under the match's lock.
-SavedWith = Callable[[LiveMatch], Awaitable[Sequence[Change]]]
+SavedWith = Callable[[LiveMatch], Awaitable[Sequence[AnyChange]]]
 
 
 class LiveMatches:
@@ -48,6 +49,8 @@ class LiveMatches:
         # For going through a log that play is waiting for, which must not queue behind audits.
         self.replays = Lane("replays")
         self._loads = SharedLoads(self._bring_in)
+        # Told a tournament's id when one of its matches has left it a task.
+        self.on_task: Callable[[str], None] = lambda tournament_id: None
 
     def __len__(self) -> int:
         return len(self._matches)
@@ -203,13 +206,18 @@ class LiveMatches:
             written = signed_match.record(cause, time)
             plain_move = cause.HasField("action") and not match.over and not match.clocks.limit
             entries, summary = [sealed.entry for sealed in written], None if plain_move else match.summary()
-            await self._writer.commit(Change(live.id, entries, summary, follows=live.entry(number)), *also)
+            # A tournament follows its matches' results, rewinds and pauses.
+            game = _game_of(live) if match.over or cause.HasField("ruling") else None
+            await self._writer.commit(Change(live.id, entries, summary, follows=live.entry(number), game=game), *also)
         except BaseException:
             if match.number != number:
                 live.drop_signed_match()
             raise
-        live.secrets = next((one.secrets for one in also if one.match_id == live.id and one.secrets), live.secrets)
+        own = (one.secrets for one in also if isinstance(one, Change) and one.match_id == live.id)
+        live.secrets = next(filter(None, own), live.secrets)
         live.publish(written)
+        if game is not None:
+            self.on_task(game.tournament_id)
         return number + 1
 
     async def _read_on(self, live: LiveMatch) -> bool:
@@ -277,9 +285,15 @@ class LiveMatches:
         )
 
 
-def _tied_to(live: LiveMatch, change: Change) -> Change:
+def _tied_to(live: LiveMatch, change: AnyChange) -> AnyChange:
     """A match that was imported or simulated has no secrets to replace."""
-    return replace(change, replaces=live.secrets) if change.match_id == live.id and live.secrets.seeds else change
+    if isinstance(change, Change) and change.match_id == live.id and live.secrets.seeds:
+        return replace(change, replaces=live.secrets)
+    return change
+
+
+def _game_of(live: LiveMatch) -> TournamentGame | None:
+    return live.secrets.tournament if live.secrets.HasField("tournament") else None
 
 
 def _describe_loss(live: LiveMatch, stored: Sequence[Entry]) -> str:

@@ -1,4 +1,4 @@
-"""Records timeouts and outages. Deadlines come from the store, so any server keeps any match's time."""
+"""Records timeouts and outages. Deadlines come from the store, so any server keeps any match's or round's time."""
 
 import asyncio
 import logging
@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from match_domain.engine.errors import MatchError, Reason
 from match_service.runtime.heartbeat import BEAT_INTERVAL, LONGEST_SILENCE, SHORTEST_OUTAGE, Heartbeat, now
 from match_service.runtime.live_matches import LiveMatches
+from match_service.runtime.tournaments.round_clocks import RoundClocks
 from match_service.store import Store
 
 # Lets an action that arrived just in time, perhaps at another server, be committed before its timeout is.
@@ -18,7 +19,8 @@ logger = logging.getLogger(__name__)
 
 
 class Timekeeper:
-    def __init__(self, store: Store, matches: LiveMatches, heartbeat: Heartbeat) -> None:
+    def __init__(self, store: Store, matches: LiveMatches, heartbeat: Heartbeat, rounds: RoundClocks) -> None:
+        self._rounds = rounds
         self._store = store
         self._matches = matches
         self._heartbeat = heartbeat
@@ -40,12 +42,14 @@ class Timekeeper:
         # Taken first: if this process is frozen from here on, nothing falls due and no heartbeat covers the gap.
         began = now()
         deadlines = await asyncio.to_thread(self._store.matches.deadlines)
-        if not deadlines:
+        rounds = await self._rounds.look()
+        if not deadlines and not rounds:
             self._heartbeat.note_running(began)
             return
         since, until = await self._heartbeat.outage_since(silence), began - GRACE
         needy = [match_id for match_id, due in deadlines.items() if since is not None or due <= until]
         await asyncio.gather(*(self._keep(one, since, until) for one in needy if self._failing.get(one, 0) <= began))
+        await self._rounds.keep(rounds, since, began)
         # Only now, so that a crash before every outage is recorded leaves it to be found again.
         await self._heartbeat.beat(began if since is None else now())
 

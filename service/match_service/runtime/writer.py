@@ -5,19 +5,21 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from match_service.store import CLOSE_SECONDS, Change, ConflictError, Store
+from match_service.store import CLOSE_SECONDS, Change, ConflictError, Store, TournamentChange
+
+AnyChange = Change | TournamentChange
 
 
 class Writer:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._thread = ThreadPoolExecutor(1, "matchctl-writer")
-        self._queue: list[tuple[Sequence[Change], asyncio.Future[None]]] = []
+        self._queue: list[tuple[Sequence[AnyChange], asyncio.Future[None]]] = []
         self._draining: asyncio.Task[None] | None = None
         # Told the number of entries and the seconds of each commit.
         self.on_commit: Callable[[int, float], None] = lambda entries, seconds: None
 
-    async def commit(self, *changes: Change) -> None:
+    async def commit(self, *changes: AnyChange) -> None:
         """Return once all the changes are on disk. If the caller is cancelled, they may still get there."""
         done = asyncio.get_running_loop().create_future()
         self._queue.append((changes, done))
@@ -46,7 +48,7 @@ class Writer:
                 else:
                     done.set_exception(error)
 
-    def _save(self, commits: Sequence[Sequence[Change]]) -> list[Exception | None]:
+    def _save(self, commits: Sequence[Sequence[AnyChange]]) -> list[Exception | None]:
         together, began = [change for changes in commits for change in changes], time.perf_counter()
         try:
             self._store.matches.save(together)

@@ -5,10 +5,13 @@ from match_service.store.errors import ConflictError, StoreError, for_callers, n
 from match_service.store.index import Place
 from match_service.store.matches import NEWEST, Change, MatchRepository
 from match_service.store.store import STORE_VERSION, Store
+from match_service.store.tasks import EVERY_TABLE, Task
 from match_service.store.tokens import TokenRepository
+from match_service.store.tournaments import TournamentChange, TournamentRepository
 
 __all__ = [
     "CLOSE_SECONDS",
+    "EVERY_TABLE",
     "NEWEST",
     "STORE_VERSION",
     "Change",
@@ -17,7 +20,10 @@ __all__ = [
     "Place",
     "Store",
     "StoreError",
+    "Task",
     "TokenRepository",
+    "TournamentChange",
+    "TournamentRepository",
     "for_callers",
     "is_url",
     "no_such_match",

@@ -15,6 +15,7 @@ from match_service.store.events import Events
 from match_service.store.index import Index
 from match_service.store.records import Record
 from match_service.store.sqlite import SqliteEvents, open_sqlite
+from match_service.store.tasks import Task
 
 # How long a stop waits for a query before it gives the database up.
 CLOSE_SECONDS = 2
@@ -92,11 +93,13 @@ class Database:
         with self._in_use():
             return [cast(Record, record).message for record in self._events.events.get(stream, gt=after)]
 
-    def append(self, records: Sequence[Record], summaries: Sequence[MatchSummary] = ()) -> None:
-        """Save the records and the projection's rows, in one transaction."""
+    def append(
+        self, records: Sequence[Record], summaries: Sequence[MatchSummary] = (), tasks: Sequence[Task] = ()
+    ) -> None:
+        """Save the records, the projection's rows and the tasks, in one transaction."""
         follows = [None if one.follows is None else one.follows.SerializeToString() for one in records]
         with self._in_use():
-            self._events.events.put(records, follows=follows, summaries=summaries)
+            self._events.events.put(records, follows=follows, summaries=summaries, tasks=tasks)
 
     @contextmanager
     def index(self) -> Iterator[Index]:

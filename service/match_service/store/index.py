@@ -1,7 +1,7 @@
 """The projection of matches, and the other queries that both databases answer with the same SQL."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager, suppress
 from typing import Any, ClassVar, NamedTuple
 
@@ -18,6 +18,12 @@ Execute = Callable[[str, Sequence[object]], object]
 HEARTBEAT_TABLE = "CREATE TABLE IF NOT EXISTS match_heartbeat (id INTEGER PRIMARY KEY, time BIGINT NOT NULL)"
 # Enough of the end of an event to tell it from another in its place. An entry ends with its signature.
 ENDING_BYTES = 16
+# Within the limit that old versions of SQLite put on a statement.
+_VALUES_A_QUERY = 500
+
+
+def marks(values: Sized, each: str = "?") -> str:
+    return ", ".join([each] * len(values))
 
 
 class Place(NamedTuple):
@@ -52,7 +58,7 @@ class Index(ABC):
     def writing(self) -> AbstractContextManager[Execute]: ...
 
     @abstractmethod
-    def has_index(self) -> bool: ...
+    def has_tables(self, *names: str) -> bool: ...
 
     @abstractmethod
     def places_from(self, position: int) -> list[Place]:
@@ -100,20 +106,38 @@ class Index(ABC):
         return MatchSummary.FromString(rows[0][0]) if rows else None
 
     def page(self, game: str, labels: Sequence[Setting], before: int, limit: int) -> list[tuple[int, MatchSummary]]:
-        # The last entry is looked up, so that a move need not rewrite its match's row.
-        statement = (
-            f"SELECT position, summary, (SELECT state FROM {self.events_table_name} WHERE originator_id = ? || id"
-            " ORDER BY originator_version DESC LIMIT 1) FROM match_index WHERE position < ?"
-        )
-        values: list[object] = [MATCH_STREAM, before]
+        statement = "position < ?"
+        values: list[object] = [before]
         if game:
             statement += " AND game = ?"
             values.append(game)
         for label in labels:
             statement += " AND id IN (SELECT id FROM match_labels WHERE name = ? AND value = ?)"
             values += self._as_stored(label)
+        return self._sealed_summaries(statement + " ORDER BY position DESC LIMIT ?", *values, limit)
+
+    def summaries(self, ids: Sequence[str]) -> list[MatchSummary]:
+        found = (self._sealed_summaries(f"id IN ({marks(some)})", *some) for some in _in_parts(ids))
+        return [summary for rows in found for _, summary in rows]
+
+    def last_events(self, prefix: str, names: Sequence[str]) -> dict[str, bytes]:
+        """The last event in each of the streams with a prefix that has any."""
+        select = f"SELECT column1, {self._last_event('column1')} FROM"
+        found = (
+            self.query(f"{select} (VALUES {marks(some, '(?)')}) AS wanted", prefix, *some) for some in _in_parts(names)
+        )
+        return {name: last for rows in found for name, last in rows if last is not None}
+
+    def _last_event(self, name: str) -> str:
+        """A subquery, which takes the prefix of the stream's name as its value."""
+        events = f"SELECT state FROM {self.events_table_name} WHERE originator_id = ? || {name}"
+        return f"({events} ORDER BY originator_version DESC LIMIT 1)"
+
+    def _sealed_summaries(self, condition: str, *values: object) -> list[tuple[int, MatchSummary]]:
+        # The last entry is looked up, so that a move need not rewrite its match's row.
+        statement = f"SELECT position, summary, {self._last_event('id')} FROM match_index WHERE {condition}"
         page = []
-        for position, stored, last in self.query(statement + " ORDER BY position DESC LIMIT ?", *values, limit):
+        for position, stored, last in self.query(statement, MATCH_STREAM, *values):
             summary = MatchSummary.FromString(stored)
             with suppress(DecodeError, TypeError):
                 entry = Entry.FromString(last)
@@ -147,3 +171,7 @@ class Index(ABC):
             text if text.encode(self.codec, "replace").decode(self.codec) == text else "\x01" + text.encode().hex()
             for text in (label.name, label.value.casefold())
         ]
+
+
+def _in_parts(values: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (values[first : first + _VALUES_A_QUERY] for first in range(0, len(values), _VALUES_A_QUERY))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from match_api.v1.log_pb2 import Entry, Setting
 from match_api.v1.receipts_pb2 import Seal
 from match_api.v1.service_pb2 import MatchSummary
-from match_api.v1.store_pb2 import MatchMade, MatchSecrets
+from match_api.v1.store_pb2 import MatchMade, MatchSecrets, TournamentGame
 from match_domain.engine.errors import MatchError
 from match_domain.log.replay import replay
 from match_domain.match.match import Match
@@ -14,6 +14,8 @@ from match_service.store.database import Database
 from match_service.store.errors import not_stored
 from match_service.store.index import Place
 from match_service.store.records import COMMAND_STREAM, IMPORTS_STREAM, MATCH_STREAM, SECRETS_STREAM, Record
+from match_service.store.tasks import Task
+from match_service.store.tournaments import TournamentChange
 
 # A position beyond every match, from which a list starts.
 NEWEST = 2**62
@@ -37,6 +39,8 @@ class Change:
     command_key: str = ""
     # For an import, each match that its log speaks of, and how many imports did so before. Any more is a conflict.
     imports: Mapping[str, int] = field(default_factory=dict)
+    # The game that the match is, if its tournament must hear of these entries.
+    game: TournamentGame | None = None
 
     def __post_init__(self) -> None:
         if self.entries and self.entries[0].number != (self.follows.number if self.follows else 0) + 1:
@@ -53,6 +57,10 @@ class Change:
             last = self.entries[-1]
             seal = Seal(entry=last.number, hash=last.hash, signature=last.signature)
             yield Record(IMPORTS_STREAM + match_id, before + 1, seal)
+
+    def tasks(self) -> Iterator[Task]:
+        if game := self.game:
+            yield Task(game.tournament_id, self.entries[-1].number, self.match_id, game.pairing, game.table)
 
 
 class MatchRepository:
@@ -94,9 +102,13 @@ class MatchRepository:
         """How many imported logs have spoken of a match."""
         return len(self._database.read(IMPORTS_STREAM + match_id))
 
-    def save(self, changes: Sequence[Change]) -> None:
-        records = [record for change in changes for record in change.records()]
-        self._database.append(records, [change.summary for change in changes if change.summary is not None])
+    def save(self, changes: Sequence[Change | TournamentChange]) -> None:
+        """Save in one transaction, along with any changes to tournaments."""
+        self._database.append(
+            [record for change in changes for record in change.records()],
+            [change.summary for change in changes if isinstance(change, Change) and change.summary is not None],
+            [task for change in changes for task in change.tasks()],
+        )
 
     def ids(self) -> list[str]:
         """Every match's id, oldest first."""
@@ -115,6 +127,17 @@ class MatchRepository:
         with self._database.index() as index:
             summary = index.summary(match_id)
         return summary if summary is not None and summary.game else None
+
+    def with_rewinds(self, ids: Sequence[str]) -> dict[str, list[MatchSummary]]:
+        """For each id that is stored, the summaries of its match and of each rewind. They have their seals."""
+        found: dict[str, list[MatchSummary]] = {}
+        wanted = {match_id: match_id for match_id in ids}
+        with self._database.index() as index:
+            while summaries := index.summaries(list(wanted)):
+                for summary in summaries:
+                    found.setdefault(wanted[summary.id], []).append(summary)
+                wanted = {one.superseded_by: wanted[one.id] for one in summaries if one.superseded_by}
+        return found
 
     def page(self, game: str, labels: Sequence[Setting], before: int, limit: int) -> list[tuple[int, MatchSummary]]:
         """Matches with their positions, newest first."""
@@ -143,7 +166,7 @@ class MatchRepository:
 
     def rebuild_missing_index(self) -> None:
         with self._database.index() as index:
-            if not index.has_index():
+            if not index.has_tables("match_index", "match_labels"):
                 index.rebuild_index(map(self._summarise, index.streams(MATCH_STREAM)))
 
     def _summarise(self, match_id: str) -> MatchSummary:

@@ -13,8 +13,9 @@ from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastor
 from psycopg.rows import tuple_row
 
 from match_service.store.events import Events
-from match_service.store.index import ENDING_BYTES, HEARTBEAT_TABLE, Execute, Index, Place
+from match_service.store.index import ENDING_BYTES, HEARTBEAT_TABLE, Execute, Index, Place, marks
 from match_service.store.postgres_connections import Connections
+from match_service.store.tasks import add_tasks
 
 _TABLE = "matchctl_events"
 # Held while the tables are made, so that replicas can start together.
@@ -77,6 +78,7 @@ class _Recorder(PostgresApplicationRecorder, Index):
             self._notify_channel(connection.cursor())
             connection.execute(_INSERT, columns, prepare=True)
             self.index(_executor(connection), kwargs["summaries"])
+            add_tasks(_executor(connection), kwargs["tasks"])
 
     def places_from(self, position: int) -> list[Place]:
         ending = f"substring(state FROM length(state) - {ENDING_BYTES - 1})"
@@ -102,8 +104,8 @@ class _Recorder(PostgresApplicationRecorder, Index):
         with self.datastore.get_connection() as connection, connection.transaction():
             yield _executor(connection)
 
-    def has_index(self) -> bool:
-        return all(self.query("SELECT to_regclass('match_index'), to_regclass('match_labels')")[0])
+    def has_tables(self, *names: str) -> bool:
+        return all(self.query(f"SELECT {marks(names, 'to_regclass(?)')}", *names)[0])
 
 
 def _executor(connection: psycopg.Connection[Any]) -> Execute:

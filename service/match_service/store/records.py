@@ -9,7 +9,16 @@ from google.protobuf.message import DecodeError, Message
 
 from match_api.v1.log_pb2 import Entry
 from match_api.v1.receipts_pb2 import Seal
-from match_api.v1.store_pb2 import MatchMade, MatchSecrets, StoreCreated, TokensChanged
+from match_api.v1.store_pb2 import (
+    MatchMade,
+    MatchSecrets,
+    StoreCreated,
+    TableClaim,
+    TokensChanged,
+    TournamentListed,
+    TournamentSecrets,
+)
+from match_api.v1.tournament_log_pb2 import TournamentEntry
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.match.opening import newer
 
@@ -20,16 +29,24 @@ TOPICS: dict[type[Message], str] = {
     MatchSecrets: "matchctl.secrets",
     Seal: "matchctl.import",
     StoreCreated: "matchctl.store",
+    TableClaim: "matchctl.claim",
     TokensChanged: "matchctl.tokens",
+    TournamentEntry: "matchctl.tournament-entry",
+    TournamentListed: "matchctl.tournament",
+    TournamentSecrets: "matchctl.tournament-secrets",
 }
 _TYPES = {topic: kind for kind, topic in TOPICS.items()}
 
+CLAIM_STREAM = "claim/"
 COMMAND_STREAM = "command/"
 IMPORTS_STREAM = "imports/"
 MATCH_STREAM = "match/"
 SECRETS_STREAM = "secrets/"
 STORE_STREAM = "store"
 TOKENS_STREAM = "tokens"
+TOURNAMENT_STREAM = "tournament/"
+TOURNAMENT_SECRETS_STREAM = "tournament-secrets/"
+TOURNAMENTS_STREAM = "tournaments"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +73,7 @@ class ProtobufMapper(Mapper[str]):
         try:
             return Record(stream, version, kind.FromString(stored_event.state))
         except (DecodeError, TypeError):
-            if kind is not Entry:
+            if kind not in (Entry, TournamentEntry):
                 raise MatchError(Reason.REASON_DAMAGED, f"The store's record {stream} cannot be read.") from None
             # Left for the chain to catch, so that an audit still vouches for the entries before it.
-            return Record(stream, version, Entry(number=version))
+            return Record(stream, version, kind(number=version))

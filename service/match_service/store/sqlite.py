@@ -20,8 +20,9 @@ from eventsourcing.sqlite import (
 
 from match_service.store.errors import StoreError
 from match_service.store.events import Events
-from match_service.store.index import ENDING_BYTES, HEARTBEAT_TABLE, Execute, Index, Place
+from match_service.store.index import ENDING_BYTES, HEARTBEAT_TABLE, Execute, Index, Place, marks
 from match_service.store.sqlite_file import SqliteFile
+from match_service.store.tasks import add_tasks
 
 _OPEN_ATTEMPTS = 40
 _ROWS_A_STATEMENT = 190
@@ -53,6 +54,7 @@ class _Recorder(SQLiteApplicationRecorder, Index):
         with self._committing() as cursor:
             position = self._append(cursor, stored_events, kwargs["follows"])
             self.index(cursor.execute, kwargs["summaries"])
+            add_tasks(cursor.execute, kwargs["tasks"])
         self._file.saved_up_to = position
 
     def _append(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], earlier: Sequence[bytes | None]) -> int:
@@ -101,8 +103,8 @@ class _Recorder(SQLiteApplicationRecorder, Index):
         # Afterwards, as only that shows where the commit went.
         self._file.check_in_place()
 
-    def has_index(self) -> bool:
-        return len(self.query("SELECT 1 FROM sqlite_master WHERE name IN ('match_index', 'match_labels')")) == 2
+    def has_tables(self, *names: str) -> bool:
+        return len(self.query(f"SELECT 1 FROM sqlite_master WHERE name IN ({marks(names)})", *names)) == len(names)
 
 
 class SqliteEvents(Events):

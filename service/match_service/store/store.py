@@ -12,8 +12,11 @@ from match_service.store.errors import ConflictError
 from match_service.store.matches import MatchRepository
 from match_service.store.records import STORE_STREAM, Record
 from match_service.store.tokens import TokenRepository
+from match_service.store.tournaments import VERSION_WITH_TOURNAMENTS, TournamentRepository
 
-STORE_VERSION = 1
+# The newest that can be read. A store is made in the first, so that every release can open it.
+STORE_VERSION = VERSION_WITH_TOURNAMENTS
+_FIRST_VERSION = 1
 
 
 class Store:
@@ -28,6 +31,7 @@ class Store:
         self._database = database = Database(location)
         self.matches = MatchRepository(database)
         self.tokens = TokenRepository(database)
+        self.tournaments = TournamentRepository(database)
         database.open(self._prepare)
         self.location = database.location
         self.poll_seconds = database.poll_seconds
@@ -41,8 +45,13 @@ class Store:
         self._database.append([Record(STORE_STREAM, len(earlier) + 1, identity, self.identity)])
         self.identity = identity
 
+    def present_identity(self) -> StoreCreated:
+        """With the version that the store has by now."""
+        identity: StoreCreated = self._database.read(STORE_STREAM)[-1]
+        return identity
+
     def command_key(self, command_id: str) -> str:
-        """What a command that makes a match is remembered by."""
+        """What a command that makes a match or a tournament is remembered by."""
         return sha256(self.identity.store_id + command_id.encode()).hexdigest()[:16]
 
     def position(self) -> int:
@@ -68,10 +77,12 @@ class Store:
     def _prepare(self) -> None:
         database = self._database
         if not database.read(STORE_STREAM):
-            created = StoreCreated(format_version=STORE_VERSION, store_id=secrets.token_bytes(16))
+            created = StoreCreated(format_version=_FIRST_VERSION, store_id=secrets.token_bytes(16))
             with suppress(ConflictError):
                 database.append([Record(STORE_STREAM, 1, created)])
-        self.identity = database.read(STORE_STREAM)[-1]
+        self.identity = self.present_identity()
         if self.identity.format_version > STORE_VERSION:
             raise newer(f"The store {database.location} is in format version {self.identity.format_version}")
         self.matches.rebuild_missing_index()
+        if self.identity.format_version >= VERSION_WITH_TOURNAMENTS:
+            self.tournaments.rebuild_missing_tasks()

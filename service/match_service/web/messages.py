@@ -3,22 +3,26 @@
 import json
 import zlib
 from collections.abc import AsyncIterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from connectrpc.code import Code
 from connectrpc.compression.gzip import GzipCompression
 from connectrpc.errors import ConnectError, ErrorDetail
 from google.protobuf import json_format
-from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.descriptor import Descriptor, MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 from google.rpc import code_pb2
 from protobuf import wkt
 
+from match_api.v1.tournament_pb2 import GetStandingsResponse, GetTournamentResponse
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_service.application.remote_calls import ServerFailedError
 from match_service.application.statuses import status_of
 from match_service.auth.limits import MAX_MESSAGE_BYTES
+
+_ASKED_FOR_BY_MANY = (GetStandingsResponse, GetTournamentResponse)
 
 
 class Undecoded(NamedTuple):
@@ -36,12 +40,24 @@ class Codec:
         return "json" if self._is_json else "proto"
 
     def encode(self, message: Message) -> bytes:
-        if self._is_json:
-            return json.dumps(json_format.MessageToDict(message), ensure_ascii=False, separators=(",", ":")).encode()
-        return message.SerializeToString()
+        if not self._is_json:
+            return message.SerializeToString()
+        if isinstance(message, _ASKED_FOR_BY_MANY):
+            return _shared_json(message.DESCRIPTOR, message.SerializeToString())
+        return _json(message)
 
     def decode(self, data: bytes | bytearray, message_class: type[Any]) -> Any:
         return Undecoded(bytes(data), self._is_json)
+
+
+def _json(message: Message) -> bytes:
+    return json.dumps(json_format.MessageToDict(message), ensure_ascii=False, separators=(",", ":")).encode()
+
+
+@lru_cache(maxsize=16)
+def _shared_json(kind: Descriptor, message: bytes) -> bytes:
+    """JSON is written in Python, while every match waits, and a large tournament's takes a tenth of a second."""
+    return _json(GetMessageClass(kind).FromString(message))
 
 
 class _Detail(ErrorDetail):

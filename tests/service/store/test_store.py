@@ -182,9 +182,9 @@ def test_the_index_is_rebuilt_from_the_events(store):
 
 def test_a_newer_store_is_refused(store):
     matchctl("token")
-    newer = StoreCreated(format_version=2).SerializeToString()
+    newer = StoreCreated(format_version=3).SerializeToString()
     sql(store, "UPDATE stored_events SET state = ? WHERE originator_id = 'store'", newer)
-    assert "format version 2" in matchctl("list", code=2).err
+    assert "format version 3" in matchctl("list", code=2).err
 
 
 def test_another_kind_of_file_is_left_alone(tmp_path):
