@@ -4,6 +4,7 @@ import asyncio
 import socket
 import sys
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import h11
@@ -37,11 +38,14 @@ class BoundedConnection(H11Protocol):
         if len(self.connections) > self._most:
             transport.abort()
             return
-        if hasattr(socket, "TCP_USER_TIMEOUT"):
-            # Elsewhere, the system's own limit on unacknowledged data applies, which is some minutes.
-            with suppress(OSError):
-                option = (socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, SILENT_SECONDS * 1000)
-                transport.get_extra_info("socket").setsockopt(*option)
+        set_option = partial(transport.get_extra_info("socket").setsockopt, socket.IPPROTO_TCP)
+        # Raised if the client has gone already.
+        with suppress(OSError):
+            # An answer's body is written after its headers, and must not wait for them to be acknowledged.
+            set_option(socket.TCP_NODELAY, 1)
+            # Without this, the system's own limit on unacknowledged data applies, which is some minutes.
+            if hasattr(socket, "TCP_USER_TIMEOUT"):
+                set_option(socket.TCP_USER_TIMEOUT, SILENT_SECONDS * 1000)
         self._expect_request()
 
     def connection_lost(self, exc: Exception | None) -> None:
