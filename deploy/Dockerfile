@@ -18,9 +18,9 @@ COPY --from=build /opt/matchctl /opt/matchctl
 ENV PATH=/opt/matchctl/bin:$PATH MATCHCTL_HOME=/var/lib/matchctl
 USER 10001:10001
 WORKDIR /var/lib/matchctl
-EXPOSE 50051 9090
+EXPOSE 50051 8443 9090
 HEALTHCHECK --interval=10s --timeout=5s --start-period=20s \
     CMD ["python", "-c", "from urllib.request import urlopen; urlopen('http://127.0.0.1:9090/health', timeout=3)"]
 ENTRYPOINT ["matchctl"]
-CMD ["serve", "--listen", "0.0.0.0:50051", "--metrics", "0.0.0.0:9090", \
+CMD ["serve", "--listen", "0.0.0.0:50051", "--web", "0.0.0.0:8443", "--metrics", "0.0.0.0:9090", \
      "--tls-cert", "/etc/matchctl/tls/tls.crt", "--tls-key", "/etc/matchctl/tls/tls.key"]

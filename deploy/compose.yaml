@@ -11,6 +11,15 @@ x-matchctl: &matchctl
 x-replica: &replica
   <<: *matchctl
   restart: unless-stopped
+  command:
+    - serve
+    - --listen=0.0.0.0:50051
+    - --web=0.0.0.0:8443
+    # What links and QR codes name. A container's own address is of no use to a phone.
+    - --web-url=${WEB_URL:-https://localhost:8443}
+    - --metrics=0.0.0.0:9090
+    - --tls-cert=/etc/matchctl/tls/tls.crt
+    - --tls-key=/etc/matchctl/tls/tls.key
   environment:
     MATCHCTL_STORE: postgresql://matchctl@postgres:5432/matchctl
     # Outside the URL, it needs no escaping.
@@ -48,11 +57,11 @@ services:
 
   replica-1:
     <<: *replica
-    ports: ["50051:50051"]
+    ports: ["50051:50051", "8443:8443"]
 
   replica-2:
     <<: *replica
-    ports: ["50052:50051"]
+    ports: ["50052:50051", "8444:8443"]
 
 volumes:
   database:

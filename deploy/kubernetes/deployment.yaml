@@ -36,6 +36,9 @@ spec:
           args:
             - serve
             - --listen=0.0.0.0:50051
+            - --web=0.0.0.0:8443
+            # The balancer's name, which links and QR codes use.
+            - --web-url=https://games.example.org
             - --metrics=0.0.0.0:9090
             - --tls-cert=/etc/matchctl/tls/tls.crt
             - --tls-key=/etc/matchctl/tls/tls.key
@@ -45,10 +48,11 @@ spec:
                 secretKeyRef: {name: matchctl-database, key: url}
           ports:
             - {name: grpc, containerPort: 50051}
+            - {name: web, containerPort: 8443}
             - {name: metrics, containerPort: 9090}
-          # The gRPC port opens last, after any rebuilding of the index.
+          # The pages' port opens last, after any rebuilding of the index.
           startupProbe:
-            tcpSocket: {port: grpc}
+            tcpSocket: {port: web}
             periodSeconds: 2
             failureThreshold: 150
           readinessProbe:

@@ -9,3 +9,4 @@ spec:
   selector: {app.kubernetes.io/name: matchctl}
   ports:
     - {name: grpc, port: 50051, targetPort: grpc}
+    - {name: https, port: 443, targetPort: web}

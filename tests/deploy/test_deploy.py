@@ -4,18 +4,21 @@ import json
 import os
 import re
 import shutil
+import ssl
 import subprocess
 import tomllib
 from base64 import b64decode
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import HTTPSHandler, ProxyHandler, build_opener
 
 import pytest
 
+from match_service.web.static import ASSETS
 from tests.docs.reader import blocks
 from tests.support.missing import missing
 from tests.support.paths import ROOT
+from tests.support.ports import free_port
 from tests.support.processes import matchctl, spawn
 
 DOCKERFILE = (ROOT / "deploy" / "Dockerfile").read_text().replace("\\\n", "")
@@ -62,11 +65,13 @@ def manifests():
 
 @contextmanager
 def container(words, root, store):
-    """The command with its paths under `root`, and on free loopback ports."""
+    """The command with its paths under `root`, and on free loopback ports. The pages' port is `web_port`."""
+    web_port = free_port()
+    words = [word.replace("0.0.0.0:8443", f"127.0.0.1:{web_port}") for word in words]
     words = [re.sub(r"0\.0\.0\.0:\d+", "127.0.0.1:0", word).replace("/etc/", f"{root}/etc/") for word in words]
     with spawn(*words, "--json", env={"MATCHCTL_HOME": f"{root}{IMAGE_HOME}", "MATCHCTL_STORE": store}) as process:
         try:
-            yield json.loads(process.stdout.readline() or pytest.fail(process.stderr.read()))
+            yield json.loads(process.stdout.readline() or pytest.fail(process.stderr.read())) | {"web_port": web_port}
         finally:
             process.terminate()
     assert process.returncode == 0
@@ -82,6 +87,12 @@ def mount(source, root, target, mode):
 def fetch(address, path):
     with build_opener(ProxyHandler({})).open(f"http://{address}{path}") as answer:
         return answer.read()
+
+
+def check_pages(facts, deploy):
+    trusting = HTTPSHandler(context=ssl.create_default_context(cafile=deploy / "tls" / "tls.crt"))
+    with build_opener(ProxyHandler({}), trusting).open(f"https://127.0.0.1:{facts['web_port']}/play") as page:
+        assert page.read() == (ASSETS / "play.html").read_bytes()
 
 
 def test_the_image_is_built_from_the_source_alone_and_is_not_root():
@@ -101,11 +112,17 @@ def test_the_two_replicas_of_compose_serve_one_store_under_one_key(compose, depl
         replicas = []
         for service in (services["replica-1"], services["replica-2"]):
             assert service["volumes"] == [volume | {"read_only": True}]
-            assert f"0.0.0.0:{service['ports'][0]['target']}" == IMAGE_COMMAND[IMAGE_COMMAND.index("--listen") + 1]
+            for flag, port in zip(("--listen", "--web"), service["ports"], strict=True):
+                assert f"0.0.0.0:{port['target']}" == IMAGE_COMMAND[IMAGE_COMMAND.index(flag) + 1]
+                assert f"{flag}=0.0.0.0:{port['target']}" in service["command"]
             assert service["environment"]["PGPASSWORD"] == services["postgres"]["environment"]["POSTGRES_PASSWORD"]
             for secret in service["secrets"]:
                 mount(compose["secrets"][secret["source"]]["file"], root, secret["target"], 0o644)
-            replicas.append(running.enter_context(container(service["command"] or IMAGE_COMMAND, root, store)))
+            replicas.append(running.enter_context(container(service["command"], root, store)))
+            check_pages(replicas[-1], deploy)
+            assert replicas[-1]["web"] == f"https://localhost:{services['replica-1']['ports'][1]['published']}"
+        with container(IMAGE_COMMAND, root, store) as bare_image:
+            check_pages(bare_image, deploy)
         assert [replica["server_key"] for replica in replicas] == [key, key]
         token = matchctl("token", "--store", store, env=home).out.strip()
         client = {"MATCHCTL_TOKEN": token, "MATCHCTL_CA": str(deploy / "tls" / "tls.crt")}
@@ -134,6 +151,7 @@ def test_the_pod_starts_from_the_secrets_that_the_manual_makes(manifests, deploy
 
     with container(spec["args"], root, secrets[source["name"]][source["key"]].decode()) as facts:
         assert fetch(facts["metrics"], spec["readinessProbe"]["httpGet"]["path"]) == b"serving\n"
+        check_pages(facts, deploy)
         key = matchctl("key", env={"MATCHCTL_HOME": str(deploy / "matchctl-cluster")}).out.strip()
         assert (facts["server_key"], facts["address"][:6], facts["store"][:11]) == (key, "tls://", "postgresql:")
 
@@ -142,8 +160,9 @@ def test_the_pod_is_probed_on_its_own_ports_and_runs_as_the_images_user(manifest
     pod = manifests["Deployment"]["spec"]["template"]["spec"]
     (spec,) = pod["containers"]
     ports = {port["name"]: port["containerPort"] for port in spec["ports"]}
-    served = [manifests["Service"]["spec"]["ports"][0]["targetPort"]]
-    served += [spec[probe]["tcpSocket"]["port"] for probe in ("startupProbe", "livenessProbe")]
-    assert {f"--listen=0.0.0.0:{ports[name]}" for name in served} < set(spec["args"])
+    served = [port["targetPort"] for port in manifests["Service"]["spec"]["ports"]]
+    assert served == ["grpc", "web"]
+    assert {spec[probe]["tcpSocket"]["port"] for probe in ("startupProbe", "livenessProbe")} <= set(served)
+    assert {f"--listen=0.0.0.0:{ports['grpc']}", f"--web=0.0.0.0:{ports['web']}"} < set(spec["args"])
     assert f"--metrics=0.0.0.0:{ports[spec['readinessProbe']['httpGet']['port']]}" in spec["args"]
     assert "{runAsUser}:{fsGroup}".format(**pod["securityContext"]) == IMAGE_USER
