@@ -16,6 +16,8 @@ from matchctl.client.local import Local
 from matchctl.client.service_client import ServiceClient
 from matchctl.home import Home
 
+_ID_OR_PREFIX = re.compile(r"[0-9a-fA-F]{1,16}")
+
 
 class MatchSource:
     """Where a command's matches are.
@@ -53,6 +55,11 @@ class MatchSource:
     def _has_store(self) -> bool:
         return is_url(self._store) or Path(self._store or self.home.store).expanduser().exists()
 
+    @property
+    def has_service(self) -> bool:
+        """Whether there is a server or a store to ask, without making one."""
+        return bool(self.server) or self._has_store
+
     def open_store(self) -> Store:
         if self._store and not self._may_create and not self._has_store:
             raise bad_request(f"There is no store at {self._store}. Check --store and MATCHCTL_STORE.")
@@ -74,7 +81,7 @@ class MatchSource:
     def file_named(self, name: str) -> Path | None:
         """The log file that MATCH stands for, or None if it is for the store or server to find."""
         path = Path(name)
-        if not re.fullmatch(r"[0-9a-fA-F]{1,16}", name.strip()):
+        if not _ID_OR_PREFIX.fullmatch(name.strip()):
             if name and (path.exists() or path.suffix or len(path.parts) > 1):
                 return path
             raise no_such_match(name)
@@ -88,9 +95,15 @@ class MatchSource:
             raise bad_request(f"Several ids start with {name}: {ids}. Give more digits.")
         return kept[0]
 
+    def may_be_match(self, name: str) -> bool:
+        """False if it is certain that no stored or kept match has this id or prefix."""
+        if not _ID_OR_PREFIX.fullmatch(name.strip()):
+            return False
+        return bool(not self.server and self.home.logs_starting(name.strip())) or self._is_stored(name)
+
     def _is_stored(self, name: str) -> bool:
         try:
-            return self._has_store and bool(self.client.view(name).match.id)
+            return self.has_service and bool(self.client.view(name).match.id)
         except MatchError as error:
             return error.code != Reason.REASON_NOT_FOUND
 

@@ -4,12 +4,28 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from match_api.v1.tournament_log_pb2 import TournamentEntry
+from match_domain.engine.errors import MatchError, Reason
 from match_domain.tournament.audit import TournamentAudit
 from matchctl.client.auditing import audit_each
 from matchctl.client.source import MatchSource
+from matchctl.client.tournament import Tournament
 
 # Given a task's name and size, it gives what to call after each step.
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
+
+
+def stored_tournament(source: MatchSource, name: str) -> list[TournamentEntry]:
+    """The log of the tournament that a name means. Empty if it means none, or means a file or a match."""
+    if not name.strip() or name.lower().endswith(".jsonl") or Path(name).exists() or source.may_be_match(name):
+        return []
+    try:
+        return list(Tournament(source.client, name).entries()) if source.has_service else []
+    except MatchError as error:
+        # An older server has no such call.
+        if error.code in (Reason.REASON_NOT_FOUND, Reason.REASON_UNSPECIFIED):
+            return []
+        raise
 
 
 def audit_matches(source: MatchSource, audit: TournamentAudit, files: Sequence[str] | None, progress: Progress) -> None:

@@ -1,6 +1,7 @@
 """`matchctl audit` checks logs, and exits with the worst verdict."""
 
 import re
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,8 @@ from match_domain.log.findings import UNREADABLE, Finding
 from match_domain.log.verdicts import SetVerdict
 from match_domain.scenes.parts import counted
 from matchctl.client.auditing import audit_each, evidence_at, for_report
+from matchctl.client.source import MatchSource
+from matchctl.client.tournament_auditing import stored_tournament
 from matchctl.commands import flags
 from matchctl.commands.audit_tournament import audit_tournament
 from matchctl.commands.context import CommandContext
@@ -21,7 +24,7 @@ from matchctl.files.html.document import check_target, write_document
 from matchctl.files.html.report import audit_report
 from matchctl.files.published import gather
 from matchctl.files.spool import Spool
-from matchctl.files.tournament_folder import gather_tournament
+from matchctl.files.tournament_folder import GivenTournament, gather_tournament
 from matchctl.terminal.output import Output
 from matchctl.terminal.verdicts import finding_record, print_checks, print_remark, print_unproved, print_verdict
 
@@ -69,7 +72,7 @@ def command(
     if html:
         check_target(html)
     with CommandContext(store, server, as_json) as context, closing(Spool()) as spool:
-        if tournament := gather_tournament(matches or ()):
+        if tournament := _tournament(context.source, matches or ()):
             tournament.add_receipts(receipts or ())
             raise _exit(audit_tournament(context, tournament, keys, html))
         given = gather(matches or (), receipts or ())
@@ -99,6 +102,13 @@ def command(
             write_document(html, audit_report(reported, remarks))
             out.say(f"Wrote the report to {html}.")
     raise _exit({*whole.tally, *(remark.verdict for remark in remarks)})
+
+
+def _tournament(source: MatchSource, names: Sequence[str]) -> GivenTournament | None:
+    if given := gather_tournament(names):
+        return given
+    entries = stored_tournament(source, names[0]) if len(names) == 1 else []
+    return GivenTournament(entries) if entries else None
 
 
 def _exit(verdicts: set[str]) -> typer.Exit:
