@@ -5,7 +5,9 @@ from contextlib import closing
 import pytest
 
 from match_domain.games import find_game
+from match_service.runtime.tournaments import table_matches
 from matchctl.client.remote import Remote
+from matchctl.commands.context import CommandContext
 from tests.support.cups import Desk
 from tests.support.processes import matchctl
 
@@ -43,3 +45,14 @@ def test_a_tournament_is_audited_by_its_name_id_or_prefix_and_a_match_by_its_own
     assert "tournament" not in audit(first, 0)[0]
     assert matchctl("audit", cup.id, "--json", env=server.local).record["key_known_from"] == "own"
     assert "no match" in matchctl("audit", "Autumn Cup", env=server.env, code=2).err.lower()
+
+
+def test_a_clock_that_is_behind_the_pairing_makes_no_fault(monkeypatch):
+    an_hour_ago = table_matches.now() - 3_600_000
+    monkeypatch.setattr(table_matches, "now", lambda: an_hour_ago)
+    with CommandContext("", "", as_json=False) as context:
+        cup = Desk(context.source.local).cup(2, rounds=1)
+        cup.pair()
+        cup.resign(1)
+        cup.record(closed={})
+    matchctl("audit", cup.id)

@@ -9,6 +9,7 @@ from match_api.v1.log_pb2 import Cause, Entry, Release, Ruling
 from match_api.v1.store_pb2 import MatchSecrets, TournamentGame
 from match_domain.log.dice import SEED_BYTES, mac, u32
 from match_domain.log.signed_match import SignedMatch
+from match_domain.match.clocks import milliseconds
 from match_domain.tournament.matches import can_take, opening_for
 from match_domain.tournament.series import Game, OwedRuling
 from match_domain.tournament.table import Table
@@ -76,9 +77,11 @@ def simulated_seed(live: LiveTournament, purpose: bytes, table: Table, game: Gam
 
 def _next_openings(live: LiveTournament, games: Iterator[tuple[Table, Game]]) -> list[Change]:
     changes, size, key = [], 0, live.key
+    # An audit faults a match that is dated before its pairing, which a clock that was set back would lead to.
+    time = max(now(), milliseconds(live.state.last.time))
     for table, game in games:
         seed = simulated_seed(live, b"dice", table, game) if live.simulated else secrets.token_bytes(SEED_BYTES)
-        signed_match, log = SignedMatch.open(opening_for(live.state.plan, table, game), game.match_id, seed, key, now())
+        signed_match, log = SignedMatch.open(opening_for(live.state.plan, table, game), game.match_id, seed, key, time)
         kept = MatchSecrets(
             seeds=signed_match.seeds,
             tickets=[new_lock(key) for _ in game.players],
