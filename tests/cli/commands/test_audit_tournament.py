@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from matchctl.files.tournament_log import TournamentReceiptsFile, tournament_log_text
-from tests.support.matches import KEY
+from matchctl.files.tournament_log import TournamentReceiptsFile, read_tournament_log, tournament_log_text
+from tests.support.matches import KEY, parts_of
 from tests.support.processes import matchctl
 from tests.support.published_tournaments import publish, signed_again, small_cup
 from tests.support.tournaments import Run
@@ -139,6 +139,22 @@ def test_a_damaged_log_gets_a_sentence_and_never_a_clean_verdict(paper):
         assert ran.code in (1, 2, 3)
     path.write_bytes(b"".join(lines[:-1]))
     assert "The file is cut short" in matchctl("audit", paper, code=3).out
+
+
+def test_whatever_the_keys_holder_signs_gets_a_verdict(paper):
+    path, rng = paper / "tournament.jsonl", Random(2)
+    entries = read_tournament_log(path).entries
+    for _ in range(60):
+        forged = signed_again(entries)
+        part = rng.choice([part for part in parts_of(rng.choice(forged).event) if part.DESCRIPTOR.fields])
+        field = rng.choice(part.DESCRIPTOR.fields)
+        part.ClearField(field.name)
+        if field.type == field.TYPE_UINT32:
+            number = rng.choice([1, 2, 9, 2**32 - 1])
+            part.MergeFrom(type(part)(**{field.name: [number] if field.is_repeated else number}))
+        path.write_text(tournament_log_text(signed_again(forged)))
+        ran = matchctl("audit", paper, "--json", "--html", paper.parent / "report.html", code=None)
+        assert ran.code == 2 or ran.records[0]["verdict"] == {0: "clean", 1: "faulty", 3: "incomplete"}[ran.code]
 
 
 def test_other_commands_say_what_a_tournaments_log_is(original):
