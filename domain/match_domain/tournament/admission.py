@@ -8,8 +8,8 @@ from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.match.envelopes import has_unknown_fields
 from match_domain.tournament.state import TournamentState
 
-# Beyond it, only what ends the tournament is written.
-MAX_ENTRIES = 400_000
+# Beyond it, only what ends the tournament is written. At about 600 bytes each, the log then still fits a file.
+MAX_ENTRIES = 130_000
 MAX_PAIRINGS = 200
 # Between two pairings, for each link.
 MAX_OWN_ENTRIES = 30
