@@ -23,6 +23,18 @@ _RULINGS = (
     {"reseat": {"seat": 2}},
     {"remove": {"seat": 2}},
 )
+_EVENTS = (
+    *({kind: {}} for kind in ("round_unpaired", "judge_called", "time_called", "closed")),
+    *({kind: {"player": 1}} for kind in ("player_dropped", "player_returned")),
+    {"sign_up_set": {"open": True}},
+    {"player_renamed": {"player": 2, "name": "Wren"}},
+    {"bye_given": {"player": 2, "outcome": 2}},
+    {"rounds_set": {"rounds": 3}},
+    {"table_on_paper": {"table": 1}},
+    *({"penalty_given": {"player": 2, "kind": kind}} for kind in range(1, 5)),
+    *({kind: {"entry": 5}} for kind in ("penalty_lifted", "call_answered")),
+    {"time_extended": {"table": 1, "seconds": 60}},
+)
 
 
 def short_options(spec):
@@ -100,3 +112,40 @@ class Subject(Table):
             "organiser": "deputy",
         }
         return [kind(**{name: value for name, value in fields.items() if name in method.input_type.fields_by_name})]
+
+
+class TournamentSubject:
+    """A tournament of any game at any stage. Its rounds are too long to end during a test."""
+
+    def __init__(self, desk, rng, stage):
+        self.spec = spec = rng.choice(all_versions())
+        options = [{"name": name, "value": str(value)} for name, value in short_options(spec).items()]
+        self.match = {"rules_version": spec.rules_version, "options": options}
+        self.cup = cup = desk.cup(8, spec.id, self.match, paper=stage == "on paper", round_minutes=600)
+        if stage in ("running", "on paper"):
+            cup.pair()
+        elif stage == "closed":
+            cup.record(closed={})
+        else:
+            cup.record(sign_up_set={"open": True})
+
+    def valid(self, method, rng):
+        deck = rng.choice(self.spec.materials.house().decks) if self.spec.decks else None
+        players = {"SimulateTournament": 2, "AddPlayers": [{"name": "Sage", "deck": deck}], "GetLinks": [1, 2]}
+        fields = {
+            "tournament": self.cup.id,
+            "command_id": rng.randbytes(8).hex(),
+            "plan": {"name": "Cup", "match": {"game": self.spec.id, **self.match}, "rounds": 1},
+            "players": players.get(method.name),
+            "code": method.name == "SignUp" and self.cup.call("GetLinks").sign_up_code,
+            "name": "Teal",
+            "player": 1,
+            "deck": deck,
+            "tables": rng.choice([[], [{"players": range(1, self.spec.seat_counts[0] + 1)}]]),
+            "slips": [{"table": 1, "winner": rng.choice([0, rng.randint(1, 8)])}],
+            "event": rng.choice(_EVENTS),
+            "reason": rng.choice(["", "Agreed"]),
+            "organiser": "judge",
+        }
+        known = method.input_type.fields_by_name
+        return [GetMessageClass(method.input_type)(**{name: value for name, value in fields.items() if name in known})]

@@ -10,6 +10,7 @@ from google.protobuf.message_factory import GetMessageClass
 from match_api.v1 import service_pb2, tournament_pb2
 from match_api.v1.log_pb2 import Join
 from match_domain.engine.errors import MatchError
+from match_domain.tournament.audit import audit_tournament
 from match_service.auth.tickets import Ticket
 from tests.support.tournaments import names
 
@@ -104,4 +105,16 @@ class Cup:
         return self.desk.call("Rule", match_id=match_id, command_id=command_id, ruling={"reason": "Seen", **ruling})
 
     def matches(self):
-        return list(self.desk.call("ListMatches", labels=[{"name": "tournament-id", "value": self.id}]).matches)
+        """Newest first."""
+        found, token, labels = [], None, [{"name": "tournament-id", "value": self.id}]
+        while token != "":
+            page = self.desk.call("ListMatches", labels=labels, page_token=token)
+            found, token = [*found, *page.matches], page.next_page_token
+        return found
+
+    def log_of(self, match_id):
+        return [entry for response in self.desk.call("ReadLog", match_id=match_id) for entry in response.entries]
+
+    def check_audits_clean(self):
+        report, _ = audit_tournament(self.entries(), [self.log_of(match.id) for match in self.matches()])
+        assert report.verdict == "clean", (report.faults, report.checks)

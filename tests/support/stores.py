@@ -6,7 +6,10 @@ from contextlib import closing, contextmanager
 import psycopg
 
 from match_service.store import is_url
+from match_service.store.tasks import TABLES
 from tests.support.postgres import execute
+
+_ANY_TOURNAMENT = "SELECT 1 FROM stored_events WHERE originator_id = 'tournaments'"
 
 
 def sql(store, statement, *values):
@@ -42,6 +45,7 @@ class Snapshot:
                 ("stored_events", "notification_id" if is_url(store) else "rowid"),
                 ("match_index", "position"),
                 ("match_labels", "id"),
+                *((table, "tournament") for table in TABLES if sql(store, _ANY_TOURNAMENT)),
             )
         }
 

@@ -42,8 +42,8 @@ class Timekeeper:
         # Taken first: if this process is frozen from here on, nothing falls due and no heartbeat covers the gap.
         began = now()
         deadlines = await asyncio.to_thread(self._store.matches.deadlines)
-        rounds = await self._rounds.look()
-        if not deadlines and not rounds:
+        rounds = await asyncio.to_thread(self._store.tournaments.waiting)
+        if not (deadlines or rounds.with_tasks or rounds.clocks):
             self._heartbeat.note_running(began)
             return
         since, until = await self._heartbeat.outage_since(silence), began - GRACE

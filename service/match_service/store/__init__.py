@@ -5,7 +5,7 @@ from match_service.store.errors import ConflictError, StoreError, for_callers, n
 from match_service.store.index import Place
 from match_service.store.matches import NEWEST, Change, MatchRepository
 from match_service.store.store import STORE_VERSION, Store
-from match_service.store.tasks import EVERY_TABLE, Task
+from match_service.store.tasks import EVERY_TABLE, Task, Waiting
 from match_service.store.tokens import TokenRepository
 from match_service.store.tournaments import TournamentChange, TournamentRepository
 
@@ -24,6 +24,7 @@ __all__ = [
     "TokenRepository",
     "TournamentChange",
     "TournamentRepository",
+    "Waiting",
     "for_callers",
     "is_url",
     "no_such_match",

@@ -30,6 +30,13 @@ class Task(NamedTuple):
     table: int = 0
 
 
+class Waiting(NamedTuple):
+    """The tournaments that have tasks, and when each running clock is due."""
+
+    with_tasks: list[str]
+    clocks: dict[str, int]
+
+
 def add_tasks(execute: Execute, tasks: Iterable[Task]) -> None:
     for task in tasks:
         # Every tournament starts with one, so a store has the tables from its first tournament on.
@@ -57,12 +64,11 @@ def set_clock(execute: Execute, tournament_id: str, entry: int, due: int | None)
     )
 
 
-def waiting(index: Index) -> tuple[list[str], dict[str, int]]:
-    """The tournaments that have tasks, and when each running clock is due."""
+def waiting(index: Index) -> Waiting:
     if not index.has_tables(*TABLES):
-        return [], {}
+        return Waiting([], {})
     rows = index.query(
         "SELECT tournament, due FROM tournament_clocks WHERE due IS NOT NULL"
         " UNION SELECT tournament, NULL FROM tournament_tasks"
     )
-    return [one for one, due in rows if due is None], {one: due for one, due in rows if due is not None}
+    return Waiting([one for one, due in rows if due is None], {one: due for one, due in rows if due is not None})

@@ -16,7 +16,7 @@ from match_service.store.records import (
     TOURNAMENTS_STREAM,
     Record,
 )
-from match_service.store.tasks import EVERY_TABLE, Task
+from match_service.store.tasks import EVERY_TABLE, Task, Waiting
 
 # The first release would play a tournament's matches without its checks, so it must refuse the store.
 VERSION_WITH_TOURNAMENTS = 2
@@ -119,8 +119,7 @@ class TournamentRepository:
             tasks.set_clock(execute, tournament_id, entry, due)
             tasks.finish_tasks(execute, done)
 
-    def waiting(self) -> tuple[list[str], dict[str, int]]:
-        """The tournaments that have tasks, and when each running clock is due."""
+    def waiting(self) -> Waiting:
         with self._database.index() as index:
             return tasks.waiting(index)
 

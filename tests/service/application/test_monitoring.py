@@ -14,6 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from match_api.v1 import service_pb2 as api
 from match_service.auth.tickets import Ticket
 from match_service.grpc.server import SERVICE
+from tests.support.cups import TOURNAMENTS
 from tests.support.event import Dispute
 from tests.support.postgres import PASSWORD, Cluster
 from tests.support.stores import refusing_writes
@@ -109,4 +110,6 @@ def test_every_count_of_calls_is_there_at_zero_before_the_first(start_server, ne
         if sample.name == "matchctl_calls_total"
     }
     reasons = ["OK", "CANCELLED", "INTERNAL", *(name.removeprefix("REASON_") for name in api.Reason.keys()[1:])]
-    assert calls == {(method.name, reason): 0 for method in SERVICE.methods for reason in reasons}
+    assert calls == {
+        (method.name, reason): 0 for method in (*SERVICE.methods, *TOURNAMENTS.methods) for reason in reasons
+    }

@@ -17,38 +17,9 @@ from match_service.application.application import Application
 from match_service.auth.caller import Caller
 from match_service.auth.keyring import Keyring
 from match_service.auth.tickets import Ticket
-from match_service.runtime import heartbeat
 from match_service.store import Store
-from tests.support.matches import START
 
 JUDGE, HOUR = Caller("judge"), 3_600_000
-
-
-class Clock:
-    """Stands in for the time module. Setting `wall` alone is a jump."""
-
-    wall, steady = START, 0
-
-    def time_ns(self):
-        return self.wall * 10**6
-
-    def monotonic_ns(self):
-        return self.steady * 10**6
-
-    def wait(self, time):
-        self.wall += time
-        self.steady += time
-
-    async def run(self, server, time):
-        for _ in range(time // 500):
-            self.wait(500)
-            await server.timekeeper.tick()
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    monkeypatch.setattr(heartbeat, "time", clock := Clock())
-    return clock
 
 
 @pytest.fixture

@@ -139,12 +139,15 @@ class LiveTournaments:
             if not live.watched:
                 self._watched.discard(live)
 
+    async def work_done(self) -> None:
+        while self._work:
+            await asyncio.wait(self._work)
+
     async def close(self) -> None:
         """Stop, after a moment for the work in hand. Whatever is left of it has its tasks in the store."""
         with suppress(TimeoutError):
             async with asyncio.timeout(CLOSE_SECONDS):
-                while self._work:
-                    await asyncio.wait(self._work)
+                await self.work_done()
         while tasks := [task for task in (*self._work, self._following) if task and task.cancel()]:
             await asyncio.wait(tasks)
         await self._loads.close()

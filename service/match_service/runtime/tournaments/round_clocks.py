@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
@@ -23,7 +23,7 @@ from match_service.runtime.tournaments.live_tournament import LiveTournament
 from match_service.runtime.tournaments.live_tournaments import LiveTournaments
 from match_service.runtime.tournaments.settler import Settler
 from match_service.runtime.tournaments.table_times import Summaries, TableTimes
-from match_service.store import ConflictError, Store
+from match_service.store import ConflictError, Store, Waiting
 
 _NEVER = 2**62
 
@@ -40,24 +40,21 @@ class RoundClocks:
         self._times = times
         self._keeping: set[str] = set()
 
-    async def look(self) -> dict[str, int]:
-        """Begin on any tasks, and return when each running clock is due."""
-        with_tasks, clocks = await asyncio.to_thread(self._store.tournaments.waiting)
-        for tournament_id in with_tasks:
+    async def keep(self, waiting: Waiting, outage_since: int | None, until: int) -> None:
+        """Give back the time of an outage. Then begin on any tasks, and on what was due before `until`.
+
+        Only the first is waited for, as long work would hold up the heartbeat.
+        """
+        if outage_since is not None:
+            # A round's clock is noted when its pairing's task is done, and a crash before that is an outage too.
+            ids = {*waiting.with_tasks, *waiting.clocks}
+            await asyncio.gather(*(self._write(one, partial(self._outage, outage_since, until)) for one in ids))
+        for tournament_id in waiting.with_tasks:
             if not self._settler.is_failing(tournament_id):
                 self._settler.settle_soon(tournament_id)
-        # A clock is noted when its entry's task is done, and a crash before that is an outage of it too.
-        return dict.fromkeys(with_tasks, _NEVER) | clocks
-
-    async def keep(self, clocks: Mapping[str, int], outage_since: int | None, until: int) -> None:
-        """Give back the time of an outage, or else begin on what was due before `until`."""
-        if outage_since is not None:
-            await asyncio.gather(*(self._write(one, partial(_outage, outage_since, until)) for one in clocks))
-            return
-        for tournament_id, due in clocks.items():
+        for tournament_id, due in waiting.clocks.items():
             if due <= until and not (tournament_id in self._keeping or self._settler.is_failing(tournament_id)):
                 self._keeping.add(tournament_id)
-                # Not waited for, as a pairing that holds the lock would hold up the heartbeat.
                 self._tournaments.start(self._keep(tournament_id, until))
 
     async def _keep(self, tournament_id: str, until: int) -> None:
@@ -71,11 +68,9 @@ class RoundClocks:
 
     async def _write(self, tournament_id: str, drafts: _Drafts) -> None:
         async def write(live: LiveTournament) -> None:
-            await self._settler.settle_locked(live)
             while due := await drafts(live):
                 with suppress(ConflictError):
                     await self._tournaments.record(live, due)
-                await self._settler.settle_locked(live)
 
         try:
             live = await self._tournaments.get(tournament_id)
@@ -85,7 +80,19 @@ class RoundClocks:
                 raise
             self._settler.note_failure(tournament_id, error)
 
+    async def _outage(self, since: int, until: int, live: LiveTournament) -> list[TournamentEntry]:
+        await self._tournaments.read_on(live)
+        paired = live.state.latest
+        if paired is None or paired.next_due() is None:
+            return []
+        since, time = max(since, paired.running_since), now()
+        if min(until, time) - since <= SHORTEST_OUTAGE:
+            return []
+        extended = TimeExtended(round=paired.number, seconds=-((since - time) // 1000), lost=TimeLost.TIME_LOST_OUTAGE)
+        return [TournamentEntry(event=TournamentEvent(time_extended=extended))]
+
     async def _due(self, until: int, live: LiveTournament) -> list[TournamentEntry]:
+        await self._settler.settle_locked(live)
         paired = live.state.latest
         if paired is None or (paired.next_due() or _NEVER) > until:
             return []
@@ -117,14 +124,3 @@ class RoundClocks:
         return TournamentEntry(
             event=TournamentEvent(time_ran_out=TimeRanOut(round=table.round, table=table.number, absent=absent))
         )
-
-
-async def _outage(since: int, until: int, live: LiveTournament) -> list[TournamentEntry]:
-    paired = live.state.latest
-    if paired is None or paired.next_due() is None:
-        return []
-    since, time = max(since, paired.running_since), now()
-    if min(until, time) - since <= SHORTEST_OUTAGE:
-        return []
-    extended = TimeExtended(round=paired.number, seconds=-((since - time) // 1000), lost=TimeLost.TIME_LOST_OUTAGE)
-    return [TournamentEntry(event=TournamentEvent(time_extended=extended))]

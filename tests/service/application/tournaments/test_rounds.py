@@ -2,8 +2,6 @@
 
 from match_api.v1.service_pb2 import Status
 from match_api.v1.tournament_pb2 import ResultSource, TournamentStatus
-from match_domain.tournament.chain import check_signature
-from match_domain.tournament.signed_tournament import SignedTournament
 from match_service.auth.tickets import Ticket
 from tests.support.cups import refusal
 
@@ -22,11 +20,7 @@ def test_a_series_is_played_by_links_and_its_next_game_makes_itself(desk):
     assert (cup.table().result.text, cup.points()) == ("Amber wins 2-0.", {1: 3, 2: 0, 3: 3})
     assert cup.call("ExplainRank", 2).rounds[0].text == "Lost 0-2"
     assert cup.record(closed={}).tournament.status == TournamentStatus.TOURNAMENT_STATUS_CLOSED
-    log = cup.entries()
-    state = SignedTournament.of(log).tournament
-    for entry in log:
-        check_signature(entry, state.plan.opened)
-    assert {match.id for match in cup.matches()} == {game.match_id for _, game in state.games()}
+    cup.check_audits_clean()
 
 
 def test_a_rewind_counts_and_a_ruling_after_the_close_reaches_the_standings(desk):
@@ -43,6 +37,7 @@ def test_a_rewind_counts_and_a_ruling_after_the_close_reaches_the_standings(desk
     cup.rule(fork, note={})
     assert (cup.points(), len(cup.table().earlier_results)) == ({1: 3, 2: 0}, 1)
     assert [entry.event.game_ended.match_id for entry in cup.entries("game_ended")] == [fork, fork]
+    cup.check_audits_clean()
 
 
 def test_a_fork_or_a_match_with_the_same_labels_is_no_game_of_the_tournament(desk):
@@ -83,6 +78,8 @@ def test_a_report_is_a_slip_until_a_seat_joins_and_a_ruling_after(desk):
     assert results == {unjoined: ([], [1, 2]), joined: ([2], []), moved: ([], [1, 2])}
     with refusal("RULING_IMPOSSIBLE", "tournament report"):
         cup.rule(unjoined, result={"winners": [1]})
+    cup.record(closed={})
+    cup.check_audits_clean()
 
 
 def test_an_unpaired_rounds_matches_are_void_for_good(desk):
@@ -130,6 +127,7 @@ def test_the_close_lifts_every_hold_even_through_a_rewind(desk):
     assert [match.id for match in cup.matches() if match.released] == [early]
     cup.record(closed={})
     assert [match.released for match in cup.matches()] == [True] * 3
+    cup.check_audits_clean()
 
 
 def test_a_retry_takes_effect_once_and_a_reused_id_is_refused(desk):

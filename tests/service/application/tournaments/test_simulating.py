@@ -22,6 +22,15 @@ def test_the_same_seed_gives_the_same_pairings_and_results(desk):
     assert first == again != other
 
 
+@pytest.mark.parametrize("store_kind", ["sqlite"])
+def test_a_drawn_knockout_pod_goes_to_its_best_seed_and_all_audits_clean(desk):
+    match = {"game": "rex", "seats": 4, "options": [{"name": "max_turns", "value": "4"}]}
+    cup = simulate(desk, 1, 4, match=match, format="TOURNAMENT_FORMAT_KNOCKOUT")
+    (slip,), (pairing,) = cup.entries("slip"), cup.entries("round_paired")
+    assert slip.event.slip.winner == pairing.event.round_paired.seeds[0]
+    cup.check_audits_clean()
+
+
 @pytest.mark.parametrize(
     ("players", "plan"), [(1, {}), (4, {"paper": True}), (65, {"format": "TOURNAMENT_FORMAT_ROUND_ROBIN"})]
 )
