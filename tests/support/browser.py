@@ -14,6 +14,8 @@ both_sizes = pytest.mark.parametrize("size", [PHONE, LAPTOP], ids=["phone", "lap
 # Leads to 127.0.0.1, but is no secure context: like a hall's own address, on plain HTTP.
 PLAIN_HOST = "hall.test"
 
+# The first has the same engine, and does not spend a second on an address bar for each device.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -73,6 +75,7 @@ class Tab:
         self._url = ""
         self._allowed = ()
         self._complaints = []
+        self._forgiven = ()
         page.set_default_timeout(20_000)
         page.on("console", lambda message: self._complaints.append(message.text))
         page.on("pageerror", lambda error: self._complaints.append(str(error)))
@@ -88,7 +91,11 @@ class Tab:
             # A round trip, so that events still on their way are counted.
             self.page.evaluate("0")
         taken, self._complaints = self._complaints, []
-        return taken
+        return [complaint for complaint in taken if not complaint.startswith(self._forgiven)]
+
+    def forgive_failed_requests(self):
+        """The browser writes each one to the console, at a time of its own. So this holds until the tab closes."""
+        self._forgiven = ("Failed to load resource",)
 
     def open(self, where, fragment="", site=None):
         """Load a URL or a file afresh. A URL may load more from its origin, and a file only from the folder `site`."""
@@ -134,9 +141,9 @@ class Tab:
 def browser():
     from playwright.sync_api import sync_playwright
 
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     if not program:
-        missing("No Chromium on PATH (apt-get install chromium).")
+        missing("No Chromium on PATH (apt-get install chromium-headless-shell).")
     with ThreadPoolExecutor(1, "playwright") as thread:
         playwright = OnThread(thread, sync_playwright()).start()
         try:
@@ -161,23 +168,46 @@ def tab(_offline_page):
     assert _offline_page.take_complaints() == []
 
 
+class _Devices:
+    """The tabs of one test."""
+
+    def __init__(self, browser):
+        self._browser, self._contexts, self._tabs = browser, [], []
+        self.complaints = []
+
+    def new_tab(self, size=PHONE, beside=None, **options):
+        if not beside:
+            self._contexts.append(self._browser.new_context(**{"viewport": size, "has_touch": size == PHONE} | options))
+        self._tabs.append(Tab((beside.page.context if beside else self._contexts[-1]).new_page()))
+        return self._tabs[-1]
+
+    def close(self):
+        try:
+            self.complaints = [complaint for one in self._tabs for complaint in one.take_complaints()]
+        finally:
+            for context in self._contexts:
+                context.close()
+
+
+_DEVICES = pytest.StashKey[_Devices]()
+
+
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_runtest_teardown(item):
+    """Closes a test's tabs before any fixture ends, as a page complains when its server or relay goes first."""
+    try:
+        if _DEVICES in item.stash:
+            item.stash[_DEVICES].close()
+    finally:
+        yield
+
+
 @pytest.fixture
-def new_tab(browser):
+def new_tab(browser, request):
     """Makes tabs for served pages, each as on a device of its own unless it is `beside` another.
 
     Any complaint that the test has not taken fails it. Other options are those of Playwright's `new_context`.
     """
-    contexts, tabs = [], []
-
-    def make(size=PHONE, beside=None, **options):
-        if not beside:
-            contexts.append(browser.new_context(**{"viewport": size, "has_touch": size == PHONE} | options))
-        tabs.append(Tab((beside.page.context if beside else contexts[-1]).new_page()))
-        return tabs[-1]
-
-    yield make
-    try:
-        assert [complaint for one in tabs for complaint in one.take_complaints()] == []
-    finally:
-        for context in contexts:
-            context.close()
+    devices = request.node.stash[_DEVICES] = _Devices(browser)
+    yield devices.new_tab
+    assert devices.complaints == []

@@ -158,6 +158,4 @@ class Player:
         return files
 
     def forgive_lost_connections(self):
-        """The browser itself writes each failed request to the console."""
-        self.page.goto("about:blank")
-        assert [one for one in self.tab.take_complaints() if not one.startswith("Failed to load resource")] == []
+        self.tab.forgive_failed_requests()

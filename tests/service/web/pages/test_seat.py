@@ -181,7 +181,6 @@ def test_no_byte_that_reaches_a_browser_names_a_hidden_card(hall, new_tab, relay
     assert [card for card in hidden if card in sent] == []
     # The bytes are plain enough to find a card in.
     assert all(card in sent for card in cards_hidden_from(0, entries) - hidden)
-    viewer.forgive_lost_connections()
 
 
 def test_a_page_embeds_a_seat_with_its_own_deck_menu_and_clock_and_takes_it_away(hall, new_tab):
