@@ -1,4 +1,4 @@
-"""`matchctl play` takes a seat, or starts a match against bots."""
+"""`matchctl play` takes a seat, follows a link through a tournament, or starts a match against bots."""
 
 import re
 from collections.abc import Mapping
@@ -10,6 +10,7 @@ import typer
 from match_domain.engine.bots import BOTS, check_bot
 from match_domain.engine.errors import bad_request
 from match_domain.games import GAMES, find_game
+from match_service.auth.links import is_link
 from match_service.auth.tickets import TICKET_PREFIX, Ticket
 from matchctl.client.playing import DeckFile, check_plan
 from matchctl.client.practice import Practice
@@ -18,18 +19,20 @@ from matchctl.commands.context import CommandContext
 from matchctl.terminal.playing import play_practice, play_practice_in_browser, play_ticket
 from matchctl.terminal.screens import require_terminal
 
-_WHAT = """A ticket, to take its seat. A game, to start a match against bots.
+_WHAT = """A ticket, to take its seat. A link, to play a whole tournament. A game, to start a match against bots.
 A match with --at, to play on from there against bots. Or the id of a match against bots that you left."""
 _NO_SCREEN = "A bot needs none: matchctl play TICKET --bot greedy"
 
 
 def command(
-    what: Annotated[str, typer.Argument(metavar="TICKET|GAME|MATCH", help=_WHAT, autocompletion=lambda: list(GAMES))],
+    what: Annotated[
+        str, typer.Argument(metavar="TICKET|LINK|GAME|MATCH", help=_WHAT, autocompletion=lambda: list(GAMES))
+    ],
     bot: Annotated[
         str | None,
         typer.Option(
             metavar=flags.BOT_NAMES,
-            help="With a ticket, the bot that plays in your place. Otherwise your opponents; default: greedy.",
+            help="With a ticket or link, the bot that plays in your place. Otherwise your opponents; default: greedy.",
         ),
     ] = None,
     deck: Annotated[
@@ -79,15 +82,21 @@ def command(
         else:
             play_practice(context.out, context.source, practice, deck_file, auto_decline)
 
-    if name.startswith(TICKET_PREFIX) and not Path(what).is_file():
+    if is_link(what) and not Path(what).is_file():
+        # Here, so that a single match does not wait for the rules of tournaments to load.
+        from matchctl.commands.tournament.context import TournamentContext
+        from matchctl.commands.tournament.playing import play_link
+
+        _refuse(for_games | {"--seat": seat, "--at": at, "--web": web or None}, "a link, which is for a tournament")
+        with TournamentContext(what, store, server, as_json) as following:
+            _check_player(bot, auto_decline)
+            play_link(following, bot, deck, encoding, auto_decline)
+    elif name.startswith(TICKET_PREFIX) and not Path(what).is_file():
         _refuse({"--web": web or None}, "a ticket, whose page is on its own server, at /play#TICKET")
         ticket = Ticket.parse(what)
         _refuse(for_games | {"--seat": seat, "--at": at}, "a ticket, which is for one seat of a match that exists")
-        if bot is not None:
-            _refuse({"--auto-decline": auto_decline or None}, "a bot in your place, which answers every decision")
+        _check_player(bot, auto_decline)
         with CommandContext(store, server or ticket.address, as_json) as context:
-            if bot is None:
-                require_terminal("Playing in person", "Add --bot greedy to have a bot play the seat.")
             play_ticket(context.out, context.source, ticket, bot, deck_file, auto_decline)
     elif at is not None:
         _refuse(for_games, "--at, as a fork keeps its parent's terms")
@@ -117,6 +126,13 @@ def command(
             require_screen("Bots need none: matchctl simulate GAME")
             practice = Practice.of_game(context.source, plan, seat, bot or BOTS[0])
             play(context, practice)
+
+
+def _check_player(bot: str | None, auto_decline: bool) -> None:
+    if bot is None:
+        require_terminal("Playing in person", "Add --bot greedy to have a bot play the seat.")
+    else:
+        _refuse({"--auto-decline": auto_decline or None}, "a bot in your place, which answers every decision")
 
 
 def _refuse(given: Mapping[str, object], beside: str) -> None:

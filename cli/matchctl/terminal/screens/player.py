@@ -47,7 +47,9 @@ class Player(Frame[Exception]):
     lower_rows = 7
     spare_rows = 3
 
-    def __init__(self, threads: SeatThreads, notice: str = "", *, auto_decline: bool = False) -> None:
+    def __init__(
+        self, threads: SeatThreads, notice: str = "", *, auto_decline: bool = False, leaving: str = "leave"
+    ) -> None:
         super().__init__()
         self.status: SeatStatus | None = None
         self.menu: Menu | None = None
@@ -66,6 +68,7 @@ class Player(Frame[Exception]):
         self._writing: Offer | None = None
         self._notice = notice
         self._auto_decline = auto_decline
+        self._leaving = leaving
 
     def game_spec(self) -> GameSpec | None:
         return self._narrator.match.spec if self._narrator else None
@@ -259,7 +262,7 @@ class Player(Frame[Exception]):
             return [("The server does not answer. Reconnecting…", "bold"), (waiting, "")], "warning"
         notice = [(f" {self._notice}", "")] if self._notice else []
         if match.result is not None:
-            return [(how_it_stands(match), "bold"), *notice, (" Press q to leave.", "")], "asking"
+            return [(how_it_stands(match), "bold"), *notice, (f" Press q to {self._leaving}.", "")], "asking"
         if match.clocks.paused_at is not None:
             pause = next(told.sight.cause for told in reversed(self._told) if told.sight.cause.ruling.HasField("pause"))
             return [("Paused. ", "bold"), (self._notice or tell_intervention(match.players, pause), "")], "warning"

@@ -1,0 +1,1 @@
+"""Prints a tournament, for people and as JSON."""
