@@ -1,5 +1,6 @@
-"""Gives the demo its parts: a server of its own, bots that play over gRPC, and a log to audit and to alter."""
+"""Gives the demo its parts: a server of its own, bots that play over gRPC, a log to alter, and a tournament."""
 
+import secrets
 import tempfile
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -8,12 +9,18 @@ from pathlib import Path
 
 from match_api.v1.audit_pb2 import AuditReport
 from match_api.v1.log_pb2 import Entry
-from match_api.v1.service_pb2 import IssueTokenRequest, RevokeTokensRequest
+from match_api.v1.service_pb2 import IssueTokenRequest, MatchPlan, RevokeTokensRequest
+from match_api.v1.tournament_pb2 import GetStandingsResponse, TournamentPlan
 from match_domain.log.audit import audit
+from match_domain.log.evidence import Evidence
+from match_domain.tournament.audit import TournamentReport, audit_tournament
 from match_service.grpc.server import serving
 from matchctl.client.client import Client
 from matchctl.client.local import Local
+from matchctl.client.service_client import ServiceClient
 from matchctl.client.source import MatchSource
+from matchctl.client.tournament import Tournament
+from matchctl.client.tournaments import simulate_tournament
 from matchctl.files.log_file import log_text, read_log_file
 
 
@@ -41,6 +48,17 @@ def play_by_bots(tickets: Iterable[str]) -> None:
 def _play(ticket: str) -> None:
     with Client(patience=5) as client:
         client.join(ticket).play("greedy")
+
+
+def small_tournament(address: str, token: str, match: MatchPlan) -> tuple[GetStandingsResponse, TournamentReport]:
+    """Have four bots play two Swiss rounds, and audit the tournament with its matches."""
+    with ServiceClient(address, token) as service:
+        plan = TournamentPlan(name="Demo Cup", match=match, rounds=2)
+        *_, closed = simulate_tournament(service, plan, 4, secrets.randbelow(10**9))
+        tournament = Tournament(service, closed.id)
+        logs = [service.read_log(one.id) for one in service.matches(labels={"tournament-id": closed.id})]
+        report, _ = audit_tournament(list(tournament.entries()), logs, Evidence(own_keys=service.server_keys()))
+        return tournament.standings(), report
 
 
 def audit_as_file(entries: list[Entry], key: bytes) -> AuditReport:

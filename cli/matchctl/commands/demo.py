@@ -1,4 +1,4 @@
-"""`matchctl demo` shows a match played, replayed, forked and audited."""
+"""`matchctl demo` shows a match played, replayed, forked and audited, and a small tournament."""
 
 import os
 import shlex
@@ -7,20 +7,23 @@ import sys
 from pathlib import Path
 
 from match_api.v1.audit_pb2 import Verdict
+from match_api.v1.service_pb2 import MatchPlan
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.games import GAMES
+from match_domain.log.findings import CLEAN
 from match_domain.log.replay import sights
 from match_domain.review.outcomes import tell_result
 from match_domain.review.story import Narrator, short_story
 from match_service.store import is_url
 from matchctl.client.client import Client
-from matchctl.client.demo import alter_a_draw, audit_as_file, own_server, play_by_bots
+from matchctl.client.demo import alter_a_draw, audit_as_file, own_server, play_by_bots, small_tournament
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 from matchctl.terminal.output import Output
 from matchctl.terminal.scenes import print_story, print_table
 from matchctl.terminal.summaries import summary_record
-from matchctl.terminal.verdicts import print_checks, print_verdict, report_record
+from matchctl.terminal.tournament.records import tournament_record
+from matchctl.terminal.verdicts import VERDICT_STYLES, print_checks, print_verdict, report_record
 
 _PLAYERS = ("Amber", "Indigo")
 _LINES_TOLD = 7
@@ -68,9 +71,15 @@ def command(rules_version: flags.RulesVersion = None, as_json: flags.Json = Fals
         caught.fault.expected = caught.fault.found = ""
         print_verdict(out, "The copy", caught)
         out.record(report_record(caught, "the server") | {"step": "doctored"})
-    if honest.verdict != Verdict.VERDICT_CLEAN or caught.fault.entry != altered:
+
+        _heading(out, "6. Four bots play a tournament")
+        standings, report = small_tournament(address, token, MatchPlan(game=spec.id, rules_version=spec.rules_version))
+        best = f"{standings.standings[0].player.name} tops the standings. Audit: "
+        out.say([(best, ""), (report.verdict, VERDICT_STYLES[report.verdict]), (f", {report.extent}.", "")])
+        out.record(tournament_record(standings.tournament) | {"step": "tournament", "verdict": report.verdict})
+    if honest.verdict != Verdict.VERDICT_CLEAN or caught.fault.entry != altered or report.verdict != CLEAN:
         raise MatchError(Reason.REASON_FAULTY_LOG, "The audits did not come out as they should. Please report this.")
-    _suggest(out, match_id[:8], middle, _store_flag(store))
+    _suggest(out, match_id[:8], middle, standings.tournament.id[:8], _store_flag(store))
 
 
 def _heading(out: Output, text: str) -> None:
@@ -86,7 +95,7 @@ def _store_flag(store: str) -> str:
     return " --store URL" if is_url(store) else f" --store {shlex.quote(store)}"
 
 
-def _suggest(out: Output, match: str, middle: int, where: str) -> None:
+def _suggest(out: Output, match: str, middle: int, tournament: str, where: str) -> None:
     # Under `uv run`, the command is not on the PATH that the user goes back to.
     in_project = shutil.which("uv") and Path(sys.prefix).parent == Path.cwd() and Path("uv.lock").exists()
     program = "uv run matchctl" if in_project else "matchctl"
@@ -97,6 +106,7 @@ def _suggest(out: Output, match: str, middle: int, where: str) -> None:
         f"fork {match} --at {middle} --playout",
         f"export {match} -o match.jsonl",
         f"simulate {next(iter(GAMES))} -n 100",
+        f"tournament standings {tournament}",
     ):
         out.say(f"  {program} {words}{where}")
     out.say(f"  {program} audit match.jsonl")
