@@ -2,14 +2,25 @@
 
 import pytest
 
+from match_service.auth.links import Link
 from tests.docs.evidence import gather, gather_cup
 from tests.docs.reader import blocks, missing_line
 
 pytestmark = pytest.mark.slow
 
 
-def test_an_event_runs_as_the_organisers_guide_says(reader, tmp_path):
+def test_a_tournament_runs_as_the_organisers_guide_says(reader, tmp_path):
     reader.follow(blocks("organising.md"))
+    published = [path.read_bytes() for path in (tmp_path / "published").rglob("*.*")]
+    links = [row.rpartition(",")[2] for row in (tmp_path / "links.csv").read_text().splitlines()[1:]]
+    secrets = ["example.org", *(Link.parse(link).secret for link in links)]
+    assert len(published) > 10
+    assert len(secrets) == 5
+    assert [secret for secret in secrets for data in published if secret.encode() in data] == []
+
+
+def test_an_event_of_single_matches_runs_as_its_guide_says(reader, tmp_path):
+    reader.follow(blocks("single-matches.md"))
     published = [path.read_text(encoding="utf-8") for path in (tmp_path / "published").rglob("*.*")]
     secrets = ["example.org", *(path.read_text().split(".")[2] for path in tmp_path.glob("round1-tickets/*.txt"))]
     assert (len(published), len(secrets)) == (7, 7)
