@@ -67,7 +67,9 @@ class Application:
         self.heavy_work = heavy = HeavyWork(limits, self.credentials)
         self.organising = organising = Organising(store, writer, keyring, heavy)
         runtime = TournamentRuntime(store, writer, keyring, matches, limits.tournaments)
-        self.tournaments = tournaments = Tournaments(runtime, heavy, organising.ticket_address, lambda: self.web_url)
+        self.tournaments = tournaments = Tournaments(
+            runtime, heavy, self.limiter, organising.ticket_address, lambda: self.web_url
+        )
         self.timekeeper = Timekeeper(store, matches, heartbeat, runtime.clocks)
         judging = Judging(store, matches, organising, tournaments.match_checks)
         self.playing = playing = Playing(store, matches, self.limiter, heavy, tournaments.match_checks)

@@ -14,6 +14,7 @@ MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 _BURST_SECONDS = 2
 _ACCOUNTS_REMEMBERED = 100_000
 _FAILURES = "failed credentials from "
+_SIGN_UPS = "sign-ups from "
 
 T = TypeVar("T")
 
@@ -33,6 +34,8 @@ class Limits:
     # How many callers' worth of streams an address may hold with no credential. A hall's spectators share one.
     callers_an_address: int = 1
     tournaments: int = 128
+    # How many may sign up at once from one address, which a whole hall may share. After those, one a second.
+    sign_ups: int = 512
 
 
 DEFAULT_LIMITS = Limits()
@@ -52,6 +55,18 @@ class Limiter:
         if caller.account:
             self._check(caller.account)
             self._pay(caller.account)
+
+    def count_sign_up(self, caller: Caller) -> None:
+        if not caller.account:
+            return
+        account, now = _SIGN_UPS + caller.account, time.monotonic()
+        paid_until = max(now, self._paid_until.get(account, 0)) + 1
+        if paid_until > now + self.limits.sign_ups:
+            raise MatchError(
+                Reason.REASON_TOO_FAST,
+                f"One address may sign up {self.limits.sign_ups:,} players at once, and then one a second. Try again.",
+            )
+        _remember(self._paid_until, account, paid_until)
 
     def admit(self, account: str, origin: str) -> None:
         """Refuse an untried credential from an address where too many have failed.

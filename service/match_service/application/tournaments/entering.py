@@ -23,6 +23,7 @@ from match_service.application.tournaments.access import Access
 from match_service.application.tournaments.commands import Command, Commands, Decision
 from match_service.application.tournaments.links import Links
 from match_service.auth.caller import Caller
+from match_service.auth.limits import Limiter
 from match_service.auth.links import new_link_lock, sign_up_code
 from match_service.runtime.tournaments.live_tournament import LiveTournament
 from match_service.runtime.tournaments.parts import TournamentRuntime
@@ -32,13 +33,20 @@ _SHORTEST_SIGN_UP_ID = 16
 
 class Entering:
     def __init__(
-        self, runtime: TournamentRuntime, access: Access, commands: Commands, links: Links, heavy: HeavyWork
+        self,
+        runtime: TournamentRuntime,
+        access: Access,
+        commands: Commands,
+        links: Links,
+        heavy: HeavyWork,
+        limiter: Limiter,
     ) -> None:
         self._runtime = runtime
         self._access = access
         self._commands = commands
         self._links = links
         self._heavy = heavy
+        self._limiter = limiter
 
     async def add_players(self, caller: Caller, request: api.AddPlayersRequest) -> api.AddPlayersResponse:
         address, command = self._links.address_for(request.address), Command.of(caller, request)
@@ -64,13 +72,13 @@ class Entering:
         if command.id:
             command = command._replace(id=sha256(b"matchctl/1/sign-up\0" + command.id.encode()).hexdigest())
         live = await self._runtime.settler.settled(await self._access.whole_id(caller, request.tournament))
+        if (0, command.id) not in live.commands:
+            # Neither a retry nor a wrong code uses up what the rest of the hall needs.
+            check_sign_up_code(live, request.code)
+            self._limiter.count_sign_up(caller)
 
         def decide() -> Decision:
-            if not live.state.sign_up:
-                raise not_now("Sign-up is closed. Ask the organiser to add you.")
-            code = sign_up_code(live.key, live.entry(live.state.sign_up).hash)
-            if not hmac.compare_digest(code.encode(), request.code.strip().lower().encode()):
-                raise not_allowed("That is not the code for this sign-up. Scan it again, or ask the organiser.")
+            check_sign_up_code(live, request.code)
             return _adding(live, [api.NewPlayer(name=clean(request.name))], only_new=False)
 
         done = await self._commands.carry_out(live, command, decide)
@@ -89,6 +97,16 @@ class Entering:
             return Decision([event], {0: [PlayerSecrets(player=player, deck=request.deck)]})
 
         return api.RegisterDeckResponse(entry=live.entry((await self._commands.carry_out(live, command, decide)).entry))
+
+
+def check_sign_up_code(live: LiveTournament, given: str) -> str:
+    """Raise unless sign-up is open with this code. Returns the code as it is handed out."""
+    if not live.state.sign_up:
+        raise not_now("Sign-up is closed. Ask the organiser to add you.")
+    code = sign_up_code(live.key, live.entry(live.state.sign_up).hash)
+    if not hmac.compare_digest(code.encode(), given.strip().lower().encode()):
+        raise not_allowed("That is not the code for this sign-up. Scan it again, or ask the organiser.")
+    return code
 
 
 def _checked(plan: Plan, asked: Sequence[api.NewPlayer]) -> list[api.NewPlayer]:

@@ -34,7 +34,10 @@ class Reading:
 
     async def explain_rank(self, caller: Caller, request: api.ExplainRankRequest) -> api.ExplainRankResponse:
         live = await self._access.enter(caller, request.tournament)
-        player = live.state.roster[request.player or live.player_of(caller)].number
+        return await self.rank(live, live.state.roster[request.player or live.player_of(caller)].number)
+
+    async def rank(self, live: LiveTournament, player: int) -> api.ExplainRankResponse:
+        """The answer is shared, and must not be changed."""
         return await self._tournaments.view(
             live, ("rank", player), lambda: explain_rank(live.state, _standings(live), player)
         )

@@ -14,6 +14,7 @@ from match_service.application.tournaments.places import Places
 from match_service.application.tournaments.reading import Reading
 from match_service.application.tournaments.running import Running
 from match_service.application.tournaments.simulating import Simulating
+from match_service.auth.limits import Limiter
 from match_service.runtime.tournaments.parts import TournamentRuntime
 
 
@@ -22,6 +23,7 @@ class Tournaments:
         self,
         runtime: TournamentRuntime,
         heavy: HeavyWork,
+        limiter: Limiter,
         address_for: Callable[[str], str],
         web_url: Callable[[], str],
     ) -> None:
@@ -30,7 +32,7 @@ class Tournaments:
         commands = Commands(runtime)
         self.opening = Opening(runtime, heavy)
         self.links = Links(runtime, access, commands, address_for, web_url)
-        self.entering = Entering(runtime, access, commands, self.links, heavy)
+        self.entering = Entering(runtime, access, commands, self.links, heavy, limiter)
         self.reading = Reading(runtime, access)
         self.running = Running(runtime, access, commands, self.reading)
         self.places = Places(runtime, access, address_for)
