@@ -1,4 +1,4 @@
-"""A table's stream as a page reads it, with no browser."""
+"""A table's or a tournament's stream as a page reads it, with no browser."""
 
 import json
 
@@ -8,6 +8,7 @@ from match_domain.scenes.parts import CardRow, Grid
 from tests.support.connect import Stream
 
 PAGE_SERVICE = "match_api.pages.v1.PageService"
+HALL_SERVICE = "match_api.pages.v1.HallService"
 
 
 def changed(old, changes):
@@ -40,6 +41,21 @@ class TableStream(Stream):
 
     def at(self, entry):
         return self.until(lambda view: view["entry"] >= entry)
+
+
+class HallStream(Stream):
+    def __init__(self, url, credential="", **request):
+        super().__init__(url, "WatchHall", request, credential=credential, service=HALL_SERVICE)
+        self.view, self.own, self.entries, self.messages = None, None, [], []
+
+    def until(self, wanted, part="view"):
+        """Reads on until a part is as wanted."""
+        while not (getattr(self, part) and wanted(getattr(self, part))):
+            self.messages.append(message := next(self))
+            self.entries += message.get("entries", [])
+            for name in {"view", "own"} & message.keys():
+                setattr(self, name, changed(getattr(self, name), json.loads(message[name])))
+        return getattr(self, part)
 
 
 def cards_hidden_from(viewer, entries):

@@ -4,12 +4,14 @@ They are put together here since some need the command line's readers of files, 
 """
 
 from match_api.cards.v1.deck_pb2 import Deck
-from match_api.pages.v1 import pages_pb2
+from match_api.pages.v1 import hall_pb2, pages_pb2
 from match_domain.engine.game import GameSetup
 from match_domain.engine.spec import GameSpec
-from match_service.application.application import ANYONE, Application, Role
+from match_service.application.application import ANYONE, ANYONE_AT_A_TOURNAMENT, Application, Role
 from match_service.application.page_files import FileFormats, PageFiles
+from match_service.application.page_hall import PageHall
 from match_service.application.page_tables import PageTables
+from match_service.web.qr import qr_path
 from matchctl.files.decks import read_deck
 from matchctl.files.log_file import log_text
 from matchctl.files.problems import Upload
@@ -27,6 +29,16 @@ def add_page_services(application: Application) -> Application:
             "ReadDeck": (Role.SEAT, files.read_deck),
             "GetLogFile": (Role.SEAT | Role.ORGANISER, files.get_log_file),
             "GetReplay": (ANYONE, files.get_replay),
+        },
+    )
+    hall = PageHall(application, tables, formats, qr_path)
+    application.add_page_calls(
+        hall_pb2.DESCRIPTOR.services_by_name["HallService"],
+        {
+            "WatchHall": (ANYONE_AT_A_TOURNAMENT, hall.watch),
+            "GetInvitation": (Role.SPECTATOR | Role.ORGANISER, hall.get_invitation),
+            "ReadTournamentDeck": (Role.PLAYER | Role.ORGANISER, hall.read_deck),
+            "GetOwnTicket": (Role.PLAYER, hall.get_own_ticket),
         },
     )
     return application

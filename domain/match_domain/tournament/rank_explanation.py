@@ -24,13 +24,15 @@ def explain_rank(state: TournamentState, standings: Standings, player: int) -> a
     ]
     return api.ExplainRankResponse(
         standing=standing_view(state, standings.lines[index]),
-        rounds=[
-            _player_round(state, paired, number) for paired in state.rounds if not paired.stage or number in paired
-        ],
+        rounds=player_rounds(state, number),
         tie_breaks=[_sum_view(state, working) for working in standings.ranking.explain(number)],
         comparisons=[_compare(state, near[at], near[at + 1]) for at in range(len(near) - 1)] if state.rounds else (),
         penalties=[act_view(state, entry) for entry in sorted(acts, key=lambda entry: entry.number)],
     )
+
+
+def player_rounds(state: TournamentState, player: int) -> list[api.PlayerRound]:
+    return [_player_round(state, paired, player) for paired in state.rounds if not paired.stage or player in paired]
 
 
 def _player_round(state: TournamentState, paired: Round, player: int) -> api.PlayerRound:

@@ -42,19 +42,25 @@ def player_view(state: TournamentState, number: int) -> api.Player:
     )
 
 
-def round_view(state: TournamentState, paired: Round) -> api.Round:
+def round_heading(state: TournamentState, paired: Round) -> api.Round:
+    """A round without its tables and byes."""
     return api.Round(
         number=paired.number,
         title=round_title(state, paired),
         entry=paired.entry.number,
         knockout=paired.stage > 0,
         by_hand=paired.paired.by_hand,
-        tables=[table_view(state, table) for table in paired.tables],
-        byes=bye_views(state, paired),
-        rematches=() if paired.stage else [table.number for table in paired.tables if _is_rematch(state, table)],
         deadline=None if paired.deadline is None else timestamp(paired.deadline),
         time_called=paired.time_called,
     )
+
+
+def round_view(state: TournamentState, paired: Round) -> api.Round:
+    view = round_heading(state, paired)
+    view.tables.extend(table_view(state, table) for table in paired.tables)
+    view.byes.extend(bye_views(state, paired))
+    view.rematches.extend(table.number for table in paired.tables if not paired.stage and _is_rematch(state, table))
+    return view
 
 
 def bye_views(state: TournamentState, paired: Round) -> list[api.RoundBye]:
