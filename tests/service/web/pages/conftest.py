@@ -3,7 +3,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from matchctl.client.remote import Remote
 from tests.faults.relay import Relay
+from tests.support.cups import Desk
 from tests.support.processes import Server
 
 
@@ -26,3 +28,10 @@ def relay_to():
             return relay
 
         yield make
+
+
+@pytest.fixture
+def desk(hall):
+    """The organiser's, at the shared server."""
+    with closing(Remote(hall.address)) as remote:
+        yield Desk(remote, hall.token)

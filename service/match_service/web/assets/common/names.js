@@ -7,7 +7,7 @@ import { el } from "./dom.js";
  * Without the characters by which a name could end its own isolation.
  * @param {string} name
  */
-const contained = (name) => name.replace(/[\u2028-\u202e\u2066-\u2069]/g, "");
+export const contained = (name) => name.replace(/[\u2028-\u202e\u2066-\u2069]/g, "");
 
 /**
  * A name for where only text can go: a title, a label, an option or a sentence.

@@ -9,7 +9,7 @@ import { unsignedNote } from "./rules.js";
 // In milliseconds. These calls wait their turn with audits.
 const LONGEST_WAIT = 120_000;
 
-/** @param {{ name: string, text: string }} file */
+/** @param {{ name: string, text: BlobPart }} file */
 export function download({ name, text }) {
   const url = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   el("a", { href: url, download: name }).click();
@@ -19,7 +19,7 @@ export function download({ name, text }) {
 
 /**
  * The answer, or undefined once the reader has been told why there is none.
- * @param {LiveView} live
+ * @param {Pick<LiveView, "match" | "callOptions">} live
  * @param {string} method
  */
 async function fetched(live, method) {
@@ -38,7 +38,7 @@ export async function saveLog(live) {
 
 /**
  * The replay takes the page over, and going back loads the page again.
- * @param {LiveView} live
+ * @param {Pick<LiveView, "match" | "callOptions" | "close">} live
  */
 export async function openReplay(live) {
   const replay = await fetched(live, "GetReplay");

@@ -1,16 +1,19 @@
 // Keeps one viewer's view of a match up to date, through outages and rewinds, and keeps a seat's receipts.
 
-/** @import { CallError } from "../common/connect.js" */
+/** @import { CallError, Following } from "../common/connect.js" */
 /** @import { View } from "./view.js" */
 import { Follower, PAGES } from "../common/connect.js";
 import { changed } from "./changes.js";
 import { Receipts } from "./receipts.js";
+
+/** @typedef {(following: Following) => Pick<Follower, "open" | "close">} Follow */
 
 /**
  * @typedef {object} Viewer
  * @property {string} match
  * @property {number} seat 0 for a spectator.
  * @property {(match: string) => string} credentialFor
+ * @property {Follow} [follow] For a page that has a stream of its own, to carry the match on it.
  */
 
 export class LiveView {
@@ -29,7 +32,7 @@ export class LiveView {
   receipts = [];
   /** The first entry for which the server once signed something else, or 0. */
   differsAt = 0;
-  /** @type {Follower | undefined} */
+  /** @type {ReturnType<Follow> | undefined} */
   #follower;
   #closed = new AbortController();
   #viewer;
@@ -81,7 +84,8 @@ export class LiveView {
       receipts?.told.splice(0);
       this.reconnect();
     };
-    this.#follower = new Follower({
+    const { follow = (following) => new Follower(following) } = this.#viewer;
+    this.#follower = follow({
       method: `${PAGES}/WatchTable`,
       credential: this.callOptions.credential,
       // The last update is asked for again. Its hash covers all before it, so it shows whether the history holds.

@@ -21,7 +21,7 @@ const LONGEST_WAIT = 2000;
  * @param {IDBRequest<T>} request
  * @returns {Promise<T>}
  */
-function outcomeOf(request) {
+export function outcomeOf(request) {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);

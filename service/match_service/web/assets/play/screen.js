@@ -2,7 +2,7 @@
 
 /** @import { Children } from "../common/dom.js" */
 /** @import { Frame } from "../table/frame.js" */
-/** @import { LiveView } from "./live-view.js" */
+/** @import { Follow, LiveView } from "./live-view.js" */
 /** @import { View } from "./view.js" */
 import { openDialog } from "../common/dialog.js";
 import { el, fill, icon, iconButton } from "../common/dom.js";
@@ -22,6 +22,7 @@ import { openRules } from "./rules.js";
  * @property {HTMLElement} [header] Something small that is always in sight, such as a round's clock.
  * @property {HTMLElement} [banner] Shown above the table.
  * @property {HTMLElement} [after] Shown with the result.
+ * @property {Follow} [follow] Carries the match on the page's own stream.
  * @property {(view: View) => void} [onOver] Called once, when the match or a rewind of it has ended.
  */
 

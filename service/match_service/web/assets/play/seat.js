@@ -77,6 +77,7 @@ class Seat {
     const viewer = {
       match,
       seat: this.#number,
+      follow: options.follow,
       credentialFor: (/** @type {string} */ id) => ticket.replace(match, id),
     };
     this.#live = new LiveView(viewer, (superseded) => (superseded ? this.#leave(superseded) : this.#draw()));

@@ -12,8 +12,8 @@ import { drawButton, Screen, statusOf } from "./screen.js";
  * @param {Extras & { match: string, token?: string }} options An organiser's token opens a private match too.
  */
 export function mountSpectator(element, options) {
-  const { match, token = "" } = options;
-  const live = new LiveView({ match, seat: 0, credentialFor: () => token }, draw);
+  const { match, token = "", follow } = options;
+  const live = new LiveView({ match, seat: 0, credentialFor: () => token, follow }, draw);
   const replay = { label: "Replay", run: () => openReplay(live) };
   const log = () => (token && live.view?.released ? [{ label: "Save the log", run: () => saveLog(live) }] : []);
   const screen = new Screen(element, live, options, { menu: () => (live.view ? [replay, ...log()] : []) });
