@@ -1,6 +1,8 @@
 """`play LINK`, and a bot of one's own with a link."""
 
 import json
+import os
+import select
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -127,3 +129,31 @@ def test_a_deck_is_registered_once_and_joins_by_itself(threaded_server, tmp_path
     ran = matchctl("play", ada, "--bot", "greedy", "--deck", tmp_path / "other.txt", code=2)
     assert "only a judge can replace it" in ran.err
     assert "--bot greedy" in matchctl("play", bo, code=2).err
+
+
+def test_a_person_gets_the_screen_for_a_game_and_plain_lines_around_it():
+    pty = pytest.importorskip("pty")
+    link = opened("--rounds", 1, players=("Ada", "Bo"))["Ada"]
+    ours, theirs = pty.openpty()
+    env = {"TERM": "xterm", "COLUMNS": "100", "LINES": "30"}
+    ada = spawn("play", link, env=env, stdin=theirs, stdout=theirs, stderr=theirs)
+
+    def see(words):
+        shown = b""
+        while words.encode() not in shown:
+            assert select.select([ours], [], [], 60)[0], shown
+            shown += os.read(ours, 65536)
+
+    try:
+        see("Wait for round 1")
+        cup("pair")
+        see("Waiting for")
+        cup("report", "--win", "Ada", "--forfeit")
+        see("go on with")
+        os.write(ours, b"q")
+        see("Ada: rank 1 of 2")
+        assert ada.wait(60) == 0
+    finally:
+        ada.kill()
+        os.close(ours)
+        os.close(theirs)
