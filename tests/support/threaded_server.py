@@ -43,9 +43,12 @@ class ThreadedServer:
     def issue_token(self, organiser):
         return self._run(self.application.credentials.issue_token(organiser))
 
-    def stub(self):
+    def channel(self):
         self._channels.append(grpc.insecure_channel(self.address, [("grpc.enable_http_proxy", 0)]))
-        return MatchServiceStub(self._channels[-1])
+        return self._channels[-1]
+
+    def stub(self):
+        return MatchServiceStub(self.channel())
 
     def close(self):
         self.organiser.close()

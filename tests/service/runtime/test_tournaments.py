@@ -3,13 +3,18 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+import grpc
 import pytest
 
 from match_api.v1.log_pb2 import Cause, Ruling
 from match_api.v1.service_pb2 import ImportLogRequest
+from match_api.v1.tournament_pb2 import GetStandingsRequest
+from match_api.v1.tournament_pb2_grpc import TournamentServiceStub
 from match_domain.engine.errors import MatchError
 from match_domain.tournament import views
 from match_domain.tournament.table import match_id_for
+from match_service.application.tournaments import reading
+from match_service.runtime.tournaments import live_tournaments
 from match_service.runtime.tournaments.settler import Settler
 from match_service.store import MatchRepository
 from tests.support.cups import refusal
@@ -216,6 +221,30 @@ def test_standings_are_worked_out_once_an_entry_and_few_tournaments_stay_in_memo
     with refusal("OVER_LIMIT", "2 tournaments with open streams"):
         next(streams[2])
     assert cups[2].pair().number == 1
+
+
+@pytest.mark.parametrize("store_kind", ["sqlite"])
+def test_after_long_work_only_organisers_have_it_done_again_at_once(threaded_server, desk_at, monkeypatch):
+    monkeypatch.setattr(live_tournaments, "_LONG_SECONDS", 0)
+    monkeypatch.setattr(live_tournaments, "_REST_TO_WORK", 10**9)
+    server = threaded_server()
+    cup = desk_at(server).cup(2)
+    cup.call("GetStandings", "")
+    assert cup.call("ExplainRank", 1).standing.rank == 1
+    cup.add("Late")
+    stub = TournamentServiceStub(server.channel())
+    with pytest.raises(grpc.RpcError, match="DEADLINE_EXCEEDED"):
+        stub.GetStandings(GetStandingsRequest(tournament=cup.id), timeout=0.3)
+    assert len(cup.points()) == len(cup.call("GetStandings", "").standings) == 3
+
+
+@pytest.mark.parametrize("store_kind", ["sqlite"])
+def test_a_round_that_would_not_fit_a_message_loses_only_its_games_sentences(threaded_server, desk_at, monkeypatch):
+    monkeypatch.setattr(reading, "_MOST_ROUND_BYTES", 10)
+    cup = desk_at(threaded_server()).cup(2)
+    cup.pair((1, 2))
+    cup.resign(2)
+    assert (cup.table().games[0].result, cup.table().result.text) == ("", "Amber wins.")
 
 
 @pytest.mark.parametrize("store_kind", ["sqlite"])

@@ -30,7 +30,7 @@ class Reading:
         return await self.overview(await self._access.enter(caller, request.tournament), caller, request.round)
 
     async def get_standings(self, caller: Caller, request: api.GetStandingsRequest) -> api.GetStandingsResponse:
-        return await self.standings(await self._access.enter(caller, request.tournament))
+        return await self.standings(await self._access.enter(caller, request.tournament), urgent=bool(caller.organiser))
 
     async def explain_rank(self, caller: Caller, request: api.ExplainRankRequest) -> api.ExplainRankResponse:
         live = await self._access.enter(caller, request.tournament)
@@ -39,14 +39,18 @@ class Reading:
     async def rank(self, live: LiveTournament, player: int) -> api.ExplainRankResponse:
         """The answer is shared, and must not be changed."""
         return await self._tournaments.view(
-            live, ("rank", player), lambda: explain_rank(live.state, _standings(live), player)
+            live,
+            ("rank", player),
+            lambda: explain_rank(live.state, _standings(live), player),
+            urgent=bool(caller.organiser),
         )
 
     async def overview(self, live: LiveTournament, caller: Caller, round_number: int = 0) -> api.GetTournamentResponse:
         """The answer may be shared, and must not be changed."""
         if round_number:
             live.state.round(round_number)
-        logged = await self._tournaments.view(live, ("overview", round_number), partial(_overview, live, round_number))
+        make = partial(_overview, live, round_number)
+        logged = await self._tournaments.view(live, ("overview", round_number), make, urgent=bool(caller.organiser))
         paired = live.state.pairings.get(logged.round.entry)
         if paired is None or not any(table.games for table in paired.tables):
             return logged
@@ -61,14 +65,16 @@ class Reading:
         response: api.GetTournamentResponse = await self._tournaments.outcome_of(shared)
         return response
 
-    async def standings(self, live: LiveTournament) -> api.GetStandingsResponse:
+    async def standings(self, live: LiveTournament, *, urgent: bool = False) -> api.GetStandingsResponse:
         """The answer is shared, and must not be changed."""
-        return await self._tournaments.view(live, "lines", lambda: views.standings_view(live.state, _standings(live)))
+        return await self._tournaments.view(
+            live, "lines", lambda: views.standings_view(live.state, _standings(live)), urgent=urgent
+        )
 
     async def round(self, live: LiveTournament, paired: Round) -> api.Round:
         view = api.Round()
         make = partial(views.round_view, live.state, paired)
-        view.CopyFrom(await self._tournaments.view(live, ("round", paired.entry.number), make))
+        view.CopyFrom(await self._tournaments.view(live, ("round", paired.entry.number), make, urgent=True))
         _shorten(view)
         await self._fill_in(view, paired, timed=False)
         return view

@@ -60,6 +60,8 @@ class LiveTournament:
         self.commands: dict[tuple[int, str], TournamentSecrets] = {}
         # What has been worked out from the state as it is.
         self.views: dict[Hashable, Any] = {}
+        # The entry of the last view that was long work, and when the rest after it ends.
+        self.rests_after, self.rests_until = 0, 0.0
         self._keyring = keyring
         self._touched: dict[int, list[Table]] = {}
         # By player: the entries to keep, the last that may have changed the place, and the streams to wake.

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Coroutine, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -23,6 +24,9 @@ from match_service.store import CLOSE_SECONDS, Store, Task, TournamentChange
 _POLL_SECONDS = 0.1
 # So many entries are taken in before the event loop gets a turn.
 _ENTRIES_A_TURN = 128
+# A view that takes longer is followed by a rest, so many times as long as it took.
+_LONG_SECONDS = 0.1
+_REST_TO_WORK = 3
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -94,14 +98,29 @@ class LiveTournaments:
         """Run a job that reads the tournament. The lock must be held."""
         return await self._lane.run(live.id, job)
 
-    async def view(self, live: LiveTournament, name: Hashable, make: Callable[[], T]) -> T:
-        """As `LiveTournament.view`, for one that is long work."""
+    async def view(self, live: LiveTournament, name: Hashable, make: Callable[[], T], *, urgent: bool = False) -> T:
+        """As `LiveTournament.view`, for one that is long work.
 
-        async def made() -> T:
-            view = partial(live.view, name, make)
-            return view() if name in live.views else await self.off_the_loop(live, view)
+        Unless it is `urgent`, it waits out the rest that follows such work on an earlier entry. Otherwise readers of a
+        large tournament would hold its lock nearly all the time while results come in.
+        """
 
-        return live.view(name, make) if name in live.views else await self.locked(live, made)
+        def rest() -> float:
+            return 0 if urgent or live.rests_after == live.number else live.rests_until - time.monotonic()
+
+        async def made() -> list[T]:
+            if name not in live.views and rest() <= 0:
+                began = time.monotonic()
+                await self.off_the_loop(live, partial(live.view, name, make))
+                if (took := time.monotonic() - began) > _LONG_SECONDS:
+                    live.rests_after, live.rests_until = live.number, time.monotonic() + took * _REST_TO_WORK
+            return [live.views[name]] if name in live.views else []
+
+        while name not in live.views:
+            if views := await self.locked(live, made):
+                return views[0]
+            await asyncio.sleep(rest())
+        return live.view(name, make)
 
     async def read_on(self, live: LiveTournament) -> list[Task]:
         """Take in the store's later entries, and return the tasks that were left before them. The lock must be held.
