@@ -15,9 +15,12 @@ from match_domain.log.limits import MAX_LOG_BYTES, MAX_LOG_ENTRIES
 from match_domain.match.checks import MAX_COMMAND_ID, MAX_TEXT
 from match_domain.match.opening import MAX_CLOCK_SECONDS, MAX_LABELS
 from match_domain.match.rulings import MAX_ADDED_SECONDS, MAX_REASON
+from match_domain.tournament.admission import MAX_ENTRIES, MAX_OWN_ENTRIES, MAX_PAIRINGS
+from match_domain.tournament.plan import MAX_PLAYERS, MAX_ROUND_ROBIN_PLAYERS, MAX_ROUNDS
 from match_service.application.organisers import MAX_ORGANISERS
 from match_service.application.organising import MAX_PAGE, MAX_SIMULATIONS
-from match_service.auth.limits import MAX_MESSAGE_BYTES
+from match_service.application.tournaments import opening
+from match_service.auth.limits import DEFAULT_LIMITS, MAX_MESSAGE_BYTES
 from match_service.runtime.feed import UPDATES_A_MESSAGE
 from matchctl import BrokenChainError
 from matchctl.main import build_app
@@ -115,6 +118,8 @@ def test_the_limits_are_those_of_the_code():
         *(UPDATES_A_MESSAGE, admission.MAX_GROWN_BYTES / 10**6, admission.MAX_INTERVENTION_BYTES / 10**6),
         *(admission.MAX_OPENINGS, admission.MAX_IMPORTED_ENTRY_BYTES / 10**6, admission.MAX_CAUSE_BYTES),
         *(admission.MAX_DECK_NAME, MAX_ORGANISERS),
+        *(MAX_PLAYERS, MAX_ROUND_ROBIN_PLAYERS, MAX_ROUNDS, MAX_PAIRINGS, MAX_ENTRIES, MAX_OWN_ENTRIES),
+        *(DEFAULT_LIMITS.tournaments, opening.PAGE),
     ]
     flags = {flag: float(value.replace(",", "")) for flag, value in re.findall(r"`(--max-\S+)` \| ([\d,]+)", PAGE)}
     serve = get_command(build_app("serve")).commands["serve"]
