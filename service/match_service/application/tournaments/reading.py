@@ -34,15 +34,13 @@ class Reading:
 
     async def explain_rank(self, caller: Caller, request: api.ExplainRankRequest) -> api.ExplainRankResponse:
         live = await self._access.enter(caller, request.tournament)
-        return await self.rank(live, live.state.roster[request.player or live.player_of(caller)].number)
+        player = live.state.roster[request.player or live.player_of(caller)].number
+        return await self.rank(live, player, urgent=bool(caller.organiser))
 
-    async def rank(self, live: LiveTournament, player: int) -> api.ExplainRankResponse:
+    async def rank(self, live: LiveTournament, player: int, *, urgent: bool = False) -> api.ExplainRankResponse:
         """The answer is shared, and must not be changed."""
         return await self._tournaments.view(
-            live,
-            ("rank", player),
-            lambda: explain_rank(live.state, _standings(live), player),
-            urgent=bool(caller.organiser),
+            live, ("rank", player), lambda: explain_rank(live.state, _standings(live), player), urgent=urgent
         )
 
     async def overview(self, live: LiveTournament, caller: Caller, round_number: int = 0) -> api.GetTournamentResponse:
