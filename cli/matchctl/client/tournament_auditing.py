@@ -17,7 +17,7 @@ Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 
 def stored_tournament(source: MatchSource, name: str) -> list[TournamentEntry]:
     """The log of the tournament that a name means. Empty if it means none, or means a file or a match."""
-    if not name.strip() or name.lower().endswith(".jsonl") or Path(name).exists() or source.may_be_match(name):
+    if not name.strip() or name.lower().endswith(".jsonl") or Path(name).is_file() or source.may_be_match(name):
         return []
     try:
         return list(Tournament(source.client, name).entries()) if source.has_service else []

@@ -107,7 +107,7 @@ def command(
 def _tournament(source: MatchSource, names: Sequence[str]) -> GivenTournament | None:
     if given := gather_tournament(names):
         return given
-    entries = stored_tournament(source, names[0]) if len(names) == 1 else []
+    entries = stored_tournament(source, names[0]) if len(names) == 1 and not Path(names[0]).is_dir() else []
     return GivenTournament(entries) if entries else None
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from match_domain.log.findings import CLEAN, FAULTY, Finding, Remark
+from match_domain.scenes.parts import listed
 from match_domain.tournament.audit import TournamentAudit, TournamentReport
 from matchctl.client.auditing import evidence_at
 from matchctl.client.tournament_auditing import audit_matches
@@ -13,6 +14,7 @@ from matchctl.commands.context import CommandContext
 from matchctl.files.html.document import write_document
 from matchctl.files.html.tournament_report import tournament_report
 from matchctl.files.published_sheets import check_sheet
+from matchctl.files.site.check import check_site
 from matchctl.files.spool import Spool
 from matchctl.files.tournament_folder import GivenTournament, check_header
 from matchctl.terminal.output import Output
@@ -57,11 +59,14 @@ def _published_remarks(given: GivenTournament, report: TournamentReport) -> list
     state, log = report.state, given.log
     if state is None or log is None or state.number != log.header.entries:
         return []
-    if given.sheets:
-        report.passed("files", f"the log gives {' and '.join(path.name for path in given.sheets)}")
     remarks = [remark for path in given.sheets for remark in check_sheet(path, state)]
-    if given.folder is not None and (given.folder / "index.html").exists():
-        remarks.append(Remark(str(given.folder), "The folder's pages were not read."))
+    checked = [path.name for path in given.sheets]
+    if given.folder is not None:
+        whole, on_pages = check_site(given.folder, given.entries, report)
+        checked += [f"{whole:,} of the site's files"] * bool(whole)
+        remarks += on_pages
+    if checked or remarks:
+        report.passed("files", f"the log gives {listed(checked) or 'the marked facts of the pages'}")
     return remarks
 
 

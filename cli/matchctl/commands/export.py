@@ -1,4 +1,4 @@
-"""`matchctl export` writes logs, or a whole store, to files."""
+"""`matchctl export` writes logs, a tournament's site, or a whole store, to files."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,17 +8,24 @@ import typer
 from match_api.v1.log_pb2 import Entry
 from match_domain.engine.errors import bad_request
 from match_domain.scenes.parts import counted
+from matchctl.client.publishing import logs_in
 from matchctl.client.selection import ids_by_release
+from matchctl.client.tournament_auditing import stored_tournament
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
+from matchctl.commands.export_tournament import export_tournament
 from matchctl.commands.whole_store import export_store
 from matchctl.files.log_file import log_text, match_id_of, write_log_file
+from matchctl.files.tournament_log import LOG_NAME, is_tournament_file, read_tournament_log
 
 _WHEN_RELEASED = "A log opens when its match has ended and `matchctl rule release` has lifted any hold."
 
 
 def command(
-    match: Annotated[str, typer.Argument(metavar="[MATCH]", help="An id, or a unique prefix of one.")] = "",
+    match: Annotated[
+        str,
+        typer.Argument(metavar="[MATCH]", help="An id, or a unique prefix of one. Or a tournament, or its log file."),
+    ] = "",
     target: Annotated[
         Path | None,
         typer.Option("-o", "--output", metavar="FILE|DIR", help="Where to write. Default: standard output."),
@@ -28,14 +35,24 @@ def command(
     whole_store: Annotated[
         bool, typer.Option("--whole-store", help="All that the store holds, secrets included, to move it to another.")
     ] = False,
+    no_replays: Annotated[
+        bool, typer.Option("--no-replays", help="Give a tournament's matches a verdict, but no replay.")
+    ] = False,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
 ) -> None:
-    """Write a match's log to a file that can be replayed and audited anywhere."""
+    """Write a match's log to a file that can be replayed and audited anywhere.
+
+    For a tournament, publish a folder with all its logs, its standings and a static site.
+    """
     if [bool(match), bool(labels or everything), whole_store].count(True) != 1:
-        raise bad_request("Name one match, choose several with --label or --all, or give --whole-store.")
+        raise bad_request("Name one match or tournament, choose several with --label or --all, or give --whole-store.")
     with CommandContext(store, server, as_json) as context:
+        if match and _export_if_tournament(context, match, target, replays=not no_replays):
+            return
+        if no_replays:
+            raise bad_request("--no-replays is for publishing a tournament. Name one, or leave it out.")
         if whole_store:
             export_store(context, target)
             return
@@ -48,6 +65,20 @@ def command(
             return
         path = _write(context, entries, target)
         context.out.say(f"Wrote {counted(len(entries), 'entry', 'entries')} to {path}.")
+
+
+def _export_if_tournament(context: CommandContext, name: str, folder: Path | None, *, replays: bool) -> bool:
+    """A file, or a match's id, keeps that meaning. A folder has none: the tournament may be named like its own."""
+    path, source = Path(name), context.source
+    if is_tournament_file(path):
+        export_tournament(context.out, read_tournament_log(path).entries, logs_in(path.parent), folder, replays=replays)
+    elif entries := stored_tournament(source, name):
+        export_tournament(context.out, entries, source.client.read_log, folder, replays=replays)
+    elif (path / LOG_NAME).is_file():
+        raise bad_request(f"{path} is a published folder. Name its tournament, or give {path / LOG_NAME}.")
+    else:
+        return False
+    return True
 
 
 def _export_several(context: CommandContext, labels: dict[str, str], folder: Path | None) -> None:

@@ -122,13 +122,13 @@ def write_log_file(entries: list[Entry], target: Path) -> Path:
     """Write to a file, or into a folder under the match's id. Returns the file."""
     # The id comes from the log, which may be anyone's.
     path = target / f"{''.join(filter(str.isalnum, match_id_of(entries)))}.jsonl" if target.is_dir() else target
-    if path.is_file() and path.stat().st_size and not _is_earlier_copy(path, entries):
+    if path.is_file() and path.stat().st_size and not is_earlier_log(path, entries):
         raise bad_request(f"{path} exists and is not a copy of this log. Remove it, or choose another name.")
     write_text(path, log_text(entries))
     return path
 
 
-def _is_earlier_copy(path: Path, entries: list[Entry]) -> bool:
+def is_earlier_log(path: Path, entries: list[Entry]) -> bool:
     """Whether a file holds the start of this same log.
 
     Anything else could be evidence, or no log at all, and is not overwritten.

@@ -41,10 +41,14 @@ def tournament_log_text(entries: Sequence[TournamentEntry]) -> str:
 
 
 def write_tournament_log(entries: Sequence[TournamentEntry], path: Path) -> None:
+    check_tournament_log_target(entries, path)
+    write_text(path, tournament_log_text(entries))
+
+
+def check_tournament_log_target(entries: Sequence[TournamentEntry], path: Path) -> None:
     """Only an earlier copy of the same log is replaced. Anything else could be evidence."""
     if path.is_file() and path.stat().st_size and not _is_earlier_copy(path, entries):
         raise bad_request(f"{path} exists and is not a copy of this log. Remove it, or choose another name.")
-    write_text(path, tournament_log_text(entries))
 
 
 def read_tournament_log(path: Path) -> TournamentFile:

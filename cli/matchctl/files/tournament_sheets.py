@@ -56,6 +56,11 @@ def sheet_text(sheet: Sheet) -> str:
 
 
 def write_sheet(path: Path, sheet: Sheet) -> None:
+    check_sheet_target(path, sheet)
+    write_text(path, sheet_text(sheet))
+
+
+def check_sheet_target(path: Path, sheet: Sheet) -> None:
     """Only an earlier copy of the same kind of table is replaced, so that a slip does not cost the roster."""
     if path.is_file() and path.stat().st_size:
         with path.open("rb") as file:
@@ -64,7 +69,6 @@ def write_sheet(path: Path, sheet: Sheet) -> None:
             raise bad_request(
                 f"{path} exists and is not an earlier copy of this table. Remove it, or choose another name."
             )
-    write_text(path, sheet_text(sheet))
 
 
 def _table_row(table: RoundTable) -> dict[str, Value]:

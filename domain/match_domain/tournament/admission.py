@@ -14,8 +14,8 @@ MAX_PAIRINGS = 200
 # Between two pairings, for each link.
 MAX_OWN_ENTRIES = 30
 
-_EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(\.[\w-]{1,63})*\.[^\W\d_]{2,}")
-_CREDENTIAL = re.compile(r"token\.[0-9a-f]{32}|\.[0-9a-f]{16}\.[0-9a-f]{32}", re.IGNORECASE)
+EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(\.[\w-]{1,63})*\.[^\W\d_]{2,}")
+CREDENTIAL = re.compile(r"token\.[0-9a-f]{32}|\.[0-9a-f]{16}\.[0-9a-f]{32}", re.IGNORECASE)
 _ENDING_IT = ("game_ended", "time_called", "time_ran_out", "round_unpaired", "closed")
 
 
@@ -25,8 +25,8 @@ def admit(state: TournamentState, entry: TournamentEntry) -> None:
         raise bad_request("The request has fields that this server does not know.")
     for what, text in _public_texts(entry):
         # The text is not repeated, since errors get pasted and logged too.
-        if _EMAIL.search(text) or _CREDENTIAL.search(text):
-            held = "an email address" if _EMAIL.search(text) else "a link, ticket or token"
+        if EMAIL.search(text) or CREDENTIAL.search(text):
+            held = "an email address" if EMAIL.search(text) else "a link, ticket or token"
             raise bad_request(f"{what} holds {held}, and a tournament's log is public. Leave that out.")
     if entry.player and state.own_entries[entry.player] >= MAX_OWN_ENTRIES:
         raise _over_limit(f"A link makes at most {MAX_OWN_ENTRIES} entries in a round. Go to a judge.")

@@ -1,12 +1,10 @@
 """The replay page as a file: whole in itself, or one of many that share their script and styles."""
 
 import json
-from pathlib import Path
 
 from match_service.pages.replay import Replay
 from matchctl.files.html.assets import script, stylesheet
 from matchctl.files.html.document import document, linking_document
-from matchctl.files.text import write_text
 
 _STYLE, _SCRIPT = "replay/offline.css", "replay/offline.js"
 _SHARED_STYLE, _SHARED_SCRIPT = "replay.css", "replay.js"
@@ -17,17 +15,17 @@ def replay_page(replay: Replay) -> str:
 
 
 def linking_replay_page(replay: Replay, assets: str, back: str = "") -> str:
-    """A page that needs what `write_replay_assets` wrote.
+    """A page that needs the `replay_assets`.
 
-    `assets` is that folder and `back` a page to offer a link to, each as a URL relative to this page.
+    `assets` is their folder and `back` a page to offer a link to, each as a URL relative to this page.
     """
     style, code = f"{assets}/{_SHARED_STYLE}", f"{assets}/{_SHARED_SCRIPT}"
     return linking_document(replay.data["title"], style, _body(replay, back), code)
 
 
-def write_replay_assets(folder: Path) -> None:
-    write_text(folder / _SHARED_STYLE, stylesheet(_STYLE))
-    write_text(folder / _SHARED_SCRIPT, script(_SCRIPT))
+def replay_assets() -> dict[str, str]:
+    """The files that linking pages share, by name."""
+    return {_SHARED_STYLE: stylesheet(_STYLE), _SHARED_SCRIPT: script(_SCRIPT)}
 
 
 def _body(replay: Replay, back: str = "") -> str:

@@ -44,7 +44,6 @@ _LIMITS = (
 
 def tournament_report(report: TournamentReport) -> str:
     key = tag("p", "The key that signs it: ", tag("code", report.server_key.hex()))
-    limits = tag("ul", *(tag("li", tag("strong", claim), f" {why}") for claim, why in _LIMITS))
     body = tag(
         "main",
         tag("header", tag("h1", "Audit report"), tag("p.aside", _INTRODUCTION)),
@@ -54,7 +53,7 @@ def tournament_report(report: TournamentReport) -> str:
         tag(
             "section.topic",
             tag("h2", "What an audit does not prove"),
-            limits,
+            limits_list(),
             tag("p", "This report is not signed. Anyone can check again with ", tag("code", "matchctl audit DIR"), "."),
             key,
         ),
@@ -64,12 +63,17 @@ def tournament_report(report: TournamentReport) -> str:
     return document(title, stylesheet("report/report.css"), markup(isolate_names(body, names)))
 
 
-def verdict_section(report: TournamentReport) -> Element:
+def limits_list() -> Element:
+    """What an audit does not prove."""
+    return tag("ul", *(tag("li", tag("strong", claim), f" {why}") for claim, why in _LIMITS))
+
+
+def verdict_section(report: TournamentReport, most_places: int = _MOST_SHOWN) -> Element:
     """The verdict with its caveats, the faults and the checks."""
     word, faults = report.verdict, report.faults
     box = tag(f"div.verdict.{word}", tag("h3", mark(word, _HEADLINES[word])), tag("p", sentence(report.extent)))
     if report.caveats:
-        caveats = (tag("li", f"{one.text} {one.places(_MOST_SHOWN)}".rstrip()) for one in report.caveats)
+        caveats = (tag("li", f"{one.text} {one.places(most_places)}".rstrip()) for one in report.caveats)
         box.extend([tag("p", tag("strong", "Read it with this in mind:")), tag("ul.caveats", *caveats)])
     return tag(
         "div",

@@ -39,6 +39,10 @@ CAVEATS = {
     "action_overtaken": "An action arrived in time, and lost to an entry that was committed first.",
     "stray_match": "A match has this tournament's label, but the log does not call for it. It counts for nothing.",
     "other_match": "A log was given that is no part of this tournament. It counts for nothing.",
+    "pages_not_checked": "These parts of the site were not checked: the publisher's own verdict in index.html, all of"
+    " audit.html, the pages in matches/, and the replays' script and styles.",
+    "pages_of_another_version": "Some of the site's files say that another version of matchctl drew them. In those,"
+    " only the marked names, ranks, figures and results were checked, and neither the rest nor what a browser shows.",
     "seed_and_roster": "Whoever held the seed could foresee every lot, and may have chosen seed and roster to suit"
     " each other.",
 }

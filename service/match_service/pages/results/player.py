@@ -61,7 +61,7 @@ def _round(player: int, one: api.PlayerRound, links: Links) -> Element:
     page = round_page(one.round) + f"#table-{one.table.number}" * one.HasField("table")
     return tag(
         "tr",
-        tag("th", links.to(page, one.title), scope="row"),
+        tag("th", links.to(page, one.title.replace(f"Round {one.round}", f"Round\u00a0{one.round}")), scope="row"),
         tag("td", *against),
         tag("td", fact(f"{key} result", verb, "strong") if verb else None, one.text.removeprefix(verb), *earlier),
         fact(f"{key} points", decimal(one.points), "td.number"),

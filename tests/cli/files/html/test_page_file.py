@@ -15,7 +15,7 @@ from match_domain.review.story import Narrator
 from match_service.pages.frames import frame
 from match_service.web.static import ASSETS
 from matchctl.files.html.document import write_document
-from matchctl.files.html.page import linking_replay_page, replay_page, write_replay_assets
+from matchctl.files.html.page import linking_replay_page, replay_assets, replay_page
 from matchctl.files.materials import takes_cards
 from tests.cli.files.html.pages import (
     HOSTILE,
@@ -177,7 +177,9 @@ def test_the_wordiest_game_takes_under_two_megabytes_for_a_thousand_entries(tmp_
 
 def test_replays_that_share_their_assets_work_from_disk_and_lead_back(tab, tmp_path):
     replay = replay_of(log_of("friends"))
-    write_replay_assets(tmp_path / "assets")
+    (tmp_path / "assets").mkdir()
+    for name, text in replay_assets().items():
+        (tmp_path / "assets" / name).write_text(text, encoding="utf-8")
     (tmp_path / "index.html").write_text("<h1>Standings</h1>")
     path = tmp_path / "replays" / "one.html"
     write_document(path, linking_replay_page(replay, "../assets", back="../index.html"))
