@@ -59,7 +59,7 @@ def test_a_full_tournament_draws_only_what_is_read_and_a_wrong_clock_does_not_ma
 def test_a_private_or_missing_tournament_gets_a_sentence(hall, desk, new_tab):
     private = desk.cup(2, name="Closed Doors", match={"private": True})
     desk.cup(0)
-    fan = Visitor(new_tab()).visit(hall).sees(".cards li")
+    fan = Visitor(new_tab()).visit(hall).sees(".destinations li")
     assert "Closed Doors" not in fan.tab.text("main")
     fan.visit(hall, "tournament", private.id).sees("[role=alert]", "is private")
     fan.visit(hall, "tournament", "0" * 16).sees("[role=alert]", "no such tournament")
@@ -80,7 +80,9 @@ def test_the_projector_invites_only_with_the_code_and_turns_its_pages(hall, desk
     wall.visit(hall, "projector", f"{cup.id}.{cup.call('GetLinks').sign_up_code}").sees("aside svg").looks_right()
 
     paired = cup.pair()
-    wall.sees("h2", "Find your name").sees_no("aside").sees(".round-clock", "49:").looks_right()
+    wall.sees("h2", "Find your name").sees_no("aside").sees(".round-clock", "49:")
+    cup.record(time_called={})
+    wall.sees(".round-clock", "Time called").looks_right()
     first = wall.tab.texts("li strong")
     wall.page.evaluate("turn()")
     everyone = first + wall.sees("footer", "Page 2 of 2").tab.texts("li strong")

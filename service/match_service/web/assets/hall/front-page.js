@@ -16,9 +16,9 @@ import { forget, rememberedLinks } from "./remembered.js";
 // In milliseconds.
 const REFRESH = 5000;
 
-const links = el("ul.cards");
+const links = el("ul.destinations");
 const yours = el("section.stack", el("h2", "On this device"), links);
-const list = el("ul.cards");
+const list = el("ul.destinations");
 const none = el("p.aside", "Loading…");
 const trouble = el("p.notice.error", { role: "status" });
 const older = el("button", { hidden: true, onclick: showOlder }, "Show older ones");

@@ -36,7 +36,10 @@ export class PlayerPage {
    * @type {{ close: () => void, match: string, ended?: string } | undefined}
    */
   #seat;
-  /** What the player was last alerted to. Undefined until the first place has come. @type {string | undefined} */
+  /**
+   * What the player was last alerted to. Undefined until the first place has come.
+   * @type {{ due: string, news: number } | undefined}
+   */
   #alerted;
   #rememberedAs = "";
   #read;
@@ -131,7 +134,7 @@ export class PlayerPage {
     if (this.#rememberedAs !== name) remember(this.#link, { name, tournament });
     this.#rememberedAs = name;
     if (this.#alerted === undefined && place.ticket && hasJoined(own) && !fragment().includes("/")) {
-      this.#alerted = "";
+      this.#alerted = { due: "", news: Infinity };
       return void this.#sit(false);
     }
     const seat = this.#seat;
@@ -156,18 +159,20 @@ export class PlayerPage {
    * @param {Own} own
    * @param {boolean} ready
    */
-  #due({ place: { table, player }, round }, ready) {
+  #due(own, ready) {
+    const { table, player } = own.place;
+    const { round } = own;
     const paper = table?.paper && !table.result;
     const others = paper && table.players.filter(({ slip }) => slip).map(({ number }) => number);
     const toConfirm = others && others.length > 0 && !others.includes(player.number);
     const games = table?.games?.length ?? 0;
     const where = `${round?.title}: table ${table?.number}${games > 1 ? `, game ${games}` : ""}`;
     const due = toConfirm ? "Confirm the result" : ready || (paper && others && !others.length) ? where : "";
-    const alert = `${round?.entry} ${due} ${newsIn(this.#receipts.entries, 0).at(-1)?.entry}`;
-    const unread = newsIn(this.#receipts.entries, this.#read).length > 0;
-    if (this.#alerted && alert !== this.#alerted && (due || unread) && navigator.userActivation?.hasBeenActive)
-      navigator.vibrate?.(VIBRATION);
-    this.#alerted = alert;
+    const news = newsIn(this.#receipts.entries, 0).at(-1)?.entry ?? 0;
+    const [before, alerted] = [this.#alerted, { due: `${round?.entry} ${due}`, news }];
+    const isNew = before && (news > before.news || (due && !hasJoined(own) && alerted.due !== before.due));
+    if (isNew && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(VIBRATION);
+    this.#alerted = alerted;
     return due;
   }
 

@@ -13,7 +13,7 @@ import { decimal, planText, progressText, recordText } from "../tournament/words
 import { RECONNECTING, refusalText } from "./page.js";
 
 // In milliseconds.
-const TURN = 10_000;
+const TURN = 8000;
 const ROWS = 12;
 
 /** @typedef {{ number: number, name: string, table?: Table }} Seated */
@@ -38,10 +38,8 @@ function drawSeated({ number, name, table }) {
     "li",
     el("span.lead", table ? String(table.number) : "–"),
     el("strong", drawName(name)),
-    el(
-      "span.detail",
-      table ? ["v ", ...others.flatMap((one, index) => [index > 0 && ", ", drawName(one.name)])] : "bye",
-    ),
+    // A pod has too many opponents for a row.
+    el("span.detail", table ? others.length === 1 && ["v ", drawName(others[0].name)] : "bye"),
     notes && el("small", notes),
   );
 }
@@ -108,7 +106,8 @@ export function mountProjector(element, { tournament, code, only, token }) {
     const part = !summary.round ? "players" : only || (summary.tablesOut ? "pairings" : "standings");
     const shows = `${part} ${view.latest?.entry}`;
     if (shows !== showing) [showing, page] = [shows, 0];
-    const room = (innerWidth > innerHeight ? 2 : 1) + Number(part === "players") - Number(!invitation.hidden);
+    const crowded = part === "players" || (part === "pairings" && (summary.players ?? 0) > 4 * ROWS);
+    const room = (innerWidth > innerHeight ? 2 : 1) + Number(crowded) - Number(!invitation.hidden);
     const size = ROWS * Math.max(1, room);
     const seated = part === "pairings" && view.round ? byName(view.round) : [];
     const count = part === "pairings" ? seated.length : (summary.players ?? 0);

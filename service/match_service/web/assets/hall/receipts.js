@@ -6,7 +6,7 @@ import { CallError, call, MATCHES, stream } from "../common/connect.js";
 import { openDialog } from "../common/dialog.js";
 import { el, fill } from "../common/dom.js";
 import { download } from "../play/files.js";
-import { outcomeOf, Receipts } from "../play/receipts.js";
+import { addEach, outcomeOf, Receipts } from "../play/receipts.js";
 import { HALL } from "../tournament/live-tournament.js";
 import { counted } from "../tournament/words.js";
 import { zipped } from "./zip.js";
@@ -128,17 +128,7 @@ export class TournamentReceipts {
     const saving = this.#unsaved.splice(0);
     if (!saving.length) return;
     try {
-      const transaction = (await database()).transaction(STORE, "readwrite");
-      for (const kept of saving) {
-        transaction.objectStore(STORE).add(kept).onerror = (event) => {
-          // Another tab has kept it already.
-          if (/** @type {IDBRequest} */ (event.target).error?.name === "ConstraintError") event.preventDefault();
-        };
-      }
-      await new Promise((resolve, reject) => {
-        transaction.oncomplete = resolve;
-        transaction.onabort = reject;
-      });
+      await addEach(await database(), STORE, saving);
       this.stored = true;
     } catch {
       this.#unsaved.unshift(...saving);
@@ -196,11 +186,11 @@ export async function openReceipts(live, kept) {
     el("p", "These are what the server signed about you: the tournament's entries, and each move of your matches."),
     el(
       "p",
-      "With them, ",
-      el("code", "matchctl audit DIR --receipts FILE"),
+      "Unpack the zip, and ",
+      el("code", "matchctl audit DIR --receipts FOLDER"),
       " exposes a published tournament that was rewritten.",
     ),
-    !whole && el("p.notice.warning", "The server was not asked for what this browser missed."),
+    !whole && el("p.notice.warning", "These lack anything that this browser was not there for."),
     !kept.stored && el("p.notice.warning", "This browser does not store them. Save them before you close the page."),
     el("p.aside", "They show your own hidden cards, so keep them to yourself until the tournament closes."),
     el(

@@ -29,6 +29,26 @@ export function outcomeOf(request) {
   });
 }
 
+/**
+ * Stores records, all or none, and never in place of one that is there.
+ * @param {IDBDatabase} open
+ * @param {string} store
+ * @param {object[]} records
+ */
+export function addEach(open, store, records) {
+  const transaction = open.transaction(store, "readwrite");
+  for (const record of records) {
+    transaction.objectStore(store).add(record).onerror = (event) => {
+      // Another tab has kept it already.
+      if (/** @type {IDBRequest} */ (event.target).error?.name === "ConstraintError") event.preventDefault();
+    };
+  }
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = reject;
+  });
+}
+
 /** @type {Promise<IDBDatabase> | undefined} */
 let opened;
 
@@ -158,17 +178,7 @@ export class Receipts {
     const saving = this.#unsaved.splice(0);
     if (!saving.length) return;
     try {
-      const transaction = (await database()).transaction(STORE, "readwrite");
-      for (const kept of saving) {
-        transaction.objectStore(STORE).add(kept).onerror = (event) => {
-          // Another tab has kept it already.
-          if (/** @type {IDBRequest} */ (event.target).error?.name === "ConstraintError") event.preventDefault();
-        };
-      }
-      await new Promise((resolve, reject) => {
-        transaction.oncomplete = resolve;
-        transaction.onabort = reject;
-      });
+      await addEach(await database(), STORE, saving);
       this.stored = !this.#unsaved.length;
     } catch {
       this.#unsaved.unshift(...saving);

@@ -1,6 +1,6 @@
 // A knockout's rounds side by side. For tables of two it is a tree, with the rounds that are still to come.
 
-/** @import { Bracket, Bye, Plan, Round, Table } from "./messages.js" */
+/** @import { Bracket, Plan, Round, Table } from "./messages.js" */
 /** @import { Links } from "./tables.js" */
 import { el } from "../common/dom.js";
 import { drawPlayer, scoreText, tableNotes } from "./tables.js";
@@ -87,7 +87,7 @@ export function drawBracket(bracket, plan, links) {
     const game = table?.result ? undefined : table?.games?.at(-1);
     const watch = game && links.matchHref && el("a", { href: links.matchHref(game.matchId) }, "Watch");
     const foot = table && el("p", [`Table ${table.number}`, ...notes].join(" · "), watch);
-    return el("li", el("div.panel.slot", seats, foot));
+    return el("li", el("div.panel.meeting", seats, foot));
   }
 
   return el(

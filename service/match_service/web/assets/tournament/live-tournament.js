@@ -46,6 +46,8 @@ export class LiveTournament {
   #opening = false;
   #resting = false;
   #triedAgain = false;
+  /** Whether the present connection has had a message. */
+  #heard = false;
   #clockOffset = 0;
   #follower;
   #options;
@@ -57,19 +59,13 @@ export class LiveTournament {
    * @param {() => void} onChange
    */
   constructor(options, onChange) {
-    const { tournament, credential, keeper, whileHidden } = options;
+    const { credential, whileHidden } = options;
     this.#options = options;
     this.#onChange = onChange;
     this.#follower = new Follower({
       method: `${HALL}/WatchHall`,
       credential,
-      request: () => ({
-        tournament,
-        wanted: this.#wanted,
-        after: keeper?.after(),
-        table: this.#carried?.request(),
-        ticket: this.#carried?.credential === credential ? undefined : this.#carried?.credential,
-      }),
+      request: () => this.#request(),
       onConnection: (connected) => {
         this.connected = connected;
         this.#carried?.onConnection?.(connected);
@@ -150,6 +146,13 @@ export class LiveTournament {
     this.#follower.close();
   }
 
+  #request() {
+    const { tournament, credential, keeper } = this.#options;
+    const ticket = this.#carried?.credential === credential ? undefined : this.#carried?.credential;
+    this.#heard = false;
+    return { tournament, wanted: this.#wanted, after: keeper?.after(), table: this.#carried?.request(), ticket };
+  }
+
   /**
    * @param {{ view?: string, own?: string, entries?: Entry[], table?: object, time: string }} message
    * @param {boolean} first
@@ -157,6 +160,7 @@ export class LiveTournament {
   #take({ view, own, entries = [], table, time }, first) {
     const sent = first ? {} : this.#sent;
     this.#sent = sent;
+    this.#heard = true;
     this.#triedAgain = false;
     // A message can only come late, so the one that puts the server furthest ahead is the truest.
     this.#clockOffset = Math.max(first ? -Infinity : this.#clockOffset, Date.parse(time) - performance.now());
@@ -175,8 +179,8 @@ export class LiveTournament {
   /** @param {CallError} error */
   #refused(error) {
     const carried = this.#carried;
-    // If it is the tournament that is refused, it will be so again without the match.
-    if (carried) {
+    // A link is answered before its match is tried. Otherwise it may be either, and the next connection tells.
+    if (carried && (this.#heard || !this.#options.keeper)) {
       this.#carried = undefined;
       this.reconnect();
       return carried.onRefused(error);

@@ -20,7 +20,7 @@ export function drawFigures(standing, players) {
     [recordText(standing), "won–drew–lost"],
   ];
   return el(
-    "div.figures",
+    "div.rank-figures",
     figures.map(([figure, words]) => el("p", el("strong", figure), " ", el("span", words))),
   );
 }
@@ -71,7 +71,7 @@ const drawWorking = ({ meaning, terms = [], formula }, links) => [
         ),
       ),
     ),
-  formula && el("p.formula", formula),
+  terms.length > 1 && el("p.formula", formula),
 ];
 
 export class RankExplanation {

@@ -70,7 +70,7 @@ export function slipFields(table, { bestOf }, { knockout, judge, onChange } = {}
 
   function arrange() {
     const draw = chosen() === "draw";
-    whoDrew.hidden = !draw || players.length < 3;
+    whoDrew.hidden = !draw;
     forfeitField.hidden = !judge || draw || !chosen();
     games.hidden = bestOf < 2 || !(draw || Number(chosen())) || (!forfeitField.hidden && forfeit.checked);
     lostField.hidden = draw;
@@ -96,7 +96,7 @@ export function slipFields(table, { bestOf }, { knockout, judge, onChange } = {}
   choices.onchange = () => {
     won.value = String(chosen() === "draw" ? needed - 1 : needed);
   };
-  const element = el("div.stack.slip", choices, whoDrew, games, forfeitField);
+  const element = el("div.stack.slip", choices, players.length > 2 && whoDrew, games, forfeitField);
   element.onchange = () => {
     arrange();
     onChange?.();

@@ -70,5 +70,5 @@ export function progressText({ status, round, rounds, tablesOut, signUp }, title
   if (spelt(status) === "open") return signUp ? "Sign-up is open" : "Not started";
   if (spelt(status) !== "running") return "Finished";
   const which = title === `Round ${round}` ? `${title} of ${rounds}` : title;
-  return `${which} · ${tablesOut ? `${counted(tablesOut, "table")} playing` : "all results are in"}`;
+  return `${which} · ${tablesOut ? `${counted(tablesOut, "table")} left` : "all results are in"}`;
 }
