@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,7 +42,8 @@ def unwinding_on_interrupt() -> Iterator[None]:
 @contextmanager
 def holding_interrupts() -> Iterator[None]:
     """Ctrl-C waits until the end, and in a process that is started meanwhile until it calls `quit_on_interrupt`."""
-    if signal.getsignal(signal.SIGINT) is not _unwind:
+    # Only the main thread is interrupted, and only it may set a handler.
+    if signal.getsignal(signal.SIGINT) is not _unwind or threading.current_thread() is not threading.main_thread():
         yield
         return
     pressed: list[object] = []

@@ -122,3 +122,23 @@ def test_an_export_of_a_store_that_is_interrupted_leaves_no_part_of_a_file(log, 
     monkeypatch.setattr("matchctl.terminal.output.Output.progress", press_ctrl_c)
     matchctl("export", "--whole-store", "-o", tmp_path / "store.bin", code=130)
     assert not (tmp_path / "store.bin").exists()
+
+
+_ON_A_THREAD = """
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from matchctl.interrupts import holding_interrupts, quit_on_interrupt, unwinding_on_interrupt
+
+def work():
+    with holding_interrupts():
+        return "started"
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+quit_on_interrupt()
+with unwinding_on_interrupt(), ThreadPoolExecutor() as threads:
+    print(threads.submit(work).result())
+"""
+
+
+def test_a_servers_thread_can_start_workers_while_a_command_handles_ctrl_c():
+    assert subprocess.check_output([sys.executable, "-c", _ON_A_THREAD], text=True) == "started\n"
