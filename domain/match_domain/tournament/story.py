@@ -145,7 +145,7 @@ def _slip(state: TournamentState, slip: log.Slip) -> str:
 def _extension(extended: log.TimeExtended) -> str:
     minutes, seconds = divmod(extended.seconds, 60)
     time = counted(extended.seconds, "more second") if seconds else counted(minutes, "more minute")
-    return f"gives {f'table {extended.table}' if extended.table else 'every table'} of round {extended.round} {time}"
+    return f"gives {time} to {f'table {extended.table}' if extended.table else 'every table'} of round {extended.round}"
 
 
 def _named(names: Mapping[int, str], players: Sequence[int]) -> str:

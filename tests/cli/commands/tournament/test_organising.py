@@ -89,7 +89,7 @@ def test_judging_shows_in_a_rank_and_under_the_judges_name(tmp_path, monkeypatch
     assert "Cy has called a judge to table 2" in cup("show").out
     cup("answer")
     assert cup("show", "--json").record["calls"] == []
-    assert "table 2 of round 1 10 more minutes" in cup("time", "--extend", 10, "--table", 2).out
+    assert "10 more minutes to table 2 of round 1" in cup("time", "--extend", 10, "--table", 2).out
     assert cup("time", "--table", 2, "--json").record["seconds_used"] == [0, 0]
     cup("time", "--call")
     assert "Time has been called" in cup("time").out
