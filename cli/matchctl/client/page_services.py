@@ -3,15 +3,23 @@
 They are put together here since some need the command line's readers of files, which the service cannot import.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 from match_api.cards.v1.deck_pb2 import Deck
-from match_api.pages.v1 import hall_pb2, pages_pb2
+from match_api.pages.v1 import console_pb2, hall_pb2, pages_pb2
 from match_domain.engine.game import GameSetup
 from match_domain.engine.spec import GameSpec
 from match_service.application.application import ANYONE, ANYONE_AT_A_TOURNAMENT, Application, Role
+from match_service.application.page_console import PageConsole
 from match_service.application.page_files import FileFormats, PageFiles
 from match_service.application.page_hall import PageHall
+from match_service.application.page_publishing import PagePublishing
 from match_service.application.page_tables import PageTables
+from match_service.auth.caller import Caller
 from match_service.web.qr import qr_path
+from matchctl.client.console_publisher import zipped
+from matchctl.client.console_readers import READERS
 from matchctl.files.decks import read_deck
 from matchctl.files.log_file import log_text
 from matchctl.files.problems import Upload
@@ -41,7 +49,25 @@ def add_page_services(application: Application) -> Application:
             "GetOwnTicket": (Role.PLAYER, hall.get_own_ticket),
         },
     )
+    _add_console(application)
     return application
+
+
+def _add_console(application: Application) -> None:
+    console = PageConsole(application, READERS, qr_path)
+    calls: dict[str, Callable[[Caller, Any], Any]] = {
+        "SignIn": console.sign_in,
+        "DrawQrCode": console.draw_qr_code,
+        "ReadMaterials": console.read_materials,
+        "ReadRoster": console.read_roster,
+        "ReadPairings": console.read_pairings,
+        "ListPenalties": console.list_penalties,
+        "GetPrintout": console.get_printout,
+        "LookAtMatch": console.look_at_match,
+        "Publish": PagePublishing(application, zipped).publish,
+    }
+    service = console_pb2.DESCRIPTOR.services_by_name["ConsoleService"]
+    application.add_page_calls(service, {name: (Role.ORGANISER, call) for name, call in calls.items()})
 
 
 def _read_sent_deck(name: str, content: bytes, spec: GameSpec, setup: GameSetup) -> tuple[Deck, list[str]]:

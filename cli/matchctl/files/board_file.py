@@ -12,7 +12,7 @@ from match_domain.engine.materials import materials_problems
 from match_domain.engine.spec import GameSpec
 from match_domain.match.envelopes import wrap
 from matchctl.files.materials import materials_of
-from matchctl.files.problems import WHOLE_FILE, Cell, Problems
+from matchctl.files.problems import WHOLE_FILE, Cell, Problems, Upload
 from matchctl.files.tables import Row, counts_up, read_table_text, split_rows, whole_number
 
 MAX_BOARD_BYTES = 100_000
@@ -21,7 +21,7 @@ _MAX_SIDE = 100
 _PLAIN = "."
 
 
-def read_board(path: Path, spec: GameSpec, encoding: str = "") -> Materials:
+def read_board(path: Path | Upload, spec: GameSpec, encoding: str = "") -> Materials:
     materials = materials_of(spec, cards=False)
     house: Any = materials.house()
     symbols = set("".join(house.rows))

@@ -17,7 +17,7 @@ from matchctl.files.card_fields import card_fields, read_count
 from matchctl.files.card_names import CardNames
 from matchctl.files.card_toml import draft_from_toml, looks_like_toml, set_as_toml
 from matchctl.files.materials import materials_of
-from matchctl.files.problems import MAX_SHOWN, WHOLE_FILE, Cell, Problems
+from matchctl.files.problems import MAX_SHOWN, WHOLE_FILE, Cell, Problems, Upload
 from matchctl.files.tables import check_text, keyword, read_table_text
 
 MAX_SET_BYTES = 1_000_000
@@ -28,13 +28,13 @@ class Format(StrEnum):
     CSV = "csv"
 
 
-def read_card_set(path: Path, spec: GameSpec, encoding: str = "") -> Materials:
+def read_card_set(path: Path | Upload, spec: GameSpec, encoding: str = "") -> Materials:
     materials = materials_of(spec, cards=True)
     problems = Problems(path, f"a card set for {spec.title}", materials.rule)
     card_set: Any = type(materials.house())()
     fields = card_fields(card_set)
     text = read_table_text(problems, MAX_SET_BYTES, encoding, is_heading=lambda text: keyword(text) in fields)
-    is_toml = path.suffix.lower() == ".toml" or looks_like_toml(text)
+    is_toml = Path(path.name).suffix.lower() == ".toml" or looks_like_toml(text)
     draft = (draft_from_toml if is_toml else draft_from_csv)(text, card_set, problems)
     if not 1 <= len(draft.cards) <= MAX_CARDS:
         raise problems.fatal(f"A card set has 1 to {MAX_CARDS} cards, not {len(draft.cards):,}.")

@@ -60,7 +60,7 @@ class PageFiles:
     async def get_replay(self, caller: Caller, request: pages.GetReplayRequest) -> pages.GetReplayResponse:
         live, viewer = await self._playing.enter(caller, request.match_id, to_read=True)
         if live.as_known_to(viewer).released and (caller.ticket or caller.organiser):
-            make = partial(_whole_replay, await self._log(caller, live.id))
+            make = partial(whole_replay, await self._log(caller, live.id))
         else:
             make = partial(_viewers_replay, live, viewer, live.number)
         return pages.GetReplayResponse(data=await self._heavy.call(caller, lambda: json_text(make().data)))
@@ -70,7 +70,7 @@ class PageFiles:
         return [entry async for response in responses for entry in response.entries]
 
 
-def _whole_replay(entries: list[Entry]) -> Replay:
+def whole_replay(entries: list[Entry]) -> Replay:
     log, evidence = VisibleLog(None, entries), Evidence()
     finding = evidence.finding(evidence.audit(entries), entries)
     return replay_data({viewer: log.seen_by(viewer) for viewer in log.viewpoints}, finding)

@@ -42,13 +42,20 @@ export async function saveLog(live) {
  */
 export async function openReplay(live) {
   const replay = await fetched(live, "GetReplay");
-  if (!replay) return;
+  if (replay) await takeOverWithReplay(replay.data, () => live.close());
+}
+
+/**
+ * @param {string} data In JSON.
+ * @param {() => void} leave Ends what the page showed before.
+ */
+export async function takeOverWithReplay(data, leave) {
   const link = el("link", { rel: "stylesheet", href: new URL("../replay/replay.css", import.meta.url).href });
   const styled = new Promise((resolve) => link.addEventListener("load", resolve));
   document.head.append(link);
   const [{ showReplay }] = await Promise.all([import("../replay/replay.js"), styled]);
-  live.close();
-  showReplay(JSON.parse(replay.data), { back: () => location.reload() });
+  leave();
+  showReplay(JSON.parse(data), { back: () => location.reload() });
 }
 
 /** @param {LiveView} live */

@@ -119,7 +119,7 @@ export function drawTable(table, plan, links) {
  * @param {Bye} bye
  * @param {Links} links
  */
-const drawBye = (bye, links) =>
+export const drawBye = (bye, links) =>
   el(
     `li.pairing.${bye.number === links.own ? "own" : ""}`,
     el("span.table-number", { "aria-hidden": "true" }, "–"),
