@@ -171,6 +171,7 @@ export class Chooser {
     this.#slider.ariaValueText = selected?.text ?? "None";
     this.#promise.hidden = !selected?.longestText;
     this.#promise.maxLength = selected?.longestText ?? 0;
+    this.element.classList.toggle("with-field", !this.#stepper.hidden || !this.#promise.hidden);
     this.#clear.hidden = !choice.narrowed || choice.offers.length === 1;
     this.#list.classList.toggle("kinds", !tapped.length && !choice.typed && listed.length > 1 && fitting.length > room);
     this.#drawConfirm();
@@ -192,6 +193,7 @@ export class Chooser {
     const hint = next.size ? "Tap a green piece, or choose from the list." : "Choose from the list.";
     fill(this.#hint, situation && el("span.situation", situation), el("span", hint));
     this.#hint.hidden = Boolean(selected);
+    this.element.classList.toggle("tells-situation", Boolean(situation) && !selected);
     this.#confirm.hidden = !selected;
     // Not `disabled`, which would take the keyboard's focus away.
     this.#confirm.ariaDisabled = String(!this.#playable);
@@ -231,6 +233,7 @@ export class Chooser {
   /** @param {boolean} expanded */
   #setExpanded(expanded) {
     this.#expand.ariaExpanded = String(expanded);
+    this.element.classList.toggle("expanded", expanded);
   }
 
   /** @param {KeyboardEvent} event */

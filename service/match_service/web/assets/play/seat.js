@@ -168,6 +168,7 @@ class Seat {
     this.#screen.dock.classList.toggle("sending", sending);
     this.#waiting.hidden = Boolean(decision) || sending || view.over;
     this.#after.hidden = !view.over;
+    this.#screen.dock.classList.toggle("over", view.over);
     const signs =
       "This seat was taken with a key, by matchctl play, and a browser cannot sign with it." +
       " Play on from there, or ask the organiser to reseat you.";

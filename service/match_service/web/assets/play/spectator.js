@@ -28,6 +28,7 @@ export function mountSpectator(element, options) {
       screen.cover();
       if (status.textContent !== statusOf(view)) fill(status, statusOf(view));
       after.hidden = !view.over;
+      screen.dock.classList.toggle("over", view.over);
     }
     screen.draw(view?.over ? "Over" : "");
   }

@@ -90,6 +90,7 @@ class Replay {
     const swap = iconButton("Story, luck and audit", icon("", "M5 7h14M5 12h14M5 17h9"), { id: "swap" });
     const showSide = (/** @type {boolean} */ shown) => {
       swap.ariaPressed = String(shown);
+      this.#page.classList.toggle("side-shown", shown);
     };
     swap.onclick = () => showSide(swap.ariaPressed !== "true");
     showSide(false);

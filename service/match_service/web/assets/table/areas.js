@@ -31,6 +31,8 @@ function drawRow(row, earlier, players, asFigure) {
   const trace = left.length > 0 && el("del", { title: `Just left: ${left.join(", ")}` }, left.join(", "));
   const heading = el("h3", title, (count > 4 || asFigure) && el("span", ` (${count})`));
   const drawn = el(`div.part.${asFigure ? "backs" : "row"}`, el("header", heading, trace), el("div.cards", cards));
+  drawn.classList.toggle("with-names", drawn.querySelector(".named") !== null);
+  drawn.classList.toggle("with-trace", left.length > 0);
   drawn.classList.toggle("long", faces.length > 6);
   drawn.classList.toggle("short-title", title.length <= 8);
   return styled(drawn, { "--cards": faces.length });
@@ -59,9 +61,17 @@ function drawCounters({ title, values }, earlier) {
  * @param {Legend} legend
  */
 function drawLegend({ title, values }) {
-  const terms = () => values.flatMap(([mark, meaning]) => [el("dt", mark.replace(/:$/, "")), el("dd", meaning)]);
-  const button = el("button", { onclick: () => openDialog(title, el("dl.terms", terms())) }, title);
-  return el("div.part.marks", button, el("dl", terms()));
+  const terms = values.flatMap(([mark, meaning]) => [el("dt", mark.replace(/:$/, "")), el("dd", meaning)]);
+  return el("div.part.marks", el("button", { onclick: openLegend }, title), el("dl", terms));
+}
+
+/**
+ * It reads the page, as a button may last through draws that change its legend.
+ * @param {{ currentTarget: HTMLElement }} event
+ */
+function openLegend({ currentTarget: button }) {
+  const terms = button.nextElementSibling?.cloneNode(true).childNodes ?? [];
+  openDialog(button.textContent ?? "", el("dl.terms", [...terms]));
 }
 
 /**
@@ -79,7 +89,9 @@ function drawParts(seat, { parts, players }, previous, own = false) {
   }
   const drawn = (/** @type {boolean} */ figures) =>
     parts.filter((part) => part.seat === seat && isFigure(part, own) === figures).map(draw);
-  return { figures: el("div.figures", drawn(true)), rows: el("div.rows", drawn(false)) };
+  const figures = el("div.figures", drawn(true));
+  figures.classList.toggle("with-legend", figures.querySelector(".marks") !== null);
+  return { figures, rows: el("div.rows", drawn(false)) };
 }
 
 /**
@@ -96,10 +108,9 @@ export function drawShared(frame, previous) {
  * @param {number} seat
  * @param {Frame} frame
  * @param {Frame} previous
- * @param {HTMLElement} slot What the page keeps beside the name.
  * @param {boolean} own Whether it is the viewer's.
  */
-export function drawSeat(seat, frame, previous, slot, own) {
+export function drawSeat(seat, frame, previous, own) {
   const { players, winners, deciding } = frame;
   const { figures, rows } = drawParts(seat, frame, previous, own);
   const state = winners.includes(seat) ? "★ wins" : deciding.includes(seat) && "to decide";
@@ -107,7 +118,7 @@ export function drawSeat(seat, frame, previous, slot, own) {
   const area = el(
     `section.area.seat.seat-${seat}`,
     { "aria-label": name, "data-piece": `seat:${seat}`, "data-name": name },
-    el("header", el("h2", seatName(players, seat)), state && el("span.state", state), figures, slot),
+    el("header", el("h2", seatName(players, seat)), state && el("span.state", state), figures),
     rows,
   );
   area.classList.toggle("active", Boolean(state));

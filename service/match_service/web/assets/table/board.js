@@ -54,6 +54,7 @@ export function drawBoard(grid, earlier, { players, lines }, bottomSeat) {
       const shade = grid.columns.indexOf(columns[x]) + grid.rows.indexOf(rows[y]);
       space.classList.toggle("odd", shade % 2 === 1);
       space.classList.toggle("filled", cards.length > 0);
+      space.classList.toggle("several", cards.length > 1);
       space.classList.toggle("changed", !before[y]?.[x] || cellLook(cell) !== cellLook(before[y][x]));
       space.classList.toggle("mentioned", mentioned.has(name));
       return cards.length > 1 ? styled(space, { "--cards": cards.length }) : space;
@@ -67,17 +68,13 @@ export function drawBoard(grid, earlier, { players, lines }, bottomSeat) {
   );
   const spans = (/** @type {string[]} */ names) => names.map((name) => el("span", name));
   const meaningsShown = legend.map(([ground, meaning]) => el("span", el(`i.cell.${ground}`), meaning));
-  const board = el(
-    "section.board",
-    { "aria-label": title },
-    el(
-      "div.grid",
-      el("div.ranks", { "aria-hidden": "true" }, spans(rows)),
-      el("div.cells", spaces, arrows),
-      el("div.files", { "aria-hidden": "true" }, spans(columns)),
-      el("div.legend", meaningsShown),
-    ),
+  const drawn = el(
+    "div.grid",
+    el("div.ranks", { "aria-hidden": "true" }, spans(rows)),
+    el("div.cells", spaces, arrows),
+    el("div.files", { "aria-hidden": "true" }, spans(columns)),
+    el("div.legend", meaningsShown),
   );
-  board.classList.toggle("upright", columns.length < rows.length);
+  const board = el("section.board", { "aria-label": title }, el("div.room", drawn));
   return styled(board, { "--columns": columns.length, "--rows": rows.length });
 }

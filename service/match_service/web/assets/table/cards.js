@@ -47,7 +47,7 @@ function drawPaper(face) {
   // A few words, such as "Attack 7.", have room even where a card's text has none.
   const [figures, text] = note || face.text.length > FEW_WORDS ? [note, textBeyondNote(face)] : [face.text, ""];
   return el(
-    `span.card.named${state}`,
+    `span.card.named${state}${figures ? ".with-note" : ""}`,
     el("b", mark, label || HIDDEN),
     figures && [" ", el("span.note", figures)],
     text && [" ", el("span.text", text)],
@@ -70,8 +70,23 @@ export function drawCard(face, place) {
     drawPaper(face),
     note && PLAYING_CARD.test(label) && [" ", el("span.caption", note)],
   );
+  piece.classList.toggle("with-name", !isBack(face) && !PLAYING_CARD.test(label));
   drawn.set(piece, { face, place });
   return piece;
+}
+
+/**
+ * Lets the elements that stay on the table stand for the cards of a new drawing.
+ * @param {Element} fresh
+ * @param {Element} felt
+ * @param {() => void} change It makes `felt` look like `fresh`.
+ */
+export function keepingFaces(fresh, felt, change) {
+  const cards = [...fresh.querySelectorAll(".piece")].map((piece) => drawn.get(piece));
+  change();
+  felt.querySelectorAll(".piece").forEach((piece, index) => {
+    if (cards[index]) drawn.set(piece, cards[index]);
+  });
 }
 
 /**

@@ -15,29 +15,63 @@ const STEPS = [
   ["tiny", "tiny"],
 ];
 
-/**
- * Chooses the roomiest step that fits, and returns it. Each try is a whole layout, so it starts near the last.
- * @param {HTMLElement} felt The table's scrolling element.
- * @param {number} last
- */
-export function fit(felt, last) {
-  const areas = /** @type {NodeListOf<HTMLElement>} */ (felt.querySelectorAll(".area"));
-  const steps = felt.querySelector(".own") ? STEPS : STEPS.filter(([others, own]) => others === own);
-  /** @param {number} step */
-  function fits(step) {
-    const [others, own] = steps[step];
-    for (const area of areas) area.dataset.print = area.matches(".own") ? own : others;
-    felt.dataset.print = others;
-    return felt.scrollHeight <= felt.clientHeight;
+// Cards grow again only once this share of them is left, so that they do not change size with every entry.
+const SHARE_TO_GROW = 0.7;
+
+export class Fitting {
+  #felt;
+  #step = 0;
+  /** How many cards there were when a roomier step last failed to fit. */
+  #tooMany = Infinity;
+
+  /** @param {HTMLElement} felt The table's scrolling element. */
+  constructor(felt) {
+    this.#felt = felt;
   }
-  // A scroll bar that a roomier step called for would take room from the next.
-  felt.style.overflow = "hidden";
-  let step = Math.min(last, steps.length - 1);
-  while (step > 0 && fits(step - 1)) step--;
-  while (!fits(step) && step < steps.length - 1) step++;
-  felt.style.overflow = "";
-  return step;
+
+  /** Has the next fit try roomier steps too, as when the room has changed. */
+  forget() {
+    this.#tooMany = Infinity;
+  }
+
+  /**
+   * Sets the present step on a table's areas.
+   * @param {HTMLElement} felt
+   */
+  print(felt) {
+    const steps = stepsOf(felt);
+    const [others, own] = steps[Math.min(this.#step, steps.length - 1)];
+    for (const element of [felt, ...felt.querySelectorAll(".area")]) {
+      const print = element.matches(".own") ? own : others;
+      if (element.getAttribute("data-print") !== print) element.setAttribute("data-print", print);
+    }
+  }
+
+  /** Each step that is tried costs a whole layout, and most draws try only the present one. */
+  fit() {
+    const felt = this.#felt;
+    const tightest = stepsOf(felt).length - 1;
+    const cards = felt.querySelectorAll(".row .piece").length;
+    /** @param {number} step */
+    const fits = (step) => {
+      this.#step = step;
+      this.print(felt);
+      return felt.scrollHeight <= felt.clientHeight;
+    };
+    const mayGrow = cards < this.#tooMany * SHARE_TO_GROW;
+    let step = Math.min(this.#step, tightest);
+    if (!mayGrow && (fits(step) || step === tightest)) return;
+    // A scroll bar that a roomier step called for would take room from the next.
+    felt.style.overflow = "hidden";
+    while (mayGrow && step > 0 && fits(step - 1)) step--;
+    while (!fits(step) && step < tightest) step++;
+    felt.style.overflow = "";
+    this.#tooMany = cards;
+  }
 }
+
+/** @param {HTMLElement} felt */
+const stepsOf = (felt) => (felt.querySelector(".own") ? STEPS : STEPS.filter(([others, own]) => others === own));
 
 /**
  * Where the table does not fit, scrolls to what matters.

@@ -2,6 +2,7 @@
 
 /** @import { Line, Passage } from "./frame.js" */
 import { beforePaint, el, fill } from "../common/dom.js";
+import { patch } from "./patch.js";
 
 /**
  * An entry's sentences, run together. They go into an element of the class "lines".
@@ -44,7 +45,7 @@ export class Story {
       return el(`li.${weight}`, row);
     });
     this.#passages = passages;
-    fill(this.#list, items);
+    patch(this.#list, items);
   }
 
   /**

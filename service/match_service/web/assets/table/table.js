@@ -4,9 +4,10 @@
 import { beforePaint, el, fill } from "../common/dom.js";
 import { drawSeat, drawShared } from "./areas.js";
 import { drawBoard } from "./board.js";
-import { faceOf, readCard } from "./cards.js";
+import { faceOf, keepingFaces, readCard } from "./cards.js";
 import { earlierPart } from "./changes.js";
-import { fit, revealWhatMatters } from "./fitting.js";
+import { Fitting, revealWhatMatters } from "./fitting.js";
+import { patch } from "./patch.js";
 
 /**
  * @typedef {object} Marks Pieces, by name.
@@ -20,11 +21,12 @@ const REPORTED = ".tappable, .chosen";
 
 export class Table {
   #felt = el("div.felt", { tabindex: 0, role: "group", "aria-label": "The table" });
-  #step = 0;
+  #fitting = new Fitting(this.#felt);
+  #viewer = 0;
   /** Marks take no room, so a tap needs no new fit. */
   #fitted = false;
   #settle = beforePaint(() => {
-    if (!this.#fitted) this.#step = fit(this.#felt, this.#step);
+    if (!this.#fitted) this.#fitting.fit();
     this.#fitted = true;
     revealWhatMatters(this.#felt);
   });
@@ -41,8 +43,9 @@ export class Table {
   constructor(element, onTap) {
     this.#onTap = onTap;
     element.classList.add("table");
-    fill(element, this.#felt);
+    fill(element, el("div.room", this.#felt));
     new ResizeObserver(() => {
+      this.#fitting.forget();
       this.#fitted = false;
       this.#settle();
     }).observe(element);
@@ -61,15 +64,27 @@ export class Table {
     const bottom = viewer || (grids[0]?.bottomSeat ?? 1);
     const [near, ...others] = frame.players.map((_, index) => {
       const seat = ((bottom - 1 + index) % count) + 1;
-      return drawSeat(seat, frame, previous, this.slot(seat), seat === viewer);
+      return drawSeat(seat, frame, previous, seat === viewer);
     });
     near.classList.add("near");
     const boards = grids.map((grid) => drawBoard(grid, earlierPart(grid, previous.parts), frame, bottom));
-    this.#felt.dataset.layout = grids.length ? "board" : count > 2 ? "crowd" : "facing";
+    const middle = el("div.middle", boards, drawShared(frame, previous));
+    middle.classList.toggle("with-rows", middle.querySelector(".row") !== null);
+    const fresh = el("div", el("div.others", others), middle, near);
+    const upright = grids.some(({ columns, rows }) => columns.length < rows.length);
+    this.#felt.classList.toggle("upright", upright);
+    const layout = grids.length ? "board" : count > 2 ? "crowd" : "facing";
+    if (this.#felt.dataset.layout !== layout) this.#felt.dataset.layout = layout;
+    if (this.#viewer !== viewer) this.#fitting.forget();
+    this.#viewer = viewer;
     this.#fitted = false;
+    this.#fitting.print(fresh);
+    this.#showMarks(fresh);
     this.#keepingFocus(() => {
-      fill(this.#felt, el("div.others", others), el("div.middle", boards, drawShared(frame, previous)), near);
-      this.#showMarks();
+      for (const slot of this.#slots.values()) slot.remove();
+      keepingFaces(fresh, this.#felt, () => patch(this.#felt, [...fresh.children]));
+      for (let seat = 1; seat <= count; seat++)
+        this.#felt.querySelector(`.area.seat-${seat} > header`)?.append(this.slot(seat));
     });
   }
 
@@ -79,7 +94,7 @@ export class Table {
    */
   mark({ tappable = [], chosen = [], touched = [] }) {
     this.#marks = { tappable: [...tappable], chosen: [...chosen], touched: [...touched] };
-    this.#keepingFocus(() => this.#showMarks());
+    this.#keepingFocus(() => this.#showMarks(this.#felt));
   }
 
   /**
@@ -102,14 +117,15 @@ export class Table {
       .map(faceOf)[0];
   }
 
-  #pieces() {
-    return [.../** @type {NodeListOf<HTMLElement>} */ (this.#felt.querySelectorAll("[data-piece]"))];
+  #pieces(felt = this.#felt) {
+    return [.../** @type {NodeListOf<HTMLElement>} */ (felt.querySelectorAll("[data-piece]"))];
   }
 
-  #showMarks() {
+  /** @param {HTMLDivElement} felt */
+  #showMarks(felt) {
     const { tappable, chosen, touched } = this.#marks;
     const [offered, taken, last] = [new Set(tappable), [...(chosen ?? [])], new Set(touched)];
-    for (const element of this.#pieces()) {
+    for (const element of this.#pieces(felt)) {
       const piece = element.dataset.piece ?? "";
       // Of cards that share a name, only as many are chosen as were tapped.
       const isChosen = taken.includes(piece) && taken.splice(taken.indexOf(piece), 1).length > 0;
