@@ -3,7 +3,7 @@
 import pytest
 
 from match_api.v1.log_pb2 import Note, Pause, Reseat, Resume, Rewind
-from tests.service.web.pages.seats import ASKED, READY, Player, actions_of, new_table, rule, until_asked
+from tests.service.web.pages.seats import ASKED, READY, Player, actions_of, link, new_table, rule, until_asked
 from tests.support.browser import LAPTOP
 from tests.support.processes import matchctl
 from tests.support.stores import Snapshot
@@ -52,6 +52,25 @@ def test_a_reload_keeps_the_seat_the_receipts_and_a_move_that_was_on_its_way(hal
     assert len(placed(table)) == 1
     (receipts,) = ada.receipts(tmp_path)
     assert len(receipts.read_text().splitlines()) == table.view().match.entries + 1
+
+
+def test_a_reload_keeps_the_marks_of_what_changed_and_shows_them_to_no_other_viewer(hall, new_tab):
+    def marked():
+        return ada.page.eval_on_selector_all(".felt :is(.changed, del)", "all => all.map((one) => one.outerHTML)")
+
+    table = new_table(hall)
+    ada = seated(new_tab(), hall, table).play_first()
+    wait_until(lambda: placed(table))
+    until_asked(table)
+    ada.sees(ASKED, "11 cards to go").sees(".cell.changed")
+    before = marked()
+    ada.page.reload()
+    ada.sees(ASKED)
+    assert marked() == before
+
+    ada.tab.open(link(hall, "watch", table.id))
+    ada.sees(".felt .cell")
+    assert marked() == []
 
 
 def test_a_move_whose_answer_is_lost_is_sent_again_and_played_once(hall, new_tab, relay_to):

@@ -1,7 +1,6 @@
 // What a seat's page and a spectator's share: the table, the story, the clocks, the notices and the menu.
 
 /** @import { Children } from "../common/dom.js" */
-/** @import { Frame } from "../table/frame.js" */
 /** @import { Follow, LiveView } from "./live-view.js" */
 /** @import { View } from "./view.js" */
 import { openDialog } from "../common/dialog.js";
@@ -12,6 +11,7 @@ import { drawDice } from "../table/dice.js";
 import { drawLines, Story } from "../table/story.js";
 import { Table } from "../table/table.js";
 import { drawClock, drawPresence, tick } from "./clocks.js";
+import { Earlier } from "./earlier.js";
 import { openRules } from "./rules.js";
 
 /** @typedef {{ label: string, run: () => unknown, danger?: boolean }} MenuItem */
@@ -60,8 +60,7 @@ export class Screen {
   #shownNotices = "";
   /** @type {View | undefined} */
   #shown;
-  /** @type {Frame | undefined} */
-  #previous;
+  #earlier;
   #ended = "";
 
   /**
@@ -73,6 +72,7 @@ export class Screen {
   constructor(element, live, extras, { menu, onTap }) {
     this.#live = live;
     this.#extras = extras;
+    this.#earlier = new Earlier(live.signal);
     const felt = el("div");
     this.table = new Table(felt, onTap);
     const header = el(
@@ -165,12 +165,9 @@ export class Screen {
   #drawEntry(view) {
     const { own, frame, story, rolled } = view;
     const shown = this.#shown?.id === view.id ? this.#shown : undefined;
-    // A player is shown all that changed since their own last action, and anyone else the last change.
-    const waits = own?.acted && own.acted === shown?.own?.acted && !view.out.includes(own.seat);
-    if (!shown || (!waits && shown.entry !== view.entry)) this.#previous = shown?.frame;
     this.#shown = view;
     fill(this.#title, view.game);
-    this.table.draw(frame, { viewer: own?.seat, previous: this.#previous });
+    this.table.draw(frame, { viewer: own?.seat, previous: this.#earlier.frameFor(view) });
 
     const news = Screen.news(view);
     this.#story.draw(story);
