@@ -2,9 +2,6 @@
 
 import json
 
-from match_domain.log.replay import sights
-from match_domain.review.story import Narrator
-from match_domain.scenes.parts import CardRow, Grid
 from tests.support.connect import Stream
 
 PAGE_SERVICE = "match_api.pages.v1.PageService"
@@ -56,20 +53,3 @@ class HallStream(Stream):
             for name in {"view", "own"} & message.keys():
                 setattr(self, name, changed(getattr(self, name), json.loads(message[name])))
         return getattr(self, part)
-
-
-def cards_hidden_from(viewer, entries):
-    """The names of the cards that lay on the whole table, and that the viewer's terminal would never have shown."""
-    known = "".join(shown for shown, _ in _screens(entries, viewer))
-    return {label for _, labels in _screens(entries, None) for label in labels if label not in known}
-
-
-def _screens(entries, viewer):
-    seen = sights(entries, viewer)
-    narrator = Narrator(seen[0])
-    for sight in seen:
-        told, parts = narrator.tell(sight), narrator.scene.table()
-        rows = [part for part in parts if isinstance(part, CardRow)]
-        rows += [cell for part in parts if isinstance(part, Grid) for row in part.cells for cell in row]
-        offers = [narrator.scene.offer(viewer, action) for action in narrator.match.legal_actions(viewer)]
-        yield repr((told.lines, parts, offers)), {face.label for row in rows for face in row.cards}

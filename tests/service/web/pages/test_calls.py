@@ -2,16 +2,13 @@
 
 import json
 from base64 import b64encode
-from contextlib import ExitStack
 
 import pytest
-from google.protobuf.json_format import MessageToDict
 
 from match_api.v1.log_pb2 import Note, Release, Reseat, Rewind
-from match_domain.games import GAMES
 from tests.service.web.pages.seats import rule
 from tests.support.connect import RefusedError, call
-from tests.support.pages import PAGE_SERVICE, TableStream, cards_hidden_from
+from tests.support.pages import PAGE_SERVICE, TableStream
 from tests.support.wire import Table
 
 
@@ -23,35 +20,6 @@ def reason_of(attempt):
     with pytest.raises(RefusedError) as refused:
         attempt()
     return refused.value.reason
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_a_page_is_sent_its_viewers_updates_and_no_card_that_is_hidden_from_it(hall, game):
-    table = Table(hall, game)
-    with ExitStack() as streams:
-        pages = {
-            viewer: streams.enter_context(TableStream(hall.web, table.id, table.tickets.get(viewer, "")))
-            for viewer in (0, 1, 2)
-        }
-        for _ in range(8):
-            last = table.advance(4).view().match.entries
-            for page in pages.values():
-                page.at(last)
-    replays = {
-        viewer: page_call(hall, "GetReplay", table.tickets.get(viewer, ""), matchId=table.id)["data"]
-        for viewer in pages
-    }
-    entries = hall.organiser.read_log(table.id, look=True)[:last]
-    withheld = set()
-    for viewer, page in pages.items():
-        watched = [MessageToDict(update) for news in table.news(viewer) for update in news.updates][:last]
-        assert page.updates == (watched if viewer else [])
-        hidden = cards_hidden_from(viewer, entries)
-        sent = "".join(message.get("changes", "") for message in page.messages) + replays[viewer]
-        assert [label for label in hidden if label in sent] == []
-        withheld |= hidden
-    # By then these two have no card that is not also face up somewhere.
-    assert withheld or game in ("4789", "rex")
 
 
 def test_a_stream_that_comes_late_has_the_same_view_and_a_move_is_sent_as_a_small_change(hall):

@@ -1,33 +1,26 @@
 """Whole matches, played by tapping, on an origin that is no secure context."""
 
-from collections import deque
 from random import Random
 
 import pytest
 
 from match_domain.games import GAMES
 from tests.service.web.pages.seats import OVER, Player, match_against_bots
-from tests.support.browser import LAPTOP, PHONE
+from tests.support.browser import PHONE, both_sizes
 from tests.support.processes import matchctl
 
 pytestmark = pytest.mark.slow
 
 
+@both_sizes
 @pytest.mark.parametrize("game", GAMES)
-def test_a_whole_match_is_played_by_tapping_and_its_log_audits_clean_with_the_receipts(hall, new_tab, game, tmp_path):
-    """The size and the theme change every few moves, and the games take turns at which comes first."""
-    tab = new_tab(PHONE)
+def test_a_whole_match_is_played_by_tapping_and_audits_clean_with_the_receipts(hall, new_tab, game, size, tmp_path):
+    """By finger on the phone, and by mouse on the laptop. Each game is played in both themes."""
+    tab = new_tab(size, color_scheme=("light", "dark")[(list(GAMES).index(game) + (size == PHONE)) % 2])
     ada = Player(tab)
-    looks = deque([(PHONE, "light"), (LAPTOP, "dark")])
-    looks.rotate(list(GAMES).index(game))
 
     def look(moves):
-        # A new size costs a whole layout, so the stretches grow.
-        if moves in (0, 2, 6, 14):
-            size, theme = looks[0]
-            looks.rotate()
-            tab.resize(size).page.emulate_media(color_scheme=theme)
-            assert not tab.painted().overflows_sideways()
+        assert not tab.overflows_sideways()
         if moves == 1:
             assert tab.accessibility_faults() == []
 

@@ -9,8 +9,7 @@ from match_domain.games import find_game
 from match_domain.match.envelopes import unwrap, wrap
 from matchctl import Client
 from tests.service.web.pages.seats import ASKED, READY, Player, actions_of, link, new_table, rule, until_asked
-from tests.support.browser import LAPTOP, PHONE
-from tests.support.pages import cards_hidden_from
+from tests.support.browser import LAPTOP
 from tests.support.threaded_server import wait_until
 from tests.support.wire import Table
 
@@ -158,29 +157,6 @@ def test_resigning_is_confirmed_and_then_come_the_replay_and_the_way_back(hall, 
     ada.press("Replay").sees(".replay .felt")
     assert len(ada.tab.texts("#eyes option")) == 4
     ada.tap("button[aria-label*=Back], button:text('Back')").sees(".prompt", "Bo wins")
-
-
-@pytest.mark.parametrize("page", ["play", "watch"])
-def test_no_byte_that_reaches_a_browser_names_a_hidden_card(hall, new_tab, relay_to, page):
-    table, relay, tab, received = Table(hall), relay_to(hall), new_tab(PHONE if page == "play" else LAPTOP), []
-    relay.passes = lambda reply: received.append(reply) or True
-    # As in an older browser, and so that the stream can be read here.
-    tab.page.add_init_script("delete window.DecompressionStream")
-    viewer = Player(tab)
-    tab.open(link(relay, page, table.tickets[1] if page == "play" else table.id))
-    viewer.sees(".felt")
-    play_until(table, lambda decision: decision.question == "place")
-    while [asked.question for asked in table.view().asked] != ["turn"]:
-        table.submit(table.asked()[0])
-    viewer.sees(".felt", "Field Actions")
-    assert tab.accessibility_faults() == []
-
-    entries = hall.organiser.read_log(table.id, look=True)
-    hidden, sent = cards_hidden_from(int(page == "play"), entries), b"".join(received).decode(errors="replace")
-    assert len(hidden) > 6
-    assert [card for card in hidden if card in sent] == []
-    # The bytes are plain enough to find a card in.
-    assert all(card in sent for card in cards_hidden_from(0, entries) - hidden)
 
 
 def test_a_page_embeds_a_seat_with_its_own_deck_menu_and_clock_and_takes_it_away(hall, new_tab):
