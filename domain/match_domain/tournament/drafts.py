@@ -46,7 +46,9 @@ def _complete_slip(state: TournamentState, slip: Slip, player: int) -> None:
     wins = games_won(table.games if best_of > 1 and not slip.forfeit else ())
     if slip.winner:
         lost = sum(wins[one] for one in table.players if one != slip.winner)
+        lost += 0 if slip.forfeit else table.games_to_lose(slip.winner)
         slip.score.CopyFrom(SeriesScore(won=wins_needed(best_of), lost=min(lost, best_of - wins_needed(best_of))))
     else:
-        level = min(wins[one] for one in table.players)
+        level = min(wins[one] for one in table.players) + max(map(table.games_to_lose, table.players))
+        level = min(level, best_of // 2)
         slip.score.CopyFrom(SeriesScore(won=level, lost=level, drawn=1))

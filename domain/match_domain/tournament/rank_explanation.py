@@ -88,5 +88,5 @@ def _compare(state: TournamentState, above: Line, below: Line) -> str:
 
 def _level_in_knockout(state: TournamentState, *players: int) -> bool:
     last = next(paired for paired in reversed(state.knockout) if players[0] in paired)
-    winners = last.winners()
-    return len({(one in winners, one in last.table_of and last.table_of[one].out) for one in players}) == 1
+    groups = last.winners(), state.still_in(), [one for table in last.tables_out() for one in table.players]
+    return len({tuple(one in group for group in groups) for one in players}) == 1

@@ -149,17 +149,19 @@ def _at_table(state: TournamentState, table: Table, player: int) -> RoundRecord:
 def _placings(state: TournamentState) -> dict[int, tuple[int, str]]:
     """For each player in the knockout: how far they have come, as a figure to sort by and in words.
 
-    Going out in a round counts twice its stage, and being still in it one more.
+    A round counts three times its stage: one more while it is played, two if it is won, and three to go on from it.
     """
     placings: dict[int, tuple[int, str]] = {}
     for paired in state.knockout:
         title, winners = round_title(state, paired), set(paired.winners())
         for player in [*paired.table_of, *paired.byes]:
             playing = player in paired.table_of and paired.table_of[player].out
-            placings[player] = 2 * paired.stage + (2 if player in winners else playing), title
+            placings[player] = 3 * paired.stage + (2 if player in winners else playing), title
     if state.knockout:
         still_in, latest = state.still_in(), state.rounds[-1]
-        alone = len(still_in) == 1 and not latest.tables_out()
-        for player in still_in:
-            placings[player] = 2 * latest.stage + 3, WINNER if alone else placings[player][1]
+        # One who has beaten all the rest stays the winner after a drop.
+        ahead = latest.winners() if len(latest.winners()) == 1 else still_in
+        alone = len(ahead) == 1 and not latest.tables_out()
+        for player in ahead if alone else still_in:
+            placings[player] = 3 * latest.stage + 3, WINNER if alone else placings[player][1]
     return placings

@@ -108,6 +108,11 @@ class Table:
             if self._best_of == 1 or entry.event.penalty_given.kind != PenaltyKind.PENALTY_KIND_GAME_LOSS
         }
 
+    def games_to_lose(self, player: int) -> int:
+        """The game losses that a slip's score must show. At an online table they are ruled in its matches."""
+        given = (entry.event.penalty_given for entry in self.penalties if self.paper)
+        return sum((one.player, one.kind) == (player, PenaltyKind.PENALTY_KIND_GAME_LOSS) for one in given)
+
     def possible_ids(self) -> list[str]:
         """The id of each game that it has, or may come to have."""
         games = range(1, self._best_of + _MOST_EXTRA_GAMES + 1)

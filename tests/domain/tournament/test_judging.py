@@ -62,6 +62,36 @@ def test_a_loss_between_rounds_waits_for_the_next_table_even_through_an_unpairin
     assert (told(run, run.table()), run.table().games) == ("Rust wins (penalty).", [])
 
 
+def test_in_a_knockout_a_loss_waits_only_for_one_who_goes_on():
+    run, table = paired(format=KNOCKOUT, paper=True)
+    run.slip(table, 1)
+    run.penalise(1, "match_loss")
+    run.finish_round()
+    with pytest.raises(MatchError, match="Indigo has nothing left to play"):
+        run.penalise(2, "match_loss")
+    run.pair()
+    assert told(run, run.table()) == "Olive wins (penalty)."
+    with pytest.raises(MatchError, match="Olive has nothing left to play"):
+        run.penalise(3, "game_loss")
+
+
+def test_a_slips_score_includes_a_game_loss_on_paper():
+    run, table = paired(best_of=3, paper=True)
+    run.penalise(1, "game_loss")
+    run.penalise(3, "game_loss")
+    run.penalise(3, "game_loss")
+    with pytest.raises(MatchError, match="Amber has 1 game loss at table 1"):
+        run.slip(table, 1, 2, 0)
+    for result in ({"winner": 3}, {"drawn": (3, 4)}):
+        with pytest.raises(MatchError, match="Olive has 2 game losses at table 2"):
+            run.slip(run.table(2), **result)
+    scores = []
+    for result in ({"winner": 1}, {"winner": 2}, {"drawn": (1, 2)}, {"winner": 1, "forfeit": True}):
+        run.slip(table, **result)
+        scores.append(table.outcome.score)
+    assert scores == [(2, 1, 0), (2, 0, 0), (1, 1, 1), (2, 0, 0)]
+
+
 def test_a_match_loss_in_an_earlier_round_can_be_lifted():
     run, table = paired(best_of=3)
     run.finish_round()

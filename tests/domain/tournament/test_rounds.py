@@ -90,6 +90,39 @@ def test_a_finalist_whose_opponent_drops_is_the_winner():
     assert not run.state.rounds_left
 
 
+def test_a_knockout_goes_on_after_drops_leave_a_round_with_only_byes():
+    run = Run(8, format=KNOCKOUT, paper=True)
+    first = run.pair()
+    run.finish_round()
+    for player in first.winners()[:2]:
+        run.record(player, player_dropped=log.PlayerDropped())
+    assert run.pair().tables == []
+    with pytest.raises(MatchError, match="fewer players"):
+        run.pair(first.winners()[2:], byes=[max(first.tables[0].players)])
+    assert [sorted(table.players) for table in run.pair().tables] == [sorted(first.winners()[2:])]
+
+
+def test_the_winner_of_a_final_stays_so_after_a_drop():
+    run = Run(4, format=KNOCKOUT, paper=True)
+    run.finish()
+    run.record(1, player_dropped=log.PlayerDropped())
+    assert (run.standings()[0].number, run.standings()[0].placing) == (1, "Winner")
+
+
+def test_one_who_is_given_a_semi_final_afterwards_ranks_below_both_finalists():
+    run = Run(4, format=KNOCKOUT, paper=True)
+    run.pair((1, 2), (3, 4))
+    run.finish_round()
+    run.finish()
+    run.slip(run.table(round=1), 2)
+    assert [(line.number, line.rank, line.placing) for line in run.standings()] == [
+        (1, 1, "Winner"),
+        (3, 2, "Final"),
+        (2, 3, "Semi-finals"),
+        (4, 4, "Semi-finals"),
+    ]
+
+
 def test_pods_are_short_before_there_are_byes_and_their_cut_ends_at_one_table():
     run = Run(14, match=plan_for("rex", rules_version=2), rounds=2, cut=10, paper=True)
     assert sorted(len(table.players) for table in run.pair().tables) == [3, 3, 4, 4]

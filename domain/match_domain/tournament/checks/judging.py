@@ -24,9 +24,7 @@ def check_penalty(state: TournamentState, entry: TournamentEntry, event: log.Pen
         raise bad_request("Only a match loss can name its round.")
     if event.round and event.player not in state.round(event.round).table_of:
         raise not_now(f"{name} had no table in round {event.round}.")
-    table = state.latest.table_of.get(event.player) if state.latest else None
-    to_play = (table is not None and table.out) or (player.active and state.rounds_left)
-    if event.kind in _LOSSES and not (event.round or to_play):
+    if event.kind in _LOSSES and not (event.round or _has_more_to_play(state, event.player)):
         raise not_now(f"{name} has nothing left to play. Give a match loss in a round that was played.")
 
 
@@ -83,6 +81,16 @@ def check_time_ran_out(state: TournamentState, entry: TournamentEntry, event: lo
     could_be_absent = () if any(game.counts for game in table.games) else table.players
     if event.absent != sorted(set(event.absent).intersection(could_be_absent)):
         raise bad_request("Only the table's own players can be absent, and only from its first game.")
+
+
+def _has_more_to_play(state: TournamentState, player: int) -> bool:
+    out = state.latest.tables_out() if state.latest else []
+    if any(player in table.players for table in out):
+        return True
+    if state.knockout:
+        # A table that is out may yet give the player an opponent.
+        return player in state.still_in() and (state.rounds_left or bool(out))
+    return state.roster[player].active and state.rounds_left
 
 
 def _in_play(state: TournamentState, number: int) -> Round:

@@ -4,7 +4,7 @@ from match_api.v1 import tournament_log_pb2 as log
 from match_api.v1.tournament_log_pb2 import TournamentEntry
 from match_domain.engine.errors import bad_request
 from match_domain.match.opening import MATCH_ID
-from match_domain.scenes.parts import listed
+from match_domain.scenes.parts import counted, listed
 from match_domain.tournament.errors import not_allowed, not_now
 from match_domain.tournament.plan import MAX_BEST_OF
 from match_domain.tournament.series import wins_needed
@@ -55,6 +55,11 @@ def check_slip(state: TournamentState, entry: TournamentEntry, slip: log.Slip) -
             penalty = table.match_losses[player].number
             raise not_now(
                 f"{names[player]} loses table {table.number} by the penalty in entry {penalty}. Lift it first."
+            )
+        if not slip.forfeit and slip.score.lost < (losses := table.games_to_lose(player)):
+            raise not_now(
+                f"{names[player]} has {counted(losses, 'game loss', 'game losses')} at table {table.number}, which the"
+                " score must include. Correct the result, or have the penalty lifted."
             )
     if slip.drawn and (slip.winner or len(slip.drawn) < 2 or slip.drawn != sorted(set(slip.drawn))):
         raise bad_request("A slip names one winner, or else two or more players who drew, in order of number.")

@@ -62,8 +62,11 @@ def check_paired(state: TournamentState, entry: TournamentEntry, event: log.Roun
         raise bad_request("A knockout's first round, and no other, seeds all who are in it.")
     if stage > 1 and (outsiders := set(players).difference(state.knockout[0].paired.seeds)):
         raise bad_request(f"{state.roster.names[min(outsiders)]} is not in the knockout.")
-    if stage > 1 and len(players) >= len(state.rounds[-1].table_of) + len(state.rounds[-1].byes):
-        raise bad_request("Each round of a knockout must have fewer players than the one before.")
+    if stage > 1:
+        before = state.rounds[-1]
+        # Drops can leave a round of the bracket with only byes, which puts nobody out.
+        if len(players) > len(before.table_of) + len(before.byes) - bool(before.tables):
+            raise bad_request("Each round of a knockout must have fewer players than the one before.")
 
 
 def check_unpaired(state: TournamentState, entry: TournamentEntry, event: log.RoundUnpaired) -> None:
