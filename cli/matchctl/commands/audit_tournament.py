@@ -37,7 +37,7 @@ def audit_tournament(
         for finding in audit.judged():
             if finding.verdict != CLEAN:
                 not_clean.append(finding)
-        report.remarks += [*_published_remarks(given, report), *given.remarks]
+        report.remark_on_published([*_published_remarks(given, report), *given.remarks])
         out.record(tournament_record(report))
         print_tournament(out, report)
         # The faulty ones have been told among the tournament's faults.

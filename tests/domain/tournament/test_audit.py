@@ -381,6 +381,12 @@ def test_receipts_that_the_server_did_not_sign_prove_nothing(cup):
     assert first_fault(audited(cup, kept=[Kept("mine.jsonl", another_key, by_a_player=True)])) == (1, "receipts")
 
 
+def test_receipts_that_prove_nothing_are_not_held_against_the_published_files(cup):
+    report = audited(cup, kept=[Kept("mine.jsonl", [], by_a_player=True)], server_keys=[KEY.public])
+    report.passed("files", "the log gives them")
+    assert (report.verdict, report.checks[-1].name, report.checks[-1].status) == ("incomplete", "files", "passed")
+
+
 def test_a_players_receipts_of_a_match_show_a_pairing_that_was_taken_out():
     real, table = one_table()
     seat = Receipts("seat.jsonl", table.games[0].match_id, 1, [real.logs[table.games[0].match_id][0].update(1)])

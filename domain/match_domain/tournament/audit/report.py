@@ -1,6 +1,7 @@
 """What the audit of a tournament has found."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -73,6 +74,8 @@ class TournamentReport:
     reported: int = 0
     # On the files beside the logs. The verdict is no better than a remark's.
     remarks: list[Remark] = field(default_factory=list)
+    # The verdicts of those that are on the published sheets and pages.
+    _on_published: set[str] = field(default_factory=set)
     _faults: list[Fault] = field(default_factory=list)
     _caveats: dict[str, Caveat] = field(default_factory=dict)
     # By check: what passed, and why it could not be finished.
@@ -132,6 +135,10 @@ class TournamentReport:
         """What a check comes to, unless it has a fault or is left open."""
         self._passed[check] = detail
 
+    def remark_on_published(self, remarks: Sequence[Remark]) -> None:
+        self.remarks += remarks
+        self._on_published |= {remark.verdict for remark in remarks}
+
     def leave_open(self, check: str, why: str) -> None:
         self._open.setdefault(check, []).append(why)
 
@@ -149,6 +156,6 @@ class TournamentReport:
         if reasons := self._open.get(name):
             more = f" And {len(reasons) - 3:,} more." * (len(reasons) > 3)
             return Check(name, "incomplete", " ".join(reasons[:3]) + more)
-        if name == "files" and (beside := {remark.verdict for remark in self.remarks} - {CLEAN}):
+        if name == "files" and (beside := self._on_published - {CLEAN}):
             return Check(name, "failed" if FAULTY in beside else "incomplete", "not all agree with the log")
         return Check(name, "passed", self._passed[name])
