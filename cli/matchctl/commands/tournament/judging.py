@@ -16,6 +16,7 @@ from matchctl.terminal.tournament.records import table_record
 from matchctl.terminal.tournament.rounds import print_time
 
 _KINDS = {words.replace(" ", "-"): kind for kind, words in PENALTIES.items()}
+_LOSSES = (_KINDS["game-loss"], _KINDS["match-loss"])
 _ALSO = {"dq": "disqualification", "disqualify": "disqualification", "warn": "warning"}
 
 
@@ -107,7 +108,11 @@ def penalty(
         raise bad_request(f"A penalty is {either(_KINDS)}, not {quoted(kind)}.")
     with TournamentContext(name, store, server, as_json) as context:
         given = log.PenaltyGiven(player=context.player(player), kind=found, round=round or 0)
+        out = (table for table in context.overview.round.tables if not table.HasField("result"))
+        playing = any(one.number == given.player for table in out for one in table.players)
         context.record(log.TournamentEvent(penalty_given=given), reason)
+        if found in _LOSSES and not (playing or round):
+            context.out.note("It falls on the player's next table. For one that has ended, give match-loss --round R.")
 
 
 def lift(
@@ -122,4 +127,7 @@ def lift(
     if not 0 < entry <= shared.LARGEST:
         raise bad_request(f"Entry {entry} is not a penalty.")
     with TournamentContext(name, store, server, as_json) as context:
-        context.record(log.TournamentEvent(penalty_lifted=log.PenaltyLifted(entry=entry)), reason)
+        done = context.record(log.TournamentEvent(penalty_lifted=log.PenaltyLifted(entry=entry)), reason)
+        given = next(context.tournament.entries(after=entry - 1)).event.penalty_given
+        if given.kind != _KINDS["warning"] and not done.tournament.plan.paper:
+            context.out.note("If it decided an online game, that result stands. To change it: matchctl rule result")

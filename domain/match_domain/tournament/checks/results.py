@@ -22,7 +22,10 @@ def check_on_paper(state: TournamentState, entry: TournamentEntry, event: log.Ta
     if table.paper:
         raise not_now(f"Table {table.number} is on paper already.")
     if not (table.out and could_go_on_paper(table)):
-        raise not_now(f"Table {table.number} has been played online. Report its result as a ruling.")
+        raise not_now(
+            f"Table {table.number} has been played online or ruled on, so it stays online. Report its result as a"
+            " ruling."
+        )
 
 
 def check_game_ended(state: TournamentState, entry: TournamentEntry, event: log.GameEnded) -> None:

@@ -105,6 +105,15 @@ def test_judging_shows_in_a_rank_and_under_the_judges_name(tmp_path, monkeypatch
     assert max(len(line) for line in (cup("show").out + cup("standings").out).splitlines()) <= 80
 
 
+def test_a_judge_is_told_when_a_loss_waits_and_when_lifting_one_leaves_a_result(tmp_path):
+    opened()
+    paired(tmp_path, "Ada,Bo", "Cy,Di")
+    assert "next table" not in cup("penalty", "Ada", "match-loss", "--reason", "Late").err
+    assert "next table" in cup("penalty", "Bo", "game-loss", "--reason", "Late").err
+    assert "result stands" in cup("lift", 4, "--reason", "Mistake").err
+    assert points()["Bo"] == 3
+
+
 def test_links_go_into_private_files_and_names_stay_text(tmp_path):
     links = opened(players=("=SUM(A1)", "[red]<b>Bo"))
     sheet, cards, page = tmp_path / "links.csv", tmp_path / "cards.html", tmp_path / "round.html"
