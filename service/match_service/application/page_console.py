@@ -30,6 +30,8 @@ from match_service.pages.text import page_text
 # In bytes. It is far more than a link has, and fits a QR code.
 _LONGEST_LINK = 1000
 _MOST_NAMED = 20
+# Eight pages. The QR codes of a full roster take the server a minute, and a browser longer.
+_CARDS_A_BATCH = 64
 _BYES = {WIN: "a win", DRAW: "a draw", LOSS: "nothing"}
 _OF_A_ROUND = {
     "pairings": printouts.pairings_by_name,
@@ -99,11 +101,13 @@ class PageConsole:
         )
 
     async def get_printout(self, caller: Caller, request: console.GetPrintoutRequest) -> console.GetPrintoutResponse:
-        lay_out = await self._printout(caller, request)
+        response = console.GetPrintoutResponse()
+        lay_out = await self._printout(caller, request, response.batches.extend)
 
         def answer() -> console.GetPrintoutResponse:
-            title, body = lay_out()
-            return console.GetPrintoutResponse(title=title, tree=json_text(as_json(body)))
+            response.title, body = lay_out()
+            response.tree = json_text(as_json(body))
+            return response
 
         return await self._heavy.call(caller, answer)
 
@@ -117,7 +121,9 @@ class PageConsole:
             data=await self._heavy.call(caller, lambda: json_text(whole_replay(entries).data))
         )
 
-    async def _printout(self, caller: Caller, request: console.GetPrintoutRequest) -> Callable[[], Printout]:
+    async def _printout(
+        self, caller: Caller, request: console.GetPrintoutRequest, name_batches: Callable[[list[str]], None]
+    ) -> Callable[[], Printout]:
         tournaments = self._tournaments
         live = await tournaments.access.enter(caller, request.tournament)
         summary = live.summary()
@@ -137,7 +143,12 @@ class PageConsole:
         cards = [one for one in links.links if request.player or not (one.player.dropped or one.player.disqualified)]
         if not cards:
             raise not_now("Nobody is in the tournament. Add players first.")
-        return partial(printouts.link_cards, summary, cards, self._qr_path)
+        cards.sort(key=lambda one: printouts.alphabetical(one.player.name))
+        batches = [cards[first : first + _CARDS_A_BATCH] for first in range(0, len(cards), _CARDS_A_BATCH)]
+        if request.batch >= len(batches):
+            raise bad_request("There are not that many cards. Go back, and ask for them again.")
+        name_batches([batch[0].player.name for batch in batches])
+        return partial(printouts.link_cards, summary, batches[request.batch], self._qr_path)
 
 
 def _describe(read: console.ReadPairingsResponse, names: Mapping[int, str], expected: set[int]) -> None:

@@ -58,7 +58,7 @@ def pairings_by_name(tournament: api.TournamentSummary, paired: api.Round) -> Pr
             lines.append((player.name, _table_cell(one), str(seat), tag("td", others)))
     rows = (
         tag("tr", tag("th", name, scope="row"), place, tag("td.seat", seat), against)
-        for name, place, seat, against in sorted(lines, key=lambda line: _alphabetical(line[0]))
+        for name, place, seat, against in sorted(lines, key=lambda line: alphabetical(line[0]))
     )
     sheet = table("by-name", ["Player", tag("th.place", "Table"), tag("th.seat", "Seat"), "Against"], rows)
     return _sheet(tournament, f"{paired.title}: pairings by name", [sheet], _names(paired))
@@ -84,7 +84,7 @@ def player_printout(tournament: api.TournamentSummary, view: api.ExplainRankResp
 
 def link_cards(tournament: api.TournamentSummary, links: Sequence[api.PlayerLink], qr_path: QrPath) -> Printout:
     """Cards to cut out and hand over, in order of name. Each holds a credential."""
-    cards = (_card(tournament, one, qr_path) for one in sorted(links, key=lambda one: _alphabetical(one.player.name)))
+    cards = (_card(tournament, one, qr_path) for one in sorted(links, key=lambda one: alphabetical(one.player.name)))
     return _printout(
         tournament, "Players' links", tag("section.link-cards", *cards), [one.player.name for one in links]
     )
@@ -120,7 +120,7 @@ def _names(paired: api.Round) -> list[str]:
     return [*(player.name for one in paired.tables for player in one.players), *(bye.name for bye in paired.byes)]
 
 
-def _alphabetical(name: str) -> tuple[str, str]:
+def alphabetical(name: str) -> tuple[str, str]:
     """Émile is looked for under E."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter)), name

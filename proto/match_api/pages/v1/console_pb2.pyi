@@ -439,22 +439,26 @@ class GetPrintoutRequest(_message.Message):
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
     PLAYER_FIELD_NUMBER: _builtins.int
+    BATCH_FIELD_NUMBER: _builtins.int
     tournament: _builtins.str
     """The tournament."""
     kind: _builtins.str
     """"pairings", "tables" or "slips" of the latest round, "standings", "cards" or "sign-up"."""
     player: _builtins.int
     """For cards, whose. Default: all who have not left."""
+    batch: _builtins.int
+    """For cards, which batch, from 0."""
     def __init__(
         self,
         *,
         tournament: _builtins.str = ...,
         kind: _builtins.str = ...,
         player: _builtins.int = ...,
+        batch: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "player", b"player", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "kind", b"kind", "player", b"player", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -468,19 +472,25 @@ class GetPrintoutResponse(_message.Message):
 
     TITLE_FIELD_NUMBER: _builtins.int
     TREE_FIELD_NUMBER: _builtins.int
+    BATCHES_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     """What they are."""
     tree: _builtins.str
     """Their elements, in JSON."""
+    @_builtins.property
+    def batches(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For cards, the first name in each batch."""
+
     def __init__(
         self,
         *,
         title: _builtins.str = ...,
         tree: _builtins.str = ...,
+        batches: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["title", b"title", "tree", b"tree"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batches", b"batches", "title", b"title", "tree", b"tree"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

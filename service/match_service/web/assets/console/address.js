@@ -8,6 +8,7 @@
  * @property {string | number} [player]
  * @property {string} [watch] A match's id.
  * @property {string} [print] A kind of sheet.
+ * @property {number} [batch] Of cards, from 0.
  * @property {string} [project] The sign-up's code, or "all", for the projector's view.
  */
 

@@ -37,7 +37,7 @@ function gameFields({ info, ownFile }) {
   const file = el("input", { type: "file" });
   const elements = [
     ownFile && field(`Your own ${ownFile}`, file, `Without a file, the house ${ownFile} is used.`),
-    ...options.map(({ name, input, meaning, allowed }) => field(name, input, `${meaning} Takes ${allowed}.`)),
+    ...options.map(({ name, input, meaning, allowed }) => field(name, input, `${meaning}. Takes ${allowed}.`)),
   ];
 
   /** @param {Sender} sender */

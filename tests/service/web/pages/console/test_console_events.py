@@ -88,6 +88,10 @@ def test_2048_players_are_pasted_found_and_reported_without_drawing_them_all(hal
     names = "\n".join(f"Player {number}x" for number in range(1, 2049))
     head.press("Add players").upload("Or a sheet", "all.txt", names.encode()).send("Add 2,048 players")
     head.sees("h2", "2,048 players").fill("Find a name", "2048x").sees(".roster a", "Player 2048x")
+    head.follow("Print QR cards").field("Which cards").select_option("31")
+    head.sees(".link-card", "Player 9x")
+    assert head.tab.texts(".link-card h2") == sorted(names.splitlines())[-64:]
+    head.follow("Back")
     head.press("Pair round 1").send("Pair", "1,024 tables").row(50, "Result").field("Find a table").press_sequentially(
         "1024\n"
     )
