@@ -99,7 +99,11 @@ export function openForm(title, contents, { yes, danger, reads, send }) {
   const outcome = el("p.notice.outcome-of-form", { role: "alert" });
   const cancel = el("button", { type: "button", onclick: () => dialog.close() }, reads ? "Done" : "Cancel");
   // The second half of a double tap that opened the form does not send it.
-  const onclick = (/** @type {MouseEvent} */ event) => event.detail > 1 && event.preventDefault();
+  let tapped = false;
+  const onclick = (/** @type {MouseEvent} */ event) => {
+    tapped ||= event.detail < 2;
+    if (!tapped) event.preventDefault();
+  };
   const submit = el(`button.primary.${danger ? "grave" : ""}`, { onclick }, yes);
   const form = el("form.stack", ...contents, el("footer.stack", outcome, el("div.actions", cancel, submit)));
   const dialog = openDialog(title, form);

@@ -7,6 +7,11 @@ FORM = "dialog[open]"
 
 
 class Organiser(Player):
+    def tap(self, target, **options):
+        """By mouse: a test's touches come so fast that two in one place count as a double tap."""
+        (self.page.locator(target).first if isinstance(target, str) else target).click(**options)
+        return self
+
     def sign_in(self, site, token, cup=None, **address):
         self.tab.open(link(site, "console", token))
         self.sees("h2", "Tournaments")
