@@ -34,7 +34,7 @@ def _summary(view: api.ExplainRankResponse) -> Element:
     figures = (
         ("Rank", "rank", line.rank),
         ("Points", "points", decimal(line.points)),
-        ("Won-lost-drawn", "record", record_of(line)),
+        ("Won-drawn-lost", "record", record_of(line)),
     )
     boxes = (
         tag("div", tag("dt", label), fact(f"player {line.player.number} {key}", value, "dd"))

@@ -14,13 +14,13 @@ def standings_table(view: api.GetStandingsResponse, links: Links = NO_LINKS) -> 
     columns = [aligned(line.points for line in lines)]
     columns += [aligned(line.tie_breaks[place] for line in lines) for place in range(len(names))]
     headings: list[str | Element] = [tag("th.number", "Rank"), "Player", tag("th.number", "Points")]
-    headings += [tag("th.number", "W-L-D"), *(tag("th.number.tie-break", name) for name in names)]
+    headings += [tag("th.number", "W-D-L"), *(tag("th.number.tie-break", name) for name in names)]
     rows = (_row(line, names, figures, links) for line, *figures in zip(lines, *columns, strict=True))
     return tag("div", table("standings", headings, rows), tag("p.aside.legend", " ".join(_legend(view))))
 
 
 def record_of(line: api.Standing) -> str:
-    return f"{line.wins}-{line.losses}-{line.draws}"
+    return f"{line.wins}-{line.draws}-{line.losses}"
 
 
 def remarks_on(line: api.Standing) -> list[Element]:
@@ -46,7 +46,7 @@ def _row(line: api.Standing, names: Sequence[str], figures: Sequence[str], links
 def _legend(view: api.GetStandingsResponse) -> Iterator[str]:
     plan = view.tournament.plan
     win, draw, loss = plan.points.split(",")
-    yield f"W-L-D is rounds won, lost and drawn. A win scores {win}, a draw {draw} and a loss {loss}."
+    yield f"W-D-L is rounds won, drawn and lost. A win scores {win}, a draw {draw} and a loss {loss}."
     if plan.tie_breaks:
         yield f"Ties are broken by {listed(plan.tie_breaks)}{', in that order' * (len(plan.tie_breaks) > 1)}."
     if plan.cut and any(line.placing for line in view.standings):
