@@ -121,6 +121,43 @@ def test_each_viewer_sits_at_the_bottom_with_their_own_end_of_the_board(blank):
     assert blank.texts(".seat h2") == ["Rust", "Amber", "Indigo", "Olive"]
 
 
+def test_a_redraw_keeps_the_elements_that_stay_the_same_and_they_stand_for_the_new_cards(blank):
+    page, (first, later) = blank.page, (frame_of("royal-four-ces", 2, entry) for entry in (57, 58))
+    hand = next(part for part in later["parts"] if (part["seat"], part["title"]) == (2, "Hand"))
+    # Nothing on the table shows this.
+    hand["cards"][0]["copies"] = 2
+    page.evaluate(SET_UP)
+    draw(blank, first, 2)
+    page.evaluate("() => { window.before = [...document.querySelectorAll('.cells .cell, .own .piece')] }")
+    draw(blank, later, 2)
+    assert page.evaluate("before.filter((one) => !one.isConnected).length") <= 3
+    assert page.evaluate("(piece) => table.face(piece)", hand["cards"][0]["piece"]) == hand["cards"][0]
+
+
+def test_cards_grow_again_only_once_many_have_gone(blank):
+    def print_with(count):
+        cards = [card | {"label": f"Card {number}"} for number in range(count)]
+        draw(blank, drawn | {"parts": [{"kind": "cards", "title": "Hand", "seat": 1, "cards": cards}]}, 1)
+        return blank.painted().page.get_attribute(".own", "data-print")
+
+    drawn = frame_of("friends", 1, 5)
+    card = next(part for part in drawn["parts"] if part["title"] == "Hand")["cards"][0] | {"text": "Words. " * 20}
+    blank.page.evaluate(SET_UP)
+    rising = [print_with(count) for count in range(1, 14)]
+    shrunk_at = max(count for count in range(2, 14) if rising[count - 1] != rising[count - 2])
+    assert print_with(shrunk_at - 1) == rising[-1] != rising[shrunk_at - 2]
+    assert print_with(1) == rising[0]
+
+
+def test_a_phone_gives_a_wide_board_its_whole_width_and_a_long_row_room_for_a_finger(blank):
+    blank.page.evaluate(SET_UP)
+    for game, entry, piece, least in (("royal-four-ces", 57, ".cells .cell", 30), ("4789", 6, ".own .long .piece", 37)):
+        draw(blank, frame_of(game, 1, entry), 1)
+        box = blank.painted().page.locator(piece).first.bounding_box()
+        assert (round(box["width"]) >= least, box["height"] >= 30) == (True, True), (game, box)
+        assert blank.page.eval_on_selector(".felt", "felt => felt.scrollWidth - felt.clientWidth") == 0
+
+
 def test_a_served_page_shows_a_replay_that_it_fetched_and_keeps_its_own_address(blank):
     blank.page.evaluate("""async () => {
       location.hash = "ticket";
