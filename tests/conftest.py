@@ -9,7 +9,7 @@ os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 # The tests start hundreds of processes, which would each compile the product again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-pytest.register_assert_rewrite("tests.support", "tests.domain.games", "tests.faults")
+pytest.register_assert_rewrite("tests.support", "tests.domain.games", "tests.faults", "tests.service.web.pages.hidden")
 pytest_plugins = [
     "tests.support.tiers",
     "tests.support.browser",

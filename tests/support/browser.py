@@ -18,6 +18,10 @@ PLAIN_HOST = "hall.test"
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _FLAGS = [
     "--disable-gpu",
+    # A test's page does not live long enough to repay an optimising compiler, or more threads and processes.
+    "--js-flags=--no-maglev --no-turbofan --single-threaded-gc",
+    "--num-raster-threads=1",
+    "--in-process-gpu",
     "--disable-quic",
     "--disable-background-networking",
     "--disable-component-update",

@@ -17,32 +17,30 @@ from tests.support.wire import Table
 ONLOOKER = 2
 # These deal their cards in the open, so a name is no secret, and only where the card lies is.
 _OPEN_DEALS = ("rex", "4789")
-_FEWEST_MOVES, _MOST_MOVES = 16, 2000
 _OPTIONS = {"rex": {"start_hp": 999, "max_pve_rounds": 30}}
-_TOWARDS_A_TRADE = ("OfferCards", "StateTerms", "ConfirmTrade", "Fight", "Bid")
+_TOWARDS_A_SECRET = ("Muster", "OfferCards", "StateTerms", "ConfirmTrade", "Fight", "Bid")
 
 
 def secretive_table(server, game):
-    return Table(server, game, options=_OPTIONS.get(game, {}))
+    """Its log is held, so that the match's end shows nothing more."""
+    return Table(server, game, hold=True, options=_OPTIONS.get(game, {}))
 
 
 def play_until_a_card_is_hidden(server, table, each_move=lambda entry: None):
-    """Returns the last entry's number. A few moves are played even if the deal hides cards."""
+    """Returns the last entry's number."""
     with TableStream(server.web, credential=table.tickets[ONLOOKER]) as stream:
-        for moves in range(_MOST_MOVES):
-            state = table.view()
+        while (state := table.view()).asked:
             each_move(last := state.match.entries)
             cards = _cards(stream.at(last)["frame"])
-            if moves >= _FEWEST_MOVES and any(not label for *_, label in cards):
+            if any(not label for *_, label in cards):
                 return last
             seat = state.asked[0].seat
-            trades = state.match.game == "rex"
-            table.submit(seat, _towards_a_trade(table, seat, cards) if trades else None)
+            table.submit(seat, _towards_a_secret(table, seat, cards))
     raise AssertionError("No card was hidden.")
 
 
-def _towards_a_trade(table, seat, cards):
-    """In Rex only a trade hides a card. So seats fight for gold, buy a card, and give it away."""
+def _towards_a_secret(table, seat, cards):
+    """The Royals of 4789 muster. In Rex only a trade hides a card, so seats fight for gold, buy one and give it."""
     request, choices = table.request(seat), [legal.choice for legal in table.view(seat).decision.actions]
     gives = seat != ONLOOKER and any(place[:2] == (seat, "Hand") for place in cards)
 
@@ -52,8 +50,8 @@ def _towards_a_trade(table, seat, cards):
         if kind == "ProposeTrade":
             return -1 if gives and action.partner != ONLOOKER else 99
         if kind == "OfferCards" and not action.cards:
-            return 0.5
-        return _TOWARDS_A_TRADE.index(kind) if kind in _TOWARDS_A_TRADE else 50 - (kind == "Decline")
+            return _TOWARDS_A_SECRET.index(kind) + 0.5
+        return _TOWARDS_A_SECRET.index(kind) if kind in _TOWARDS_A_SECRET else 50 - (kind == "Decline")
 
     request.action.choice.CopyFrom(min(choices, key=preference))
     return request
@@ -91,12 +89,12 @@ class Secrets:
             shown = json.dumps(self._views if fresh else self._views[-1], ensure_ascii=False)
             known |= {label for label in laid - known if label in shown}
             self.names.append(laid - known)
-        # The cards that lie unseen after the last entry, with their places.
-        self.places = _cards(whole[-1]) - _cards(self._views[-1]["frame"])
+        # After each entry, the cards that lie unseen, with their places.
+        self.places = [_cards(drawn) - _cards(view["frame"]) for drawn, view in zip(whole, self._views, strict=True)]
 
-    def assert_any(self, game):
+    def assert_any(self, game, entry):
         """A seat may chance to hold a copy of each card that is hidden from it."""
-        assert self.places
+        assert self.places[entry - 1]
         assert any(self.names) or game in _OPEN_DEALS or self._viewer
 
     def assert_not_named_in(self, text, entry=0):

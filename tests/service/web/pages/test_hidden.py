@@ -28,14 +28,18 @@ def test_a_page_is_sent_its_viewers_updates_and_replay_and_no_card_that_is_hidde
     tickets = {viewer: table.tickets.get(viewer, "") for viewer in (0, 1, ONLOOKER)}
     with ExitStack() as streams:
         pages = {viewer: streams.enter_context(TableStream(hall.web, table.id, tickets[viewer])) for viewer in tickets}
-        last = play_until_a_card_is_hidden(hall, table, lambda entry: [page.at(entry) for page in pages.values()])
+        hidden_at = play_until_a_card_is_hidden(hall, table, lambda entry: [page.at(entry) for page in pages.values()])
+        for _ in range(8):
+            last = table.advance(4).view().match.entries
+            for page in pages.values():
+                page.at(last)
     request = {"matchId": table.id}
     replays = {viewer: call(hall.web, "GetReplay", request, tickets[viewer], PAGE_SERVICE)["data"] for viewer in pages}
     entries = hall.organiser.read_log(table.id, look=True)[:last]
     for viewer, page in pages.items():
         secrets = Secrets(entries, viewer)
         if viewer != 1:
-            secrets.assert_any(game)
+            secrets.assert_any(game, hidden_at)
         secrets.assert_kept_by(page.messages, table)
         secrets.assert_not_named_in(replays[viewer])
         (frames,) = frames_in(json.loads(replays[viewer])).values()
@@ -51,15 +55,18 @@ def test_no_byte_that_reaches_a_browser_tells_of_a_hidden_card(hall, new_tab, re
     relay.passes = lambda reply: received[current_thread()].extend(reply) or True
     tab.open(link(relay, "play", table.tickets[viewer]) if viewer else link(relay, "watch", table.id))
     Player(tab).sees(".felt")
-    last = play_until_a_card_is_hidden(hall, table)
+    hidden_at = play_until_a_card_is_hidden(hall, table)
+    wait_until(lambda: last_entry_in(sent_over(received)[0]) == hidden_at)
     Player(tab).sees(".felt .card.back")
+    # Far enough for Royal Four-Ces to have both rows of cards laid face down.
+    last = table.advance(28 if game == "royal-four-ces" else 8).view().match.entries
     wait_until(lambda: last_entry_in(sent_over(received)[0]) == last)
     messages, headers, other_bodies = sent_over(received)
     if game == "royal-four-ces":
         assert tab.accessibility_faults() == []
 
     secrets = Secrets(hall.organiser.read_log(table.id, look=True)[:last], viewer)
-    secrets.assert_any(game)
+    secrets.assert_any(game, hidden_at)
     secrets.assert_kept_by(messages, table)
     secrets.assert_not_named_in(headers)
     assert other_bodies <= assets()
