@@ -141,6 +141,7 @@ def test_a_paper_table_voids_its_match_and_counts_once_both_players_agree():
         ({"winner": 1, "score": {"won": 3}}, "best of 3, so 3-0 is not a score"),
         ({"winner": 1, "score": {"won": 1, "lost": 2}}, "winner's games first"),
         ({"drawn": [1, 2], "score": {"won": 1}}, "draw's score is level"),
+        ({"winner": 1, "forfeit": True, "score": {"won": 2, "lost": 1}}, "not a forfeit's score"),
         ({"drawn": [1]}, "two or more players who drew"),
         ({"drawn": [1, 2], "forfeit": True}, "never drawn"),
         ({"winner": 1, "table": 7}, "no table 7"),

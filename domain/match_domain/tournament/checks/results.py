@@ -93,6 +93,8 @@ def _check_score(slip: log.Slip, seats: int, best_of: int) -> None:
     elif won > wins_needed(best_of) or won + lost > best_of or drawn > MAX_BEST_OF:
         series = "Tables play one game" if best_of == 1 else f"A series is the best of {best_of}"
         raise bad_request(f"{series}, so {told} is not a score.")
+    elif slip.forfeit and (lost or drawn):
+        raise bad_request(f"Whoever forfeits plays no game, so {told} is not a forfeit's score.")
     elif slip.winner and won <= lost:
         raise bad_request(f"A score gives the winner's games first, and more of them, which {told} does not.")
     elif slip.drawn and won != lost:
