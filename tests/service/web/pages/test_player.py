@@ -77,7 +77,9 @@ def test_from_signing_up_through_a_series_to_the_next_round(hall, desk, new_tab,
     ada.press("Take your seat").sees(".dock").sees(".bar .round-clock", "49:")
     ada.menu("Call a judge").press("Call").sees(".match .news", "You have called a judge")
     cup.record(call_answered={"entry": cup.call("GetTournament").calls[0].entry})
+    cup.record(time_extended={"seconds": 120})
     cup.record(time_called={})
+    ada.sees(".match .news", "The round is extended by 2 minutes.")
     ada.sees(".match .news", "A judge has answered").sees(".match .news", "Time is called")
     ada.sees(".bar .round-clock", "Time called").looks_right().press("Dismiss")
 

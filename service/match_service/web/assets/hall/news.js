@@ -1,14 +1,23 @@
 // What a player must be told of, in play or not.
 
 /** @import { Entry } from "../tournament/messages.js" */
-import { clockText } from "../play/clocks.js";
-import { spelt } from "../tournament/words.js";
+import { counted, spelt } from "../tournament/words.js";
+
+/** @type {Record<string, string>} */
+const LOST_TO = { TIME_LOST_PAUSE: ", for a pause", TIME_LOST_OUTAGE: ", as the server was down" };
+
+/** @param {number} seconds */
+function duration(seconds) {
+  const [minutes, rest] = [Math.floor(seconds / 60), seconds % 60];
+  return [minutes && counted(minutes, "minute"), rest && counted(rest, "second")].filter(Boolean).join(" ");
+}
 
 /** @type {Record<string, (event: any, entry: Entry) => string | false>} */
 const SENTENCES = {
   callAnswered: () => "A judge has answered your call.",
   timeCalled: () => "Time is called. A table that is online has five more minutes.",
-  timeExtended: ({ table, seconds }) => `${table ? "Your table" : "The round"} has ${clockText(seconds * 1000)} more.`,
+  timeExtended: ({ table, seconds, lost }) =>
+    `${table ? "Your table" : "The round"} is extended by ${duration(seconds)}${LOST_TO[lost] ?? ""}.`,
   roundUnpaired: ({ round }) => `Round ${round} was unpaired, and its games do not count.`,
   tableOnPaper: () => "Your table is to be played with real cards.",
   penaltyGiven: ({ kind }) => `A judge has given you a ${spelt(kind)}.`,
