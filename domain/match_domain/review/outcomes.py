@@ -56,13 +56,18 @@ def how_it_stands(match: Match) -> str:
     return f"To decide: {listed(asked)}."
 
 
+def tell_organiser(name: str) -> str:
+    """The subject of a sentence. A token that was issued without a name is called "organiser"."""
+    return "The organiser" if name == "organiser" else f"An organiser ({name})"
+
+
 def tell_intervention(players: Sequence[str], cause: Cause) -> str:
     """A ruling, a look or an outage."""
     if cause.HasField("look"):
-        return f"An organiser ({cause.look.organiser}) looks at the whole log."
+        return f"{tell_organiser(cause.look.organiser)} looks at the whole log."
     if cause.HasField("outage"):
         return "No server ran for a while. That time is charged to nobody."
-    return f"An organiser ({cause.ruling.organiser}) {tell_ruling(players, cause.ruling)}"
+    return f"{tell_organiser(cause.ruling.organiser)} {tell_ruling(players, cause.ruling)}"
 
 
 def cause_of(act: SetAside) -> Cause:

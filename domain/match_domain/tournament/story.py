@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from match_api.v1 import tournament_log_pb2 as log
 from match_api.v1.tournament_log_pb2 import PenaltyKind, TimeLost, TournamentEntry
-from match_domain.review.outcomes import tell_result
+from match_domain.review.outcomes import tell_organiser, tell_result
 from match_domain.scenes.parts import counted, listed
 from match_domain.tournament.plan import DRAW, LOSS, WIN
 from match_domain.tournament.series import PENALTY, REPORTED, RULED, TIME, Game, Score, TableOutcome
@@ -51,7 +51,7 @@ def tell_entry(state: TournamentState, entry: TournamentEntry) -> str:
     event, names = entry.event, state.roster.names
     if not (entry.organiser or entry.player):
         return _by_the_server(state, event)
-    who = f"An organiser ({entry.organiser})" if entry.organiser else names[entry.player]
+    who = tell_organiser(entry.organiser) if entry.organiser else names[entry.player]
     told = f"{who} {_act(state, entry).removesuffix('.')}."
     return f'{told} Reason: "{entry.reason}"' if entry.reason else told
 
