@@ -387,6 +387,19 @@ def test_receipts_that_prove_nothing_are_not_held_against_the_published_files(cu
     assert (report.verdict, report.checks[-1].name, report.checks[-1].status) == ("incomplete", "files", "passed")
 
 
+def test_the_report_names_the_receipts_of_matches_that_it_compared():
+    real, table = one_table()
+    match_id = table.games[0].match_id
+    updates = [real.logs[match_id][0].update(1)]
+    given = [
+        Receipts("seat.jsonl", match_id, 1, updates),
+        Receipts("beside.jsonl", match_id, 1, updates, published=True),
+    ]
+    (check,) = [one for one in audited(real, receipts=given).checks if one.name == "receipts"]
+    assert (check.status, check.detail) == ("passed", "what was kept in seat.jsonl agrees with the logs of its matches")
+    assert "receipts" not in [one.name for one in audited(real, receipts=given[1:]).checks]
+
+
 def test_a_players_receipts_of_a_match_show_a_pairing_that_was_taken_out():
     real, table = one_table()
     seat = Receipts("seat.jsonl", table.games[0].match_id, 1, [real.logs[table.games[0].match_id][0].update(1)])

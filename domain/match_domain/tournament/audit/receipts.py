@@ -47,11 +47,18 @@ class ReceiptsCheck:
         for sealed in seals:
             self._check_seal(sealed, sealed.seals[0])
         self._name_others(others)
-        if self.used:
-            sources = some_of(list(dict.fromkeys(self.used)))
-            report.passed("receipts", f"what was kept in {sources} agrees with the log")
         if self._witnessed < report.entries:
             report.note("not_witnessed")
+
+    def credit(self, of_matches: Sequence[str]) -> None:
+        """Says which files were compared. `of_matches` are those that agree with the logs of its matches."""
+        told = [
+            f"what was kept in {some_of(list(dict.fromkeys(sources)))} agrees with {logs}"
+            for sources, logs in ((self.used, "the log"), (of_matches, "the logs of its matches"))
+            if sources
+        ]
+        if told:
+            self._report.passed("receipts", "; ".join(told))
 
     def _check_entries(self, kept: Kept) -> None:
         report, opened = self._report, kept.entries[0].event.opened

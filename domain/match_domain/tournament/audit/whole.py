@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from match_api.v1.audit_pb2 import CheckStatus
 from match_api.v1.log_pb2 import Entry
 from match_api.v1.tournament_log_pb2 import TournamentEntry
 from match_domain.log.caveats import UNKNOWN_KEY, has_caveat
@@ -68,6 +69,12 @@ class TournamentAudit:
         self._set = SetVerdict(self.evidence, None, self._findings)
         # For each match: the entries in its longest log, and the place of that among the findings.
         self._longest: dict[str, tuple[int, int]] = {}
+        # The files of a seat's receipts that agree with one of the tournament's matches.
+        self._agreeing: list[str] = []
+        self._of_seats: dict[str, list[str]] = {}
+        for one in of_matches:
+            if one.updates and not one.published:
+                self._of_seats.setdefault(one.match_id, []).append(one.source)
 
     @property
     def called_for(self) -> list[str]:
@@ -126,6 +133,8 @@ class TournamentAudit:
             labels = finding.history.pairing[1] if finding.history and finding.history.pairing else ()
             report.note("stray_match" if ("tournament-id", report.id) in labels else "other_match", match=(match_id, 0))
             return
+        if any(one.name == "receipts" and one.status == CheckStatus.CHECK_STATUS_PASSED for one in found.checks):
+            self._agreeing += self._of_seats.pop(match_id, [])
         if finding.key_known_from == "receipts" and not has_caveat(found, UNKNOWN_KEY):
             report.key_known_from = report.key_known_from or "receipts"
         for kind, text in {one.kind: one.text for one in found.caveats if one.kind not in _COVERED}.items():
@@ -144,6 +153,7 @@ class TournamentAudit:
                 report.leave_open("decks", "A deck's digest can be checked only with the seed.")
         if self._claims.keys() - self._longest.keys():
             report.leave_open("results", "A result cannot be checked without its match's log.")
+        self._receipts.credit(self._agreeing)
         for why in uncalled_matches(report, self.evidence.receipts, self._claims):
             report.leave_open("receipts", why)
         if not report.key_known_from:
