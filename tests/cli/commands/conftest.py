@@ -22,8 +22,18 @@ def dispute(server, tmp_path):
 
 @pytest.fixture(params=["local", "server", "postgres"])
 def where(request, monkeypatch):
+    return _point_at(request, monkeypatch, "server")
+
+
+@pytest.fixture(params=["local", "server", "postgres"])
+def where_alone(request, monkeypatch):
+    """With a server of its own, for a test that finds a tournament by its name or lists them all."""
+    return _point_at(request, monkeypatch, "own_server")
+
+
+def _point_at(request, monkeypatch, server):
     if request.param == "server":
-        for name, value in request.getfixturevalue("server").env.items():
+        for name, value in request.getfixturevalue(server).env.items():
             monkeypatch.setenv(name, value)
     if request.param == "postgres":
         monkeypatch.setenv("MATCHCTL_STORE", request.getfixturevalue("new_database")())

@@ -7,7 +7,7 @@ from tests.support.processes import matchctl
 GAME = "royal-four-ces"
 
 
-def test_a_tournament_is_published_under_way_with_no_look_and_again_when_closed(where, tmp_path, monkeypatch):
+def test_a_tournament_is_published_under_way_with_no_look_and_again_when_closed(where_alone, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("roster.csv").write_text("Name,Email,Member ID\nAda,ada@shop.example,M-4711\nBo,bo@shop.example,M-4712\n")
     matchctl("tournament", "new", "cup", "--game", GAME)

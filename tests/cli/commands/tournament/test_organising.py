@@ -9,7 +9,7 @@ from tests.cli.commands.tournament.calls import GAME, cup, opened, paired, point
 from tests.support.processes import matchctl
 
 
-def test_a_paper_tournament_runs_to_its_placings(where):
+def test_a_paper_tournament_runs_to_its_placings(where_alone):
     made = cup("new", "--game", GAME, "--paper", "--rounds", 1, "--cut", 2, "--best-of", 3, "--json").record
     assert (made["name"], made["status"], made["rules_version"]) == ("Cup", "open", newest_game(GAME).rules_version)
     cup("add", "Ada", "Bo", "Cy")
