@@ -8,13 +8,14 @@ from match_api.v1.tournament_pb2 import TournamentStatus
 from match_domain.engine.errors import MatchError
 from match_domain.games import GAMES
 from match_domain.tournament.place import concerns, place_of
-from match_domain.tournament.plan import DRAW, KNOCKOUT, ROUND_ROBIN, WIN
+from match_domain.tournament.plan import DRAW, KNOCKOUT, MAX_PLAYERS, MAX_ROUNDS, ROUND_ROBIN, WIN
 from match_domain.tournament.procedure import departure, entrants, next_pairing
 from match_domain.tournament.rank_explanation import explain_rank
 from match_domain.tournament.signed_tournament import SignedTournament
 from match_domain.tournament.standings import Standings
 from match_domain.tournament.story import tell_entry
 from match_domain.tournament.views import overview, standings_view, summary
+from matchctl.files.tournament_log import read_tournament_file, write_tournament_log
 from tests.support.matches import plan_for
 from tests.support.tournaments import Run
 
@@ -176,6 +177,19 @@ def test_closing_needs_every_result_and_the_seed_and_then_allows_only_correction
         run.add("Late")
     run.slip(run.table(), 2)
     assert run.points()[2] == 3
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(600)
+def test_the_most_players_play_the_most_rounds_with_no_rematch_and_their_log_fits_a_file(tmp_path):
+    run, path = Run(MAX_PLAYERS, rounds=MAX_ROUNDS, paper=True), tmp_path / "tournament.jsonl"
+    run.finish(run.rng.choice)
+    run.close()
+    meetings = {frozenset(table.players) for paired in run.state.rounds for table in paired.tables}
+    assert len(meetings) == MAX_ROUNDS * MAX_PLAYERS // 2
+    assert sum(run.points().values()) == 3 * len(meetings)
+    write_tournament_log(run.signed.entries, path)
+    assert read_tournament_file(path).entries[-1] == run.state.last
 
 
 def any_act(run, rng):
