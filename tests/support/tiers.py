@@ -9,7 +9,7 @@ _SLOW_AND_FROZEN = ("test_a_store_opens_and_its_live_matches_play_on_with_the_ol
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="Run the slow tier too.")
-    parser.addoption("--long-faults", action="store_true", help="Run the tests in tests/faults at full length.")
+    parser.addoption("--long-faults", action="store_true", help="Run the fault tests and the largest Swiss in full.")
 
 
 def pytest_configure(config):
