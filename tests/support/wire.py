@@ -13,6 +13,14 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.log_pb2 import Action, Join
 from tests.support.processes import bearer
 
+# By their default options, random moves end one match of 4789 in ten within 32 moves, and a few of Friends.
+_LASTING = {"4789": {"depth": 5, "sevens_per_turn": 2}, "friends": {"rounds": 20}}
+
+
+def lasting(game):
+    """Options with which a match outlasts 33 random moves, whatever the server's dice."""
+    return _LASTING.get(game, {})
+
 
 class Table:
     """A new match on a server, played through unary calls."""
@@ -53,6 +61,7 @@ class Table:
         return self.call("Submit", request or self.request(seat), seat).entry
 
     def advance(self, actions):
+        """Random moves, or fewer if the match ends. See `lasting`."""
         for _ in range(actions):
             if asked := self.asked():
                 self.submit(asked[0])

@@ -15,7 +15,7 @@ from match_service.store.matches import MatchRepository
 from tests.support.processes import bearer
 from tests.support.stores import refusing_writes, sql
 from tests.support.threaded_server import wait_until
-from tests.support.wire import Table, refused
+from tests.support.wire import Table, lasting, refused
 
 LENGTH, TIMES = 23, 5
 
@@ -83,7 +83,7 @@ def test_a_refused_call_reads_no_log(threaded_server, work, method, who, state, 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_move_that_cannot_be_stored_is_undone_without_a_replay(threaded_server, work, game):
     server = threaded_server()
-    table = Table(server, game).advance(LENGTH)
+    table = Table(server, game, options=lasting(game)).advance(LENGTH)
     for _ in range(2):
         seat = table.asked()[0]
         request = table.request(seat)

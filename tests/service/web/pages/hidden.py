@@ -11,7 +11,7 @@ from match_domain.review.story import Narrator
 from match_service.pages.frames import frame
 from match_service.pages.view import ViewMaker
 from tests.support.pages import TableStream, changed
-from tests.support.wire import Table
+from tests.support.wire import Table, lasting
 
 # In 4789 nothing is hidden from the first seat, and in Rex this one takes no part in a trade.
 ONLOOKER = 2
@@ -23,7 +23,7 @@ _TOWARDS_A_SECRET = ("Muster", "OfferCards", "StateTerms", "ConfirmTrade", "Figh
 
 def secretive_table(server, game):
     """Its log is held, so that the match's end shows nothing more."""
-    return Table(server, game, hold=True, options=_OPTIONS.get(game, {}))
+    return Table(server, game, hold=True, options=_OPTIONS.get(game, lasting(game)))
 
 
 def play_until_a_card_is_hidden(server, table, each_move=lambda entry: None):
