@@ -20,7 +20,10 @@ def matches_that_count(client: ServiceClient, labels: Mapping[str, str], game: s
 
 def ids_by_release(client: ServiceClient, labels: Mapping[str, str]) -> tuple[list[str], list[str]]:
     """The matches whose logs are released, and the others. There is at least one match."""
-    matches = list(client.matches(labels=labels))
-    if not matches:
+    released: list[str] = []
+    kept: list[str] = []
+    for match in client.matches(labels=labels):
+        (released if match.released else kept).append(match.id)
+    if not released and not kept:
         raise bad_request(_NONE_FITS)
-    return [one.id for one in matches if one.released], [one.id for one in matches if not one.released]
+    return released, kept

@@ -9,10 +9,10 @@ from match_domain.engine.rulebook import Rule
 from match_domain.log.replay import applying
 from match_domain.match.state import SPECTATOR
 from match_domain.review.explanation import ExplainedEntry
+from match_domain.review.records import message_record
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 from matchctl.terminal.output import Output
-from matchctl.terminal.records import message_record
 from matchctl.terminal.rules import rule_record
 from matchctl.terminal.scenes import print_table
 

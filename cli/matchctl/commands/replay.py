@@ -12,13 +12,13 @@ from match_domain.match.envelopes import unwrap
 from match_domain.match.match import Match, event_in
 from match_domain.match.state import SPECTATOR
 from match_domain.review.outcomes import how_it_stands
+from match_domain.review.records import message_record
 from match_domain.review.story import Narrator, Told, short_story, without_reasons
 from match_domain.review.viewers import Viewpoint
 from match_domain.scenes.parts import counted
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 from matchctl.terminal.output import Output
-from matchctl.terminal.records import message_record
 from matchctl.terminal.scenes import print_story, print_table
 from matchctl.terminal.screens import require_terminal
 

@@ -3,7 +3,7 @@
 import io
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -89,6 +89,21 @@ def write_text(path: Path, text: str, *, private: bool = False) -> None:
         return
     with _draft_of(path, 0o600 if private else 0o666) as draft:
         draft.write_text(text, encoding="utf-8", newline="")
+        draft.replace(path.resolve())
+
+
+def write_parts(path: Path, parts: Iterable[str]) -> None:
+    """Replace a file whole or not at all, with text that need not fit in memory."""
+
+    def write(target: Path) -> None:
+        with target.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(parts)
+
+    if path.exists() and not path.is_file():
+        write(path)
+        return
+    with _draft_of(path, 0o666) as draft:
+        write(draft)
         draft.replace(path.resolve())
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from match_domain.log.replay import sights
 from match_domain.match.match import Match, event_in
-from matchctl.terminal.records import message_record
+from match_domain.review.records import message_record
 from tests.domain.games.test_every_game import log_of
 from tests.support.matches import judge_of
 from tests.support.processes import matchctl
