@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from google.protobuf.message import Message
 
@@ -35,6 +35,8 @@ class Emitted(NamedTuple):
 EventT = TypeVar("EventT", bound=Message)
 
 _SHARED_EVENTS = frozenset((PlayBegan, SeatLeft, MatchEnded))
+# It refuses every draw, so it never changes.
+_NO_CHANCE = RecordedChance(())
 
 
 def other(seat: int) -> int:
@@ -67,7 +69,7 @@ class Game(ABC, Generic[StateT]):
         self.resigned: set[int] = set()
         self.left: set[int] = set()
         self.result: MatchEnded | None = None
-        self.chance: Chance = RecordedChance(())
+        self.chance: Chance = _NO_CHANCE
         self.emitted: list[Emitted] = []
         # Kept until the next event, as finding them can mean listing every legal action.
         self.cached_questions: OpenQuestions[StateT] | None = None
@@ -87,6 +89,14 @@ class Game(ABC, Generic[StateT]):
     @abstractmethod
     def view(self) -> Message:
         """This state as the game's View message."""
+
+    def copy(self) -> Self:
+        """A game that goes on by itself, once it is given a `chance` of its own."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self))
+        copy.state, copy.resigned, copy.left = self.state.copy(), self.resigned.copy(), self.left.copy()
+        copy.chance, copy.emitted = _NO_CHANCE, []
+        return copy
 
     def questions(self) -> dict[int, str]:
         """Who must act, and a word for what each is asked."""
@@ -118,6 +128,11 @@ class Game(ABC, Generic[StateT]):
         """Until a seat has a choice or the match is over. It follows every `start`, `act` and `withdraw`."""
         while self.result is None and self.take_forced_step():
             pass
+
+    def play(self, seat: int, action: Message, text: str = "") -> None:
+        """Make a legal action, and every forced step after it."""
+        self.act(seat, action, text)
+        self.play_on()
 
     def contenders(self) -> set[int]:
         """The seats that can still win."""

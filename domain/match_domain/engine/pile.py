@@ -38,6 +38,16 @@ class Pile(Generic[CardT]):
     def unknown(self) -> int:
         return self.size - len(self.known)
 
+    def copy(self) -> "Pile[CardT]":
+        copy: Pile[CardT] = Pile.__new__(Pile)
+        copy.known, copy.size = self.known.copy(), self.size
+        return copy
+
+    def fill(self, cards: Iterable[CardT]) -> None:
+        """Say which the unknown cards are."""
+        self.known = sorted([*self.known, *cards])
+        assert not self.unknown
+
     def distinct(self) -> list[CardT]:
         """One of each known card, in order."""
         return list(dict.fromkeys(self.known))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Protocol, Self, TypeVar
 
 from google.protobuf.message import Message
 
@@ -11,6 +11,9 @@ from google.protobuf.message import Message
 class GameState(Protocol):
     @property
     def phase(self) -> Enum: ...
+
+    def copy(self) -> Self:
+        """One that shares nothing that an event can change. A search makes thousands, so it must be quick."""
 
 
 StateT = TypeVar("StateT", bound=GameState)

@@ -9,6 +9,7 @@ from match_domain.engine.errors import MatchError, Reason, bad_request, did_you_
 from match_domain.engine.spec import GameSpec
 
 if TYPE_CHECKING:
+    from match_domain.engine.lookahead import Lookahead
     from match_domain.scenes.scene import Scene
 
 # A game's id, and the name of its folder here.
@@ -61,6 +62,13 @@ def all_versions() -> list[GameSpec]:
 def scene_class(game: str) -> "type[Scene[Any]]":
     """Loaded apart from the rules, which a server runs without it."""
     found: type[Scene[Any]] = import_module(f"{__name__}.{GAMES[game]}.scene").SCENE
+    return found
+
+
+@cache
+def lookahead_of(spec: GameSpec) -> "Lookahead[Any]":
+    """Loaded apart from the rules too."""
+    found: Lookahead[Any] = import_module(f"{spec.package}.lookahead").LOOKAHEADS[spec.rules_version - 1]
     return found
 
 

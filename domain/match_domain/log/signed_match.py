@@ -99,8 +99,7 @@ class SignedMatch:
 
     def copy(self) -> "SignedMatch":
         """A copy that can go on by itself. It costs far less than following the log again."""
-        shared = (self._signer, self.match.spec)
-        return deepcopy(self, {id(one): one for one in shared})
+        return deepcopy(self, {id(self._signer): self._signer, id(self.match): self.match.copy()})
 
     def follow(self, entry: Entry) -> Sealed:
         """Take in an entry that is already in the log."""

@@ -33,11 +33,9 @@ class Match(MatchState):
         game.chance, game.emitted = chance, []
         self._begin(cause, time)
         if action is not None:
-            game.act(cause.seat, action, cause.action.text)
-            game.play_on()
+            game.play(cause.seat, action, cause.action.text)
         elif cause.HasField("timeout") and cause.seat not in self.resigned:
-            game.act(cause.seat, game.default_action(cause.seat), "")
-            game.play_on()
+            game.play(cause.seat, game.default_action(cause.seat))
         elif cause.seat:
             self._settle_seats(on_time=cause.HasField("timeout"))
         elif cause.ruling.HasField("result"):

@@ -1,8 +1,9 @@
 """What a match knows after some number of entries. Only `Match` changes it."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
@@ -102,6 +103,11 @@ class MatchState:
         if era.clocks.paused_at is not None:
             return Status.STATUS_PAUSED
         return Status.STATUS_LIVE if era.seated else Status.STATUS_WAITING
+
+    def copy(self) -> Self:
+        game = self.game.copy()
+        ready = (self.spec, self.spec), (self.setup, self.setup), (self.game, game), (self.resigned, game.resigned)
+        return deepcopy(self, {id(original): copy for original, copy in ready} | {id(self._legal): {}})
 
     def may_answer(self, seat: int) -> bool:
         """Whether a seat is asked, has joined with its present ticket, and is not held up by a pause."""

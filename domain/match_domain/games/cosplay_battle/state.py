@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
+from match_domain.engine.copying import shallow_copy
 from match_domain.engine.pile import Pile
 from match_domain.games.cosplay_battle.cards import Card, Catalogue
 from match_domain.games.cosplay_battle.versions import Version
@@ -89,6 +90,16 @@ class Side:
     def face_down(self) -> list[int]:
         return [number for number, slot in self.team.items() if not slot.face_up]
 
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.player_pile = self.player_pile.copy()
+        copy.deck = self.deck.copy()
+        copy.hand = self.hand.copy()
+        copy.attached = self.attached.copy()
+        copy.discards = self.discards.copy()
+        copy.team = {number: shallow_copy(slot) for number, slot in self.team.items()}
+        return copy
+
 
 @dataclass(slots=True)
 class Turn:
@@ -101,6 +112,11 @@ class Turn:
     attack_face: pb.DieFace.ValueType = pb.DIE_FACE_UNSPECIFIED
     # The Player Card in the seat's hand while it is REPLACING, if the viewer knows it.
     drawn: str | None = None
+
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.played = self.played.copy()
+        return copy
 
 
 @dataclass(slots=True)
@@ -130,3 +146,12 @@ class State:
             if lasting.effect == block and lasting.seat == seat:
                 return lasting.source
         return ""
+
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.deck_lists = self.deck_lists.copy()
+        copy.round_winners = self.round_winners.copy()
+        copy.turn = self.turn.copy()
+        copy.effects = self.effects.copy()
+        copy.sides = {seat: side.copy() for seat, side in self.sides.items()}
+        return copy

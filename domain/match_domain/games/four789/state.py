@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from match_api.cards.v1.playing_card_pb2 import Rank, Suit
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.engine.copying import shallow_copy
 from match_domain.engine.pile import Pile
 from match_domain.engine.playing_cards import ACE, KING, PACK, SUITS, TEN, Card
 from match_domain.games.four789.lanes import LANES
@@ -46,6 +47,12 @@ class Engagement:
     def shown(self) -> pb.Engagement:
         return pb.Engagement(target=self.target, battlements=self.battlements, cells=self.cells)
 
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.battlements = self.battlements.copy()
+        copy.cells = self.cells.copy()
+        return copy
+
 
 @dataclass(slots=True)
 class Side:
@@ -74,6 +81,15 @@ class Side:
         if self.commander and self.commander.suit == suit and not self.commander_waits:
             return True
         return bool(self.spies) and any(spy.suit == suit for spy in self.spies)
+
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.supply = self.supply.copy()
+        copy.lost = self.lost.copy()
+        copy.spies = self.spies.copy()
+        copy.dealt = self.dealt.copy()
+        copy.returned = self.returned.copy()
+        return copy
 
 
 def _ranks(lowest: int, highest: int) -> Pile[Card]:
@@ -125,3 +141,23 @@ class State:
     @property
     def slain_kings(self) -> list[Card]:
         return [card for card in self.sides[ROYALS].lost.known if card.rank == KING]
+
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.deck = self.deck.copy()
+        copy.discards = self.discards.copy()
+        copy.units = self.units.copy()
+        copy.mustered = self.mustered.copy()
+        copy.destroyed = self.destroyed.copy()
+        copy.revealed = self.revealed.copy()
+        copy.fought = self.fought.copy()
+        copy.held = self.held.copy()
+        copy.damaged = self.damaged.copy()
+        copy.spared = self.spared.copy()
+        copy.moved = self.moved.copy()
+        copy.losses = self.losses.copy()
+        copy.closed = self.closed.copy()
+        copy.sides = {seat: side.copy() for seat, side in self.sides.items()}
+        copy.wall = {lane: stack.copy() for lane, stack in self.wall.items()}
+        copy.engagements = [engagement.copy() for engagement in self.engagements]
+        return copy

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.copying import shallow_copy
 from match_domain.engine.pile import Pile
 from match_domain.games.friends.cards import Ability, Card, Figures
 
@@ -69,6 +70,16 @@ class Side:
     leaving: list[str] = field(default_factory=list)
     entering: list[str] = field(default_factory=list)
 
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.stack = self.stack.copy()
+        copy.hand = self.hand.copy()
+        copy.sideboard = self.sideboard.copy()
+        copy.line = self.line.copy()
+        copy.leaving = self.leaving.copy()
+        copy.entering = self.entering.copy()
+        return copy
+
 
 @dataclass(slots=True)
 class State:
@@ -116,6 +127,18 @@ class State:
         if ability is None:
             raise ValueError(f"{card.name} has no such effect")
         return Lasting(source, message.idea, ability, spot_if_given(message.chosen))
+
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.playing = self.playing.copy()
+        copy.effects = self.effects.copy()
+        copy.ideas_used = self.ideas_used.copy()
+        copy.figures = self.figures.copy()
+        copy.counters = self.counters.copy()
+        copy.abandoned = self.abandoned.copy()
+        copy.swappers = self.swappers.copy()
+        copy.sides = {seat: side.copy() for seat, side in self.sides.items()}
+        return copy
 
 
 def figures_of(message: pb.Figures) -> Figures:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.engine.copying import shallow_copy
 from match_domain.engine.pile import Pile
 
 WEAPON, ARMOUR = pb.SLOT_WEAPON, pb.SLOT_ARMOUR
@@ -35,11 +36,22 @@ class Deck:
     cards: Pile[str]
     used: Pile[str] = field(default_factory=Pile)
 
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.cards = self.cards.copy()
+        copy.used = self.used.copy()
+        return copy
+
 
 @dataclass(slots=True)
 class Gear:
     card: str
     upgrades: list[str] = field(default_factory=list)
+
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.upgrades = self.upgrades.copy()
+        return copy
 
 
 @dataclass(slots=True)
@@ -55,6 +67,13 @@ class Mat:
     hand: Pile[str] = field(default_factory=Pile)
     gear: dict[pb.Slot.ValueType, Gear] = field(default_factory=dict)
     curses: list[Curse] = field(default_factory=list)
+
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.hand = self.hand.copy()
+        copy.gear = {slot: gear.copy() for slot, gear in self.gear.items()}
+        copy.curses = [shallow_copy(curse) for curse in self.curses]
+        return copy
 
 
 @dataclass(slots=True)
@@ -80,6 +99,12 @@ class Exchange:
     # The seats whose chance to cast has not yet passed, in order.
     casters: list[int] = field(default_factory=list)
     spell_cast: bool = False
+
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.casters = self.casters.copy()
+        copy.sides = {fighter: shallow_copy(side) for fighter, side in self.sides.items()}
+        return copy
 
 
 class Offer(NamedTuple):
@@ -107,6 +132,12 @@ class Trade:
     def other(self, seat: int) -> int:
         return self.partner if seat == self.seat else self.seat
 
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.offers = self.offers.copy()
+        copy.chosen = self.chosen.copy()
+        return copy
+
 
 @dataclass(slots=True)
 class Auction:
@@ -133,3 +164,11 @@ class Auction:
         """What each seat has paid for bids other than the high bid, if anything."""
         lost = {seat: gold - self.high_bid * (seat == self.high_bidder) for seat, gold in self.paid.items()}
         return {seat: gold for seat, gold in lost.items() if gold}
+
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.waiting = self.waiting.copy()
+        copy.stakes = self.stakes.copy()
+        copy.paid = self.paid.copy()
+        copy.bidders = self.bidders.copy()
+        return copy

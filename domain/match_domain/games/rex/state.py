@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from match_api.rex.v1 import rex_pb2 as pb
+from match_domain.engine.copying import shallow_copy
 from match_domain.engine.pile import Pile
 from match_domain.games.rex.cards import AUCTION_KINDS, Catalogue
 from match_domain.games.rex.pieces import Auction, Deck, Exchange, Fighter, Mat, Monster, Trade
@@ -90,3 +91,20 @@ class State:
 
     def body(self, fighter: Fighter) -> Mat | Monster:
         return self.mats[fighter.seat] if fighter.seat else self.monsters[fighter.monster]
+
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.living = self.living.copy()
+        copy.monster_deck = self.monster_deck.copy()
+        copy.auction_deck = self.auction_deck.copy()
+        copy.picks = self.picks.copy()
+        copy.order = self.order.copy()
+        copy.cleared = self.cleared.copy()
+        copy.departing = self.departing.copy()
+        copy.exchange = self.exchange.copy()
+        copy.trade = self.trade.copy()
+        copy.auction = self.auction.copy()
+        copy.mats = {seat: mat.copy() for seat, mat in self.mats.items()}
+        copy.draft = {slot: cards.copy() for slot, cards in self.draft.items()}
+        copy.monsters = {number: shallow_copy(monster) for number, monster in self.monsters.items()}
+        return copy

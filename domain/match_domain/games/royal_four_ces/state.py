@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from match_api.cards.v1.playing_card_pb2 import Rank, Suit
+from match_domain.engine.copying import shallow_copy
 from match_domain.engine.pile import Pile
 from match_domain.engine.playing_cards import JACK, KING, PACK, QUEEN, TEN, Card
 from match_domain.games.royal_four_ces.board import Board
@@ -58,6 +59,14 @@ class Side:
     def hp(self, card: Card) -> int:
         return self.markers.get(card.rank, 1)
 
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.deck = self.deck.copy()
+        copy.hand = self.hand.copy()
+        copy.discards = self.discards.copy()
+        copy.markers = self.markers.copy()
+        return copy
+
 
 @dataclass(slots=True)
 class Strike:
@@ -66,6 +75,11 @@ class Strike:
     standing_roll: int | None = None
     standing_seat: int = 0
     aimed_at: str = ""
+
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.pledged = self.pledged.copy()
+        return copy
 
 
 @dataclass(slots=True)
@@ -90,3 +104,12 @@ class State:
 
     def zones_locked_by(self, seat: int) -> int:
         return sum(self.board.zones[space].owner != seat for space in self.locked)
+
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.locked = self.locked.copy()
+        copy.struck = self.struck.copy()
+        copy.strike = self.strike.copy()
+        copy.sides = {seat: side.copy() for seat, side in self.sides.items()}
+        copy.grid = {space: shallow_copy(unit) for space, unit in self.grid.items()}
+        return copy

@@ -1,0 +1,58 @@
+"""A match as one viewer knows it, and the whole games that would agree with that."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from random import Random
+from typing import Any, Self
+
+from google.protobuf.message import Message
+
+from match_api.v1.log_pb2 import Sight
+from match_domain.engine.game import Game, GameSetup
+from match_domain.engine.spec import GameSpec
+from match_domain.games import lookahead_of
+from match_domain.match.match import Match, event_in
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    """It is folded from what the viewer was sent, so nothing that is worked out from it can rest on a secret."""
+
+    spec: GameSpec
+    setup: GameSetup
+    viewer: int
+    game: Game[Any]
+    # Every event that the viewer was sent. Only a guess needs them.
+    sent: Callable[[], Iterable[Message]]
+
+    @classmethod
+    def of(cls, match: Match, viewer: int, sights: Sequence[Sight]) -> Self:
+        """From a viewer's fold and its sights. It shares the fold's game, and so holds until that moves on."""
+        count = match.number
+
+        def sent() -> Iterable[Message]:
+            return (event_in(fact) for sight in islice(sights, count) for fact in sight.events)
+
+        return cls(match.spec, match.setup, viewer, match.game, sent)
+
+    def guesser(self) -> Callable[[Random], Game[Any]]:
+        """Makes whole games that agree with this, each with its own guess at what is hidden."""
+        known = self.game
+        if not known.began:
+            return lambda rng: known.copy()
+        fill_in = lookahead_of(self.spec).guesser(known, self.setup, self.viewer, self.sent())
+
+        def guess(rng: Random) -> Game[Any]:
+            game = known.copy()
+            fill_in(game.state, rng)
+            game.cached_questions = None
+            return game
+
+        return guess
+
+
+def asked_in(game: Game[Any]) -> list[int]:
+    """The seats that must act. There are none before play, after it, or while a fork has yet to take a seat out."""
+    in_play = game.began and game.result is None and game.resigned <= game.left
+    return sorted(game.questions()) if in_play else []

@@ -1,0 +1,88 @@
+"""Tries actions out, over guesses at what is hidden and rolls of the dice."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from google.protobuf.message import Message
+
+from match_domain.analysis.knowledge import Knowledge
+from match_domain.analysis.win_chances import win_chances
+from match_domain.engine.chance import Chance
+from match_domain.engine.game import Game
+from match_domain.engine.lookahead import Effort
+from match_domain.games import lookahead_of
+
+# A draw's purpose, its number of outcomes, and how many like it came before in the trial.
+_Roll = tuple[str, int, int]
+
+
+class EvenDice:
+    """Fair dice for a series of trials. Over the series, a roll shows every face once before it shows any twice.
+
+    An average over them settles far sooner than over free dice, and two actions in one trial meet the same luck.
+    """
+
+    def __init__(self, rng: Random) -> None:
+        self._rng = rng
+        self._faces: dict[_Roll, list[int]] = {}
+
+    def for_trial(self, trial: int) -> Chance:
+        return _TrialChance(self, trial)
+
+    def face(self, roll: _Roll, trial: int) -> int:
+        faces = self._faces.setdefault(roll, [])
+        while len(faces) <= trial:
+            faces += sorted(range(roll[1]), key=lambda _: self._rng.random())
+        return faces[trial]
+
+
+class _TrialChance(Chance):
+    def __init__(self, dice: EvenDice, trial: int) -> None:
+        super().__init__()
+        self._dice, self._trial = dice, trial
+        self._rolled: dict[str, int] = {}
+
+    def _pick(self, purpose: str, outcomes: Sequence[object]) -> int:
+        before = self._rolled.get(purpose, 0)
+        self._rolled[purpose] = before + 1
+        return self._dice.face((purpose, len(outcomes), before), self._trial)
+
+
+class Trials:
+    """The trials of one seat's decision, which use only what that seat knows."""
+
+    def __init__(self, known: Knowledge, rng: Random) -> None:
+        self.steps = 0
+        self._seat, self._rng, self._count = known.viewer, rng, 0
+        self._guess, self._dice = known.guesser(), EvenDice(rng)
+        self._greedy, self._turn, self._chances = (
+            known.spec.greedy,
+            lookahead_of(known.spec).turn,
+            win_chances(known.spec),
+        )
+
+    def run(self, actions: Sequence[Message], effort: Effort) -> list[float]:
+        """The seat's win chance after each action, all with one new guess and one new set of dice."""
+        guess, chances = self._guess(self._rng), []
+        for action in actions:
+            game = guess.copy()
+            game.chance = self._dice.for_trial(self._count)
+            self._play(game, action, effort)
+            chances.append(self._chances.of(game)[self._seat - 1])
+        self._count += 1
+        self.steps += 2 * len(actions)
+        return chances
+
+    def _play(self, game: Game[Any], action: Message, effort: Effort) -> None:
+        turn, turns_left = self._turn(game.state), effort.turns
+        game.play(self._seat, action)
+        for _ in range(effort.depth):
+            if (now := self._turn(game.state)) != turn:
+                turn, turns_left = now, turns_left - 1
+            if game.result is not None or turns_left <= 0:
+                return
+            seat = min(game.questions())
+            legal = game.legal_actions(seat)
+            game.play(seat, self._greedy(game, seat, legal, self._rng) if len(legal) > 1 else legal[0])
+            self.steps += 1
