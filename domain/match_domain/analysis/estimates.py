@@ -38,18 +38,18 @@ class Estimate:
 def estimates(
     entries: Sequence[Entry], *, luck: bool = True, choices: bool = True, only: Container[int] | None = None
 ) -> Iterator[Estimate]:
-    """One for each entry of a sound log, or for `only` these numbers. Each is the same whichever others are made."""
+    """For each entry of a log that audits clean, or for `only` these numbers. No estimate depends on another."""
     match = Match(entries[0].cause.opening)
     model, before_play, seats = win_chances(match.spec), _chances_before_play(entries), _Seats(entries)
     for entry in entries:
         wanted = only is None or entry.number in only
+        expected = expected_chances(match, entry) if wanted and luck and entry.draws else None
+        choosing = _choosing(seats, entry) if wanted and choices else None
         with applying(entry.number):
-            expected = expected_chances(match, entry) if wanted and luck and entry.draws else None
-            choosing = _choosing(seats, entry) if wanted and choices else None
             match.apply(entry)
-            if not wanted:
-                continue
-            chances = model.of(match.game)
+        if not wanted:
+            continue
+        chances = model.of(match.game)
         if before_play and not match.game.began and match.result is None:
             chances = before_play
         swing = tuple(got - due for got, due in zip(chances, expected or chances, strict=True))
@@ -88,8 +88,8 @@ def _chances_before_play(entries: Sequence[Entry]) -> Chances | None:
     """The average over all deals, or None if play never began."""
     match = Match(entries[0].cause.opening)
     for entry in entries:
+        if any(event.full.HasField("play_began") for event in entry.events):
+            return expected_chances(match, entry)
         with applying(entry.number):
-            if any(event.full.HasField("play_began") for event in entry.events):
-                return expected_chances(match, entry)
             match.apply(entry)
     return None
