@@ -7,15 +7,17 @@ if TYPE_CHECKING:
     from match_domain.engine.errors import MatchError
     from match_domain.log.chain import BrokenChainError
     from matchctl.client.client import Client
+    from matchctl.client.position import Position
     from matchctl.client.seat import Seat
     from matchctl.client.tournament import Tournament
 
-__all__ = ["BrokenChainError", "Client", "MatchError", "Seat", "Tournament"]
+__all__ = ["BrokenChainError", "Client", "MatchError", "Position", "Seat", "Tournament"]
 
 _HOMES = {
     "BrokenChainError": "match_domain.log.chain",
     "Client": "matchctl.client.client",
     "MatchError": "match_domain.engine.errors",
+    "Position": "matchctl.client.position",
     "Seat": "matchctl.client.seat",
     "Tournament": "matchctl.client.tournament",
 }

@@ -11,6 +11,7 @@ from time import process_time
 
 import numpy as np
 
+from match_domain.analysis.bots import at_random, greedy
 from match_domain.analysis.estimates import estimates
 from match_domain.analysis.knowledge import asked_in
 from match_domain.analysis.position import Position
@@ -20,14 +21,6 @@ from match_domain.games import find_game, scene_class
 from match_domain.match.envelopes import unwrap
 from match_domain.match.opening import draft_opening
 from tests.support.matches import PLAYERS, plan_for, played
-
-
-def greedy(known, seat, rng):
-    return known.spec.greedy(known.game, seat, known.game.legal_actions(seat), rng)
-
-
-def at_random(known, seat, rng):
-    return rng.choice(known.game.legal_actions(seat))
 
 
 def dealt(spec, seats, seed):

@@ -2,10 +2,10 @@ from itertools import count
 from random import Random
 
 from match_api.v1.log_pb2 import Cause, Ruling
-from match_domain.engine.bots import find_bot
+from match_domain.analysis.bots import find_bot
+from match_domain.analysis.playout import play_out
 from match_domain.log.authorship import cause_to_sign
 from match_domain.log.keys import SigningKey
-from match_domain.log.playout import play_out
 from match_domain.match.checks import due_timeout
 from tests.support.matches import START, action_cause, join_cause, open_match, plan_for, short
 
@@ -53,6 +53,6 @@ class KeyedMatch:
         self.add(Cause(seat=seat, timeout=due_timeout(self.match, seat, self.now)))
 
     def finish(self):
-        bots = [find_bot(self.match.spec, "greedy")] * self.match.setup.seats
+        bots = [find_bot("greedy")] * self.match.setup.seats
         play_out(self, self.log, bots, self.rng, count().__next__)
         return self.entries

@@ -10,11 +10,11 @@ from google.protobuf.message import Message
 from match_api.v1.games_pb2 import Choice, Materials
 from match_api.v1.log_pb2 import Action, Cause, Entry, Join, Setting
 from match_api.v1.service_pb2 import MatchPlan
-from match_domain.engine.bots import find_bot
+from match_domain.analysis.bots import find_bot
+from match_domain.analysis.playout import play_out
 from match_domain.engine.pile import Pile
 from match_domain.games import GAMES, find_game
 from match_domain.log.keys import SigningKey
-from match_domain.log.playout import play_out
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.envelopes import wrap
 from match_domain.match.opening import draft_opening
@@ -52,9 +52,7 @@ def open_match(plan, rng):
 
 def finish(signed_match, log, rng, bots="greedy"):
     names = [bots] * signed_match.match.setup.seats if isinstance(bots, str) else bots
-    play_out(
-        signed_match, log, [find_bot(signed_match.match.spec, name) for name in names], rng, count(START, 1000).__next__
-    )
+    play_out(signed_match, log, [find_bot(name) for name in names], rng, count(START, 1000).__next__)
     return [sealed.entry for sealed in log]
 
 

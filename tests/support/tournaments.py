@@ -6,8 +6,8 @@ from match_api.v1 import tournament_log_pb2 as log
 from match_api.v1.log_pb2 import Cause, Release, Result, Rewind, Ruling
 from match_api.v1.tournament_log_pb2 import TournamentEntry, TournamentEvent
 from match_api.v1.tournament_pb2 import TournamentPlan
-from match_domain.engine.bots import find_bot
-from match_domain.log.playout import play_out
+from match_domain.analysis.bots import find_bot
+from match_domain.analysis.playout import play_out
 from match_domain.log.signed_match import SignedMatch
 from match_domain.tournament.drafts import completed
 from match_domain.tournament.matches import absent_from, can_take, game_ended, opening_for
@@ -119,7 +119,7 @@ class Run:
         """Bots play the table's open game."""
         match_id = self.counting(table.open_game)
         signed_match = self.matches[match_id]
-        bots = [find_bot(signed_match.match.spec, "greedy")] * len(table.players)
+        bots = [find_bot("greedy")] * len(table.players)
         play_out(signed_match, self.logs[match_id], bots, self.rng, lambda: self.now)
         self.settle(table)
 

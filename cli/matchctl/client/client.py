@@ -11,9 +11,10 @@ from match_api.v1.games_pb2 import Materials
 from match_api.v1.log_pb2 import Entry, Ruling, Update
 from match_api.v1.tournament_pb2 import TournamentPlan, TournamentSummary
 from match_service.auth.tickets import Ticket
+from matchctl.client.arguments import as_settings
 from matchctl.client.seat import Seat
 from matchctl.client.seat_client import SeatOptions
-from matchctl.client.service_client import ServiceClient, as_settings
+from matchctl.client.service_client import ServiceClient
 from matchctl.client.tournament import Tournament
 from matchctl.client.tournaments import create_tournament, format_named, list_tournaments
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from match_api.v1.service_pb2 import MatchPlan
-from match_domain.engine.bots import BOTS, check_bot
+from match_domain.analysis.bots import BOTS
 from match_domain.engine.errors import bad_request
 from match_domain.log.replay import check_entry_number, replay
 from match_domain.match.opening import draft_opening
@@ -88,8 +88,7 @@ class Practice:
     def _read(cls, path: Path) -> Self:
         try:
             practice = cls(**json.loads(read_text(path, "a match against bots", _LARGEST_FILE)))
-            check_bot(practice.bot)
-            if practice.match_id == path.stem and isinstance(practice.store + practice.server, str):
+            if practice.match_id == path.stem and isinstance(practice.bot + practice.store + practice.server, str):
                 return practice
         except (AttributeError, LookupError, TypeError, ValueError):
             pass

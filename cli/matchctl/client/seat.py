@@ -8,7 +8,8 @@ from google.protobuf.message import Message
 from match_api.v1 import service_pb2 as api
 from match_api.v1.games_pb2 import MatchEnded
 from match_api.v1.log_pb2 import Update
-from match_domain.engine.errors import bad_request
+from match_domain.analysis.bots import find_bot
+from matchctl.client.own_bots import OwnBot, load_bot
 from matchctl.client.seat_client import SeatClient
 
 
@@ -63,14 +64,12 @@ class Seat:
         """
         return self._seat.act(action, text)
 
-    def play(self, bot: str = "greedy") -> MatchEnded:
-        """Have a built-in bot, "greedy" or "random", play this seat to the end."""
-        if not isinstance(bot, str):
-            raise bad_request(
-                f"play() takes the name of a built-in bot, not a {type(bot).__name__}. For a bot of your own,"
-                " write `for decision in seat.decisions(): seat.act(...)`, with one of decision.actions."
-            )
-        return self._seat.play(bot)
+    def play(self, bot: str | OwnBot = "greedy") -> MatchEnded:
+        """Have a bot play this seat to the end: "greedy", "random", "search", or a function `(known, seat, rng)`.
+
+        If the function raises or returns an illegal action, this raises MatchError, and the decision stays open.
+        """
+        return self._seat.play(find_bot(bot) if isinstance(bot, str) else load_bot(bot))
 
     def resign(self) -> None:
         self._seat.resign()

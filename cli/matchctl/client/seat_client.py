@@ -11,17 +11,18 @@ from google.protobuf.message import Message
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.v1 import service_pb2 as api
-from match_api.v1.games_pb2 import Choice, MatchEnded
+from match_api.v1.games_pb2 import MatchEnded
 from match_api.v1.log_pb2 import Action, Cause, Entry, Join, Resignation, Update
 from match_api.v1.receipts_pb2 import Receipt, RefusedCause
-from match_domain.engine.bots import find_bot
+from match_domain.analysis.bots import Bot
+from match_domain.analysis.knowledge import Knowledge
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.authorship import cause_to_sign
 from match_domain.log.chain import BrokenChainError
 from match_domain.log.keys import SigningKey
-from match_domain.match.envelopes import wrap
 from match_domain.match.match import Match
 from match_service.auth.tickets import Ticket
+from matchctl.client.arguments import as_choice
 from matchctl.client.connection import Connection
 from matchctl.client.interrupter import Interrupter
 from matchctl.client.transport import Transport
@@ -145,7 +146,7 @@ class SeatClient:
         """
         connection = self.connection
         decision, was_asked = connection.decision, self.is_asked
-        sent = Action(decision=decision.id if was_asked else 0, choice=_as_choice(action), text=text)
+        sent = Action(decision=decision.id if was_asked else 0, choice=as_choice(action), text=text)
         cause = self._signed(Cause(action=sent))
         answer = connection.submit(
             api.SubmitRequest(command_id=cause.command_id, action=sent, signature=cause.signature)
@@ -164,10 +165,11 @@ class SeatClient:
             connection.decision = api.Decision()
         return None
 
-    def play(self, bot: str) -> MatchEnded:
-        choose, rng = find_bot(self.match.spec, bot), Random()
+    def play(self, bot: Bot) -> MatchEnded:
+        rng = Random()
         for _ in self.decisions():
-            self.act(choose(self.match.game, self.number, self.match.legal_actions(self.number), rng))
+            known = Knowledge.of(self.match, self.number, [update.sight for update in self.updates])
+            self.act(bot(known, self.number, rng))
         assert self.result is not None
         return self.result
 
@@ -245,14 +247,3 @@ class SeatClient:
         if self._receipts is not None:
             with self._keeping:
                 self._receipts.keep(receipt)
-
-
-def _as_choice(action: Message) -> Choice:
-    if isinstance(action, api.LegalAction):
-        return action.choice
-    if isinstance(action, Choice):
-        return action
-    try:
-        return wrap(Choice, action)
-    except (KeyError, AttributeError):
-        raise MatchError(Reason.REASON_MALFORMED_ACTION, f"A {type(action).__name__} is not an action.") from None

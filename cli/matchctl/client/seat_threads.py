@@ -14,6 +14,7 @@ from google.protobuf.message import Message
 
 from match_api.v1.log_pb2 import Update
 from match_api.v1.service_pb2 import Decision
+from match_domain.analysis.bots import Bot
 from match_domain.engine.errors import MatchError
 from match_domain.match.clocks import milliseconds
 from match_service.runtime.heartbeat import now
@@ -69,7 +70,7 @@ class SeatThreads:
         for thread in self._threads:
             thread.join(_SECONDS_TO_STOP)
 
-    def add_bot(self, join: Join, bot: str) -> None:
+    def add_bot(self, join: Join, bot: Bot) -> None:
         self._interrupters.append(Interrupter())
         self._work.append(partial(join(SeatOptions(math.inf, interrupter=self._interrupters[-1])).play, bot))
 
@@ -158,7 +159,7 @@ class BotThreads:
             interrupter.stop()
             thread.join(_SECONDS_TO_STOP)
 
-    def start(self, join: Join, bot: str) -> None:
+    def start(self, join: Join, bot: Bot) -> None:
         interrupter = Interrupter()
         play = partial(join(SeatOptions(math.inf, interrupter=interrupter)).play, bot)
         thread = Thread(target=_run, args=(play, self._failures.put), name="matchctl-seat", daemon=True)

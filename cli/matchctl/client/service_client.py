@@ -8,13 +8,14 @@ from typing import Any, Self
 
 from match_api.v1 import service_pb2 as api
 from match_api.v1.audit_pb2 import AuditReport
-from match_api.v1.log_pb2 import Entry, Ruling, Setting, Update
+from match_api.v1.log_pb2 import Entry, Ruling, Update
 from match_domain.engine.errors import MatchError, Reason, bad_request, quoted
 from match_domain.games import game_id
 from match_domain.match.opening import plain_plan
 from match_domain.match.state import SPECTATOR
 from match_service.application.batches import in_batches
 from match_service.auth.tickets import TICKET_PREFIX, Ticket
+from matchctl.client.arguments import as_settings
 from matchctl.client.backoff import Backoff
 from matchctl.client.seat_client import DeckChooser, SeatClient, SeatOptions
 from matchctl.client.transport import Transport
@@ -250,7 +251,3 @@ def _check_version(made: api.MatchSummary, plan: api.MatchPlan) -> None:
             f"The server made match {made.id} with rules version {version}, not {plan.rules_version}."
             " Upgrade all its replicas, void that match, and make another."
         )
-
-
-def as_settings(values: Mapping[str, object] | None) -> list[Setting]:
-    return [Setting(name=name, value=str(value)) for name, value in (values or {}).items()]

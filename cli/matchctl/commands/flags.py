@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from match_api.v1.log_pb2 import Setting
 from match_api.v1.service_pb2 import MatchPlan
-from match_domain.engine.bots import BOTS
+from match_domain.analysis.bots import BOTS
 from match_domain.engine.errors import bad_request, quoted
 from match_domain.engine.spec import GameSpec
 from match_domain.games import GAMES, find_game, newest_game
@@ -41,7 +41,11 @@ Server = Annotated[
 MatchName = Annotated[str, Argument(metavar="MATCH", help="An id, a unique prefix of one, or a log file.")]
 GameName = Annotated[str, Argument(metavar="GAME", help=", ".join(GAMES), autocompletion=lambda: list(GAMES))]
 LabelFilter = Annotated[list[str] | None, Option("--label", metavar="K=V", help="Only matches with this label.")]
-BOT_NAMES = "|".join(BOTS)
+BOT_NAMES = f"{', '.join(BOTS)}, or your own as package.module:function"
+Bots = Annotated[
+    list[str] | None,
+    Option("--bot", metavar="BOT", help=f"{BOT_NAMES}. Once for all seats, or once for each. Default: greedy."),
+]
 
 Players = Annotated[
     list[str] | None,

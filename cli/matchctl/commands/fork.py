@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from match_domain.analysis.bots import BOTS
+from match_domain.engine.errors import bad_request
 from match_domain.review.outcomes import tell_result
 from matchctl.client.forking import fork_at
 from matchctl.commands import flags
@@ -15,12 +17,17 @@ def command(
     match: flags.MatchName,
     at: Annotated[int, typer.Option(metavar="N", help="The last entry to keep.")],
     same_dice: Annotated[bool, typer.Option("--same-dice", help="Go on with the parent's dice.")] = False,
-    playout: Annotated[bool, typer.Option("--playout", help="Have greedy bots finish the fork.")] = False,
+    playout: Annotated[bool, typer.Option("--playout", help="Have bots finish the fork.")] = False,
+    bots: flags.Bots = None,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
     server: flags.Server = "",
 ) -> None:
     """Start a new match from any entry of a finished one. A log file is imported first."""
+    if bots and not playout:
+        raise bad_request(
+            "--bot needs --playout. To play against a bot yourself: matchctl play MATCH --at N"
+        )
     with CommandContext(store, server, as_json, may_create=True) as context:
         out = context.out
         forked = fork_at(
@@ -28,7 +35,7 @@ def command(
             match,
             at,
             same_dice,
-            playout="greedy" if playout else "",
+            bots=(bots or BOTS[:1]) if playout else (),
             on_import=lambda parent: out.note(f"Imported {parent}, so that the fork's parent is in the store."),
         )
         fork = forked.match

@@ -7,11 +7,12 @@ from typing import Annotated
 
 import typer
 
-from match_domain.engine.bots import BOTS, check_bot
+from match_domain.analysis.bots import BOTS
 from match_domain.engine.errors import bad_request
 from match_domain.games import GAMES, find_game
 from match_service.auth.links import is_link
 from match_service.auth.tickets import TICKET_PREFIX, Ticket
+from matchctl.client.own_bots import load_bot
 from matchctl.client.playing import DeckFile, check_plan
 from matchctl.client.practice import Practice
 from matchctl.commands import flags
@@ -31,8 +32,10 @@ def command(
     bot: Annotated[
         str | None,
         typer.Option(
-            metavar=flags.BOT_NAMES,
-            help="With a ticket or link, the bot that plays in your place. Otherwise your opponents; default: greedy.",
+            "--bot",
+            metavar="BOT",
+            help=f"{flags.BOT_NAMES}. With a ticket or link, it plays in your place. Otherwise it is your opponent;"
+            " default: greedy.",
         ),
     ] = None,
     deck: Annotated[
@@ -61,7 +64,7 @@ def command(
 ) -> None:
     """Play in the terminal, or have a bot take a seat. The receipts and the final log are kept in MATCHCTL_HOME."""
     if bot is not None:
-        check_bot(bot)
+        load_bot(bot)
     if at is None:
         _refuse({"--same-dice": same_dice or None}, "anything but --at N")
     for_games = {"--player": players, "--seats": seats, "--option": options, "--cards": cards, "--board": board}

@@ -8,9 +8,11 @@ from typing import Annotated
 import typer
 
 from match_api.v1.service_pb2 import SimulateMatchesResponse
+from match_domain.analysis.bots import BOTS
+from match_domain.analysis.simulation import MAX_SIMULATIONS
 from match_domain.review.summaries import Share, Totals, totals
 from match_domain.scenes.parts import counted
-from match_service.application.organising import MAX_SIMULATIONS
+from matchctl.client.simulating import simulate
 from matchctl.commands import flags
 from matchctl.commands.context import CommandContext
 from matchctl.terminal.output import Output
@@ -24,10 +26,7 @@ def command(
         int | None,
         typer.Option(min=-(2**63), max=2**63 - 1, metavar="S", help="The same seed gives the same games."),
     ] = None,
-    bots: Annotated[
-        list[str] | None,
-        typer.Option("--bot", metavar=flags.BOT_NAMES, help="Once for all seats, or once for each. Default: greedy."),
-    ] = None,
+    bots: flags.Bots = None,
     players: flags.Players = None,
     seats: flags.Seats = None,
     rules_version: flags.RulesVersion = None,
@@ -52,7 +51,7 @@ def command(
             game, version, players, seats, options, labels, board, cards, private, clock, hold, encoding
         )
         with context.out.progress("Playing", count) as advance:
-            for one in context.source.client.simulate(plan, count, seed, bots or ()):
+            for one in simulate(context.source, plan, count, seed, bots or BOTS[:1]):
                 played.append(one)
                 record = summary_record(one.match)
                 record |= {"seed": seed, "first_mover": one.first_mover or None, "turns": one.turns or None}

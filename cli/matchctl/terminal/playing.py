@@ -7,6 +7,7 @@ from functools import partial
 
 from match_domain.review.outcomes import how_it_stands
 from match_service.auth.tickets import Ticket
+from matchctl.client.own_bots import load_bot
 from matchctl.client.playing import DeckFile, join, keep_final_log
 from matchctl.client.practice import Practice
 from matchctl.client.seat_client import SeatClient, SeatOptions
@@ -32,7 +33,7 @@ def play_practice_in_browser(out: Output, source: MatchSource, practice: Practic
 
     with serving_practice(source, practice) as link, BotThreads() as bots, suppress(KeyboardInterrupt):
         for ticket in practice.bots_tickets:
-            bots.start(partial(_join, out, source, ticket, None), practice.bot)
+            bots.start(partial(_join, out, source, ticket, None), load_bot(practice.bot))
         if deck_file:
             _join(out, source, practice.ticket, deck_file, SeatOptions(sign=False))
         out.record({"id": practice.match_id, "seat": practice.seat, "link": link})
@@ -59,7 +60,7 @@ def play_ticket(
         out.say(f"Seat {seat.number} of match {seat.match_id} is played by the {bot} bot.")
         if not seat.match.era.seated and not seat.match.over:
             out.note(how_it_stands(seat.match))
-        seat.play(bot)
+        seat.play(load_bot(bot))
     _report(out, source, seat, "Run the same command to take your seat again.")
 
 
@@ -77,7 +78,7 @@ def _play_in_person(
 
     with SeatThreads(partial(_join, out, source, ticket, deck_file), source.home.receipts) as threads:
         for other in bots:
-            threads.add_bot(partial(_join, out, source, other, None), bot)
+            threads.add_bot(partial(_join, out, source, other, None), load_bot(bot))
         player = Player(threads, _deck_remark(threads.seat, deck_file), auto_decline=auto_decline)
         if failure := player.run_to_the_end():
             raise failure

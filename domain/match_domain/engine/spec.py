@@ -12,7 +12,7 @@ from match_domain.engine.game import Game, GameSetup
 from match_domain.engine.options import Option
 
 # Picks one of the legal actions, given the game as its own seat knows it.
-Bot = Callable[[Any, int, Sequence[Message], Random], Message]
+Greedy = Callable[[Any, int, Sequence[Message], Random], Message]
 
 
 class Problem(NamedTuple):
@@ -66,7 +66,7 @@ class GameSpec:
     options: tuple[Option, ...]
     game_class: Callable[[GameSetup], Game[Any]]
     view: type[Message]
-    greedy: Bot
+    greedy: Greedy
     # The package that holds its rules.toml.
     package: str
     materials: MaterialsSpec | None = None

@@ -875,7 +875,7 @@ class SimulateMatchesRequest(_message.Message):
 
     @_builtins.property
     def bots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """"random" or "greedy": one name for all seats, or one a seat. Default: greedy."""
+        """"greedy", "random" or "search": one name for all seats, or one a seat. Default: greedy."""
 
     def __init__(
         self,

@@ -9,20 +9,20 @@ from hashlib import sha256
 from random import Random
 
 from match_api.v1 import service_pb2 as api
-from match_api.v1.log_pb2 import Opening, Setting
+from match_api.v1.log_pb2 import Setting
 from match_api.v1.store_pb2 import MatchSecrets
-from match_domain.engine.bots import check_bot, find_bot
+from match_domain.analysis.bots import BOTS, find_bot
+from match_domain.analysis.playout import play_out
+from match_domain.analysis.simulation import MAX_SIMULATIONS, Simulation
 from match_domain.engine.errors import MatchError, Reason, bad_request, quoted
-from match_domain.engine.spec import Bot, GameSpec
+from match_domain.engine.spec import GameSpec
 from match_domain.engine.text import check_name
 from match_domain.games import GAMES, all_versions, find_game, newest_game
 from match_domain.log.admission import admit_log
 from match_domain.log.chain import Sealed, encode
 from match_domain.log.dice import SEED_BYTES
-from match_domain.log.playout import play_out
 from match_domain.log.replay import check_entry_number
 from match_domain.log.signed_match import SignedMatch, too_early_to_fork
-from match_domain.log.turns import count_turns, first_mover
 from match_domain.match.checks import check_command_id
 from match_domain.match.opening import MAX_LABELS, draft_opening, plain_plan, tidy_labels
 from match_service.application.archive import require_clean
@@ -36,7 +36,6 @@ from match_service.runtime.heartbeat import now
 from match_service.runtime.writer import Writer
 from match_service.store import NEWEST, Change, ConflictError, Store
 
-MAX_SIMULATIONS = 100_000
 MAX_PAGE = 500
 # The second finds the match, if the same command was being carried out elsewhere.
 _ATTEMPTS = 2
@@ -89,8 +88,7 @@ class Organising:
     async def fork_match(self, caller: Caller, request: api.ForkMatchRequest) -> api.ForkMatchResponse:
         parent_id = await whole_id(self._store, caller, request.match_id)
         # What can be refused without the parent's log is refused first.
-        if request.playout_bot:
-            check_bot(request.playout_bot)
+        bot = find_bot(request.playout_bot) if request.playout_bot else None
         if summary := await asyncio.to_thread(self._store.matches.summary, parent_id):
             if not summary.released:
                 raise too_early_to_fork()
@@ -101,8 +99,8 @@ class Organising:
             require_clean(parent, unfinished_too=True)
             key = self._keyring.current
             signed_match, log = SignedMatch.fork(parent, request.at, request.same_dice, match_id, seed, key, now())
-            if request.playout_bot:
-                bots = [find_bot(signed_match.match.spec, request.playout_bot)] * signed_match.match.setup.seats
+            if bot is not None:
+                bots = [bot] * signed_match.match.setup.seats
                 play_out(signed_match, log, bots, Random(secrets.token_bytes(16)), now)
             admit_log(sealed.entry for sealed in log)
             return signed_match, log
@@ -117,15 +115,13 @@ class Organising:
         if not 1 <= request.count <= MAX_SIMULATIONS:
             raise bad_request(f"A simulation plays 1 to {MAX_SIMULATIONS:,} matches, not {request.count:,}.")
         with self._heavy.admitted(caller):
-            draft = await self._heavy.run(caller, partial(draft_opening, request.plan))
-            if draft.hold:
-                raise bad_request("A simulated match has no secrets to hold: its seed gives them all away.")
-            bots = _seat_bots(find_game(draft.setup.game, draft.rules_version), request.bots, len(draft.players))
+            bots = [find_bot(name) for name in request.bots or BOTS[:1]]
+            simulation = await self._heavy.run(caller, partial(Simulation.of, request.plan, bots, request.seed))
             for index in range(request.count):
-                rng = Random(f"{request.seed}/{index}")
-                change, response = await self._heavy.run(caller, partial(self._simulate, draft, bots, rng))
-                await self._writer.commit(change)
-                yield response
+                play = partial(simulation.play, index, new_match_id(), self._keyring.current, now)
+                entries, outcome = await self._heavy.run(caller, play)
+                await self._writer.commit(Change(outcome.match.id, entries, outcome.match))
+                yield outcome
 
     async def list_matches(self, caller: Caller, request: api.ListMatchesRequest) -> api.ListMatchesResponse:
         token = request.page_token
@@ -150,17 +146,6 @@ class Organising:
         fitting = next(in_batches([summary for _, summary in rows[:size]]))
         token = str(rows[len(fitting) - 1][0]) if len(rows) > len(fitting) else ""
         return api.ListMatchesResponse(matches=fitting, next_page_token=token)
-
-    def _simulate(self, draft: Opening, bots: Sequence[Bot], rng: Random) -> tuple[Change, api.SimulateMatchesResponse]:
-        key = self._keyring.current
-        signed_match, log = SignedMatch.open(draft, new_match_id(), rng.randbytes(SEED_BYTES), key, now())
-        play_out(signed_match, log, bots, rng, now)
-        entries, summary = [sealed.entry for sealed in log], signed_match.match.summary()
-        admit_log(entries)
-        response = api.SimulateMatchesResponse(
-            match=summary, first_mover=first_mover(entries), turns=count_turns(entries)
-        )
-        return Change(summary.id, entries, summary), response
 
     async def _open(
         self, caller: Caller, command_id: str, asked: bytes, address: str, write: Callable[[str, bytes], _Written]
@@ -204,10 +189,3 @@ class Organising:
 def _reused(command_id: str, match_id: str) -> MatchError:
     message = f"The command id {quoted(command_id)} already made a different match, {match_id}."
     return MatchError(Reason.REASON_COMMAND_ID_REUSED, message)
-
-
-def _seat_bots(spec: GameSpec, names: Sequence[str], seats: int) -> list[Bot]:
-    if len(names) not in (0, 1, seats):
-        raise bad_request(f"Name one bot for all seats, or one for each of the {seats}, not {len(names)}.")
-    bots = [find_bot(spec, name) for name in names or ["greedy"]]
-    return bots * (seats // len(bots))

@@ -22,7 +22,7 @@ GAME = "royal-four-ces"
         (["new", GAME, "--option", "lock"], "--option takes NAME=VALUE"),
         (["new", GAME, "--option", "lock=off"], "takes permanent or lifts_on_death"),
         (["new", GAME, "--player", "\udcff"], "not valid text"),
-        (["simulate", GAME, "--bot", "clever"], "The bots are greedy and random"),
+        (["simulate", GAME, "--bot", "clever"], "The bots are greedy, random and search"),
         (["play", "seat1.cut", "--bot", "greedy"], "not a whole ticket"),
         (["audit", "ID", "--server-key", "abc"], "64 digits"),
         (["list", "--server", "no port"], "Write HOST:PORT"),

@@ -17,7 +17,8 @@ from google.protobuf.message_factory import GetMessageClass
 from match_api.v1.audit_pb2 import Verdict
 from match_api.v1.games_pb2 import Ending, Table
 from match_api.v1.log_pb2 import Cause, Join, Resignation
-from match_domain.engine.bots import find_bot
+from match_domain.analysis.bots import find_bot
+from match_domain.analysis.knowledge import Knowledge
 from match_domain.engine.errors import MatchError
 from match_domain.engine.rulebook import rules_of, shared_rules
 from match_domain.games import GAMES, find_game, versions_of
@@ -69,7 +70,7 @@ def steps(game, version, variant, bot, seed=0):
         plan_for(game, rules_version=version, **judge_of(game).VARIANTS[version][variant]), rng
     )
     match = signed_match.match
-    choose = find_bot(match.spec, bot)
+    choose = find_bot(bot)
     known = {seat: Match(written[0].entry.cause.opening) for seat in match.game.seats}
     while True:
         yield signed_match, written
@@ -83,7 +84,7 @@ def steps(game, version, variant, bot, seed=0):
             cause = Cause(seat=rng.choice(match.awaited), join=Join(entropy=rng.randbytes(16)))
         else:
             seat = rng.choice(sorted(match.decisions))
-            action = choose(known[seat].game, seat, known[seat].legal_actions(seat), rng)
+            action = choose(Knowledge.of(known[seat], seat, ()), seat, rng)
             text = "my word on it" * isinstance(action, match.game.actions_with_text)
             cause = action_cause(match, seat, action, text)
         written = signed_match.record(cause, START)

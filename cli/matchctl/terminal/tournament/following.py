@@ -9,6 +9,7 @@ from match_domain.engine.errors import MatchError, Reason
 from match_domain.review.outcomes import how_it_stands
 from match_service.auth.links import Link
 from matchctl.client.follower import Follower
+from matchctl.client.own_bots import load_bot
 from matchctl.client.playing import keep_final_log
 from matchctl.client.seat_client import SeatClient, SeatOptions
 from matchctl.client.seat_threads import Join, SeatThreads
@@ -65,7 +66,7 @@ class LinkPlayer:
             self._out.note(_UNSIGNED)
         if not seat.match.era.seated and not seat.match.over:
             self._say(f"  {how_it_stands(seat.match)}")
-        seat.play(bot)
+        seat.play(load_bot(bot))
         return seat
 
     def _in_person(self, join: Join) -> SeatClient:

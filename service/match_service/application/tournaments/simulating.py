@@ -14,11 +14,11 @@ from match_api.v1.tournament_log_pb2 import (
     TournamentEntry,
     TournamentEvent,
 )
-from match_domain.engine.bots import find_bot
+from match_domain.analysis.bots import greedy
+from match_domain.analysis.playout import play_out
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.log.admission import admit_log
 from match_domain.log.dice import SEED_BYTES
-from match_domain.log.playout import play_out
 from match_domain.log.signed_match import SignedMatch
 from match_domain.tournament.plan import MAX_PLAYERS
 from match_domain.tournament.procedure import next_pairing
@@ -111,7 +111,7 @@ class Simulating:
         stored, kept = matches.log(game.match_id), matches.secrets(game.match_id)
         signed_match = SignedMatch(stored[0].cause.opening, kept.seeds, self._runtime.keyring.signer)
         log = [signed_match.follow(entry) for entry in stored]
-        bots = [find_bot(signed_match.match.spec, "greedy")] * len(game.players)
+        bots = [greedy] * len(game.players)
         play_out(signed_match, log, bots, Random(simulated_seed(live, b"bots", table, game)), now)
         entries = [sealed.entry for sealed in log]
         admit_log(entries)

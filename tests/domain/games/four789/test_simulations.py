@@ -3,7 +3,6 @@ from random import Random
 import pytest
 
 from match_api.four789.v1 import four789_pb2 as pb
-from match_domain.engine.bots import find_bot
 from match_domain.engine.playing_cards import PACK, SUITS, card_of
 from match_domain.games import find_game
 from match_domain.games.four789.state import ROYALS, SEVENS
@@ -18,12 +17,12 @@ def events_of(version, seed):
     """Random Royals send many 10s and Kings, and random Sevens try every commander."""
     options = {"depth": 3 + seed % 3, "sevens_per_turn": 1 + seed % 2}
     game, rng = Scenario("4789", rules_version=version, **options).begin().game, Random(seed)
-    bot = find_bot(find_game("4789", version), "random" if seed % 4 else "greedy")
+    greedy = find_game("4789", version).greedy
     game.chance = ScriptedChance({"card": []}, rng)
     while game.result is None:
         (seat,) = game.questions()
-        game.act(seat, bot(game, seat, game.legal_actions(seat), rng), "")
-        game.play_on()
+        legal = game.legal_actions(seat)
+        game.play(seat, rng.choice(legal) if seed % 4 else greedy(game, seat, legal, rng))
     check_cards(game)
     return [event.full for event in game.emitted]
 

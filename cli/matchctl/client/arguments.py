@@ -1,0 +1,33 @@
+"""Turns what a program passes to the public classes into messages."""
+
+from collections.abc import Mapping
+
+from google.protobuf.message import Message
+
+from match_api.v1.games_pb2 import Choice
+from match_api.v1.log_pb2 import Setting
+from match_api.v1.service_pb2 import LegalAction
+from match_domain.engine.errors import MatchError, Reason
+from match_domain.match.envelopes import unwrap, wrap
+
+
+def as_settings(values: Mapping[str, object] | None) -> list[Setting]:
+    return [Setting(name=name, value=str(value)) for name, value in (values or {}).items()]
+
+
+def as_choice(action: Message) -> Choice:
+    if isinstance(action, LegalAction):
+        return action.choice
+    if isinstance(action, Choice):
+        return action
+    try:
+        return wrap(Choice, action)
+    except (KeyError, AttributeError):
+        raise MatchError(Reason.REASON_MALFORMED_ACTION, f"A {type(action).__name__} is not an action.") from None
+
+
+def as_action(action: Message) -> Message:
+    """The game's own message."""
+    if (inside := unwrap(as_choice(action))) is None:
+        raise MatchError(Reason.REASON_MALFORMED_ACTION, "An empty choice is not an action.")
+    return inside
