@@ -56,11 +56,8 @@ class Trials:
         self.steps = 0
         self._seat, self._rng, self._count = known.viewer, rng, 0
         self._guess, self._dice = known.guesser(), EvenDice(rng)
-        self._greedy, self._turn, self._chances = (
-            known.spec.greedy,
-            lookahead_of(known.spec).turn,
-            win_chances(known.spec),
-        )
+        self._greedy, self._chances = known.spec.greedy, win_chances(known.spec)
+        self._turn, self._half_made = lookahead_of(known.spec).turn, lookahead_of(known.spec).half_made
 
     def run(self, actions: Sequence[Message], effort: Effort) -> list[float]:
         """The seat's win chance after each action, all with one new guess and one new set of dice."""
@@ -81,8 +78,13 @@ class Trials:
             if (now := self._turn(game.state)) != turn:
                 turn, turns_left = now, turns_left - 1
             if game.result is not None or turns_left <= 0:
-                return
-            seat = min(game.questions())
-            legal = game.legal_actions(seat)
-            game.play(seat, self._greedy(game, seat, legal, self._rng) if len(legal) > 1 else legal[0])
-            self.steps += 1
+                break
+            self._step(game)
+        while self._half_made and game.result is None and self._half_made(game.state):
+            self._step(game)
+
+    def _step(self, game: Game[Any]) -> None:
+        seat = min(game.questions())
+        legal = game.legal_actions(seat)
+        game.play(seat, self._greedy(game, seat, legal, self._rng) if len(legal) > 1 else legal[0])
+        self.steps += 1

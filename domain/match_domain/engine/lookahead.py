@@ -48,3 +48,5 @@ class Lookahead(Generic[StateT]):
     second_look: Effort
     # A seat's legal actions that are worth trying, the likeliest first, from its own game. Else they are drawn by lot.
     shortlist: Callable[[Game[StateT], int, Sequence[Message]], Sequence[Message]] | None = None
+    # Whether an action is only half made, so that greedy bots must finish it before the position is weighed.
+    half_made: Callable[[StateT], bool] | None = None
