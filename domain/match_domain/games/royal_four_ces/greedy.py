@@ -1,6 +1,6 @@
 """A bot that takes whatever gains most right now: locks, kills it expects to win, and strikes on Royals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import combinations
 from random import Random
@@ -24,7 +24,7 @@ _FAR = 99
 
 
 def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) -> Message:
-    return best_of(legal, _Scorer(game.state, seat).score, rng, noise=0.1)
+    return best_of(legal, Scorer(game.state, seat).score, rng, noise=0.1)
 
 
 @lru_cache(maxsize=256)
@@ -32,17 +32,37 @@ def _steps_to(board: Board, zones: frozenset[str]) -> dict[str, int]:
     return board.steps_from(zones, board.zones)
 
 
-class _Scorer:
+@lru_cache(maxsize=1024)
+def _lines(board: Board, first: str, points: int) -> list[list[tuple[str, int]]]:
+    spreads = strikes.spreads_from(board, first, points)
+    return [[(share.space, share.points) for share in spread.shares] for spread in spreads]
+
+
+@lru_cache(maxsize=8192)
+def _refresh(action: bytes) -> float:
+    """Last in a turn: trade in the cards too low to counter or to win a clash. Bytes can be a key; a message cannot."""
+    cards = pb.Refresh.FromString(action).cards
+    return sum(0.2 if ACE < card.rank < 5 else -1.0 for card in cards) / len(cards)
+
+
+class Scorer:
+    """It never looks at a face-down enemy card, so it plays the same when a search hands it a whole state."""
+
     def __init__(self, state: State, seat: int) -> None:
         self.state = state
         self.seat = seat
         self.own = state.sides[seat]
         self.enemy = state.sides[other(seat)]
+        self._hits: dict[tuple[str, int], float] = {}
 
     def score(self, action: Message) -> float:
         match action:
+            case pb.Refresh():
+                return _refresh(action.SerializeToString())
             case pb.Move():
                 return self._move(action.origin, action.target)
+            case pb.Aim():
+                return self._aim(action.space) if action.space in self.state.grid else -1.0
             case pb.Add():
                 return self._add(card_of(action.card), action.space)
             case pb.StrikeFromHand():
@@ -60,14 +80,8 @@ class _Scorer:
                 return self._pledge(action)
             case pb.Counter():
                 return self._counter(card_of(action.card))
-            case pb.Aim():
-                lines = strikes.spreads_from(self.state.board, action.space, strikes.range_points(self.state))
-                return max(map(self.score, lines)) if action.space in self.state.grid else -1.0
             case pb.Spread():
-                return sum(self._hit(share.space, share.points) for share in action.shares)
-            case pb.Refresh():
-                # Last in a turn: trade in the cards too low to counter or to win a clash.
-                return sum(0.2 if ACE < card.rank < 5 else -1.0 for card in action.cards) / len(action.cards)
+                return self._line((share.space, share.points) for share in action.shares)
             case pb.Discard():
                 return -attack_value(card_of(action.card))
         return 0.0
@@ -87,19 +101,23 @@ class _Scorer:
         return self._steps(other(self.seat))
 
     @cached_property
+    def free_cards(self) -> int:
+        return sum(unit.seat == self.seat and at not in self.state.locked for at, unit in self.state.grid.items())
+
+    @cached_property
     def hidden_ranks(self) -> dict[int, float]:
         """The odds of each rank for a face-down enemy card."""
         units = [unit for unit in self.state.grid.values() if unit.seat != self.seat]
-        hidden = sum(unit.card is None for unit in units)
-        seen = {unit.card.rank for unit in units if unit.card}
+        hidden = sum(not unit.face_up for unit in units)
+        seen = {unit.known.rank for unit in units if unit.face_up}
         royals = [rank for rank in ROYALS if self.enemy.markers[rank] and rank not in seen]
         reserves = [rank for rank in RANKS if rank < TEN]
         odds: dict[int, float] = dict.fromkeys(reserves, (1 - len(royals) / hidden) / len(reserves))
         return odds | dict.fromkeys(royals, 1 / hidden)
 
     def _ranks(self, space: str) -> dict[int, float]:
-        card = self.state.grid[space].card
-        return {card.rank: 1.0} if card else self.hidden_ranks
+        unit = self.state.grid[space]
+        return {unit.known.rank: 1.0} if unit.face_up else self.hidden_ranks
 
     def _threat(self, space: str) -> float:
         """What it is worth to remove an enemy card that is nearing a zone."""
@@ -125,8 +143,7 @@ class _Scorer:
         return total
 
     def _add(self, card: Card, space: str) -> float:
-        free = sum(unit.seat == self.seat and at not in self.state.locked for at, unit in self.state.grid.items())
-        return (3.0 if free < 4 else 0.3) + attack_value(card) / 14 + self._threat(space) / 4
+        return (3.0 if self.free_cards < 4 else 0.3) + attack_value(card) / 14 + self._threat(space) / 4
 
     def _cheap_payment(self, payers: dict[str, int], level: int) -> tuple[str, ...]:
         """Two Reserve cards that make the level, if there are any."""
@@ -143,6 +160,13 @@ class _Scorer:
     def _counter(self, card: Card) -> float:
         odds = (strikes.CRITICAL - (self.state.strike.standing_roll or 0)) / len(strikes.RANGE_DIE)
         return odds * _ROYAL_HP * strikes.range_points(self.state) - 2 - attack_value(card) / 14
+
+    def _aim(self, space: str) -> float:
+        return max(map(self._line, _lines(self.state.board, space, strikes.range_points(self.state))))
+
+    def _line(self, shares: Iterable[tuple[str, int]]) -> float:
+        hits = self._hits
+        return sum([hits[share] if share in hits else hits.setdefault(share, self._hit(*share)) for share in shares])
 
     def _hit(self, space: str, points: int) -> float:
         unit = self.state.grid.get(space)
