@@ -18,6 +18,9 @@ class Catalogue:
     card_set: pb.CardSet
     by_name: Mapping[str, pb.Card]
 
+    def __hash__(self) -> int:
+        return hash(self.card_set.name)
+
     def __getitem__(self, name: str) -> pb.Card:
         return self.by_name[name]
 

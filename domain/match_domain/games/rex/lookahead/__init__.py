@@ -1,0 +1,30 @@
+"""Rex as the search sees it."""
+
+from functools import partial
+
+from match_domain.engine.lookahead import Effort, Lookahead
+from match_domain.games.rex.lookahead.features import features
+from match_domain.games.rex.lookahead.hidden import guesser
+from match_domain.games.rex.lookahead.shortlist import shortlist
+from match_domain.games.rex.state import Phase, State
+
+
+def _turn(state: State) -> tuple[int, bool]:
+    """An auction counts as a turn, so that a bid is weighed once all the lots are sold."""
+    return state.turn, state.phase is Phase.AUCTION
+
+
+def _lookahead(by_attack: bool) -> Lookahead[State]:
+    return Lookahead(
+        guesser,
+        partial(features, by_attack=by_attack),
+        _turn,
+        search=Effort(steps=30, turns=1, depth=40, width=6, margin=0.002, caution=0, doubt=0.01),
+        first_look=Effort(steps=60, turns=1, depth=40, width=8, margin=0.002, caution=0, doubt=0.01),
+        second_look=Effort(steps=600, turns=2, depth=60),
+        shortlist=shortlist,
+    )
+
+
+# Version 1's greedy bot fights the seat with the least HP, and version 2's the seat with the least attack.
+LOOKAHEADS = (_lookahead(by_attack=False), _lookahead(by_attack=True))
