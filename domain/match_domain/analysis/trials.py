@@ -1,6 +1,7 @@
 """Tries actions out, over guesses at what is hidden and rolls of the dice."""
 
 from collections.abc import Sequence
+from math import fsum
 from random import Random
 from typing import Any
 
@@ -60,7 +61,16 @@ class Trials:
         self._turn, self._half_made = lookahead_of(known.spec).turn, lookahead_of(known.spec).half_made
 
     def run(self, actions: Sequence[Message], effort: Effort) -> list[float]:
-        """The seat's win chance after each action, all with one new guess and one new set of dice."""
+        """The seat's win chance after each action, over a batch of trials. One that uses up the steps is cut short."""
+        limit, next_batch = self.steps + effort.steps, self._count + effort.batch
+        trials = [self._trial(actions, effort)]
+        while self._count < next_batch and self.steps < limit:
+            trials.append(self._trial(actions, effort))
+        self._count = next_batch
+        return [fsum(of_action) / len(trials) for of_action in zip(*trials, strict=True)]
+
+    def _trial(self, actions: Sequence[Message], effort: Effort) -> list[float]:
+        """All the actions meet one new guess and one new set of dice."""
         guess, chances = self._guess(self._rng), []
         for action in actions:
             game = guess.copy()

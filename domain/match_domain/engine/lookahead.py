@@ -29,6 +29,8 @@ class Effort(NamedTuple):
     caution: float = 0.5
     # How far out the first trial may be in comparing two actions. With less, actions are dropped sooner.
     doubt: float = 0.04
+    # So many trials count as one. With a die's number of sides, each batch shows all its faces.
+    batch: int = 1
 
 
 @dataclass(frozen=True)
