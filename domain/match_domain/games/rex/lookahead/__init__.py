@@ -19,9 +19,9 @@ def _lookahead(by_attack: bool) -> Lookahead[State]:
         guesser,
         partial(features, by_attack=by_attack),
         _turn,
-        search=Effort(steps=30, turns=1, depth=40, width=6, margin=0.002, caution=0, doubt=0.01),
-        first_look=Effort(steps=60, turns=1, depth=40, width=8, margin=0.002, caution=0, doubt=0.01),
-        second_look=Effort(steps=600, turns=2, depth=60),
+        search=Effort(steps=36, turns=1, depth=40, width=6, margin=0.002, caution=0, doubt=0.01, batch=6),
+        first_look=Effort(steps=60, turns=1, depth=40, width=8, margin=0.002, caution=0, doubt=0.01, batch=6),
+        second_look=Effort(steps=600, turns=2, depth=60, batch=6),
         shortlist=shortlist,
     )
 

@@ -43,7 +43,9 @@ def features(state: State, by_attack: bool) -> dict[int, list[float]]:
         strengths.append(max(life * dealt + min(spells, life), life * dealt / 2))
         # In units of about the doubt over who comes first.
         if by_attack:
-            targeted.append((attack + hp / state.rules.start_hp) / (0.25 + blow * 0.05 * sqrt(rounds + (not state.pvp))))
+            targeted.append(
+                (attack + hp / state.rules.start_hp) / (0.25 + blow * 0.05 * sqrt(rounds + (not state.pvp)))
+            )
         else:
             targeted.append(sqrt(hp / blow) / (0.2 + 0.12 * sqrt(rounds + (not state.pvp))))
 
