@@ -15,7 +15,7 @@ from tests.benchmarks.offline import PROGRAM
 from tests.benchmarks.rounds import in_turn, ratio, run_timed
 from tests.benchmarks.serving import ours
 from tests.support.matches import START, join_cause, open_match, plan_for, played
-from tests.support.processes import Server
+from tests.support.processes import Server, spawn
 
 
 def long_log(scratch, rounds):
@@ -65,7 +65,7 @@ def _resigned(rng):
 
 
 def _start_ms(scratch, path):
-    with closing(Server(scratch / "server", store=str(path))) as server:
+    with closing(Server(scratch / "server", store=str(path), launch=spawn)) as server:
         server.kill()
         began = time.perf_counter()
         server.start()

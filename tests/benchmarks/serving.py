@@ -11,7 +11,7 @@ from pathlib import Path
 from tests.benchmarks.load import run_load
 from tests.benchmarks.rounds import in_turn, ratio
 from tests.support.postgres import Cluster, execute
-from tests.support.processes import Server
+from tests.support.processes import Server, spawn
 
 PEER = Path(__file__).parent / "boardgame_io"
 FIGURES = ("moves_per_s", "p50_ms", "p99_ms", "server_cpu_ms", "client_cpu_ms")
@@ -28,7 +28,7 @@ def peer(*words, **env):
 def ours(scratch, store="", replicas=1, keys=FIGURES, **load):
     home = Path(tempfile.mkdtemp(dir=scratch))
     with ExitStack() as running:
-        servers = [running.enter_context(closing(Server(home, store=store))) for _ in range(replicas)]
+        servers = [running.enter_context(closing(Server(home, store=store, launch=spawn))) for _ in range(replicas)]
         figures = run_load(servers, **load)
     return {key: figures[key] for key in keys}
 

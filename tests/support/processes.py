@@ -16,6 +16,7 @@ from typer.testing import CliRunner
 from match_api.v1.service_pb2_grpc import MatchServiceStub
 from matchctl import Client
 from matchctl.main import build_app
+from tests.support.forked import Forked
 
 MATCHCTL = (sys.executable, "-m", "matchctl")
 
@@ -61,8 +62,9 @@ def bearer(credential):
 
 
 class Server:
-    def __init__(self, home, *flags, store=""):
-        self.store = store
+    def __init__(self, home, *flags, store="", launch=Forked):
+        """`launch=spawn` starts it from nothing, for a measure of its memory."""
+        self.store, self._launch = store, launch
         # For commands that work on the server's store directly, as its operator would.
         self.local = {"MATCHCTL_HOME": str(home), "MATCHCTL_STORE": store}
         self.home = home
@@ -82,7 +84,7 @@ class Server:
         again = self.web and "--web-url" not in self.flags
         flags = [*self.flags, "--web", urlsplit(self.web).netloc] if again else self.flags
         with (self.home / "server.log").open("a") as log:
-            self.process = spawn("serve", "--listen", self.address, "--json", *flags, env=self.local, stderr=log)
+            self.process = self._launch("serve", "--listen", self.address, "--json", *flags, env=self.local, stderr=log)
         self.facts = json.loads(self.process.stdout.readline() or pytest.fail(self.log))
         self.address, self.web = self.facts["address"], self.facts.get("web", "")
 
