@@ -1,13 +1,16 @@
 import gc
 import os
-from functools import cache
+from functools import lru_cache
 
 import pytest
+from nacl import bindings
 
 # gRPC's fork handlers can crash a child that only goes on to run another program, such as pg_ctl.
 os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 # The tests start hundreds of processes, which would each compile the product again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Imports and tests make many objects and little garbage.
+gc.set_threshold(50_000)
 
 pytest.register_assert_rewrite("tests.support", "tests.domain.games", "tests.faults", "tests.service.web.pages.hidden")
 pytest_plugins = [
@@ -26,15 +29,20 @@ def pytest_addoption(parser):
 def pytest_collection_finish():
     """Spares the garbage collector the modules and tests, which last for the whole run."""
     gc.freeze()
-    gc.set_threshold(50_000)
 
 
-@pytest.fixture
-def each_signature_checked_once(monkeypatch):
-    """For a sweep that audits the same entries many times. Another key, message or signature is checked anew."""
-    from match_domain.log import chain
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a clock or a server."""
+    return (os.cpu_count() or 1) + 1
 
-    monkeypatch.setattr(chain, "is_signed", cache(chain.is_signed))
+
+@pytest.fixture(scope="session", autouse=True)
+def each_signature_checked_once():
+    """Tests sign and audit the same entries many times. Another key, message or signature is worked out anew."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("crypto_sign", "crypto_sign_open"):
+            patch.setattr(bindings, name, lru_cache(maxsize=8192)(getattr(bindings, name)))
+        yield
 
 
 @pytest.fixture(autouse=True)

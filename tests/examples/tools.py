@@ -26,7 +26,8 @@ def node(script):
     need("node")
     if not all((EXAMPLES / "node_modules" / package).is_dir() for package in ("protobufjs", "@grpc/grpc-js")):
         missing("The Node packages are not installed: run `npm ci --prefix docs/examples`.")
-    return ["node", EXAMPLES / script]
+    # A run is too short to repay the optimising compiler.
+    return ["node", "--no-opt", EXAMPLES / script]
 
 
 def run(*command, env=None):

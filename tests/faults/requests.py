@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cache
+from random import Random
 
 from google.protobuf.message_factory import GetMessageClass
 
@@ -56,6 +57,11 @@ def forged(entries, rng):
     return entries
 
 
+def apart_from(rng):
+    """For draws whose number depends on the server's dice, which would otherwise change every later case."""
+    return Random(rng.random())
+
+
 class Subject(Table):
     """A match of any game at any stage. Its clock is too slow to change it during a test."""
 
@@ -91,7 +97,7 @@ class Subject(Table):
             labels=labels,
             materials=wrap(Materials, house) if house and rng.random() < 0.5 else None,
         )
-        choice = rng.choice(self.decision.actions or [api.LegalAction()]).choice
+        choice = apart_from(rng).choice(self.decision.actions or [api.LegalAction()]).choice
         action = Action(decision=self.decision.id, choice=choice)
         if method.name == "Play":
             return [kind(start={}), kind(submit={"command_id": rng.randbytes(4).hex(), "action": action})]

@@ -19,7 +19,7 @@ from match_service.grpc.statuses import from_metadata
 from match_service.store import Store
 from matchctl.client.remote import Remote
 from tests.faults import arbitrary
-from tests.faults.requests import Subject, TournamentSubject
+from tests.faults.requests import Subject, TournamentSubject, apart_from
 from tests.support.cups import TOURNAMENTS, Desk
 from tests.support.processes import bearer, matchctl
 
@@ -88,6 +88,7 @@ def unspoiled(messages, _):
 
 
 def spoiled(messages, rng):
+    rng = apart_from(rng)
     sent, at = unspoiled(messages, rng), rng.randrange(len(messages))
     match rng.choice(("mutated",) * 6 + ("random", "random", "damaged", "bytes")):
         case "mutated":

@@ -35,9 +35,9 @@ class Forked:
         self.args, self.returncode = [*map(str, words)], None
         self._line, theirs = socket.socketpair()
         reading, writing = os.pipe()
-        with theirs, open(writing, "wb") as stdout:
+        with theirs, os.fdopen(writing, "wb") as stdout:
             socket.send_fds(_parent(), [b"."], [theirs.fileno(), stdout.fileno(), stderr.fileno()])
-        self.stdout = open(reading, encoding="utf-8")  # noqa: SIM115
+        self.stdout = os.fdopen(reading, encoding="utf-8")
         self._line.sendall(json.dumps([self.args, os.environ | env, str(Path.cwd())]).encode() + b"\n")
         self.pid = self._next_number()
 

@@ -1,6 +1,7 @@
 """Whole matches, played from a seed with no server."""
 
 import dataclasses
+from functools import lru_cache
 from importlib import import_module
 from itertools import count
 from random import Random
@@ -39,9 +40,9 @@ def plan_for(game, seats=0, materials=None, rules_version=1, **options):
     )
 
 
-def short(game):
+def short(game, turns=4):
     """Options that end a match soon."""
-    return {option.name: "4" for option in find_game(game).options if option.name == "max_turns"}
+    return {option.name: str(turns) for option in find_game(game).options if option.name == "max_turns"}
 
 
 def open_match(plan, rng):
@@ -57,9 +58,17 @@ def finish(signed_match, log, rng, bots="greedy"):
 
 
 def played(game, seed=0, bots="greedy", **plan):
-    """The entries of a finished match."""
+    """The entries of a finished match. Each caller gets its own copy of one that is played once."""
+    plan = plan_for(game, **plan)
+    names = bots if isinstance(bots, str) else tuple(bots)
+    return copied(_played(find_game(game, plan.rules_version), plan.SerializeToString(), seed, names))
+
+
+@lru_cache(maxsize=64)
+def _played(spec, plan, seed, bots):
+    """`spec` keeps apart the matches of a test that swaps a game's rules."""
     rng = Random(seed)
-    return finish(*open_match(plan_for(game, **plan), rng), rng, bots)
+    return finish(*open_match(MatchPlan.FromString(plan), rng), rng, bots)
 
 
 def join_cause(seat, deck=None):

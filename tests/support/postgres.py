@@ -79,7 +79,8 @@ class Cluster:
                     os.kill(pid, signal.SIGCONT)
 
     def start(self):
-        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
+        # A test can crash the server but not the machine, so no write needs to reach the disk.
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off"
         self._run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "-w", "start")
 
     def stop(self, mode="immediate"):

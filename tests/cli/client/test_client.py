@@ -45,7 +45,7 @@ def test_bots_play_a_whole_match_over_grpc(server, game, version):
 @pytest.mark.slow
 def test_seats_and_a_spectator_carry_on_when_the_server_is_killed(own_server):
     created = own_server.organiser.create_match("royal-four-ces")
-    reached = {number: Event() for number in (10, 45)}
+    reached = {number: Event() for number in (10, 35)}
 
     def note(update):
         reached.get(update.sight.number, Event()).set()

@@ -22,7 +22,7 @@ def test_two_bots_play_a_new_match_and_keep_its_log(where, tmp_path):
     players = [spawn("play", ticket, "--bot", "greedy", "--json", env=own) for ticket in made["tickets"]]
     results = [json.loads(finish(player)) for player in players]
     assert [(result["seat"], result["status"]) for result in results] == [(1, "finished"), (2, "finished")]
-    assert len(matchctl("replay", made["id"][:6], "--json", env=own).records) == results[0]["entries"]
+    assert len(matchctl("replay", made["id"][:10], "--json", env=own).records) == results[0]["entries"]
     matchctl("audit", made["id"], "--server-key", matchctl("key").out.strip(), env=own)
 
 

@@ -120,8 +120,17 @@ def test_a_code_page_loses_no_letter_and_keeps_columns_straight():
 @pytest.mark.parametrize("game", GAMES)
 def test_every_game_is_told_in_the_signs_of_a_code_page(game):
     match_id = matchctl("simulate", game, "--seed", 1, "--json").record["id"]
-    for words in (["replay", match_id], ["explain", match_id, "--at", 12], ["replay", "--help"]):
-        assert "\\u" not in finish(spawn(*words, env={"PYTHONIOENCODING": "cp1252"}, encoding="cp1252"))
+    for words in (["replay", match_id], ["explain", match_id, "--at", 12]):
+        assert "\\u" not in in_code_page(*words)
+
+
+@pytest.mark.slow
+def test_help_is_told_in_the_signs_of_a_code_page():
+    assert "\\u" not in in_code_page("replay", "--help")
+
+
+def in_code_page(*words):
+    return finish(spawn(*words, env={"PYTHONIOENCODING": "cp1252"}, encoding="cp1252"))
 
 
 def test_names_and_reasons_are_not_expanded_on_windows(tmp_path):

@@ -228,7 +228,6 @@ def test_the_log_audits_clean_and_so_does_a_fork_that_plays_on(game, version, va
 
 @every_version
 @pytest.mark.slow
-@pytest.mark.usefixtures("each_signature_checked_once")
 def test_a_fork_at_any_entry_plays_on_and_audits_clean(game, version):
     parent, rng = min((played(game, seed, rules_version=version) for seed in range(3)), key=len), Random(3)
     # Every entry of a short match; both ends and an even spread of a long one.
@@ -237,9 +236,12 @@ def test_a_fork_at_any_entry_plays_on_and_audits_clean(game, version):
         *range(1, len(parent), len(parent) ** 2 // 15_000 + 1),
         *range(len(parent) - 2, len(parent) + 1),
     }
+    replayed = Match(parent[0].cause.opening)
     for at in sorted(places):
+        for entry in parent[replayed.number : at]:
+            replayed.apply(entry)
         signed_match, log = SignedMatch.fork(parent, at, False, "f" * 16, rng.randbytes(32), KEY, START)
-        assert snapshot(signed_match.match)[2:] == snapshot(replay(parent[:at]))[2:]
+        assert snapshot(signed_match.match)[2:] == snapshot(replayed)[2:]
         assert audit(finish(signed_match, log, rng)).verdict == Verdict.VERDICT_CLEAN, at
 
 

@@ -66,7 +66,6 @@ def test_the_logs_that_are_forged_here_are_clean():
 
 @pytest.mark.parametrize("share", range(4))
 @pytest.mark.slow
-@pytest.mark.usefixtures("each_signature_checked_once")
 def test_changing_any_one_value_is_caught_at_its_entry(share):
     log = short_log()
     for index in range(share, len(log), 4):
@@ -74,7 +73,6 @@ def test_changing_any_one_value_is_caught_at_its_entry(share):
             assert caught([*log[:index], forged, *log[index + 1 :]])[0] == index + 1
 
 
-@pytest.mark.usefixtures("each_signature_checked_once")
 def test_dropping_swapping_or_repeating_any_entry_is_caught_at_its_place():
     log = short_log()
     for index in range(len(log) - 1):
@@ -224,7 +222,6 @@ def test_a_fault_says_what_was_expected_and_what_was_found():
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("each_signature_checked_once")
 def test_no_resealed_change_to_a_draw_or_an_event_is_clean_or_crashes_the_audit():
     log, rng = short_log(), Random(0)
     changes = [(index, forged) for index, entry in enumerate(log) for forged in each_single_change(entry)]

@@ -167,7 +167,8 @@ def test_a_revoked_tokens_waiting_work_is_never_begun(threaded_server, held_audi
 
 def test_the_thread_that_serves_moves_does_no_long_work(threaded_server, monkeypatch):
     server, threads = threaded_server(), {}
-    table, waits = Table(server).advance(60), Table(server, "friends", join=False)
+    # No dice end a match of Rex so soon.
+    table, waits = Table(server, "rex").advance(58), Table(server, "friends", join=False)
     serves_moves = server.thread
 
     def note(owner, name):

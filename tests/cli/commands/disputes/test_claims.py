@@ -3,6 +3,7 @@
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations
 
 import pytest
 
@@ -17,7 +18,7 @@ from matchctl.files.json_stream import to_line
 from matchctl.files.log_file import log_text
 from matchctl.files.receipts import read_receipts
 from tests.support.forgery import first_event
-from tests.support.matches import copied
+from tests.support.matches import copied, short
 from tests.support.processes import matchctl
 from tests.support.versions import every_version
 
@@ -48,8 +49,9 @@ def test_i_never_played_that(dispute, game, version):
     match = dispute(game, rules_version=version).advance(12).end()
     log = match.log()
     assert match.audit(log, code=0)["signed_seats"] == list(match.seats)
-    last = [entry for entry in log if entry.cause.HasField("action")][-1]
-    earlier = next(entry for entry in log if entry.cause.HasField("action") and entry.cause.seat == last.cause.seat)
+    actions = [entry for entry in log if entry.cause.HasField("action")]
+    # The dice may leave the last seat that acts with no earlier action.
+    earlier, last = [pair for pair in combinations(actions, 2) if pair[0].cause.seat == pair[1].cause.seat][-1]
     for signature in (b"", earlier.cause.signature, match.key.sign(b"anything")):
         invented = copied(log)
         invented[last.number - 1].cause.signature = signature
@@ -210,7 +212,7 @@ def test_he_saw_my_hand(dispute, server):
 @every_version
 @pytest.mark.sweep
 def test_the_engine_got_the_rule_wrong(dispute, server, game, version):
-    match = dispute(game, rules_version=version).advance(12)
+    match = dispute(game, rules_version=version, options=short(game, turns=30)).advance(12)
     at = server.organiser.view(match.id).match.entries
     explained = matchctl("explain", match.id, "--at", at, "--json", env=server.env).record
     assert explained["action"] in [f"{offer['group']}: {offer['action']}" for offer in explained["legal_actions"]]
