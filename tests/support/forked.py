@@ -19,7 +19,6 @@ from importlib import import_module
 from pathlib import Path
 
 _IMPORTED = (
-    "matchctl.main",
     "matchctl.commands.serve",
     "matchctl.client.local",
     "matchctl.client.page_services",
@@ -114,9 +113,10 @@ def _main():
     gc.disable()
     for name in _IMPORTED:
         import_module(name)
-    games = import_module("match_domain.games")
-    for game in games.GAMES:
-        games.versions_of(game)
+    import_module("match_domain.games").all_versions()
+    # Typer loads more as it first reads options.
+    app = import_module("matchctl.main").build_app("serve")
+    import_module("typer.main").get_command(app).commands["serve"].make_context("serve", ["--listen", "127.0.0.1:0"])
     gc.freeze()
     gc.enable()
 
