@@ -34,7 +34,8 @@ def test_rx24_the_house_set_is_sound_and_big_enough(spec):
 @pytest.mark.parametrize(("version", "matches"), [(1, 60), pytest.param(2, 400, marks=pytest.mark.slow)])
 def test_rx24_every_house_card_is_seen_in_play(version, matches):
     unseen = {one.name for one in SPECS[version - 1].materials.house().cards}
-    for seed in range(matches):
+    # Matches with the rarest cards of version 2 come first, which only saves time.
+    for seed in dict.fromkeys([*(79, 48, 40, 26, 19, 13) * (version == 2), *range(matches)]):
         entries = played("rex", seed, rules_version=version)
         for event in (event_in(event.full) for entry in entries for event in entry.events):
             if isinstance(event, pb.GearPicked | pb.UpgradePlaced | pb.SpellCast | pb.CursePlayed):
