@@ -62,13 +62,18 @@ def targets(figures: Mapping[Spot, Figures]) -> dict[Spot, tuple[Spot, ...]]:
     """Whom each Friend with any Strike hits: all opposing ones with the most, or least, of one figure (FR11, FR12)."""
     table = sorted(figures.items())
     struck = {}
+    # Friends of one seat with the same target strike the same Friends.
+    found: dict[tuple[int, int], tuple[Spot, ...]] = {}
     for striker, friend in table:
         if friend.strike:
-            stat, end = TARGETS[friend.target]
-            seat, column = striker.seat, COLUMNS[stat]
-            opposing = [(other[column], spot) for spot, other in table if spot.seat != seat]
-            wanted, _ = end(opposing)
-            struck[striker] = tuple([spot for value, spot in opposing if value == wanted])
+            seat, target = striker.seat, friend.target
+            if (seat, target) not in found:
+                stat, end = TARGETS[target]
+                column = COLUMNS[stat]
+                opposing = [(other[column], spot) for spot, other in table if spot.seat != seat]
+                wanted, _ = end(opposing)
+                found[seat, target] = tuple([spot for value, spot in opposing if value == wanted])
+            struck[striker] = found[seat, target]
     return struck
 
 

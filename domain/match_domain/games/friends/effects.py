@@ -1,6 +1,7 @@
 """What on-play actions and ideas do, and the drawing that pays for them."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from google.protobuf.message import Message
 
@@ -80,6 +81,7 @@ def reached(effect: Lasting, in_play: Collection[Spot]) -> list[Spot]:
     return [effect.chosen or effect.source]
 
 
+@lru_cache(maxsize=4096)
 def changed(figures: Figures, ability: Ability) -> Figures:
     match ability.effect:
         case pb.EFFECT_RAISE:

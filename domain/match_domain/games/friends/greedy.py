@@ -27,14 +27,14 @@ def greedy(game: Game[State], seat: int, legal: Sequence[Message], rng: Random) 
     state = game.state
     if state.phase is Phase.BETWEEN_ROUNDS:
         return _swap(state, legal, rng)
-    return best_of(legal, lambda action: _worth(state, seat, action), rng, _NOISE)
+    return best_of(legal, lambda action: worth(state, seat, action), rng, _NOISE)
 
 
-def _worth(state: State, seat: int, action: Message) -> float:
+def worth(state: State, seat: int, action: Message) -> float:
     """How the seat would stand after an action, less what it pays."""
     cost = state.cards[action.card].cost if isinstance(action, pb.PlayFriend) else int(isinstance(action, pb.DrawCard))
     if use := ability_used(state, seat, action):
-        cost += use.ability.cost - (_cards_gained(use.ability) if use.ability.effect in ONE_OFF else 0)
+        cost += use.ability.cost - (cards_gained(use.ability) if use.ability.effect in ONE_OFF else 0)
     figures, counters = forecast_after(state, seat, action)
     strength = dict.fromkeys(state.playing, 0.0)
     for spot, friend in figures.items():
@@ -43,7 +43,7 @@ def _worth(state: State, seat: int, action: Message) -> float:
     return strength.pop(seat) - max(strength.values()) - cost * _STACK_CARD
 
 
-def _cards_gained(ability: Ability) -> int:
+def cards_gained(ability: Ability) -> int:
     """How many cards a one-off effect puts the seat's stack ahead of the others'."""
     helps = (ability.effect == pb.EFFECT_RETURN) == (ability.whom == pb.WHOM_YOU)
     return ability.amount if helps else -ability.amount
@@ -66,5 +66,5 @@ def _swap(state: State, legal: Sequence[Message], rng: Random) -> Message:
 def _rating(card: Card) -> float:
     prestige, strike, resilience, _ = card.printed
     abilities = bool(card.on_play) + bool(card.idea)
-    worth = prestige + strike * _STRIKE + resilience * _RESILIENCE + abilities * _ABILITY
-    return worth - card.cost * (_STACK_CARD + _STRIKE)
+    gained = prestige + strike * _STRIKE + resilience * _RESILIENCE + abilities * _ABILITY
+    return gained - card.cost * (_STACK_CARD + _STRIKE)
