@@ -13,12 +13,12 @@ from match_domain.games.four789.odds import odds
 from match_domain.games.four789.state import CLUBS, DIAMONDS, EIGHT, HEARTS, SPADES, Engagement, Phase, State
 
 # Scores are in rough Jacks. Declining, and ending the advance, are worth 0.
-_UNITS = {TEN: 0.4, JACK: 1.0, QUEEN: 2.0, KING: 4.0}
-_EFFECTS = {SPADES: 3.0, CLUBS: 2.6, HEARTS: 2.3, DIAMONDS: 1.5}
+UNITS = {TEN: 0.4, JACK: 1.0, QUEEN: 2.0, KING: 4.0}
+EFFECTS = {SPADES: 3.0, CLUBS: 2.6, HEARTS: 2.3, DIAMONDS: 1.5}
 # What damage costs a battlement of so many units.
-_DAMAGE = {1: 6.0, 2: 3.0, 3: 2.0}
-_MATCH = 30.0
-_PACE = {TEN: 1, JACK: 2, QUEEN: 2, KING: 1}
+DAMAGE = {1: 6.0, 2: 3.0, 3: 2.0}
+MATCH = 30.0
+PACE = {TEN: 1, JACK: 2, QUEEN: 2, KING: 1}
 
 
 class Scorer:
@@ -59,11 +59,11 @@ class Scorer:
         return 0.0
 
     def _effect(self, card: Card) -> float:
-        return -0.5 if self.own.has(card.suit) else _EFFECTS[card.suit]
+        return -0.5 if self.own.has(card.suit) else EFFECTS[card.suit]
 
     def _appoint(self, card: Card) -> float:
         spied = {spy.suit for spy in self.own.spies}
-        gains = [0.0 if not one or one.suit in spied else _EFFECTS[one.suit] for one in (card, self.own.commander)]
+        gains = [0.0 if not one or one.suit in spied else EFFECTS[one.suit] for one in (card, self.own.commander)]
         return (gains[0] - gains[1]) * (1.3 if self.state.phase is Phase.REINFORCE else 1.0) - 0.2
 
     def _lead(self) -> int:
@@ -81,8 +81,8 @@ class Scorer:
     def _muster(self, card: Card, cell: str) -> float:
         """The strongest first, but a King only in the middle lane, where it leads both its neighbours."""
         if card.rank == KING:
-            return _UNITS[KING] + _EFFECTS[card.suit] / 4 if lane_of(cell) == LANES[1] else 0.0
-        return _UNITS[card.rank] + self._weakness(lane_of(cell)) / 4
+            return UNITS[KING] + EFFECTS[card.suit] / 4 if lane_of(cell) == LANES[1] else 0.0
+        return UNITS[card.rank] + self._weakness(lane_of(cell)) / 4
 
     def _post(self, origin: str, cell: str) -> float:
         """What it is worth for the unit now on `origin` to stand on `cell`."""
@@ -99,7 +99,7 @@ class Scorer:
         """Where the wall is thinnest and the enemy nearest. The best suit of 7 is kept for the commander."""
         state = self.state
         if not state.wall[lane]:
-            return 1.0 * any(lane_of(cell) == lane for cell in state.mustered) - _EFFECTS[card.suit]
+            return 1.0 * any(lane_of(cell) == lane for cell in state.mustered) - EFFECTS[card.suit]
         threat = sum(
             dealing.STRENGTH[state.units[cell].rank] / row_of(cell) for cell in declaring.units_in_lane(state, lane)
         )
@@ -108,15 +108,15 @@ class Scorer:
     def _damage(self, lanes: Iterable[str]) -> float:
         sizes = [len(self.state.wall[lane]) for lane in lanes]
         if len(self.state.destroyed) + sizes.count(1) >= losses.BATTLEMENTS_TO_DESTROY:
-            return _MATCH
-        return sum(_DAMAGE[size] for size in sizes)
+            return MATCH
+        return sum(DAMAGE[size] for size in sizes)
 
     def _prize(self, cells: Sequence[str]) -> float:
         units = self.state.units
         kings = sum(units[cell].rank == KING for cell in cells)
         if len(self.state.slain_kings) + kings >= losses.KINGS_TO_SLAY:
-            return _MATCH
-        return sum(_UNITS[units[cell].rank] * (1 + 1 / row_of(cell)) for cell in cells)
+            return MATCH
+        return sum(UNITS[units[cell].rank] * (1 + 1 / row_of(cell)) for cell in cells)
 
     def _threatened(self, cells: Iterable[str]) -> set[str]:
         """The battlements that these units can hit in this turn, if they are left standing."""
@@ -124,7 +124,7 @@ class Scorer:
         return {
             lane_of(cell)
             for cell in cells
-            if state.wall[lane_of(cell)] and row_of(cell) - _PACE[state.units[cell].rank] <= FRONT
+            if state.wall[lane_of(cell)] and row_of(cell) - PACE[state.units[cell].rank] <= FRONT
         }
 
     def _risk(self, engagement: Engagement) -> float:
