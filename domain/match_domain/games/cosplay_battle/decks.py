@@ -12,7 +12,7 @@ from match_domain.games.cosplay_battle.cards import LARGEST_DECK, SMALLEST_DECK,
 from match_domain.games.cosplay_battle.state import TEAM_SIZE
 
 _DEFAULT_PLAYERS = 8
-_LIMITED_KINDS = (pb.CARD_KIND_PLAYER, pb.CARD_KIND_EVENT)
+LIMITED_KINDS = (pb.CARD_KIND_PLAYER, pb.CARD_KIND_EVENT)
 
 
 def max_copies(options: Mapping[str, str]) -> int:
@@ -32,7 +32,7 @@ def copies_problems(card_set: pb.CardSet, deck: Deck, options: Mapping[str, str]
         return
     cards = catalogue_of(card_set)
     for name, count in Counter(spelled_out(deck.cards)).items():
-        if count > limit and cards[name].kind in _LIMITED_KINDS:
+        if count > limit and cards[name].kind in LIMITED_KINDS:
             excess = f"{count} copies of {quoted(name)}, and the option max_copies allows {limit}"
             yield Problem(f"The deck has {excess}. Take out {count - limit}.", names.index(name))
 
@@ -70,7 +70,7 @@ def _filled(deck: list[Card], cards: list[Card], size: int, limit: int) -> list[
     for card in cards * size:
         if len(deck) >= size:
             break
-        if held[card.name] < limit or card.kind not in _LIMITED_KINDS:
+        if held[card.name] < limit or card.kind not in LIMITED_KINDS:
             deck.append(card)
             held[card.name] += 1
     return deck
