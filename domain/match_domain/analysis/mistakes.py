@@ -25,6 +25,8 @@ class Judgement(NamedTuple):
 
 def judge(known: Knowledge, played: Message, rng: Random) -> Judgement:
     lookahead, game, seat = lookahead_of(known.spec), known.game, known.viewer
+    if lookahead.binds_nothing and lookahead.binds_nothing(game.state, seat, played):
+        return Judgement(played, 0.0)
     greedy = known.spec.greedy(game, seat, game.legal_actions(seat), rng)
     effort, trials = lookahead.first_look, Trials(known, rng)
     best = race(trials, worth_trying(known, [played] if greedy == played else [played, greedy], effort, rng), effort)

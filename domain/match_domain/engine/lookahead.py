@@ -52,3 +52,5 @@ class Lookahead(Generic[StateT]):
     shortlist: Callable[[Game[StateT], int, Sequence[Message]], Sequence[Message]] | None = None
     # Whether an action is only half made, so that greedy bots must finish it before the position is weighed.
     half_made: Callable[[StateT], bool] | None = None
+    # Whether an action commits its seat to nothing yet, so that it cannot be a mistake.
+    binds_nothing: Callable[[StateT, int, Message], bool] | None = None
