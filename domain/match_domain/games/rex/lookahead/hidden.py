@@ -6,6 +6,7 @@ from random import Random
 
 from google.protobuf.message import Message
 
+from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.engine.game import Game, GameSetup
 from match_domain.engine.lookahead import FillIn
 from match_domain.engine.pile import Pile
@@ -17,7 +18,7 @@ from match_domain.games.rex.trades import CARDS_A_STEP
 _ATTEMPTS = 20
 # So many guesses at the cards are made for one decision, and then used again.
 _GUESSES = 6
-_CHANCE_TO_OFFER = {True: 0.15, False: 0.5}
+_CHANCE_TO_OFFER = {pb.CARD_KIND_SPELL: 0.15, pb.CARD_KIND_CURSE: 0.5}
 
 
 def guesser(game: Game[State], setup: GameSetup, viewer: int, sent: Iterable[Message]) -> FillIn[State]:
@@ -79,7 +80,7 @@ def _invent_terms(state: State, viewer: int, rng: Random) -> None:
     trade = state.trade
 
     def some_of(cards: Sequence[str]) -> list[str]:
-        return [card for card in cards if rng.random() < _CHANCE_TO_OFFER[is_spell(state.cards, card)]]
+        return [card for card in cards if rng.random() < _CHANCE_TO_OFFER[state.cards[card].kind]]
 
     if viewer not in (trade.seat, trade.partner):
         for seat in trade.offers:

@@ -42,8 +42,8 @@ def _turns(state: State, seat: int, legal: Sequence[Message]) -> list[Message]:
         monster = state.monsters[fight.opponent.monster]
         return -(-monster.hp // attack), state.cards[monster.card].attack
 
-    fights.sort(key=danger)
-    return [_PASS, *fights[:1]] if seat in state.cleared else [*fights[:_MONSTERS_TRIED]]
+    easiest = sorted(fights, key=danger)
+    return [_PASS, *easiest[:1]] if seat in state.cleared else [*easiest[:_MONSTERS_TRIED]]
 
 
 def _bids(state: State, seat: int) -> list[Message]:
