@@ -139,7 +139,7 @@ def test_a_sample_is_a_whole_game_that_agrees_with_its_viewer(game, version, var
     fitted = json.loads(game_text(f"{position.spec.package}.lookahead", "weights", version, "json"))
     guessed = 0
     for step, _ in enumerate(walk(position, Random(4))):
-        if step > 30 and step % 7:
+        if guessed and step > 30 and step % 7:
             continue
         viewer = step % (position.setup.seats + 1)
         known = position.seen_by(viewer)

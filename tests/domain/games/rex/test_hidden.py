@@ -95,7 +95,7 @@ def test_cards_that_a_seat_has_chosen_but_not_shown_are_invented():
     assert {" ".join(game.state.trade.chosen) for game in samples(table, B)} == {"", "Hex", "Rot", "Hex Rot"}
 
 
-@pytest.mark.parametrize("attempts", [hidden._ATTEMPTS, 0], ids=["by history", "by counts alone"])
+@pytest.mark.parametrize("attempts", [20, 0], ids=["by history", "by counts alone"])
 def test_samples_stay_whole_among_seats_that_trade_all_the_time(attempts, monkeypatch):
     monkeypatch.setattr(hidden, "_ATTEMPTS", attempts)
     opening = draft_opening(plan_for("rex", rules_version=2, materials=CARDS, max_turns=150))
