@@ -122,8 +122,7 @@ class Roll:
     seat: int
     die: str
     value: int
-    # What a fair roll comes to on average.
-    fair: float
+    sides: int
 
 
 def seat_piece(seat: int) -> str:

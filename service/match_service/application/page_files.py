@@ -18,6 +18,7 @@ from match_service.application.archive import Archive
 from match_service.application.heavy_work import HeavyWork
 from match_service.application.playing import Playing
 from match_service.auth.caller import Caller
+from match_service.pages.analysis import analysis_data
 from match_service.pages.changes import json_text
 from match_service.pages.replay import Replay, replay_data
 from match_service.pages.rules import rules_for
@@ -73,7 +74,8 @@ class PageFiles:
 def whole_replay(entries: list[Entry]) -> Replay:
     log, evidence = VisibleLog(None, entries), Evidence()
     finding = evidence.finding(evidence.audit(entries), entries)
-    return replay_data({viewer: log.seen_by(viewer) for viewer in log.viewpoints}, finding)
+    views = {viewer: log.seen_by(viewer) for viewer in log.viewpoints}
+    return replay_data(views, finding, analysis_data(entries, finding))
 
 
 def _viewers_replay(live: LiveMatch, viewer: int, last: int) -> Replay:

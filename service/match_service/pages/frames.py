@@ -19,7 +19,7 @@ def frame(narrator: Narrator, told: Told) -> Json:
         "players": [page_text(name, names) for name in names],
         "parts": [_part(part, names) for part in scene.table()],
         "lines": [{"text": page_text(line.with_reason, names), "weight": line.weight.value} for line in told.lines],
-        "rolls": [{"seat": roll.seat, "die": roll.die, "value": roll.value, "fair": roll.fair} for roll in told.rolls],
+        "rolls": [vars(roll) for roll in told.rolls],
         "standing": [scene.standing(seat) for seat in match.game.seats],
         "status": page_text(how_it_stands(match), names),
         "deciding": list(match.decisions),

@@ -15,6 +15,7 @@ from match_domain.match.state import SPECTATOR, Era
 from match_domain.review.story import Narrator, Told
 from match_domain.review.viewers import Viewpoint
 from match_service.pages import findings
+from match_service.pages.analysis import ONE_VIEW
 from match_service.pages.elements import as_json, isolate_names, tag
 from match_service.pages.frames import Json, frame, passages
 from match_service.pages.pool import Pool
@@ -41,7 +42,7 @@ class _View:
     damage: MatchError | None
 
 
-def replay_data(views: Mapping[Viewpoint, Sequence[Sight]], finding: Finding) -> Replay:
+def replay_data(views: Mapping[Viewpoint, Sequence[Sight]], finding: Finding, analysis: Json = ONE_VIEW) -> Replay:
     """`views` has the sights of each viewer to offer, the first to open with. None is the full view."""
     pool = Pool()
     by_viewer = {viewer: _view(pool, sights) for viewer, sights in views.items()}
@@ -55,8 +56,9 @@ def replay_data(views: Mapping[Viewpoint, Sequence[Sight]], finding: Finding) ->
         "game": game,
         "facts": [page_text(fact, names) for fact in _facts(match)],
         "warnings": [page_text(text) for text in (*warnings, *_history(match))],
-        # The id goes into a command for the reader to copy, and a log can be anyone's.
-        "idToFork": match.id if match.id.isalnum() else "",
+        # The id goes into commands for the reader to copy, and a log can be anyone's.
+        "name": match.id if match.id.isalnum() else "MATCH",
+        "analysis": analysis,
         "badge": as_json(findings.badge(finding)),
         "caveats": findings.caveat_count(finding),
         "audit": as_json(isolate_names(_audit(finding, entries, in_full=None in views), names)),

@@ -9,6 +9,7 @@ from match_domain.log.replay import sights
 from match_domain.tournament.series import Game
 from match_domain.tournament.table import Table
 from match_service.pages import findings
+from match_service.pages.analysis import analysis_data
 from match_service.pages.elements import as_json, tag
 from match_service.pages.replay import replay_data
 from match_service.pages.results.parts import match_page, round_page
@@ -44,8 +45,9 @@ def log_name(match_id: str) -> str:
 
 def replay_page(match_id: str, entries: list[Entry], finding: Finding, place: MatchPlace, *, mask: bool) -> str:
     """It has the full view alone, as each seat's view would cost as much again."""
-    replay = replay_data({None: sights(entries, None)}, finding)
+    replay = replay_data({None: sights(entries, None)}, finding, analysis_data(entries, finding))
     data = replay.data
+    data["name"] = log_name(match_id)
     data["facts"].insert(0, place.title)
     data["warnings"] += filter(None, [place.remark])
     data["audit"].append(as_json(tag("div", tag("p", OWN_RUN), _log_link(match_id))))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 _STAMP = re.compile(r"\n(?:<!--|/\*) matchctl site: ([\w ]{1,100}) (?:-->|\*/)\s*\Z", re.ASCII)
 _TAIL = 200
-# All that decides how a log is drawn.
+# All that decides how a log is drawn, with the weights behind a replay's win chances.
 _SOURCES = (
     ("match_domain", "."),
     ("match_service", "pages"),
@@ -29,7 +29,7 @@ def edition() -> str:
     digest = sha256(str(sys.version_info[:2]).encode())
     for package, folder in _SOURCES:
         for path in sorted(Path(str(files(package)), folder).rglob("*")):
-            if path.suffix in (".py", ".css", ".js"):
+            if path.suffix in (".py", ".css", ".js", ".json"):
                 digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from random import Random
-from statistics import mean
 
 import pytest
 
@@ -44,7 +43,7 @@ def entries_with(game, weight):
 
 @pytest.mark.parametrize(("game", "version"), dict(VERSIONS).items())
 def test_each_step_shows_its_scene_and_figures_and_the_table_fits_both_screens(tab, tmp_path, game, version):
-    log, rolls = four_friends() if game == "friends" else log_of(game, version), {}
+    log = four_friends() if game == "friends" else log_of(game, version)
     assert tab.open(plain_page(tmp_path, log, viewer=2)).shown()["entry"] == len(log)
     assert tab.texts(".state") == ["★ wins"]
     measures = tab.texts("#measures button")
@@ -58,28 +57,12 @@ def test_each_step_shows_its_scene_and_figures_and_the_table_fits_both_screens(t
         assert shown["dice"] == [f"{PLAYERS[roll.seat - 1]}, {roll.die}: {roll.value}" for roll in told.rolls]
         figures = [scene.standing(seat)[measures[-1]] for seat in range(1, len(log[0].cause.opening.players) + 1)]
         assert shown["readings"] == [str(figure).replace("-", "\N{MINUS SIGN}") for figure in figures]
-        for roll in told.rolls if shown["entry"] < middle else ():
-            rolls.setdefault((roll.die, roll.seat), []).append(roll)
     assert measures[0] == next(iter(scene.standing(1)))
     assert sum(bool(shown["changed"]) for shown in stepped) > len(log) / 2
     assert tab.seek(middle) == stepped[middle - 1]
     assert tab.press("ArrowLeft") == stepped[middle - 2]
-    assert luck_in(tab) == {
-        key: pytest.approx([len(made), mean(roll.value for roll in made), made[0].fair], abs=0.006)
-        for key, made in rolls.items()
-    }
-    assert rolls or tab.text("#luck") == "No dice were rolled."
     assert set(tab.overflow_at(quarters(log))) == {0}
     assert max(tab.resize(PHONE).overflow_at(quarters(log))) <= 40
-
-
-def luck_in(tab):
-    tab.page.dispatch_event("#luck-tab", "click")
-    rows = tab.page.eval_on_selector_all(
-        "#luck tr:has(td)",
-        "rows => rows.map(row => [row.parentNode.rows[0].cells[0], ...row.cells].map(cell => cell.textContent))",
-    )
-    return {(die, PLAYERS.index(name) + 1): list(map(float, figures[:3])) for die, name, *figures in rows}
 
 
 def test_a_link_opens_its_entry_and_each_viewpoint_shows_what_that_viewer_saw(tab, friends_page):

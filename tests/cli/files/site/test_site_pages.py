@@ -5,6 +5,7 @@ from html import unescape
 
 import pytest
 
+from tests.cli.files.html.pages import data_in
 from tests.support.browser import PHONE
 from tests.support.published_tournaments import HOSTILE, publish_site
 from tests.support.tournaments import Run
@@ -85,3 +86,11 @@ def test_a_page_fits_a_phone_and_is_accessible_in_both_themes(site, tab, name):
     for theme in ("light", "dark"):
         tab.page.emulate_media(color_scheme=theme)
         assert tab.accessibility_faults() == []
+
+
+def test_a_replay_has_the_win_chances_and_names_its_log_for_the_rest(site):
+    replays = {page: data_in(page) for page in (site / "matches").iterdir() if 'id="data"' in page.read_text("utf-8")}
+    assert replays
+    for page, data in replays.items():
+        assert data["name"] == f"logs/{page.stem}.jsonl"
+        assert {len(of_seat) for of_seat in data["analysis"]["chances"]} == {len(data["views"][0]["frames"])}

@@ -67,7 +67,7 @@ class CosplayBattleScene(Scene[State]):
         }
 
     def rolls(self, event: Message) -> list[Roll]:
-        return [Roll(event.seat, "Game die", event.face, 3.5)] if isinstance(event, pb.DieRolled) else []
+        return [Roll(event.seat, "Game die", event.face, 6)] if isinstance(event, pb.DieRolled) else []
 
 
 SCENE = CosplayBattleScene

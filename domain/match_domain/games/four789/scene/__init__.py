@@ -65,7 +65,7 @@ class Four789Scene(Scene[State]):
     def rolls(self, event: Message) -> list[Roll]:
         if not isinstance(event, pb.CardsDealt):
             return []
-        return [Roll(event.seat, "Dice card", card.rank, 3.5) for card in event.cards]
+        return [Roll(event.seat, "Dice card", card.rank, 6) for card in event.cards]
 
 
 SCENE = Four789Scene

@@ -58,7 +58,7 @@ class FriendsScene(Scene[State]):
         return {"Lasting Prestige": self.state.sides[seat].lasting_prestige, "Prestige": prestige(self.state, seat)}
 
     def rolls(self, event: Message) -> list[Roll]:
-        """Friends has no dice, and no card of it is simply luckier than another."""
+        """Friends has no dice."""
         return []
 
 

@@ -19,9 +19,6 @@ from match_domain.games.rex.state import State
 from match_domain.scenes.parts import Line, Part, Roll
 from match_domain.scenes.scene import Scene
 
-_FAIR_D4 = 2.5
-_FAIR_D6 = 3.5
-
 
 class RexScene(Scene[State]):
     conditions: ClassVar = {
@@ -74,11 +71,11 @@ class RexScene(Scene[State]):
     def rolls(self, event: Message) -> list[Roll]:
         match event:
             case pb.OrderDiceRolled():
-                return [Roll(die.seat, "Order die", die.roll, _FAIR_D6) for die in event.dice]
+                return [Roll(die.seat, "Order die", die.roll, 6) for die in event.dice]
             case pb.MonsterDieRolled():
-                return [Roll(event.seat, "Monsters drawn", event.roll, _FAIR_D4)]
+                return [Roll(event.seat, "Monsters drawn", event.roll, 4)]
             case pb.AuctionDieRolled():
-                return [Roll(event.seat, "Lots drawn", event.roll, _FAIR_D4)]
+                return [Roll(event.seat, "Lots drawn", event.roll, 4)]
             case pb.ExchangeRolled():
                 return [self._fight_die(throw.fighter, throw.roll) for throw in (event.attacker, event.defender)]
             case pb.StanceChanged() if event.roll:
@@ -88,8 +85,8 @@ class RexScene(Scene[State]):
     def _fight_die(self, fighter: pb.Fighter, roll: int) -> Roll:
         """A monster's die is the luck of the seat that fights it."""
         if fighter.seat:
-            return Roll(fighter.seat, "Fight die", roll, _FAIR_D6)
-        return Roll(self.state.active, "Monster's die", roll, _FAIR_D6)
+            return Roll(fighter.seat, "Fight die", roll, 6)
+        return Roll(self.state.active, "Monster's die", roll, 6)
 
 
 SCENE = RexScene

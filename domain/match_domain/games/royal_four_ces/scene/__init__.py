@@ -64,9 +64,9 @@ class RoyalFourCesScene(Scene[State]):
     def rolls(self, event: Message) -> list[Roll]:
         match event:
             case pb.FieldDieRolled():
-                return [Roll(event.seat, "Field die", event.roll, 3.5)]
+                return [Roll(event.seat, "Field die", event.roll, 6)]
             case pb.RangeStrikeRolled() | pb.CounterRolled():
-                return [Roll(event.seat, "Range die", event.roll, 4.5)]
+                return [Roll(event.seat, "Range die", event.roll, 8)]
         return []
 
 

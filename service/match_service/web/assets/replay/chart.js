@@ -4,10 +4,8 @@
 /** @import { View } from "./data.js" */
 import { el, fill, styled, svg } from "../common/dom.js";
 import { figure } from "../common/figures.js";
-import { drawName, nameOf } from "../common/names.js";
 import { shareOf } from "./data.js";
-
-const [WIDTH, HEIGHT] = [1000, 100];
+import { drawKey, HEIGHT, seekByPointer, WIDTH } from "./plots.js";
 
 /**
  * Each seat's figure.
@@ -57,9 +55,9 @@ function drawPlot(view, measure) {
 }
 
 export class Chart {
-  #plot = el("div", { id: "chart" });
+  #plot = el("div.plot", { id: "chart" });
   #cursor = el("i.cursor");
-  #readings = el("div", { id: "readings" });
+  #readings = el("div.keys", { id: "readings" });
   #entry = 1;
   #buttons;
   #measure;
@@ -77,15 +75,7 @@ export class Chart {
     const choices = el("div", { id: "measures" }, this.#buttons);
     const attributes = { id: "standing", "aria-label": "How the match stood" };
     this.element = el("section.panel", attributes, choices, this.#plot, this.#readings);
-    /** @param {MouseEvent} event */
-    const seekThere = ({ clientX }) => {
-      const { left, width } = this.#plot.getBoundingClientRect();
-      seek(1 + ((clientX - left) / width) * (view.frames.length - 1));
-    };
-    this.#plot.onclick = seekThere;
-    this.#plot.onpointermove = (event) => {
-      if (event.buttons && event.pointerType === "mouse") seekThere(event);
-    };
+    seekByPointer(this.#plot, view.frames.length, seek);
     this.#choose(this.#measure);
   }
 
@@ -98,11 +88,7 @@ export class Chart {
     [this.#view, this.#entry] = [view, entry];
     const frame = view.frames[entry - 1];
     styled(this.#cursor, { left: `${100 * shareOf(view, entry)}%` });
-    const keys = readings(frame, this.#measure).map((value, index) => {
-      const sample = svg("path", { class: `line seat-${index + 1}`, d: "M0 3H26" });
-      const name = drawName(nameOf(frame.players, index + 1));
-      return el("span", svg("svg", { viewBox: "0 0 26 6" }, sample), name, el("b", figure(value)));
-    });
+    const keys = readings(frame, this.#measure).map((value, index) => drawKey(frame.players, index + 1, figure(value)));
     fill(this.#readings, keys);
   }
 

@@ -1,4 +1,4 @@
-// A match as match_service/pages/replay.py packed it.
+// A match as match_service/pages/replay.py and analysis.py packed it.
 
 /** @import { Frame, Passage, Weight } from "../table/frame.js" */
 import { el } from "../common/dom.js";
@@ -12,13 +12,42 @@ import { isolated, nameOf } from "../common/names.js";
  * @property {string} game
  * @property {string[]} facts
  * @property {string[]} warnings
- * @property {string} idToFork Empty if no fork is to be suggested.
+ * @property {string} name What a command calls the match.
+ * @property {Analysis | { lacking: string }} analysis
  * @property {Tree} badge
  * @property {string} caveats
  * @property {Tree} audit
  * @property {number} fault The first bad entry, or 0.
  * @property {{ id: string, frames: number[], story: number }[]} views
  * @property {unknown[]} pool
+ */
+
+/** @typedef {{ entry: number, seat: number, points: number, when: string }} Moment A point is 1% of win chance. */
+/** @typedef {Moment & { situation: string, played: string, best: string }} Mistake */
+
+/**
+ * @typedef {object} Review
+ * @property {string} verdict
+ * @property {{ loss: number, luck: number, mistakes: Mistake[] }[]} seats Each one's costliest mistake comes first.
+ * @property {number} listed How many of a seat's mistakes are listed at first.
+ * @property {(Moment & { text: string })[]} swings
+ * @property {string[]} notes
+ * @property {string} noMistakes
+ * @property {string} noSwings
+ */
+
+/**
+ * @typedef {object} Analysis
+ * @property {number[][]} chances In percent, by seat and then by entry.
+ * @property {string} note
+ * @property {Review | null} review
+ */
+
+/**
+ * @typedef {object} Server What a replay can ask of the server that it came from.
+ * @property {number} seat The reader's own, or 0.
+ * @property {(onProgress: (share: number, waiting: boolean) => void) => Promise<Review>} review
+ * @property {(entry: number, seat: number, bot: string) => Promise<void>} [playOn] It leaves the page.
  */
 
 /**

@@ -9,6 +9,8 @@ const KEYS = [
   ["← →", "Previous or next entry"],
   ["↑ ↓", "Previous or next turn"],
   ["[ ]", "Previous or next key moment"],
+  ["M", "Next mistake"],
+  ["A", "Analysis"],
   ["Home End", "First or last entry"],
   ["Space", "Play or pause"],
   ["G", "Go to an entry by its number"],
@@ -36,7 +38,7 @@ export function openHelp({ title, facts }) {
  * @param {ReplayData} data
  * @param {number} entry
  */
-export function openLink(url, { idToFork }, entry) {
+export function openLink(url, { name }, entry) {
   const address = el("input", { id: "address", readonly: true, value: url, "aria-label": "Link" });
   const button = el("button", { id: "copy", onclick: copy }, "Copy");
 
@@ -55,6 +57,7 @@ export function openLink(url, { idToFork }, entry) {
     "Link to this entry",
     el("p.aside", "To point into someone else's copy of this file, give them the part from # on."),
     el("p.actions", address, button),
-    idToFork && [el("h3", "Try another line from here"), el("code", `matchctl fork ${idToFork} --at ${entry}`)],
+    el("h3", "Try another line from here"),
+    el("code", `matchctl fork ${name} --at ${entry}`),
   );
 }

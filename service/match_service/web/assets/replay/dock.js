@@ -1,11 +1,12 @@
 // Under the table: what the entry says, the timeline, and the buttons that step through it.
 
-/** @import { View } from "./data.js" */
+/** @import { Mistake, View } from "./data.js" */
 import { beforePaint, el, fill, icon, iconButton, styled } from "../common/dom.js";
 import { drawDice } from "../table/dice.js";
 import { drawLines } from "../table/story.js";
 import { addressOf } from "./address.js";
 import { shareOf } from "./data.js";
+import { drawMistakeNote } from "./review.js";
 
 /** @type {(marks: number[], entry: number) => number} */
 export const markBefore = (marks, entry) => marks.findLast((mark) => mark < entry) ?? 1;
@@ -43,6 +44,8 @@ export class Dock {
   #scroll = beforePaint(() => scrollToKeyMoment(this.#lines));
   /** @type {{ view: View, entry: number } | undefined} */
   #shown;
+  /** @type {Mistake[]} */
+  #mistakes = [];
   #jumps;
   #play;
   #firstBadEntry;
@@ -101,9 +104,15 @@ export class Dock {
   /**
    * @param {View} view
    * @param {number} entry
+   * @param {Mistake[]} mistakes
    */
-  follow(view, entry) {
-    if (view !== this.#shown?.view) fill(this.#moments, drawMoments(view));
+  follow(view, entry, mistakes) {
+    // Another seat's better move could tell of a card that this viewer did not see.
+    const told = mistakes.filter(({ seat }) => view.id === "full" || seat === view.seat);
+    const mistake = told.find((one) => one.entry === entry);
+    if (view !== this.#shown?.view || mistakes !== this.#mistakes)
+      fill(this.#moments, drawMoments(view), drawMistakeMarks(view, told));
+    this.#mistakes = mistakes;
     this.#shown = { view, entry };
     const { lines, rolls, status, winners, time, players } = view.frames[entry - 1];
     fill(
@@ -112,6 +121,7 @@ export class Dock {
         el("span.mark.faulty", `Not to be trusted from entry ${this.#firstBadEntry} on.`),
         " ",
       ],
+      mistake && [drawMistakeNote(mistake), " "],
       drawLines(lines),
       lines.every(({ text }) => text !== status) && el(winners.length ? "span.status.key" : "span.status", status),
     );
@@ -136,12 +146,23 @@ function drawMoments(view) {
 }
 
 /**
- * A wordy entry would hide its key moment below the fold. A warning comes before either.
+ * @param {View} view
+ * @param {Mistake[]} mistakes
+ */
+function drawMistakeMarks(view, mistakes) {
+  return mistakes.map(({ entry, seat }) => {
+    const attributes = { href: addressOf(view, entry), title: `${entry}: a mistake`, tabindex: -1 };
+    return styled(el(`a.mistake.seat-${seat}`, attributes), { left: `${100 * shareOf(view, entry)}%` });
+  });
+}
+
+/**
+ * A wordy entry would hide its key moment below the fold. A warning or a mistake comes before either.
  * @param {HTMLElement} lines
  */
 function scrollToKeyMoment(lines) {
   lines.scrollTop = 0;
-  const first = lines.querySelector(".mark, .key");
+  const first = lines.querySelector(".mark, .mistake, .key");
   if (!first) return;
   const [inner, outer] = [first.getBoundingClientRect(), lines.getBoundingClientRect()];
   const row = Number.parseFloat(getComputedStyle(lines).lineHeight);

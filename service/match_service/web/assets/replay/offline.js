@@ -3,4 +3,5 @@
 import { showReplay } from "./replay.js";
 
 const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
-showReplay(data, { links: true, back: data.back ? () => location.assign(data.back) : undefined });
+const analysis = Boolean(data.analysis.review);
+showReplay(data, { links: true, back: data.back ? () => location.assign(data.back) : undefined, analysis });

@@ -1,23 +1,27 @@
 // The replay page: which entry is shown through whose eyes, and every way to change that.
 
-/** @import { ReplayData } from "./data.js" */
+/** @import { ReplayData, Server } from "./data.js" */
 import { el, fill, icon, iconButton } from "../common/dom.js";
 import { tabs } from "../common/tabs.js";
 import { themeButton, toggleTheme } from "../common/theme.js";
 import { Story } from "../table/story.js";
 import { Table } from "../table/table.js";
 import { addressOf, readAddress } from "./address.js";
+import { AnalysisPanel } from "./analysis.js";
 import { Chart } from "./chart.js";
 import { drawTree, unpackViews } from "./data.js";
 import { openHelp, openLink } from "./dialogs.js";
 import { Dock, markAfter, markBefore } from "./dock.js";
-import { drawLuck } from "./luck.js";
 
 /**
  * @typedef {object} Options
  * @property {boolean} [links] Whether the page's address is the replay's own, to name an entry and a viewpoint.
  * @property {() => void} [back] What a Back button does. The replay ends only with its page, as by a reload.
+ * @property {Server} [server]
+ * @property {boolean} [analysis] Whether to start with the analysis open.
  */
+
+const SIDE = "Story, analysis and audit";
 
 /**
  * Puts a replay in place of all that the page shows. It needs base.css, table.css and replay.css.
@@ -26,14 +30,14 @@ import { drawLuck } from "./luck.js";
  */
 export function showReplay(data, options = {}) {
   document.title = data.title;
-  new Replay(data, options).start();
+  new Replay(data, options).start(options);
 }
 
 class Replay {
   #page = el("div.replay");
   #eyes = el("select", { id: "eyes", "aria-label": "Viewpoint" });
   #speed = el("select", { id: "speed", "aria-label": "Speed of play" });
-  #luck = el("div", { id: "luck" });
+  #swap = iconButton(SIDE, icon("", "M5 7h14M5 12h14M5 17h9"), { id: "swap" });
   #autoplay = 0;
   #addressUpdate = 0;
   #data;
@@ -45,12 +49,14 @@ class Replay {
   #story;
   #dock;
   #chart;
+  #analysis;
+  #openPanel;
 
   /**
    * @param {ReplayData} data
    * @param {Options} options
    */
-  constructor(data, { links = false, back }) {
+  constructor(data, { links = false, back, server }) {
     this.#data = data;
     this.#links = links;
     this.#views = unpackViews(data);
@@ -63,42 +69,48 @@ class Replay {
     this.#story.draw(this.#view.passages);
     this.#dock = new Dock(this.#entry, data.fault, seek, () => this.#togglePlay());
     this.#chart = new Chart(this.#view, seek);
-    const { side, openAudit } = this.#drawSide(story);
+    this.#analysis = new AnalysisPanel(data, this.#view, server, {
+      seek,
+      lookAt: (entry) => {
+        this.#showSide(false);
+        seek(entry);
+      },
+      onReview: () => this.#show(this.#entry),
+    });
+    const audit = el("div", { id: "audit" }, drawTree(data.audit));
+    const { side, open } = this.#drawSide(story, audit);
+    this.#openPanel = (/** @type {HTMLElement} */ panel) => {
+      this.#showSide(true);
+      open(panel);
+    };
     const warnings = data.warnings.map((text) => el("p.notice.warning", text));
     const notices = el("aside", { id: "warnings", "aria-label": "Warnings", hidden: !warnings.length }, warnings);
-    fill(this.#page, this.#drawHead(openAudit, back), notices, table, this.#dock.element, side);
+    fill(this.#page, this.#drawHead(audit, back), notices, table, this.#dock.element, side);
   }
 
-  start() {
+  /** @param {Options} options */
+  start({ analysis }) {
     this.#page.onclick = (event) => this.#onClick(event);
     document.addEventListener("keydown", (event) => this.#onKey(event));
     if (this.#links) window.addEventListener("hashchange", () => this.#open(location.hash));
     this.#open(this.#links ? location.hash : "");
+    if (analysis) this.#openPanel(this.#analysis.element);
   }
 
   /**
-   * @param {() => void} openAudit
+   * @param {HTMLElement} audit
    * @param {Options["back"]} back
    */
-  #drawHead(openAudit, back) {
+  #drawHead(audit, back) {
     const { game, facts, badge, caveats } = this.#data;
     const options = this.#views.map(({ id, name }) => new Option(name, id));
     fill(this.#eyes, options);
     this.#eyes.disabled = options.length === 1;
     this.#eyes.onchange = () => this.#show(this.#entry, this.#views[this.#eyes.selectedIndex]);
-    // Where there is room for only one of them, the side takes the table's place.
-    const swap = iconButton("Story, luck and audit", icon("", "M5 7h14M5 12h14M5 17h9"), { id: "swap" });
-    const showSide = (/** @type {boolean} */ shown) => {
-      swap.ariaPressed = String(shown);
-      this.#page.classList.toggle("side-shown", shown);
-    };
-    swap.onclick = () => showSide(swap.ariaPressed !== "true");
-    showSide(false);
+    this.#swap.onclick = () => this.#showSide(this.#swap.ariaPressed !== "true");
+    this.#showSide(false);
     const verdict = el("button", { id: "verdict", title: "Show the audit", "data-caveats": caveats }, drawTree(badge));
-    verdict.onclick = () => {
-      showSide(true);
-      openAudit();
-    };
+    verdict.onclick = () => this.#openPanel(audit);
     return el(
       "header",
       { id: "head" },
@@ -106,14 +118,26 @@ class Replay {
       el("div", { id: "about" }, el("h1", game), el("p.aside", { id: "facts" }, facts.join(" · "))),
       this.#eyes,
       verdict,
-      swap,
+      this.#swap,
       iconButton("Help", "?", { id: "help", onclick: () => openHelp(this.#data) }),
     );
   }
 
-  /** @param {HTMLElement} story */
-  #drawSide(story) {
-    const audit = el("div", { id: "audit" }, drawTree(this.#data.audit));
+  /**
+   * Where there is room for only one of them, the side takes the table's place.
+   * @param {boolean} shown
+   */
+  #showSide(shown) {
+    this.#swap.ariaPressed = String(shown);
+    this.#page.classList.toggle("side-shown", shown);
+  }
+
+  /**
+   * @param {HTMLElement} story
+   * @param {HTMLElement} audit
+   */
+  #drawSide(story, audit) {
+    const analysis = this.#analysis.element;
     const keysOnly = el("input", { id: "keys-only", type: "checkbox" });
     const filter = el("label.check", { id: "filter" }, keysOnly, "Key moments");
     keysOnly.onchange = () => {
@@ -123,11 +147,13 @@ class Replay {
     /** @type {[string, HTMLElement][]} */
     const panels = [
       ["Story", story],
-      ["Luck", this.#luck],
+      ["Analysis", analysis],
       ["Audit", audit],
     ];
     const { row, open } = tabs(panels, (panel) => {
       filter.hidden = panel !== story;
+      this.#chart.element.hidden = panel === analysis;
+      if (panel === analysis) this.#analysis.onOpen();
       this.#show(this.#entry);
     });
     const speeds = [0.5, 1, 2, 4, 10].map((speed) => new Option(`Speed ${speed}×`, String(speed), false, speed === 1));
@@ -135,12 +161,12 @@ class Replay {
     const share = this.#links && el("button", { id: "share", onclick: () => this.#openLink() }, "Link");
     const side = el(
       "aside",
-      { id: "side", "aria-label": "Story, luck and audit" },
+      { id: "side", "aria-label": SIDE },
       el("div", { id: "extras" }, this.#speed, share, themeButton()),
-      el("div.panel", { id: "notes" }, el("div", { id: "tabs" }, row, filter), story, this.#luck, audit),
+      el("div.panel", { id: "notes" }, el("div", { id: "tabs" }, row, filter), story, analysis, audit),
       this.#chart.element,
     );
-    return { side, openAudit: () => open(audit) };
+    return { side, open };
   }
 
   /** @param {string} hash */
@@ -161,10 +187,10 @@ class Replay {
     if (otherEyes) this.#story.draw(view.passages);
     this.#eyes.value = view.id;
     this.#table.draw(view.frames[entry - 1], { viewer: view.seat, previous: view.frames[entry - 2] });
-    this.#dock.follow(view, entry);
+    this.#dock.follow(view, entry, this.#analysis.mistakes);
     this.#chart.follow(view, entry);
     this.#story.follow(entry);
-    if (!this.#luck.hidden) fill(this.#luck, drawLuck(view, entry));
+    this.#analysis.follow(view, entry);
     // Browsers refuse a page that changes its address many times a second.
     clearTimeout(this.#addressUpdate);
     const asked = location.hash;
@@ -228,6 +254,11 @@ class Replay {
       ArrowDown: () => this.#seek(markAfter(view.turns, entry, view)),
       "[": () => this.#seek(markBefore(view.keyMoments, entry)),
       "]": () => this.#seek(markAfter(view.keyMoments, entry, view)),
+      m: () => {
+        const { mistakes } = this.#analysis;
+        this.#seek((mistakes.find((one) => one.entry > entry) ?? mistakes[0])?.entry ?? entry);
+      },
+      a: () => this.#openPanel(this.#analysis.element),
       Home: () => this.#seek(1),
       End: () => this.#seek(view.frames.length),
       " ": () => this.#togglePlay(),
@@ -252,6 +283,6 @@ function isTaken({ key, target, ctrlKey, altKey, metaKey }) {
   const within = (/** @type {string} */ controls) => /** @type {Element} */ (target).closest(controls) !== null;
   // Many keyboards need AltGr or Option for a bracket.
   if (metaKey || ((ctrlKey || altKey) && !"[]".includes(key))) return true;
-  if (key === " ") return within("dialog, button, select, #entry, #keys-only");
+  if (key === " ") return within("dialog, button, select, summary, #entry, #keys-only");
   return within(key === "ArrowUp" || key === "ArrowDown" ? "dialog, select, #entry" : "dialog, #entry");
 }

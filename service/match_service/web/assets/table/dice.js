@@ -11,8 +11,7 @@ const OUTLINES = { 4: "20,2 39,37 1,37", 8: "20,1 39,20 20,39 1,20" };
 const MANY_SIDED = "20,1 37,10 37,30 20,39 3,30 3,10";
 
 /** @param {Roll} roll */
-function shapes({ value, fair }) {
-  const sides = 2 * fair - 1;
+function shapes({ value, sides }) {
   if (sides === 6 && PIPS[value - 1]) {
     const pips = PIPS[value - 1].map((at) => ({ cx: 11 + 9 * (at % 3), cy: 11 + 9 * Math.floor(at / 3), r: 3.3 }));
     return [svg("rect", { x: 2, y: 2, width: 36, height: 36, rx: 7 }), ...pips.map((pip) => svg("circle", pip))];

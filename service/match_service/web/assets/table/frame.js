@@ -33,7 +33,7 @@
 /** @typedef {"heading" | "key" | "plain" | "step"} Weight */
 /** @typedef {{ text: string, weight: Weight }} Line */
 /** @typedef {Line & { first: number, last: number }} Passage A line of the short story, with its entries. */
-/** @typedef {{ seat: number, die: string, value: number, fair: number }} Roll */
+/** @typedef {{ seat: number, die: string, value: number, sides: number }} Roll */
 
 /**
  * @typedef {object} Frame One viewer's table after one entry.
