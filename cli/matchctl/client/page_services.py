@@ -1,6 +1,7 @@
 """Gives an application the calls that only the pages make.
 
-They are put together here since some need the command line's readers of files, which the service cannot import.
+They are put together here since some need the command line's readers of files, or its worker processes,
+which the service cannot import.
 """
 
 from collections.abc import Callable
@@ -14,19 +15,32 @@ from match_service.application.application import ANYONE, ANYONE_AT_A_TOURNAMENT
 from match_service.application.page_console import PageConsole
 from match_service.application.page_files import FileFormats, PageFiles
 from match_service.application.page_hall import PageHall
+from match_service.application.page_practice import PagePractice
 from match_service.application.page_publishing import PagePublishing
+from match_service.application.page_reviews import PageReviews
 from match_service.application.page_tables import PageTables
 from match_service.auth.caller import Caller
+from match_service.runtime.worker import Worker
 from match_service.web.qr import qr_path
 from matchctl.client.console_publisher import zipped
 from matchctl.client.console_readers import READERS
+from matchctl.client.practice import Practice
+from matchctl.client.workers import background_worker
 from matchctl.files.decks import read_deck
 from matchctl.files.log_file import log_text
 from matchctl.files.problems import Upload
 
 
-def add_page_services(application: Application) -> Application:
-    tables = PageTables(application.playing, application.matches.replays)
+def add_page_services(application: Application, against_bots: Practice | None = None) -> Application:
+    """`against_bots` is a match whose bots the caller runs, and whose person may ask for hints."""
+    # Two workers, so that a bot's move does not wait for an analysis.
+    reviewer, practice = Worker(background_worker), PagePractice(application, Worker(background_worker))
+    application.page_work.callback(reviewer.close)
+    application.page_work.push_async_callback(practice.close)
+    if against_bots:
+        practice.add(against_bots.match_id, against_bots.seat, against_bots.bot)
+    reviews = PageReviews(application.playing, application.heavy_work, reviewer)
+    tables = PageTables(application.playing, application.matches.replays, practice.bot_against)
     formats = FileFormats(_read_sent_deck, log_text)
     files = PageFiles(application.playing, application.archive, application.heavy_work, formats)
     application.add_page_calls(
@@ -37,6 +51,9 @@ def add_page_services(application: Application) -> Application:
             "ReadDeck": (Role.SEAT, files.read_deck),
             "GetLogFile": (Role.SEAT | Role.ORGANISER, files.get_log_file),
             "GetReplay": (ANYONE, files.get_replay),
+            "GetReview": (Role.SEAT | Role.ORGANISER, reviews.get_review),
+            "PlayOn": (Role.SEAT, practice.play_on),
+            "GetHint": (Role.SEAT, practice.get_hint),
         },
     )
     hall = PageHall(application, tables, formats, qr_path)

@@ -20,7 +20,7 @@ from matchctl.client.source import MatchSource
 def serving_practice(source: MatchSource, practice: Practice) -> Iterator[str]:
     """Serve the local store's pages on loopback. Gives the link to the person's seat."""
     local, running = source.local, AsyncExitStack()
-    application = add_page_services(local.application)
+    application = add_page_services(local.application, practice)
     live = local.run(application.matches.latest(practice.match_id))
     if live.as_known_to(practice.seat).era.keys.get(practice.seat):
         raise bad_request("This seat was taken in the terminal, with a key that a page cannot use. Leave out --web.")

@@ -15,6 +15,7 @@ from matchctl.files import windows
 from matchctl.interrupts import holding_interrupts, quit_on_interrupt
 
 _MOST_ON_WINDOWS = 61
+_NICENESS = 10
 _OWN_GROUPS, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 ResultT = TypeVar("ResultT")
@@ -29,13 +30,27 @@ def usable_cores() -> int:
 def workers(count: int, begin: Callable[[], None] | None = None) -> Executor:
     """Other processes, or for a count of 1 this thread, where Ctrl-C reaches the work. Each calls `begin` first."""
     if count > 1:
-        # For the process that clears up after a second Ctrl-C, and would warn that it had to.
-        sys.warnoptions.append("ignore:resource_tracker")
-        # Spawned, since gRPC does not survive a fork.
-        return _Processes(count, get_context("spawn"), _begin_process, (begin,))
+        return _processes(count, begin)
     if begin:
         begin()
     return _ThisThread()
+
+
+def background_worker() -> Executor:
+    """One other process, which gives way to this one where they share a core."""
+    return _processes(1, _give_way)
+
+
+def _processes(count: int, begin: Callable[[], None] | None) -> Executor:
+    # For the process that clears up after a second Ctrl-C, and would warn that it had to.
+    sys.warnoptions.append("ignore:resource_tracker")
+    # Spawned, since gRPC does not survive a fork.
+    return _Processes(count, get_context("spawn"), _begin_process, (begin,))
+
+
+def _give_way() -> None:
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
 
 
 class _ThisThread(Executor):

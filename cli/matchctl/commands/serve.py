@@ -48,6 +48,9 @@ def command(
         int, _limit("Heavy calls, such as audits, under way for each caller.")
     ] = DEFAULT_LIMITS.heavy_each,
     max_heavy: Annotated[int, _limit("Heavy calls under way in all.")] = DEFAULT_LIMITS.heavy,
+    max_practice: Annotated[
+        int, _limit("Players who play on against the server's bots at once. 0 switches that off.", 0)
+    ] = DEFAULT_LIMITS.practice,
     as_json: flags.Json = False,
     store: flags.StoreFlag = "",
 ) -> None:
@@ -66,6 +69,7 @@ def command(
         # Here, so that a server without pages does not load what draws them.
         from matchctl.client.page_services import add_page_services
 
-        return add_page_services(source.application(replace(limits, callers_an_address=CALLERS_IN_A_HALL)))
+        with_pages = replace(limits, callers_an_address=CALLERS_IN_A_HALL, practice=max_practice)
+        return add_page_services(source.application(with_pages))
 
     run_server(listening, source.home.keyring, open_application, partial(announce_server, context.out), verbose=verbose)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
 
-from match_api.v1.log_pb2 import Cause, Entry, Opening, Parent, Reveal, Ruling, SetAside
+from match_api.v1.log_pb2 import Cause, Entry, Opening, Parent, Reveal, Ruling, SetAside, Setting
 from match_domain.engine.chance import Drawn
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.engine.game import Emitted
@@ -77,14 +77,21 @@ class SignedMatch:
         seed: bytes,
         key: SigningKey,
         now: int,
+        labels: Sequence[Setting] = (),
     ) -> tuple["SignedMatch", list[Sealed]]:
-        """A new match: a released parent's entries up to `at`, unchanged, then an opening of its own."""
+        """A new match: a released parent's entries up to `at`, unchanged, then an opening of its own.
+
+        It has its parent's labels, unless it is given others.
+        """
         check_entry_number(at, len(parent))
         reveal = reveal_of(parent)
         if reveal is None:
             raise too_early_to_fork()
         signed_match, kept, draft = cls._branch(parent[:at], reveal.seeds, key)
         draft.parent.same_dice = same_dice
+        if labels:
+            del draft.labels[:]
+            draft.labels.extend(labels)
         return signed_match, kept + signed_match._open(draft, match_id, seed, key.public, now)
 
     def rewound(

@@ -1,6 +1,7 @@
 """The use cases by name. Each call is checked for its role and rate here, whatever the transport."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AsyncExitStack
 from enum import Flag, auto
 from typing import Any
 
@@ -59,6 +60,9 @@ class Application:
 
     def __init__(self, store: Store, keyring: Keyring, limits: Limits = DEFAULT_LIMITS) -> None:
         self.store = store
+        self.keyring = keyring
+        # What the pages' calls have started. It is closed first, while the store can still be written.
+        self.page_work = AsyncExitStack()
         self.limiter = Limiter(limits)
         self.writer = writer = Writer(store)
         heartbeat = Heartbeat(store)
@@ -154,6 +158,7 @@ class Application:
         return handler(caller, request)
 
     async def close(self) -> None:
+        await self.page_work.aclose()
         self.heavy_work.close()
         await self.tournaments.runtime.tournaments.close()
         await self.credentials.close()

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -14,6 +14,7 @@ from match_service.application.playing import Playing
 from match_service.auth.caller import Caller
 from match_service.pages.changes import changes, json_text
 from match_service.pages.frames import Json
+from match_service.pages.text import page_text
 from match_service.pages.view import ViewMaker
 from match_service.runtime.feed import NEARLY_UP_TO_DATE
 from match_service.runtime.heartbeat import now
@@ -56,8 +57,9 @@ class _SharedView:
 
 
 class PageTables:
-    def __init__(self, playing: Playing, replays: Lane) -> None:
+    def __init__(self, playing: Playing, replays: Lane, bot_against: Callable[[LiveMatch, int], str]) -> None:
         self._playing = playing
+        self._bot_against = bot_against
         self._replays = replays
         self._views: WeakValueDictionary[tuple[LiveMatch, int], _SharedView] = WeakValueDictionary()
         self._unwatched: deque[_SharedView] = deque(maxlen=_KEPT_UNWATCHED)
@@ -78,7 +80,7 @@ class PageTables:
                             feed.skip_updates()
                         await feed.write_updates(response.news)
                         view = await shared.at(live.number, self._replays, caller) if response.news.latest else None
-                    if view and (present := view | {"connected": sorted(live.connected)}) != shown:
+                    if view and (present := view | self._beside_the_log(live, viewer)) != shown:
                         response.changes, shown = json_text(changes(shown, present)), present
                     if response.changes or response.news.updates:
                         response.time.CopyFrom(timestamp(now()))
@@ -87,3 +89,7 @@ class PageTables:
                         await woken.wait()
             finally:
                 self._unwatched.append(shared)
+
+    def _beside_the_log(self, live: LiveMatch, viewer: int) -> Json:
+        bot = self._bot_against(live, viewer)
+        return {"connected": sorted(live.connected)} | ({"bot": page_text(bot)} if bot else {})

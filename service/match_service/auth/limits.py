@@ -36,6 +36,8 @@ class Limits:
     tournaments: int = 128
     # How many may sign up at once from one address, which a whole hall may share. After those, one a second.
     sign_ups: int = 512
+    # The forks in which players play on against the server's bots at once.
+    practice: int = 32
 
 
 DEFAULT_LIMITS = Limits()

@@ -121,7 +121,7 @@ class ViewMaker:
             "group": self._text(group),
             "text": self._text(text),
             "taps": scene.taps(seat, action),
-            "choice": _choice(action.DESCRIPTOR, action.SerializeToString()),
+            "choice": choice_json(action),
         }
         return offer | {"longestText": MAX_TEXT} if isinstance(action, self._match.game.actions_with_text) else offer
 
@@ -129,7 +129,12 @@ class ViewMaker:
         return page_text(text, self._match.players)
 
 
+def choice_json(action: Message) -> Json:
+    """An action as Submit takes it."""
+    return _choice(action.DESCRIPTOR, action.SerializeToString())
+
+
 @lru_cache(maxsize=20_000)
 def _choice(kind: Descriptor, action: bytes) -> Json:
-    """An action as Submit takes it. The same ones come up again and again, and protobuf's JSON is slow to make."""
+    """The same actions come up again and again, and protobuf's JSON is slow to make."""
     return MessageToDict(wrap(Choice, GetMessageClass(kind).FromString(action)))

@@ -157,6 +157,10 @@ class LiveMatch:
     def entries(self, count: int) -> list[Entry]:
         return [self._entry(number) for number in range(1, count + 1)]
 
+    def stored(self) -> list[bytes]:
+        """Each entry's bytes, for another process."""
+        return list(self._entries)
+
     def entry(self, number: int) -> Entry:
         sealed = self._if_recent(number)
         return sealed.entry if sealed else self._entry(number)

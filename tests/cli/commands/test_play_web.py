@@ -13,6 +13,7 @@ from matchctl.client.practice import Practice
 from matchctl.client.seat_client import SeatOptions
 from matchctl.commands.context import CommandContext
 from tests.support.connect import Stream, call, streamed
+from tests.support.pages import PAGE_SERVICE, TableStream
 from tests.support.paths import ROOT
 from tests.support.processes import matchctl, spawn
 from tests.support.threaded_server import wait_until
@@ -58,6 +59,16 @@ def test_a_deck_is_brought_for_the_page():
     causes = [update["sight"]["cause"] for update in first["news"]["updates"]]
     (join,) = [cause["join"] for cause in causes if cause.get("seat") == 1]
     assert ("Plus-One Pim" in str(join["deck"]), "publicKey" in join) == (True, False)
+
+
+@pytest.mark.slow
+def test_the_person_sees_which_bot_they_face_and_gets_a_hint():
+    with playing("friends", "--bot", "random") as it, TableStream(it.url, credential=it.ticket) as stream:
+        call(it.url, "Join", {"join": {"entropy": "A" * 44}}, it.ticket)
+        decision = stream.until(lambda view: view["decision"])["decision"]
+        hint = call(it.url, "GetHint", {"decision": decision["id"]}, it.ticket, PAGE_SERVICE)
+    assert stream.view["bot"] == "random"
+    assert json.loads(hint["choice"]) in [offer["choice"] for offer in decision["offers"]]
 
 
 def test_what_a_page_cannot_do_is_refused_with_the_reason():

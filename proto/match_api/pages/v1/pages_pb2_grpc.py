@@ -61,6 +61,21 @@ class PageServiceStub:
                 request_serializer=match__api_dot_pages_dot_v1_dot_pages__pb2.GetReplayRequest.SerializeToString,
                 response_deserializer=match__api_dot_pages_dot_v1_dot_pages__pb2.GetReplayResponse.FromString,
                 _registered_method=True)
+        self.GetReview = channel.unary_stream(
+                '/match_api.pages.v1.PageService/GetReview',
+                request_serializer=match__api_dot_pages_dot_v1_dot_pages__pb2.GetReviewRequest.SerializeToString,
+                response_deserializer=match__api_dot_pages_dot_v1_dot_pages__pb2.GetReviewResponse.FromString,
+                _registered_method=True)
+        self.PlayOn = channel.unary_unary(
+                '/match_api.pages.v1.PageService/PlayOn',
+                request_serializer=match__api_dot_pages_dot_v1_dot_pages__pb2.PlayOnRequest.SerializeToString,
+                response_deserializer=match__api_dot_pages_dot_v1_dot_pages__pb2.PlayOnResponse.FromString,
+                _registered_method=True)
+        self.GetHint = channel.unary_unary(
+                '/match_api.pages.v1.PageService/GetHint',
+                request_serializer=match__api_dot_pages_dot_v1_dot_pages__pb2.GetHintRequest.SerializeToString,
+                response_deserializer=match__api_dot_pages_dot_v1_dot_pages__pb2.GetHintResponse.FromString,
+                _registered_method=True)
 
 
 class PageServiceServicer:
@@ -103,6 +118,27 @@ class PageServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetReview(self, request, context):
+        """The mistakes and luck of a released match, for whoever ReadLog gives its log to.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PlayOn(self, request, context):
+        """Seats a player of a released match in a what-if fork of it, against bots that the server runs.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetHint(self, request, context):
+        """Only for a seat whose opponents are all bots of this process.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PageServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -130,6 +166,21 @@ def add_PageServiceServicer_to_server(servicer, server):
                     servicer.GetReplay,
                     request_deserializer=match__api_dot_pages_dot_v1_dot_pages__pb2.GetReplayRequest.FromString,
                     response_serializer=match__api_dot_pages_dot_v1_dot_pages__pb2.GetReplayResponse.SerializeToString,
+            ),
+            'GetReview': grpc.unary_stream_rpc_method_handler(
+                    servicer.GetReview,
+                    request_deserializer=match__api_dot_pages_dot_v1_dot_pages__pb2.GetReviewRequest.FromString,
+                    response_serializer=match__api_dot_pages_dot_v1_dot_pages__pb2.GetReviewResponse.SerializeToString,
+            ),
+            'PlayOn': grpc.unary_unary_rpc_method_handler(
+                    servicer.PlayOn,
+                    request_deserializer=match__api_dot_pages_dot_v1_dot_pages__pb2.PlayOnRequest.FromString,
+                    response_serializer=match__api_dot_pages_dot_v1_dot_pages__pb2.PlayOnResponse.SerializeToString,
+            ),
+            'GetHint': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetHint,
+                    request_deserializer=match__api_dot_pages_dot_v1_dot_pages__pb2.GetHintRequest.FromString,
+                    response_serializer=match__api_dot_pages_dot_v1_dot_pages__pb2.GetHintResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -269,6 +320,87 @@ class PageService:
             '/match_api.pages.v1.PageService/GetReplay',
             match__api_dot_pages_dot_v1_dot_pages__pb2.GetReplayRequest.SerializeToString,
             match__api_dot_pages_dot_v1_dot_pages__pb2.GetReplayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetReview(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/match_api.pages.v1.PageService/GetReview',
+            match__api_dot_pages_dot_v1_dot_pages__pb2.GetReviewRequest.SerializeToString,
+            match__api_dot_pages_dot_v1_dot_pages__pb2.GetReviewResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PlayOn(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/match_api.pages.v1.PageService/PlayOn',
+            match__api_dot_pages_dot_v1_dot_pages__pb2.PlayOnRequest.SerializeToString,
+            match__api_dot_pages_dot_v1_dot_pages__pb2.PlayOnResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetHint(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/match_api.pages.v1.PageService/GetHint',
+            match__api_dot_pages_dot_v1_dot_pages__pb2.GetHintRequest.SerializeToString,
+            match__api_dot_pages_dot_v1_dot_pages__pb2.GetHintResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -45,6 +45,12 @@ class PageServiceStub:
     """A log as a file, for whoever ReadLog gives it to without a look."""
     GetReplay: _grpc.UnaryUnaryMultiCallable[_pages_pb2.GetReplayRequest, _pages_pb2.GetReplayResponse]
     """The replay: of the whole log where ReadLog gives that, and otherwise of what the caller was shown."""
+    GetReview: _grpc.UnaryStreamMultiCallable[_pages_pb2.GetReviewRequest, _pages_pb2.GetReviewResponse]
+    """The mistakes and luck of a released match, for whoever ReadLog gives its log to."""
+    PlayOn: _grpc.UnaryUnaryMultiCallable[_pages_pb2.PlayOnRequest, _pages_pb2.PlayOnResponse]
+    """Seats a player of a released match in a what-if fork of it, against bots that the server runs."""
+    GetHint: _grpc.UnaryUnaryMultiCallable[_pages_pb2.GetHintRequest, _pages_pb2.GetHintResponse]
+    """Only for a seat whose opponents are all bots of this process."""
 
 @_typing.type_check_only
 class PageServiceAsyncStub(PageServiceStub):
@@ -63,6 +69,12 @@ class PageServiceAsyncStub(PageServiceStub):
     """A log as a file, for whoever ReadLog gives it to without a look."""
     GetReplay: _aio.UnaryUnaryMultiCallable[_pages_pb2.GetReplayRequest, _pages_pb2.GetReplayResponse]  # type: ignore[assignment]
     """The replay: of the whole log where ReadLog gives that, and otherwise of what the caller was shown."""
+    GetReview: _aio.UnaryStreamMultiCallable[_pages_pb2.GetReviewRequest, _pages_pb2.GetReviewResponse]  # type: ignore[assignment]
+    """The mistakes and luck of a released match, for whoever ReadLog gives its log to."""
+    PlayOn: _aio.UnaryUnaryMultiCallable[_pages_pb2.PlayOnRequest, _pages_pb2.PlayOnResponse]  # type: ignore[assignment]
+    """Seats a player of a released match in a what-if fork of it, against bots that the server runs."""
+    GetHint: _aio.UnaryUnaryMultiCallable[_pages_pb2.GetHintRequest, _pages_pb2.GetHintResponse]  # type: ignore[assignment]
+    """Only for a seat whose opponents are all bots of this process."""
 
 class PageServiceServicer(metaclass=_abc_1.ABCMeta):
     """What a match's pages need beside MatchService. It is served on the web alone, to the scripts of the same release.
@@ -108,5 +120,29 @@ class PageServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_pages_pb2.GetReplayResponse, _abc.Awaitable[_pages_pb2.GetReplayResponse]]:
         """The replay: of the whole log where ReadLog gives that, and otherwise of what the caller was shown."""
+
+    @_abc_1.abstractmethod
+    def GetReview(
+        self,
+        request: _pages_pb2.GetReviewRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_pages_pb2.GetReviewResponse], _abc.AsyncIterator[_pages_pb2.GetReviewResponse]]:
+        """The mistakes and luck of a released match, for whoever ReadLog gives its log to."""
+
+    @_abc_1.abstractmethod
+    def PlayOn(
+        self,
+        request: _pages_pb2.PlayOnRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_pages_pb2.PlayOnResponse, _abc.Awaitable[_pages_pb2.PlayOnResponse]]:
+        """Seats a player of a released match in a what-if fork of it, against bots that the server runs."""
+
+    @_abc_1.abstractmethod
+    def GetHint(
+        self,
+        request: _pages_pb2.GetHintRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_pages_pb2.GetHintResponse, _abc.Awaitable[_pages_pb2.GetHintResponse]]:
+        """Only for a seat whose opponents are all bots of this process."""
 
 def add_PageServiceServicer_to_server(servicer: PageServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

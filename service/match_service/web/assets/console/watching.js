@@ -28,7 +28,7 @@ export function openLook(desk, matchId) {
       // One try only: a second, after another move, would be a second look.
       const options = { credential: session.token, timeout: LONGEST_WAIT, signal };
       const { data } = await call(`${CONSOLE}/LookAtMatch`, { matchId }, options);
-      await takeOverWithReplay(data, () => desk.live.close());
+      await takeOverWithReplay(data, session.token, () => desk.live.close());
       addEventListener("hashchange", () => location.reload());
       return "";
     },

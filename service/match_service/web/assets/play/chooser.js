@@ -24,6 +24,10 @@ export class Chooser {
   /** Whether the list lies under the table, where it has little room. */
   #cramped = false;
   #scroll = beforePaint(() => this.#scrollToSelected());
+  /** @type {((decision: Decision) => Promise<Offer | undefined>) | undefined} */
+  #askForHint;
+  /** @type {Offer | undefined} */
+  #hinted;
   #table;
   #play;
 
@@ -41,7 +45,8 @@ export class Chooser {
   #promise = el("input.promise", { placeholder: "A promise, if you like", "aria-label": "Your promise" });
   #clear = iconButton("Start again", icon("", "M9 6l-5 5 5 5M4 11h10a5 4.5 0 0 1 0 9h-2"));
   #confirm = el("button.primary.confirm");
-  #hint = el("p.hint");
+  #guide = el("p.guide");
+  #hint = el("button.hint", { onclick: (event) => this.#showHint(event) }, "Hint");
   #expand = iconButton("Show the whole list", icon("", "M6 15l6-6 6 6"), { "aria-expanded": "false" });
   element = el(
     "div.chooser",
@@ -49,7 +54,7 @@ export class Chooser {
     this.#scroller,
     this.#stepper,
     this.#promise,
-    el("div.buttons", this.#hint, this.#confirm, this.#clear, this.#expand),
+    el("div.buttons", this.#guide, this.#confirm, this.#hint, this.#clear, this.#expand),
   );
 
   /**
@@ -80,8 +85,10 @@ export class Chooser {
    * What was chosen so far is kept for as long as the decision stays the same, also while it cannot be answered.
    * @param {string} match
    * @param {Decision | undefined} decision
+   * @param {(decision: Decision) => Promise<Offer | undefined>} [askForHint] Only in practice.
    */
-  show(match, decision) {
+  show(match, decision, askForHint) {
+    this.#askForHint = askForHint;
     if (decision === this.#decision) return;
     const reappears = !this.#decision;
     this.#hadFocus ||=
@@ -99,14 +106,7 @@ export class Chooser {
       this.#choice = new Choice(decision.offers);
       this.#promise.value = "";
     }
-    if (isNew || reappears) {
-      this.#guarded = true;
-      clearTimeout(this.#guard);
-      this.#guard = setTimeout(() => {
-        this.#guarded = false;
-        this.#drawConfirm();
-      }, GUARD);
-    }
+    if (isNew || reappears) this.#beginGuard();
     this.#draw();
     if (this.#hadFocus && (isNew || reappears)) this.#list.querySelector("button")?.focus({ preventScroll: true });
     this.#hadFocus = false;
@@ -115,6 +115,37 @@ export class Chooser {
   /** @param {string} piece */
   tap(piece) {
     this.#change((choice) => choice.tap(piece));
+  }
+
+  #beginGuard() {
+    this.#guarded = true;
+    clearTimeout(this.#guard);
+    this.#guard = setTimeout(() => {
+      this.#guarded = false;
+      this.#drawConfirm();
+    }, GUARD);
+  }
+
+  /**
+   * Selects the hint's offer as the player might have, so that it is marked on the table and waits to be confirmed.
+   * @param {MouseEvent} event
+   */
+  async #showHint({ detail }) {
+    const asked = this.#choice;
+    if (!this.#decision || this.#hint.ariaDisabled === "true") return;
+    this.#hint.ariaDisabled = "true";
+    const offer = await this.#askForHint?.({ ...this.#decision, offers: asked.offers });
+    this.#hint.ariaDisabled = "false";
+    // The player may have moved or chosen meanwhile, and what is about to be confirmed must not change.
+    if (!offer || asked !== this.#choice || asked.selected) return;
+    this.#hinted = offer;
+    this.#beginGuard();
+    this.#change((choice) => {
+      choice.clear();
+      choice.open(offer.group);
+      choice.pick(offer);
+    });
+    if (detail === 0) this.#confirm.focus();
   }
 
   /** @param {(choice: Choice) => unknown} change */
@@ -133,7 +164,8 @@ export class Chooser {
   }
 
   get #playable() {
-    return this.#guarded && !this.#choice.narrowed ? undefined : this.#choice.selected;
+    const { narrowed, selected } = this.#choice;
+    return this.#guarded && (!narrowed || selected === this.#hinted) ? undefined : selected;
   }
 
   #send() {
@@ -190,14 +222,16 @@ export class Chooser {
   #drawConfirm() {
     const { selected, next, narrowed } = this.#choice;
     const situation = !narrowed && this.#decision?.situation;
-    const hint = next.size ? "Tap a green piece, or choose from the list." : "Choose from the list.";
-    fill(this.#hint, situation && el("span.situation", situation), el("span", hint));
-    this.#hint.hidden = Boolean(selected);
+    const guide = next.size ? "Tap a green piece, or choose from the list." : "Choose from the list.";
+    fill(this.#guide, situation && el("span.situation", situation), el("span", guide));
+    this.#guide.hidden = Boolean(selected);
+    this.#hint.hidden = Boolean(selected) || !this.#askForHint;
     this.element.classList.toggle("tells-situation", Boolean(situation) && !selected);
     this.#confirm.hidden = !selected;
     // Not `disabled`, which would take the keyboard's focus away.
     this.#confirm.ariaDisabled = String(!this.#playable);
-    const words = selected && el("span", el("span.spoken", "Confirm: "), el("b", selected.group), `: ${selected.text}`);
+    const lead = [el("span.spoken", "Confirm: "), selected === this.#hinted && "Hint · "];
+    const words = selected && el("span", lead, el("b", selected.group), `: ${selected.text}`);
     fill(this.#confirm, icon("", "M5 13l5 5L19 7"), words);
   }
 

@@ -52,6 +52,7 @@ export function tick(element, live) {
 export function drawPresence(view, seat) {
   if (view.out.includes(seat)) return el("span.presence", "out");
   if (view.over) return null;
+  if (view.bot) return el("span.presence.bot", el("bdi", view.bot), " bot");
   if (view.awaited.includes(seat)) return el("span.presence.away", "not joined");
   if (view.connected.includes(seat))
     return el("span.presence.here", { title: "Connected" }, el("span.spoken", "connected"));

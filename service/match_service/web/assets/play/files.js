@@ -21,10 +21,11 @@ export function download({ name, text }) {
  * The answer, or undefined once the reader has been told why there is none.
  * @param {Pick<LiveView, "match" | "callOptions">} live
  * @param {string} method
+ * @param {object} [request]
  */
-async function fetched(live, method) {
+export async function fetched(live, method, request = { matchId: live.match }) {
   try {
-    return await call(`${PAGES}/${method}`, { matchId: live.match }, { ...live.callOptions, timeout: LONGEST_WAIT });
+    return await call(`${PAGES}/${method}`, request, { ...live.callOptions, timeout: LONGEST_WAIT });
   } catch (error) {
     if (error instanceof CallError) openDialog("That did not work", el("p", error.message));
   }
@@ -39,23 +40,31 @@ export async function saveLog(live) {
 /**
  * The replay takes the page over, and going back loads the page again.
  * @param {Pick<LiveView, "match" | "callOptions" | "close">} live
+ * @param {boolean} [analysis] Whether to open it at its analysis.
  */
-export async function openReplay(live) {
+export async function openReplay(live, analysis) {
   const replay = await fetched(live, "GetReplay");
-  if (replay) await takeOverWithReplay(replay.data, () => live.close());
+  if (replay) await takeOverWithReplay(replay.data, live.callOptions.credential, () => live.close(), analysis);
 }
 
 /**
  * @param {string} data In JSON.
+ * @param {string} credential The one that fetched it.
  * @param {() => void} leave Ends what the page showed before.
+ * @param {boolean} [analysis]
  */
-export async function takeOverWithReplay(data, leave) {
+export async function takeOverWithReplay(data, credential, leave, analysis) {
   const link = el("link", { rel: "stylesheet", href: new URL("../replay/replay.css", import.meta.url).href });
   const styled = new Promise((resolve) => link.addEventListener("load", resolve));
   document.head.append(link);
-  const [{ showReplay }] = await Promise.all([import("../replay/replay.js"), styled]);
+  const [{ showReplay }, { serverOf }] = await Promise.all([
+    import("../replay/replay.js"),
+    import("../replay/server.js"),
+    styled,
+  ]);
+  const replay = JSON.parse(data);
   leave();
-  showReplay(JSON.parse(data), { back: () => location.reload() });
+  showReplay(replay, { back: () => location.reload(), server: serverOf(replay.name, credential), analysis });
 }
 
 /** @param {LiveView} live */

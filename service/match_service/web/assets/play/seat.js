@@ -10,7 +10,7 @@ import { drawLines } from "../table/story.js";
 import { Chooser } from "./chooser.js";
 import { drawClock, drawPresence, timeLeft } from "./clocks.js";
 import { Commands } from "./commands.js";
-import { openReceipts, openReplay, saveLog } from "./files.js";
+import { fetched, openReceipts, openReplay, saveLog } from "./files.js";
 import { drawJoining } from "./joining.js";
 import { LiveView } from "./live-view.js";
 import { CLOCKS_GO_ON } from "./rules.js";
@@ -123,7 +123,7 @@ class Seat {
     if (!view || signal.aborted) return;
     if (!view.over && view.awaited.includes(this.#number)) this.#offerSeat(view);
     else this.#screen.cover();
-    this.#chooser.show(view.id, decision);
+    this.#chooser.show(view.id, decision, view.bot ? (asked) => this.#hint(asked) : undefined);
     this.#noteAsked(view, decision);
   }
 
@@ -228,6 +228,15 @@ class Seat {
   }
 
   /**
+   * The offer that the search would take, or undefined once the player has been told why there is none.
+   * @param {Decision} decision
+   */
+  async #hint({ id, offers }) {
+    const hint = await fetched(this.#live, "GetHint", { decision: id });
+    return offers.find(({ choice }) => JSON.stringify(choice) === hint?.choice);
+  }
+
+  /**
    * @param {View} view
    * @param {Decision | undefined} decision
    */
@@ -274,6 +283,7 @@ class Seat {
   #fileItems() {
     const live = this.#live;
     return [
+      ...(live.view?.released ? [{ label: "Analysis", run: () => openReplay(live, true) }] : []),
       ...(live.view ? [{ label: "Replay", run: () => openReplay(live) }] : []),
       ...(live.view?.released ? [{ label: "Save the log", run: () => saveLog(live) }] : []),
       ...this.#receiptsItem(),

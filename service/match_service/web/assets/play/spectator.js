@@ -18,7 +18,8 @@ export function mountSpectator(element, options) {
   const log = () => (token && live.view?.released ? [{ label: "Save the log", run: () => saveLog(live) }] : []);
   const screen = new Screen(element, live, options, { menu: () => (live.view ? [replay, ...log()] : []) });
   const status = el("h2.prompt", { "aria-live": "polite" });
-  const after = el("div.after", el("div.actions", drawButton(replay)), options.after);
+  const analysis = drawButton({ label: "Analysis", run: () => openReplay(live, true) });
+  const after = el("div.after", el("div.actions", analysis, drawButton(replay)), options.after);
   fill(screen.dock, el("header", status), after);
 
   function draw() {
@@ -28,6 +29,7 @@ export function mountSpectator(element, options) {
       screen.cover();
       if (status.textContent !== statusOf(view)) fill(status, statusOf(view));
       after.hidden = !view.over;
+      analysis.hidden = !(token && view.released);
       screen.dock.classList.toggle("over", view.over);
     }
     screen.draw(view?.over ? "Over" : "");

@@ -46,6 +46,7 @@
  * @property {number[]} awaited The seats that have yet to join.
  * @property {number[]} out
  * @property {number[]} connected The seats that have a stream open to this server.
+ * @property {string} [bot] In practice, the bot that has the other seats.
  * @property {boolean} over
  * @property {boolean} released
  * @property {string} supersededBy
