@@ -58,7 +58,11 @@ def test_a_fork_is_played_to_its_end_and_audits_clean_apart_from_its_parents_lab
     ticket = play_on(server, table.tickets[1], seat=2)
     with TableStream(server.web, credential=ticket) as stream:
         asked = 0
-        while not stream.until(lambda view: view["over"] or (view["decision"] or {"id": 0})["id"] > asked)["over"]:
+
+        def is_news(view):
+            return view["over"] or (view["decision"] and view["decision"]["id"] > asked)
+
+        while not stream.until(is_news)["over"]:
             view, asked = stream.view, stream.view["decision"]["id"]
             assert (view["bot"], view["whatIf"], view["own"]["seat"]) == ("greedy", True, 2)
             choices = [offer["choice"] for offer in view["decision"]["offers"]]
