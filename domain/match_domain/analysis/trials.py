@@ -83,7 +83,10 @@ class Trials:
 
     def _play(self, game: Game[Any], action: Message, effort: Effort) -> None:
         turn, turns_left = self._turn(game.state), effort.turns
-        game.play(self._seat, action)
+        game.act(self._seat, action, "")
+        if effort.at_once and self._turn(game.state) != turn:
+            return
+        game.play_on()
         for _ in range(effort.depth):
             if (now := self._turn(game.state)) != turn:
                 turn, turns_left = now, turns_left - 1

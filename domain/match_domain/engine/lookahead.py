@@ -31,6 +31,8 @@ class Effort(NamedTuple):
     doubt: float = 0.04
     # So many trials count as one. With a die's number of sides, each batch shows all its faces.
     batch: int = 1
+    # Whether an action that itself ends the turn is weighed at once, before the forced steps roll any dice.
+    at_once: bool = False
 
 
 @dataclass(frozen=True)
