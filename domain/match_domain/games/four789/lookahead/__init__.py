@@ -6,7 +6,7 @@ from functools import partial
 from match_domain.engine.lookahead import Effort, Lookahead
 from match_domain.games.four789.lookahead.features import features
 from match_domain.games.four789.lookahead.hidden import guesser
-from match_domain.games.four789.lookahead.shortlist import shortlist
+from match_domain.games.four789.lookahead.shortlist import is_idle_call, shortlist
 from match_domain.games.four789.scoring import Scorer
 from match_domain.games.four789.scoring_v2 import SiegeScorer
 from match_domain.games.four789.state import Phase, State
@@ -29,10 +29,11 @@ LOOKAHEADS = tuple(
         guesser=guesser,
         features=features,
         turn=_stage,
-        search=Effort(steps=120, turns=1, depth=8, width=14, margin=0.002, caution=0.2, doubt=0.02),
-        first_look=Effort(steps=200, turns=1, depth=8, width=20, doubt=0.03),
+        search=Effort(steps=120, turns=1, depth=8, width=14, margin=0.005, caution=0.2, doubt=0.01, at_once=True),
+        first_look=Effort(steps=200, turns=1, depth=8, width=20, doubt=0.02, at_once=True),
         second_look=Effort(steps=2400, turns=12, depth=16),
         shortlist=partial(shortlist, scorer),
+        binds_nothing=is_idle_call,
     )
     for scorer in (Scorer, SiegeScorer)
 )

@@ -8,7 +8,7 @@ from match_domain.engine.playing_cards import ACE, JACK, KING, QUEEN, TEN
 from match_domain.games.four789.dealing import MAX_SPIES, STRENGTH, possible_spies
 from match_domain.games.four789.lanes import FRONT, row_cells
 from match_domain.games.four789.lookahead.fights import Effects, with_best
-from match_domain.games.four789.lookahead.forecast import AFTER_FIGHTS, BEFORE_FIGHTS, Forecast
+from match_domain.games.four789.lookahead.forecast import AFTER_FIGHTS, BEFORE_REVEAL, Forecast
 from match_domain.games.four789.losses import BATTLEMENTS_TO_DESTROY, KINGS_TO_SLAY
 from match_domain.games.four789.reinforcing import ready_units
 from match_domain.games.four789.scoring import EFFECTS, PACE
@@ -36,7 +36,7 @@ def _time(state: State, wall: Sequence[float]) -> list[float]:
         rules.depth,
         rules.sevens_per_turn,
         rules.any_range,
-        state.phase in BEFORE_FIGHTS,
+        state.phase in BEFORE_REVEAL,
         state.phase in AFTER_FIGHTS,
         max(0, 4 - state.turn),
         min(state.turn, 16),
@@ -152,7 +152,7 @@ def _effects(forecast: Forecast) -> list[float]:
     royals, sevens = state.sides[ROYALS], state.sides[SEVENS]
     # Sooner or later the Sevens have a commander, and may pick its suit (SV24, SV26).
     waits = not state.sides[SEVENS].lost and (sevens.commander is None or sevens.commander_waits)
-    suits = with_best(forecast.seven_suits, EFFECTS) if waits else forecast.seven_suits
+    lasting = Effects.of(with_best(forecast.seven_suits, EFFECTS)) if waits else forecast.sevens
     commanding = EFFECTS[royals.commander.suit] if royals.commander else 0.0
     heirs = [
         (EFFECTS[unit.suit] - commanding, unit.alive)
@@ -160,9 +160,11 @@ def _effects(forecast: Forecast) -> list[float]:
         if unit.rank == KING and unit.suit not in forecast.royal_suits
     ]
     return [
-        *forecast.royals,
-        *Effects.of(suits),
-        log(forecast.royals.points(2, 1) / Effects.of(suits).points(1 + state.version.card_for_each_unit, 1)),
+        log(forecast.royals.points(2, 1)),
+        forecast.royals.hearts,
+        log(lasting.points(1 + state.version.card_for_each_unit, 1)),
+        lasting.hearts,
+        lasting.diamonds,
         waits * (1 - max(forecast.hits)),
         MAX_SPIES - len(sevens.spies),
         _spy_in_hand(forecast),
