@@ -13,6 +13,7 @@ from match_service.pages.text import page_text
 ONE_VIEW = {"lacking": "This replay has only what one viewer saw, and an analysis would tell of the hidden cards."}
 _SECRET = {"lacking": "An analysis needs a released log, and this one is not released."}
 _NOT_CLEAN = {"lacking": "An analysis needs a log that audits clean, and this one does not."}
+_FAILED = {"lacking": "The win chances of this match could not be estimated."}
 
 
 def analysis_data(
@@ -23,7 +24,11 @@ def analysis_data(
         return _SECRET
     if finding.verdict != CLEAN:
         return _NOT_CLEAN
-    chances = review.chances if review else [one.chances for one in estimates(entries, luck=False, choices=False)]
+    try:
+        chances = review.chances if review else [one.chances for one in estimates(entries, luck=False, choices=False)]
+    except (ArithmeticError, LookupError, ValueError):
+        # A replay is evidence, and an estimate that fails on some organiser's cards must not stop it or its site.
+        return _FAILED
     return {
         # By seat and then by entry.
         "chances": [[_in_points(chance) for chance in of_seat] for of_seat in zip(*chances[:at], strict=True)],

@@ -7,6 +7,7 @@ import pytest
 
 from match_domain.analysis.estimates import Choosing, estimates
 from match_domain.analysis.review import review
+from match_domain.analysis.win_chances import WinChances
 from match_domain.log.evidence import Evidence
 from match_domain.log.replay import sights
 from match_service.pages.analysis import analysis_data
@@ -66,6 +67,11 @@ def test_there_is_no_analysis_in_one_viewers_file_or_of_a_log_that_is_secret_or_
         assert (key, why in text) == ("lacking", True)
 
 
+def test_a_page_is_written_even_if_the_estimates_fail(monkeypatch, tmp_path):
+    monkeypatch.setattr(WinChances, "of", lambda *_: 1 / 0)
+    assert "could not be" in data_in(analysed_page(tmp_path, log_of("friends"), None))["analysis"]["lacking"]
+
+
 def test_the_curve_seeks_by_tap_drag_and_key_and_the_page_says_how_to_get_the_rest(tab, friends_page):
     log = log_of("friends")
     match_id, last = log[0].cause.opening.match_id, len(log)
@@ -98,7 +104,8 @@ def test_a_mistake_is_listed_marked_and_told_at_its_entry_but_not_to_another_sea
     assert tab.click(".lucky .moment")["entry"] == swing.entry
     assert tab.texts("#review .current .points") == ["+20 points"]
     assert tab.click(".costly .moment")["entry"] == worst.entry
-    assert tab.text("#lines .mistake") == f"Mistake: it cost about {100 * worst.loss:.0f} points. Better: {worst.best}"
+    told = f"Amber's mistake, about {100 * worst.loss:.0f} points. Better: {worst.best}"
+    assert tab.text("#lines .mistake") == told
     tab.press("v")
     assert tab.page.locator("#lines .mistake").count() == 0
     assert [tab.press(key)["entry"] for key in ("Home", "m", "m")][1:] == [one.entry for one in reviewed.mistakes[:2]]

@@ -121,7 +121,7 @@ export class Dock {
         el("span.mark.faulty", `Not to be trusted from entry ${this.#firstBadEntry} on.`),
         " ",
       ],
-      mistake && [drawMistakeNote(mistake), " "],
+      mistake && [drawMistakeNote(mistake, players), " "],
       drawLines(lines),
       lines.every(({ text }) => text !== status) && el(winners.length ? "span.status.key" : "span.status", status),
     );

@@ -4,7 +4,7 @@
 /** @import { Mistake, Moment, Review } from "./data.js" */
 import { el } from "../common/dom.js";
 import { signed } from "../common/figures.js";
-import { seatName } from "../common/names.js";
+import { drawName, nameOf, seatName } from "../common/names.js";
 
 /**
  * @typedef {object} Reader
@@ -13,9 +13,14 @@ import { seatName } from "../common/names.js";
  * @property {(entry: number, seat: number) => void} playOn
  */
 
-/** @param {Mistake} mistake */
-export const drawMistakeNote = ({ points, best }) =>
-  el("span.mistake", el("b", `Mistake: it cost about ${Math.round(points)} points.`), ` Better: ${best}`);
+/**
+ * @param {Mistake} mistake
+ * @param {string[]} players
+ */
+export function drawMistakeNote({ seat, points, best }, players) {
+  const cost = el("b", drawName(nameOf(players, seat)), `'s mistake, about ${Math.round(points)} points.`);
+  return el("span.mistake", cost, ` Better: ${best}`);
+}
 
 /**
  * @param {Moment} moment
