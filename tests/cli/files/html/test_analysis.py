@@ -88,7 +88,7 @@ def test_the_curve_seeks_by_tap_drag_and_key_and_the_page_says_how_to_get_the_re
     tab.page.focus("#curve")
     assert tab.press("ArrowRight")["entry"] == entry + 1
     assert tab.page.get_attribute("#curve", "aria-valuenow") == str(entry + 1)
-    shown = [float(text.strip(">%")) for text in tab.texts("#chances b")]
+    shown = [float(text.strip("<>%")) for text in tab.texts("#chances b")]
     assert shown == pytest.approx([of_seat[entry] for of_seat in chances_of(log)], abs=1)
     tab.page.click("#play-on")
     tab.page.get_by_label("Your seat").select_option("2")

@@ -34,6 +34,15 @@ def test_an_honest_site_is_clean_with_any_line_ending_and_the_caveat_says_what_w
     assert "another version" not in told
 
 
+def test_other_win_chances_in_a_replay_change_no_verdict(copy):
+    before = audit(copy, 0)
+    for page in (copy / "matches").iterdir():
+        if '"chances"' in page.read_text("utf-8"):
+            edit(page, r'"chances":\[\[[\d.]+', '"chances":[[12.5')
+    assert any('"chances":[[12.5' in page.read_text("utf-8") for page in (copy / "matches").iterdir())
+    assert audit(copy, 0) == before
+
+
 @pytest.mark.parametrize("drawn_by", ["this version", "another"])
 @pytest.mark.parametrize(
     ("name", "old", "new", "told"),

@@ -35,8 +35,16 @@ def review_of(server, table, credential):
     return streamed(server.web, "GetReview", {"matchId": table.id}, credential=credential, service=PAGE_SERVICE)
 
 
-def test_a_review_is_made_in_another_process_for_those_who_may_read_the_log_and_is_kept(threaded_server):
-    server, before = threaded_server(web=True), set(active_children())
+@pytest.fixture
+def before():
+    """The processes that ran before the test. Any that its server starts must end with that server."""
+    running = set(active_children())
+    yield running
+    wait_until(lambda: set(active_children()) <= running)
+
+
+def test_a_review_is_made_in_another_process_for_those_who_may_read_the_log_and_is_kept(before, threaded_server):
+    server = threaded_server(web=True)
     table = finished(server, 3, hold=True)
     for credential in (table.tickets[1], server.token):
         assert reason_of(lambda one=credential: review_of(server, table, one)) == "NOT_RELEASED"

@@ -13,7 +13,10 @@ const TICKS = [100, 50, 0];
  * @param {number} chance
  * @param {boolean} inPlay
  */
-const percent = (chance, inPlay) => (inPlay && chance >= 99.5 ? ">99%" : `${Math.round(chance)}%`);
+function percent(chance, inPlay) {
+  if (inPlay && chance >= 99.5) return ">99%";
+  return chance > 0 && chance < 0.5 ? "<1%" : `${Math.round(chance)}%`;
+}
 
 export class Curve {
   #cursor = el("i.cursor");
