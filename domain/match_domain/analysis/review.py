@@ -16,7 +16,7 @@ from match_domain.log.sight import sight_of
 from match_domain.match.envelopes import unwrap
 from match_domain.match.match import Match
 from match_domain.review.story import Narrator, Told
-from match_domain.scenes.parts import Weight, counted
+from match_domain.scenes.parts import Line, Weight, counted
 from match_domain.scenes.scene import Scene
 
 # A smaller loss or swing is within the estimates' noise.
@@ -25,6 +25,7 @@ THRESHOLD = 0.05
 MISTAKES_LISTED = 3
 SWINGS_LISTED = 5
 _SENTENCES_OF_A_SWING = 3
+_BY_WEIGHT = (Weight.KEY, Weight.PLAIN, Weight.STEP)
 
 ESTIMATE = "All figures are estimates, from bots' play with the house cards. A point is 1% of win chance."
 NO_MISTAKES = f"No decision cost {points(THRESHOLD)} or more."
@@ -102,8 +103,8 @@ def review(entries: Sequence[Entry], estimates: Sequence[Estimate]) -> Review:
             played, best = (in_words(scene, seat, unwrap(one)) for one in (entry.cause.action.choice, choosing.best))
             decisions[number] = Decision(number, seat, choosing.loss, when, scene.situation(seat), played, best)
         if estimate.luck and (gain := max(estimate.luck)) >= THRESHOLD:
-            swings.append(Swing(number, estimate.luck.index(gain) + 1, gain, when, _gist(told)))
-        when = next((line.text for line in reversed(told.lines) if line.weight is Weight.HEADING), when)
+            swings.append(Swing(number, estimate.luck.index(gain) + 1, gain, *_gist(told, when)))
+        when = _heading(told.lines, when)
     match = narrator.match
     accounts = {seat: _account(seat, entries, estimates) for seat in match.game.seats}
     by_cost = sorted((one for one in decisions.values() if one.loss >= THRESHOLD), key=lambda one: -one.loss)
@@ -150,13 +151,18 @@ class _OwnScenes:
         return narrator.scene
 
 
-def _gist(told: Told) -> str:
-    """An entry's weightiest sentences."""
+def _heading(lines: Sequence[Line], earlier: str) -> str:
+    return next((line.text for line in reversed(lines) if line.weight is Weight.HEADING), earlier)
+
+
+def _gist(told: Told, heading: str) -> tuple[str, str]:
+    """An entry's weightiest sentences, after the heading that the first of them falls under."""
     if any(fact.HasField("play_began") for fact in told.sight.events):
-        return "The opening deal."
-    lines = [line for line in told.lines if line.weight in (Weight.KEY, Weight.PLAIN)] or told.lines
-    kept = sorted(range(len(lines)), key=lambda index: lines[index].weight is not Weight.KEY)[:_SENTENCES_OF_A_SWING]
-    return " ".join(lines[index].text for index in sorted(kept))
+        return "", "The opening deal."
+    lines = told.lines
+    places = [place for weight in _BY_WEIGHT for place, line in enumerate(lines) if line.weight is weight]
+    kept = sorted(places[:_SENTENCES_OF_A_SWING])
+    return _heading(lines[: min(kept, default=0)], heading), " ".join(lines[place].text for place in kept)
 
 
 def _account(seat: int, entries: Sequence[Entry], estimates: Sequence[Estimate]) -> Account:

@@ -12,7 +12,7 @@ from match_domain.scenes.parts import counted, listed
 
 # A seat that leaves with this part of an even chance, or more, had not been beaten.
 _STILL_OPEN = 0.5
-# Play and luck explain a loss if together they come to this part of the chance that was lost.
+# Play and luck explain a loss if together they come to this part of the chance that was lost, or one to twice that.
 _EXPLAINS = 1 / 3
 # One outweighs the other if it is so many times as large.
 _OUTWEIGHS = 1.5
@@ -90,7 +90,7 @@ def _cause(accounts: Mapping[int, Account], seat: int) -> str:
     """Empty if neither explains the chance that the seat lost."""
     account = accounts[seat]
     play, luck, lost = _outplayed(accounts, seat), -account.luck, account.first - account.last
-    if max(play, luck) < _SLIGHT or (play + luck < _EXPLAINS * lost and max(play, luck) < lost):
+    if max(play, luck) < _SLIGHT or (play + luck < _EXPLAINS * lost and max(play, luck) < 2 * _EXPLAINS * lost):
         return ""
     if play >= _OUTWEIGHS * luck:
         return "more by decisions than by luck" if luck >= _SLIGHT else "by decisions, not by luck"
@@ -102,12 +102,12 @@ def _cause(accounts: Mapping[int, Account], seat: int) -> str:
 def _figures(match: Match, accounts: Mapping[int, Account], seat: int) -> str:
     """Of one seat of two."""
     name, other = match.players[seat - 1], match.players[2 - seat]
-    play, luck = _outplayed(accounts, seat), accounts[seat].luck
+    # Rounded first, so that it is the difference between the sums as they are shown.
+    play, luck = round(accounts[seat].loss, 2) - round(accounts[3 - seat].loss, 2), accounts[seat].luck
     played = f"{name}'s decisions cost {points(play)} {'more' if play > 0 else 'less'} than {other}'s"
-    lucky = f"luck {'gave' if luck > 0 else 'cost'} {name} {points(luck)}"
     if abs(play) < _SLIGHT:
         played = "both played about as well"
-    return f"{played}, and {lucky if abs(luck) >= _SLIGHT else 'luck was about even'}"
+    return f"{played}, and {_luck(name, luck)}"
 
 
 def _level(match: Match, accounts: Mapping[int, Account]) -> str:
@@ -115,10 +115,15 @@ def _level(match: Match, accounts: Mapping[int, Account]) -> str:
     best = min(accounts, key=lambda seat: accounts[seat].loss)
     luckiest = max(accounts, key=lambda seat: accounts[seat].luck)
     played = f"{match.players[best - 1]} gave away the least by decisions"
-    lucky = f"luck gave {match.players[luckiest - 1]} {points(accounts[luckiest].luck)}"
     if -_outplayed(accounts, best) < _SLIGHT:
         played = "play was about even"
-    return f"{played}, and {lucky if accounts[luckiest].luck >= _SLIGHT else 'luck was about even'}"
+    return f"{played}, and {_luck(match.players[luckiest - 1], accounts[luckiest].luck)}"
+
+
+def _luck(name: str, luck: float) -> str:
+    if abs(luck) < _SLIGHT:
+        return "luck was about even"
+    return f"luck gave {points(luck)} to {name}" if luck > 0 else f"luck took {points(luck)} from {name}"
 
 
 def _standing(match: Match, accounts: Mapping[int, Account]) -> str:
