@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from match_domain.review.timelines import Timelines
+from matchctl.client.background_analysis import BackgroundAnalysis
 from matchctl.client.forking import fork_at
 from matchctl.commands.context import CommandContext
 from matchctl.terminal.screens.viewer import Viewer
@@ -43,8 +44,8 @@ def main(picture: Path) -> None:
         os.environ["MATCHCTL_HOME"] = home
         match = json.loads(subprocess.check_output([sys.executable, "-m", "matchctl", *SIMULATE]))["id"]
         with CommandContext("", "", False) as context:
-            timelines = Timelines(context.read_match(match, "", None))
-            svg = asyncio.run(photograph(Viewer(timelines, None, 1, partial(fork_at, context.source, match))))
+            log, fork = context.read_match(match, "", None), partial(fork_at, context.source, match)
+            svg = asyncio.run(photograph(Viewer(Timelines(log), None, 1, fork, BackgroundAnalysis(log.entries))))
     picture.parent.mkdir(parents=True, exist_ok=True)
     picture.write_text(self_contained(svg), encoding="utf-8")
 

@@ -26,6 +26,7 @@ COMMANDS = {
     "cards": ("cards", "Play", "Check a card set or deck, or write out a house set."),
     "list": ("list_matches", "Review", "List matches, newest first."),
     "replay": ("replay", "Review", "Tell a match and draw its table."),
+    "analyse": ("analyse", "Review", "Estimate win chances, and find mistakes and luck."),
     "fork": ("fork", "Review", "Start a new match from any entry of a finished one."),
     "audit": ("audit", "Review", "Check logs against their chain, dice and rules."),
     "export": ("export", "Review", "Write a match's log to a file."),

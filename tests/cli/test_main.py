@@ -18,6 +18,7 @@ def test_a_plain_replay_loads_no_screen_page_or_grpc():
     imported = imported_by("replay", matchctl("simulate", "friends", "--json").record["id"])
     assert "matchctl.terminal.scenes" in imported
     assert not imported & {"textual", "grpc", "matchctl.files.html", "uvicorn", "connectrpc"}
+    assert not imported & {"match_domain.analysis.estimates", "matchctl.client.analysing"}
 
 
 def test_play_loads_textual_only_for_a_person():

@@ -25,9 +25,7 @@ def command(
 ) -> None:
     """Start a new match from any entry of a finished one. A log file is imported first."""
     if bots and not playout:
-        raise bad_request(
-            "--bot needs --playout. To play against a bot yourself: matchctl play MATCH --at N"
-        )
+        raise bad_request("--bot needs --playout. To play against a bot yourself: matchctl play MATCH --at N")
     with CommandContext(store, server, as_json, may_create=True) as context:
         out = context.out
         forked = fork_at(

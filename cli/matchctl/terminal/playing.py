@@ -79,7 +79,9 @@ def _play_in_person(
     with SeatThreads(partial(_join, out, source, ticket, deck_file), source.home.receipts) as threads:
         for other in bots:
             threads.add_bot(partial(_join, out, source, other, None), load_bot(bot))
-        player = Player(threads, _deck_remark(threads.seat, deck_file), auto_decline=auto_decline)
+        player = Player(
+            threads, _deck_remark(threads.seat, deck_file), auto_decline=auto_decline, against_bots=bool(bots)
+        )
         if failure := player.run_to_the_end():
             raise failure
     return threads.seat
@@ -102,6 +104,7 @@ def _report(out: Output, source: MatchSource, seat: SeatClient, way_back: str) -
     if match.released:
         keep_final_log(source.home, seat)
         out.say(f"See it again with: matchctl replay {seat.match_id}")
+        out.say(f"Weigh play against luck with: matchctl analyse {seat.match_id}")
     else:
         out.say("The log is on hold. Once the organiser releases it, this same command fetches it.")
 

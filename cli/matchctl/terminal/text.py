@@ -1,7 +1,9 @@
-"""Plain stand-ins for the symbols that scenes use."""
+"""Plain stand-ins for the symbols that scenes and curves use."""
 
 _STAND_INS = str.maketrans(
-    {"♣": "c", "♦": "d", "♥": "h", "♠": "s", "→": ">", "·": "."} | dict(zip("▲▼◀▶↑↓“”", '^v<>^v""', strict=True))
+    {"♣": "c", "♦": "d", "♥": "h", "♠": "s", "→": ">", "·": "."}
+    | dict(zip("▲▼◀▶↑↓“”", '^v<>^v""', strict=True))
+    | dict(zip("▁▂▃▄▅▆▇█", "__===###", strict=True))
 )
 
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 from match_domain.review.timelines import Timelines
+from matchctl.client.background_analysis import BackgroundAnalysis
 from matchctl.client.forking import fork_at
 from matchctl.client.practice import Practice
 from matchctl.client.reading import read_match
@@ -15,8 +16,9 @@ from matchctl.terminal.summaries import print_tickets
 
 def step_through(out: Output, source: MatchSource, match: str, viewpoint: str, at: int | None) -> None:
     log = read_match(source, match, viewpoint, at)
-    viewer = Viewer(Timelines(log), log.viewer, at or 1, partial(fork_at, source, match))
-    seat = viewer.run_to_the_end()
+    with BackgroundAnalysis(log.entries) as analysis:
+        viewer = Viewer(Timelines(log), log.viewer, at or 1, partial(fork_at, source, match), analysis)
+        seat = viewer.run_to_the_end()
     for forked in viewer.forks[: -1 if seat else None]:
         fork = forked.match
         out.say(f"Fork {fork.id} leaves {fork.parent_id} after entry {fork.forked_at}.")

@@ -1,9 +1,17 @@
-"""A person's open decision: its choices, what it is about, and how long to wait before declining it unasked."""
+"""A person's open decision: its choices, what it is about, a hint, and how long to wait before declining it unasked."""
 
-from random import SystemRandom
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random, SystemRandom
 
+from google.protobuf.message import Message
+
+from match_api.v1.log_pb2 import Sight
 from match_api.v1.service_pb2 import Decision
+from match_domain.analysis.knowledge import Knowledge
+from match_domain.analysis.search import search
 from match_domain.match.envelopes import unwrap
+from match_domain.match.match import Match
 from match_domain.review.decisions import mildest_first
 from match_domain.review.story import Narrator
 from matchctl.terminal.screens.menu import Menu, Offer
@@ -19,6 +27,11 @@ def menu_of(narrator: Narrator, seat: int, decision: Decision) -> Menu:
     actions = [action for legal in decision.actions if (action := unwrap(legal.choice)) is not None]
     offers = [Offer(*scene.offer(seat, action), action) for action in mildest_first(narrator, actions)]
     return Menu(offers, scene.situation(seat), scene.why_no_choice(seat) if game.can_only_decline(seat) else "")
+
+
+def hint_search(fold: Match, seat: int, sights: Sequence[Sight]) -> Callable[[], Message]:
+    """The search for a hint, on a copy, so that another thread can run it. Asking again gives the same hint."""
+    return partial(search, Knowledge.of(fold.copy(), seat, sights), seat, Random(fold.number))
 
 
 def declining_wait(seconds_left: float | None) -> float:

@@ -51,6 +51,8 @@ class Menu:
         self.offers = list(offers)
         self.situation = situation
         self._why_no_choice = why_no_choice
+        # What the person is told of a hint that they asked for.
+        self.hint = ""
         self.typed = ""
         self.opened = ""
         self.cursor = 0
@@ -83,6 +85,20 @@ class Menu:
         if self.items and isinstance(group := self.items[self.cursor], str):
             self.opened = group
             self._list()
+
+    @property
+    def place(self) -> tuple[str, str, int]:
+        """Where the person is in the menu."""
+        return self.opened, self.typed, self.cursor
+
+    def select(self, offer: Offer) -> None:
+        """Put the cursor on an offer, and open its group if that hides it."""
+        self.opened = self.typed = ""
+        self._list()
+        if offer not in self.items:
+            self.opened = offer.group
+            self._list()
+        self.cursor = self.items.index(offer)
 
     def pick(self) -> Offer | None:
         """The offer under the cursor. A group is opened instead."""

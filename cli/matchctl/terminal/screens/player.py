@@ -1,9 +1,10 @@
 """The screen on which a person plays a seat."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from textual import events
+from textual import events, work
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input
@@ -22,7 +23,7 @@ from matchctl.client.seat_threads import SeatStatus, SeatThreads
 from matchctl.terminal.output import Span, width_of
 from matchctl.terminal.scenes import SEAT_STYLES, SEAT_SYMBOLS
 from matchctl.terminal.screens.chooser import Chooser
-from matchctl.terminal.screens.decisions import declining_wait, menu_of
+from matchctl.terminal.screens.decisions import declining_wait, hint_search, menu_of
 from matchctl.terminal.screens.dialog import Dialog
 from matchctl.terminal.screens.drawing import Story, Table, shortened
 from matchctl.terminal.screens.frame import Frame, Key
@@ -33,6 +34,7 @@ _BELL_AFTER = 3000
 _HURRY = 10_000
 # Choices longer than this get more of the width than the story.
 _LONG_OFFER = 36
+_LOOKING = "Looking for a hint…"
 
 
 class Arrived(Message):
@@ -48,8 +50,16 @@ class Player(Frame[Exception]):
     spare_rows = 3
 
     def __init__(
-        self, threads: SeatThreads, notice: str = "", *, auto_decline: bool = False, leaving: str = "leave"
+        self,
+        threads: SeatThreads,
+        notice: str = "",
+        *,
+        auto_decline: bool = False,
+        leaving: str = "leave",
+        against_bots: bool = False,
     ) -> None:
+        # First, since the frame asks for the keys.
+        self._against_bots = against_bots
         super().__init__()
         self.status: SeatStatus | None = None
         self.menu: Menu | None = None
@@ -82,11 +92,13 @@ class Player(Frame[Exception]):
 
         moves = {"up": in_menu(lambda menu: menu.move(-1)), "down": in_menu(lambda menu: menu.move(1))}
         back = in_menu(Menu.back)
+        hint = Key({"ctrl+t": in_menu(self._hint)}, "^T", "a hint: what the search bot would play", "hint")
         return [
             Key(moves, "↑↓", "move among the choices", "choose"),
             Key({"enter": self._pick, "right": in_menu(Menu.open)}, "Enter", "play it, or open a group", "play"),
             Key({"backspace": in_menu(Menu.backspace)}, "a-z 0-9", "filter by the starts of words; 9c finds 9♣"),
             Key({"escape": back, "left": back}, "Esc", "clear the filter, or close the group", "back"),
+            *([hint] if self._against_bots else []),
             Key({"ctrl+r": self._offer_resignation}, "^R", "resign, after a question", "resign"),
             Key({}, "^C", "quit without resigning; you can come back", "quit"),
         ]
@@ -217,6 +229,20 @@ class Player(Frame[Exception]):
             self._send(partial(self._threads.act, self.status, menu.offers[0].action, ""), seen=False)
             self.draw()
 
+    @work
+    async def _hint(self, menu: Menu) -> None:
+        if menu.hint == _LOOKING:
+            return
+        menu.hint, place = _LOOKING, menu.place
+        self.draw()
+        action = await asyncio.to_thread(hint_search(self._match, self._seat, [told.sight for told in self._told]))
+        offer = next((offer for offer in menu.offers if offer.action == action), None)
+        menu.hint = f"Hint: {offer.group}: {offer.text.removesuffix('.')}." if offer else ""
+        # Someone who has moved the cursor meanwhile may be about to press Enter.
+        if offer and menu.place == place:
+            menu.select(offer)
+        self.draw()
+
     def _pick(self) -> None:
         if self.menu is None or (offer := self.menu.pick()) is None:
             return
@@ -269,7 +295,11 @@ class Player(Frame[Exception]):
         if self.menu is not None and status.decision is not None:
             question = status.decision.question
             words = f"Your decision: {scene_class(match.spec.id).prompts.get(question, question)}."
-            remarks = [self.menu.situation, "It is declined for you in a moment." * self._declines_unasked]
+            remarks = [
+                self.menu.hint,
+                self.menu.situation,
+                "It is declined for you in a moment." * self._declines_unasked,
+            ]
             remarks += [] if self._requests_sent else ["Press ? for how to play."]
             more = [(f" {remark}", "") for remark in remarks if remark]
             return [(words, "bold"), *notice, *more], "warning" if notice else "asking"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from textual import events, work
+from textual.message import Message
 
 from match_api.v1.service_pb2 import ForkMatchResponse
 from match_domain.engine.errors import MatchError
@@ -12,14 +13,21 @@ from match_domain.engine.spec import GameSpec
 from match_domain.match.state import SPECTATOR
 from match_domain.review.timelines import Timelines
 from match_domain.review.viewers import Viewpoint
+from matchctl.client.background_analysis import BackgroundAnalysis
 from matchctl.client.errors import EXPECTED, sentence
+from matchctl.terminal.curves import Axis, marked_columns
 from matchctl.terminal.output import Span
 from matchctl.terminal.scenes import SEAT_STYLES, SEAT_SYMBOLS
+from matchctl.terminal.screens.analysis import ShownAnalysis
 from matchctl.terminal.screens.dialog import Dialog
 from matchctl.terminal.screens.drawing import Story, StoryRows, Table, shortened
 from matchctl.terminal.screens.frame import Frame, Key
 
 _MOST_DIGITS = 7
+
+
+class Analysed(Message):
+    """The analysis has come further."""
 
 
 class Viewer(Frame[int]):
@@ -28,15 +36,21 @@ class Viewer(Frame[int]):
     Returns the seat in which the last of `forks` is to be played on, or None.
     """
 
-    top_rows = 2
-
     def __init__(
-        self, timelines: Timelines, viewpoint: Viewpoint, at: int, fork: Callable[[int, bool], ForkMatchResponse]
+        self,
+        timelines: Timelines,
+        viewpoint: Viewpoint,
+        at: int,
+        fork: Callable[[int, bool], ForkMatchResponse],
+        analysis: BackgroundAnalysis,
     ) -> None:
         super().__init__()
         self.forks: list[ForkMatchResponse] = []
         self._timelines = timelines
         self._fork = fork
+        self._analysis, self._wants_analysis = analysis, False
+        # Whether the sentence on play and luck has just come, and no step was taken since.
+        self._just_analysed = False
         self._viewpoint, self._timeline = viewpoint, timelines.of(viewpoint)
         self._typed = ""
         self._forking = False
@@ -64,9 +78,25 @@ class Viewer(Frame[int]):
                 {"home": lambda: self._go(1), "end": lambda: self._go(len(self._timeline))}, "Home End", "first or last"
             ),
             Key({"v": partial(change, 1), "V": partial(change, -1)}, "v", "the next viewpoint; V goes back", "view"),
-            Key({"f": self._offer_fork}, "f", "fork after this entry, and play on against bots", "fork"),
+            Key({"a": self._toggle_analysis}, "a", "show or hide the analysis: win chances, mistakes, luck", "analyse"),
+            Key(
+                {"m": partial(self._by_mistake, 1), "M": partial(self._by_mistake, -1)},
+                "m",
+                "the next mistake, marked with its seat's symbol; M goes back",
+                "mistake",
+            ),
+            Key(
+                {"f": self._offer_fork},
+                "f",
+                "fork after this entry, or before a mistake, and play on against bots",
+                "fork",
+            ),
             Key({"q": self.exit}, "q", "quit", "quit"),
         ]
+
+    def hinted_keys(self) -> Sequence[Key]:
+        """The last line has no room for all."""
+        return [key for key in self._keys if ("n" if self._wants_analysis else "m") not in key.actions]
 
     def game_spec(self) -> GameSpec:
         return self._timeline.spec
@@ -79,16 +109,35 @@ class Viewer(Frame[int]):
             self._typed = self._typed[:-1] if event.key == "backspace" else ""
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self._top and event.y == 1:
-            self._go(1 + round((event.x - 1) * (len(self._timeline) - 1) / max(1, self.size.width - 3)))
+        if event.widget is self._top and event.y >= 1:
+            self._go(self._axis.entry_at(event.x - 1))
             self.draw()
+
+    def on_analysed(self) -> None:
+        if not self.is_running:
+            return
+        if isinstance(failure := self._analysis.failure, EXPECTED):
+            self._wants_analysis, self._notice = False, sentence(failure)
+        elif failure is not None:
+            raise failure
+        self._just_analysed = True
+        self.draw()
+
+    @property
+    def _axis(self) -> Axis:
+        return Axis(len(self._timeline), max(2, self.size.width - 2))
+
+    @property
+    def _shown(self) -> ShownAnalysis | None:
+        review = self._analysis.review
+        return ShownAnalysis(review, self._viewpoint) if review and self._wants_analysis else None
 
     def draw(self) -> None:
         timeline, at, since = self._timeline, self._at, self._since
         title = f"{timeline.spec.title}: {' v '.join(timeline.players)}"
-        self.show_top(
-            (title, "bold"), [self._viewpoint_label(), (f" · entry {at} of {len(timeline)}", "")], self._position_bar()
-        )
+        rows = [self._position_bar(), *(self._shown.rows(at, self._axis, self.size.height) if self._shown else ())]
+        self.top_rows = 1 + len(rows)
+        self.show_top((title, "bold"), [self._viewpoint_label(), (f" · entry {at} of {len(timeline)}", "")], *rows)
         before = timeline.steps[since - 1].table if since else ()
         table = Table(timeline.steps[at - 1].table, before, timeline.players, self._viewpoint or 0)
         self.show(table, Story(timeline.told[:at], since, timeline.players), *self._banner_words())
@@ -109,7 +158,19 @@ class Viewer(Frame[int]):
         stands = self._timeline.steps[self._at - 1].stands
         if warning := self._timelines.warning or self._timeline.damage:
             return [(f"{warning} ", "bold"), (stands, "")], "warning"
-        return [(stands, "bold")], ""
+        shown = self._shown
+        if self._wants_analysis and (shown is None or shown.review.quick):
+            return [(stands, "bold"), (f" Analysing… {self._analysis.share_done:.0%}", "")], ""
+        if shown is None:
+            return [(stands, "bold")], ""
+        words = shown.words_at(self._at)
+        if shown.mistake_at(self._at):
+            return words, "asking"
+        if self._timeline.steps[self._at - 1].over:
+            words.append((shown.review.verdict, ""))
+        elif self._just_analysed:
+            return [(shown.review.verdict, "bold")], ""
+        return [(f"{stands} ", "bold"), *words], ""
 
     def _viewpoint_label(self) -> Span:
         if not self._viewpoint:
@@ -118,13 +179,14 @@ class Viewer(Frame[int]):
         return f"As {SEAT_SYMBOLS[self._viewpoint]} {name}", f"bold {SEAT_STYLES[self._viewpoint]}"
 
     def _position_bar(self) -> list[Span]:
-        width, timeline = max(2, self.size.width - 2), self._timeline
-
-        def column(entry: int) -> int:
-            return round((entry - 1) * (width - 1) / max(1, len(timeline) - 1))
-
-        here, moments = column(self._at), set(map(column, timeline.key_moments))
-        line = [("◆" if x in moments else "━" if x < here else "─", "" if x < here else "dim") for x in range(width)]
+        """With the key moments, or in their place the mistakes."""
+        axis, shown = self._axis, self._shown
+        here, moments = axis.column_of(self._at), set(map(axis.column_of, () if shown else self._timeline.key_moments))
+        line = [
+            ("◆" if x in moments else "━" if x < here else "─", "" if x < here else "dim") for x in range(axis.width)
+        ]
+        for x, seat in marked_columns(shown.mistakes if shown else (), axis).items():
+            line[x] = SEAT_SYMBOLS[seat], f"bold {SEAT_STYLES[seat]}"
         line[here] = ("█", "bold green")
         return [(" ", ""), *line]
 
@@ -136,6 +198,7 @@ class Viewer(Frame[int]):
         self._at = max(1, min(entry, len(self._timeline)))
         self._since = self._at - 1 if since is None else since
         self._typed = self._notice = ""
+        self._just_analysed = False
 
     def _by_entry(self, step: int) -> None:
         self._go(self._at + step)
@@ -150,6 +213,27 @@ class Viewer(Frame[int]):
         self._go(target or self._at)
         if target is None:
             self._notice = f"There is no key moment {'after' if step > 0 else 'before'} this entry."
+
+    def _toggle_analysis(self) -> None:
+        self._typed = self._notice = ""
+        try:
+            self._analysis.start(lambda: self.post_message(Analysed()))
+        except EXPECTED as error:
+            self._notice = sentence(error)
+            return
+        self._wants_analysis = not self._wants_analysis
+        self.shrink_table()
+        self.on_analysed()
+
+    def _by_mistake(self, step: int) -> None:
+        if not self._wants_analysis:
+            self._toggle_analysis()
+        if shown := self._shown:
+            target = _neighbour([one.entry for one in shown.mistakes], self._at, step)
+            if target is not None:
+                self._go(target)
+            elif not shown.review.quick:
+                self._notice = shown.why_no_mistake(step)
 
     def _jump(self) -> None:
         typed, self._typed = self._typed, ""
@@ -171,18 +255,20 @@ class Viewer(Frame[int]):
             self._notice = "This is the only view that is open to you. The others need the whole log."
 
     def _offer_fork(self) -> None:
-        if self._timeline.steps[self._at - 1].over:
+        mistake = self._shown and self._shown.mistake_at(self._at)
+        at, where = (self._at - 1, ", just before this mistake") if mistake else (self._at, "")
+        if self._timeline.steps[at - 1].over:
             self._notice = "The match is over here, so a fork would have nothing to play. Step back first."
         elif not self._forking:
             keys = [("Enter", "fork, with new dice"), ("s", "fork, with the same dice"), ("Esc", "cancel")]
-            dialog = Dialog(f"Start a new match after entry {self._at}?", keys, ("enter", "s"))
-            self.push_screen(dialog, self._take_answer)
+            dialog = Dialog(f"Start a new match after entry {at}{where}?", keys, ("enter", "s"))
+            self.push_screen(dialog, partial(self._take_answer, at))
 
-    def _take_answer(self, answer: str | None) -> None:
+    def _take_answer(self, at: int, answer: str | None) -> None:
         if answer:
             self._forking, self._notice = True, "Forking…"
             self.draw()
-            self._make_fork(self._at, answer == "s")
+            self._make_fork(at, answer == "s")
 
     @work
     async def _make_fork(self, at: int, same_dice: bool) -> None:

@@ -143,13 +143,15 @@ def test_a_person_gets_the_screen_for_a_game_and_plain_lines_around_it():
         while words.encode() not in shown:
             assert select.select([ours], [], [], 60)[0], shown
             shown += os.read(ours, 65536)
+        return shown
 
     try:
         see("Wait for round 1")
         cup("pair")
-        see("Waiting for")
+        shown = see("Waiting for")
         cup("report", "--win", "Ada", "--forfeit")
-        see("go on with")
+        shown += see("go on with")
+        assert (b"^R" in shown, b"^T" in shown) == (True, False), "A game against people offers no hint."
         os.write(ours, b"q")
         see("Ada: rank 1 of 2")
         assert ada.wait(60) == 0
