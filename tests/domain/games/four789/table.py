@@ -3,6 +3,7 @@
 from copy import deepcopy
 
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.analysis.knowledge import Knowledge
 from match_domain.engine.pile import Pile
 from match_domain.engine.playing_cards import card_of
 from match_domain.games.four789.declaring import declarations, engagement_of
@@ -194,3 +195,11 @@ def mustering(others, units="", **position):
     """Version 2, where the Royals' supply has these units besides its Kings."""
     lost = " ".join(one for one in OTHER_RANKS if one not in f"{others} {units}")
     return v2(units, phase=Phase.MUSTER, lost=lost, **position)
+
+
+def known_to(table, viewer):
+    """All is public but the face-down units, so a viewer's knowledge needs no events."""
+    game = table.game.copy()
+    if viewer != ROYALS:
+        game.state.mustered = dict.fromkeys(game.state.mustered)
+    return Knowledge(table.match.spec, table.match.setup, viewer, game, tuple)

@@ -29,11 +29,12 @@ LOOKAHEADS = tuple(
         guesser=guesser,
         features=features,
         turn=_stage,
-        search=Effort(steps=120, turns=1, depth=8, width=14, margin=0.005, caution=0.2, doubt=0.01, at_once=True),
+        search=Effort(steps=120, turns=1, depth=8, width=14, margin=0.003, caution=0.2, doubt=0.01, at_once=True),
         first_look=Effort(steps=200, turns=1, depth=8, width=20, doubt=0.02, at_once=True),
-        second_look=Effort(steps=2400, turns=12, depth=16),
+        second_look=Effort(steps=look_again, turns=16, depth=16),
         shortlist=partial(shortlist, scorer),
         binds_nothing=is_idle_call,
     )
-    for scorer in (Scorer, SiegeScorer)
+    # Version 2 has twice as many decisions to look at again.
+    for scorer, look_again in ((Scorer, 4000), (SiegeScorer, 2400))
 )

@@ -111,10 +111,12 @@ def _army(forecast: Forecast) -> list[float]:
 
 
 def _still_to_muster(state: State) -> float:
+    """The strength that the rest of this turn's line can have."""
     if state.phase is not Phase.MUSTER:
         return 0.0
     last = max(state.mustered, default="")
     room = sum([cell > last and cell not in state.units for cell in row_cells(state.rules.depth)])
+    # The supply is in order of rank. Only one King can come, so each counts for no more than a Queen.
     ready = [min(2, STRENGTH[card.rank]) for card in ready_units(state) if card not in state.mustered.values()]
     return sum(ready[::-1][:room])
 
@@ -151,9 +153,10 @@ def _effects(forecast: Forecast) -> list[float]:
     state = forecast.state
     royals, sevens = state.sides[ROYALS], state.sides[SEVENS]
     # Sooner or later the Sevens have a commander, and may pick its suit (SV24, SV26).
-    waits = not state.sides[SEVENS].lost and (sevens.commander is None or sevens.commander_waits)
+    waits = not sevens.lost and (sevens.commander is None or sevens.commander_waits)
     lasting = Effects.of(with_best(forecast.seven_suits, EFFECTS)) if waits else forecast.sevens
     commanding = EFFECTS[royals.commander.suit] if royals.commander else 0.0
+    # A King that is slain may take command (SV25).
     heirs = [
         (EFFECTS[unit.suit] - commanding, unit.alive)
         for unit in forecast.units

@@ -45,11 +45,13 @@ def serving_suits(state: State, seat: int) -> set[int]:
     if state.losses:
         offers = (losses.royal_commanders if seat == ROYALS else losses.seven_commanders)(state, seat)
         if offers:
+            # The Sevens can call on any 7.
             choice |= set(EFFECTS) if seat == SEVENS else {o.card.suit for o in offers if isinstance(o, pb.Appoint)}
     return with_best(suits, choice)
 
 
 def with_best(suits: set[int], choice: Container[int]) -> set[int]:
+    """These suits, and the best new one of the choice."""
     for suit in EFFECTS:
         if suit in choice and suit not in suits:
             return suits | {suit}
@@ -70,6 +72,7 @@ def deal_odds(state: State) -> Odds:
     lead, unseen = 0.0, float(due)
     for seat, sign in ((ROYALS, 1), (SEVENS, -1)):
         side = state.sides[seat]
+        # Those that a side would redraw are the lower of the cards still to come.
         ranks = [card.rank for card in side.counted] + [mean - _REDRAW] * side.still_due
         gains = _redraw_gains(side, ranks, mean) if (seat, pb.OFFER_REDRAW) not in state.closed else []
         points = sum(ranks) + _REDRAW * side.still_due + sum(gains) + bonus_points(side, side.due, battlements)

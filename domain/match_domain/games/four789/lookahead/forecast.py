@@ -1,7 +1,8 @@
 """What the rest of a turn is likely to bring: which units survive, which battlements are hit, who reaches the wall."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import NamedTuple
 
 from match_api.cards.v1.playing_card_pb2 import Rank, Suit
@@ -96,20 +97,23 @@ class Forecast:
         for unit in self.units:
             near[unit.lane] += unit.strength / unit.row
         for _ in range(reinforcements_left(state)):
-            for lane in sorted(ranks, key=lambda lane: heights[lane] - near[lane] / 4 if heights[lane] else -9):
-                if not heights[lane]:
-                    pass
-                elif self.eights and EIGHT not in ranks[lane]:
-                    ranks[lane].append(EIGHT)
-                    self.eights -= 1
-                    self.nines_allowed |= all(EIGHT in stack for stack in ranks.values())
-                elif self.nines and self.nines_allowed and NINE not in ranks[lane]:
-                    ranks[lane].append(NINE)
-                    self.nines -= 1
-                else:
-                    continue
-                heights[lane] += 1
-                break
+            for lane in sorted(ranks, key=lambda lane: heights[lane] - near[lane] / 4 if heights[lane] else -inf):
+                if not heights[lane] or self._upgrade(ranks[lane], ranks.values()):
+                    heights[lane] += 1
+                    break
+
+    def _upgrade(self, stack: list[Rank.ValueType], standing: Iterable[list[Rank.ValueType]]) -> bool:
+        """Add an 8 or else a 9, and say whether one could be added."""
+        if self.eights and EIGHT not in stack:
+            stack.append(EIGHT)
+            self.eights -= 1
+            self.nines_allowed |= all(EIGHT in one for one in standing)
+        elif self.nines and self.nines_allowed and NINE not in stack:
+            stack.append(NINE)
+            self.nines -= 1
+        else:
+            return False
+        return True
 
     def _fights(self) -> list[Fight]:
         """Those that have yet to be decided."""
@@ -130,7 +134,8 @@ class Forecast:
         return fights + self._best_plan(fights, row) if state.phase in BEFORE_FIGHTS else fights
 
     def _set_stakes(self) -> None:
-        state, threats = self.state, list[list[Unit]]([] for _ in _LANES)
+        state = self.state
+        threats: list[list[Unit]] = [[] for _ in _LANES]
         for unit in self.units:
             last_king = unit.rank == KING and self.slain + 1 == KINGS_TO_SLAY
             unit.prize = MATCH if last_king else UNITS[unit.rank] * (1 + 1 / unit.row)
@@ -156,22 +161,27 @@ class Forecast:
         """The fights to add: for each battlement one in its own lane, or for some of them a row (SV11)."""
         busy, engaged = [fight.lanes[0] for fight in declared], [unit for fight in declared for unit in fight.units]
         free = [lane for lane in _LANES if self.heights[lane] and lane not in busy]
-        duels, rows = [], dict[int, list[Unit]]()
+        duels = self._duels(free)
+        if declared_row:
+            return self._with_row(free, declared_row, duels)
+        rows: dict[int, list[Unit]] = {}
         for unit in self.units:
             rows.setdefault(unit.row, []).append(unit)
-        for lane in free:
+        for unit in engaged:
+            rows.pop(unit.row, None)
+        best_of_each_lane = list({duel.lanes: duel for duel in reversed(duels)}.values())
+        plans = [best_of_each_lane, *(self._with_row(free, units, duels) for units in rows.values() if free)]
+        return max(plans, key=lambda plan: sum([fight.gain for fight in plan]))
+
+    def _duels(self, lanes: Sequence[int]) -> list[Fight]:
+        """What each of these battlements can fight in its own lane, the best first."""
+        duels = []
+        for lane in lanes:
             if units := [unit for unit in self.units if unit.lane == lane]:
                 duels.append(self._weigh((lane,), units[:1]))
                 if len(units) > 1:
                     duels.append(self._weigh((lane,), units))
-        duels.sort(key=lambda fight: -fight.gain)
-        if declared_row:
-            return self._with_row(free, declared_row, duels)
-        plans = [list({duel.lanes: duel for duel in reversed(duels)}.values())]
-        for unit in engaged:
-            rows.pop(unit.row, None)
-        plans += [self._with_row(free, units, duels) for units in rows.values() if free]
-        return max(plans, key=lambda plan: sum([fight.gain for fight in plan]))
+        return sorted(duels, key=lambda fight: -fight.gain)
 
     def _with_row(self, free: Sequence[int], units: list[Unit], duels: Sequence[Fight]) -> list[Fight]:
         """All fight the row, but for those that do more good in their own lanes."""
@@ -206,7 +216,7 @@ class Forecast:
     def _advance(self) -> None:
         """Units take the free places at the wall. What stands in their way further back is overlooked (SV22, SV23)."""
         version, heights = self.state.version, self.heights
-        room = [1.0 if height or not self.state.turn > 1 else 0.0 for height in heights]
+        room = [float(lane not in self.state.destroyed) for lane in LANES]
         for unit in self.units:
             if unit.row == FRONT and room[unit.lane]:
                 room[unit.lane] -= unit.alive
@@ -215,6 +225,7 @@ class Forecast:
             steps = unit.row - FRONT
             if not unit.free or steps > PACE[unit.rank]:
                 continue
+            # How many lanes to either side it can end. Only a unit before a ruin leaves its place at the wall.
             if steps:
                 aside = steps if unit.rank >= QUEEN else 0
             elif heights[unit.lane] or (unit.rank == QUEEN and not version.queens_sidestep):

@@ -13,8 +13,8 @@ from match_domain.games.four789.reinforcing import king_mustered, ready_units
 from match_domain.games.four789.state import State
 
 # Players bring their strongest units first, and a King in the middle lane, where it leads both its neighbours.
-_LIKELIHOOD = {TEN: 1, JACK: 4, QUEEN: 16, KING: 2}
-_KING_IN_THE_MIDDLE = 40
+_LIKELIHOOD = {TEN: 2, JACK: 8, QUEEN: 24, KING: 1}
+_KING_IN_THE_MIDDLE = 60
 
 
 def guesser(game: Game[State], setup: GameSetup, viewer: int, sent: Iterable[Message]) -> FillIn[State]:

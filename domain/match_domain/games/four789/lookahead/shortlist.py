@@ -24,6 +24,7 @@ def shortlist(scorer: type[Scorer], game: Game[State], seat: int, legal: Sequenc
         return [one for one in legal if not isinstance(one, pb.EngageLane) or len(units_in_lane(state, one.lane)) > 1]
     kinds: dict[Hashable, Message] = {}
     for action in sorted(legal, key=scorer(state, seat).score, reverse=True):
+        # A commander that waits comes free by the time that it has effect (SV24).
         if not (isinstance(action, pb.Appoint) and state.version.commander_waits):
             kinds.setdefault(_kind(action), action)
     return list(kinds.values())
