@@ -22,7 +22,7 @@ _PLACES = 6
 
 class WinChances:
     def __init__(self, spec: GameSpec, fitted: dict[str, Any]) -> None:
-        self._features = lookahead_of(spec).features
+        self._features, self._bounded = lookahead_of(spec).features, lookahead_of(spec).bounded
         self._bias: float = fitted["bias"]
         self._weights: list[float] = fitted["weights"]
         self._units = [(unit["gain"], unit["bias"], unit["weights"]) for unit in fitted["units"]]
@@ -44,7 +44,7 @@ class WinChances:
         for gain, bias, weights in self._units:
             if (level := sum(map(mul, weights, row), bias)) > 0:
                 score += gain * level
-        return score
+        return self._bounded(row, score) if self._bounded else score
 
 
 @cache

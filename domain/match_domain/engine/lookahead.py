@@ -56,3 +56,5 @@ class Lookahead(Generic[StateT]):
     half_made: Callable[[StateT], bool] | None = None
     # Whether an action commits its seat to nothing yet, so that it cannot be a mistake.
     binds_nothing: Callable[[StateT, int, Message], bool] | None = None
+    # A row's score, which is the logarithm of its odds, brought within what the rules are sure to give.
+    bounded: Callable[[Sequence[float], float], float] | None = None

@@ -50,6 +50,18 @@ def test_to_ignore_the_unit_that_would_end_the_match_is_a_blunder(version):
 
 
 @every_version
+def test_a_side_that_is_far_behind_has_at_least_its_chance_of_winning_at_once(version):
+    def dealing(units, wall, lost):
+        table = Table(units, wall, lost=f"Kc Kd {lost}", sevens="As", rules_version=version)
+        table.declare(row(3))
+        return table
+
+    assert royal_chance(dealing("10c:b1 Jc:c3", "x / 7d / 7h 8h 9h", "Qc Qd Qh Qs")) > 0.85
+    last_king = dealing("Ks:b3 Qc:a4 Qd:b4 Qh:c4", "7c / 7d / 7h", "8c 8d 8h 8s 9c 9d 9h 9s")
+    assert royal_chance(last_king) < 1.02 - deal_odds(last_king.state).sevens
+
+
+@every_version
 def test_a_sound_fight_is_no_mistake_although_it_is_lost(version):
     table = Table("Ks:b2", PAIRS, lost="Kc Kd", rules_version=version)
     assert judged(table, SEVENS, row(2)) == (row(2), 0)

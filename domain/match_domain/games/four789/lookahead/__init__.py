@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from functools import partial
 
 from match_domain.engine.lookahead import Effort, Lookahead
-from match_domain.games.four789.lookahead.features import features
+from match_domain.games.four789.lookahead.features import bounded, features
 from match_domain.games.four789.lookahead.hidden import guesser
 from match_domain.games.four789.lookahead.shortlist import is_idle_call, shortlist
 from match_domain.games.four789.scoring import Scorer
@@ -34,6 +34,7 @@ LOOKAHEADS = tuple(
         second_look=Effort(steps=look_again, turns=16, depth=16),
         shortlist=partial(shortlist, scorer),
         binds_nothing=is_idle_call,
+        bounded=bounded,
     )
     # Version 2 has twice as many decisions to look at again.
     for scorer, look_again in ((Scorer, 4000), (SiegeScorer, 2400))

@@ -1,7 +1,7 @@
 """Numbers that predict the winner, from the Royals' side. Most are of the table as this turn is likely to leave it."""
 
 from collections.abc import Iterable, Sequence
-from math import log
+from math import exp, inf, log
 
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.playing_cards import ACE, JACK, KING, QUEEN, TEN
@@ -14,19 +14,39 @@ from match_domain.games.four789.reinforcing import ready_units
 from match_domain.games.four789.scoring import EFFECTS, PACE
 from match_domain.games.four789.state import ROYALS, SEVENS, Phase, State
 
+# A little over 1, so that a certain win has a logarithm.
+_SURE = 1.01
+
 
 def features(state: State) -> dict[int, list[float]]:
+    """The first two are each side's chance of winning in this turn, on a scale that adds to a score."""
     forecast = Forecast(state)
     wall = [height - hit for height, hit in zip(forecast.heights, forecast.hits, strict=True)]
+    (wall_falls, *of_wall), (kings_fall, *of_kings) = _wall(forecast, wall), _kings(forecast)
     row = [
+        -log(_SURE - wall_falls),
+        -log(_SURE - kings_fall),
         *_time(state, wall),
-        *_wall(forecast, wall),
-        *_kings(forecast),
+        *of_wall,
+        *of_kings,
         *_army(forecast),
         *_siege(forecast, wall),
         *_effects(forecast),
     ]
     return {ROYALS: row}
+
+
+def bounded(row: Sequence[float], score: float) -> float:
+    """A side has at least its chance of winning in this turn, however badly it stands otherwise.
+
+    The fit does not learn this, as a side that is about to win is nearly always ahead as well.
+    """
+    royals, sevens = _SURE - exp(-row[0]), _SURE - exp(-row[1])
+    return min(max(score, _log_odds(royals * (1 - sevens))), -_log_odds(sevens * (1 - royals)))
+
+
+def _log_odds(chance: float) -> float:
+    return log(chance / (_SURE - chance)) if chance > _SURE - 1 else -inf
 
 
 def _time(state: State, wall: Sequence[float]) -> list[float]:
@@ -46,15 +66,15 @@ def _time(state: State, wall: Sequence[float]) -> list[float]:
 
 
 def _wall(forecast: Forecast, wall: Sequence[float]) -> list[float]:
-    """What is left of it, what is left to mend it with, and how near it is to falling."""
+    """The chance that it falls in this turn, what is left of it, and what is left to mend it with."""
     ruins, lowest = len(forecast.state.destroyed), sorted(wall)
     lanes = list(zip(forecast.heights, forecast.hits, strict=True))
     falls = [hit for height, hit in lanes if height == 1]
     reserve = forecast.eights + forecast.nines * (forecast.nines_allowed or forecast.eights > 0)
     return [
+        _at_least(BATTLEMENTS_TO_DESTROY - ruins, [(1, fall) for fall in falls]),
         *lowest,
         ruins + sum(falls),
-        _certainty(_at_least(BATTLEMENTS_TO_DESTROY - ruins, [(1, fall) for fall in falls])),
         sum([hit if height == 2 else 1 - hit for height, hit in lanes if height in (1, 2)]),
         min(1.0, wall[1]),
         forecast.eights,
@@ -65,7 +85,7 @@ def _wall(forecast: Forecast, wall: Sequence[float]) -> list[float]:
 
 
 def _kings(forecast: Forecast) -> list[float]:
-    """How many are slain, and how many stand where they could be."""
+    """The chance that the third is slain in this turn, how many are slain, and how many stand where they could be."""
     at_risk = [
         (kings, fight.odds.sevens)
         for fight in forecast.fights
@@ -75,7 +95,7 @@ def _kings(forecast: Forecast) -> list[float]:
     fielded = sum([unit.alive for unit in forecast.units if unit.rank == KING])
     slain = forecast.slain + sum([kings * chance for kings, chance in at_risk])
     one_to_go = _at_least(to_slay - 1, at_risk)
-    return [slain, one_to_go, _certainty(_at_least(to_slay, at_risk)), fielded, one_to_go * min(1.0, fielded)]
+    return [_at_least(to_slay, at_risk), slain, one_to_go, fielded, one_to_go * min(1.0, fielded)]
 
 
 def _army(forecast: Forecast) -> list[float]:
@@ -191,8 +211,3 @@ def _at_least(wanted: int, gains: Iterable[tuple[int, float]]) -> float:
     for size, chance in gains:
         totals = [one for got, p in totals for one in ((got + size, p * chance), (got, p * (1 - chance)))]
     return sum([p for got, p in totals if got >= wanted])
-
-
-def _certainty(chance: float) -> float:
-    """A chance of winning at once, on a scale that adds to the logarithm of the odds."""
-    return -log(1.01 - chance)
