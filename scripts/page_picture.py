@@ -1,4 +1,4 @@
-"""Draw the README's picture of `matchctl replay --html`: uv run scripts/page_picture.py [FILE]"""
+"""Draw the README's picture of `matchctl analyse --html`: uv run scripts/page_picture.py [FILE]"""
 
 import json
 import os
@@ -24,7 +24,7 @@ def write_page(home: Path) -> Path:
         return subprocess.check_output(command, env=env | {"MATCHCTL_HOME": str(home)})
 
     page = home / "match.html"
-    matchctl("replay", json.loads(matchctl(*SIMULATE))["id"], "--html", str(page))
+    matchctl("analyse", json.loads(matchctl(*SIMULATE))["id"], "--html", str(page))
     return page
 
 
@@ -35,9 +35,8 @@ def main(picture: Path) -> None:
     with TemporaryDirectory() as home, sync_playwright() as playwright:
         tab = playwright.chromium.launch(executable_path=program, args=QUIET).new_page(viewport=SIZE, offline=True)
         tab.goto(write_page(Path(home)).as_uri())
-        # Back from the middle of the key moments, to one that moves a card.
-        moments = tab.locator("#moments a").all()
-        for moment in reversed(moments[: len(moments) // 2 + 1]):
+        # The first entry in the lists of mistakes and luck that moves a card.
+        for moment in tab.locator("#review .moment").all():
             moment.dispatch_event("click")
             if tab.locator(".arrows polygon").count():
                 break
