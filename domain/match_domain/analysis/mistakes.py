@@ -29,7 +29,10 @@ def judge(known: Knowledge, played: Message, rng: Random) -> Judgement:
         return Judgement(played, 0.0)
     greedy = known.spec.greedy(game, seat, game.legal_actions(seat), rng)
     effort, trials = lookahead.first_look, Trials(known, rng)
-    best = race(trials, worth_trying(known, [played] if greedy == played else [played, greedy], effort, rng), effort)
+    _, *others = worth_trying(known, [played] if greedy == played else [played, greedy], effort, rng)
+    if puts_off := lookahead.puts_off:
+        others = [action for action in others if not puts_off(played, action)]
+    best = race(trials, [played, *others], effort)
     if best == played:
         return Judgement(played, 0.0)
     # The winner of a race was partly lucky, so its lead is measured on new trials.

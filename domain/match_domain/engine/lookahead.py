@@ -58,3 +58,5 @@ class Lookahead(Generic[StateT]):
     binds_nothing: Callable[[StateT, int, Message], bool] | None = None
     # A row's score, which is the logarithm of its odds, brought within what the rules are sure to give.
     bounded: Callable[[Sequence[float], float], float] | None = None
+    # Whether the first action only puts off the second, which can still follow. That is never called a mistake.
+    puts_off: Callable[[Message, Message], bool] | None = None
