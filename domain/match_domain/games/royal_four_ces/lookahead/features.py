@@ -1,19 +1,20 @@
 """Numbers that predict the winner: the race for the zones, the Royals' HP, and the strikes that threaten it."""
 
 from collections.abc import Mapping, Sequence
-from math import sqrt
 
 from match_domain.engine.game import other
 from match_domain.engine.playing_cards import ACE, TEN
 from match_domain.games.royal_four_ces.field import attack_value
 from match_domain.games.royal_four_ces.lookahead.firepower import lands, payable, stands
-from match_domain.games.royal_four_ces.lookahead.races import REACH, Race, Routes, routes_of
+from match_domain.games.royal_four_ces.lookahead.races import REACH, WEAK, Race, Routes, routes_of
 from match_domain.games.royal_four_ces.state import HIGH_ACE, Phase, State
 from match_domain.games.royal_four_ces.strikes import range_points
 
-_IN_PLAY = 65
+_IN_PLAY = 57
 # A card that can answer most rolls.
 _GOOD_COUNTER = 5
+# And one that beats most Reserve cards.
+_STRONG = 9
 # So many turns before the limit, a draw begins to loom.
 _LAST_TURNS = 12
 
@@ -33,16 +34,13 @@ def features(state: State) -> Mapping[int, Sequence[float]]:
     to_come = lands(unused[0][0], enemy.counters, max(own.counters - 2, 0)) if ready else 0.0
     actions, locks_now = state.actions_left, ours.clear <= state.actions_left
     row = [
-        *own.row(ours, enemy, 0.0, routes),
-        *enemy.row(theirs, own, chance * harm, routes),
+        *own.row(ours, enemy, 0.0),
+        *enemy.row(theirs, own, chance * harm),
         actions,
         1 / (max(ours.steps - actions, 0) + 2),
         locks_now,
         locks_now and len(own.zones) == 1,
-        ours.steps <= actions,
         not state.refreshed,
-        (not state.refreshed) * (len(own.hand) - own.counters),
-        ready * to_come,
         to_come * enemy.harm(ready) / enemy.hp if ready else 0.0,
         chance * points,
         chance * (harm >= enemy.hp),
@@ -50,6 +48,7 @@ def features(state: State) -> Mapping[int, Sequence[float]]:
         points * (state.phase is Phase.COUNTERING),
         state.rules.lock_lifts * (len(enemy.zones) - len(own.zones)),
         max(0, 1 - (state.rules.max_turns - state.turn) / _LAST_TURNS),
+        state.phase is Phase.PLEDGING,
         0.0,
     ]
     return {state.active: row}
@@ -81,15 +80,16 @@ class _Force:
 
     def __init__(self, state: State, seat: int, routes: Routes) -> None:
         side, locked, bits = state.sides[seat], state.locked, routes.bits
-        self._state = state
+        self._neighbours = state.board.neighbours
         self.zones = tuple([at for at, zone in state.board.zones.items() if zone.owner != seat and at not in locked])
         self.hand = tuple([card.rank for card in side.hand.known])
         self.counters = sum([rank >= _GOOD_COUNTER or rank == ACE for rank in self.hand])
         self.strikers = tuple(sorted([(hp, rank) for rank, hp in side.markers.items() if hp], reverse=True))
         self.hp = sum(side.markers.values())
-        # The cards that lock no zone: their ranks, and what they count when attacking.
+        # The cards that lock no zone: their ranks, what they count when attacking, and where the Royals are.
         self.ranks: dict[str, int] = {}
         self.attacks: dict[str, int] = {}
+        self.royals: list[str] = []
         # The HP of each Royal that is face up.
         self.shown: list[int] = []
         self.spaces = self.face_down = self.locking_hp = 0
@@ -103,6 +103,8 @@ class _Force:
                 if space not in locked:
                     self.spaces |= bits[space]
                     self.ranks[space], self.attacks[space] = rank, HIGH_ACE if rank == ACE else rank
+                    if rank >= TEN:
+                        self.royals.append(space)
                 elif rank >= TEN:
                     self.locking_hp += side.markers[rank]
         self.strongest_shown = max(self.shown, default=0)
@@ -114,45 +116,42 @@ class _Force:
         aimed = min(points, self.strongest_shown)
         return min(aimed + (points - aimed) * self.hidden_share * (0.3 if aimed else 0.8), self.hp)
 
-    def row(self, race: Race, enemy: "_Force", harm: float, routes: Routes) -> list[float]:
+    def row(self, race: Race, enemy: "_Force", harm: float) -> list[float]:
         """`harm` is what these Royals can expect to lose to a strike under way."""
         hp, needed = self.hp - harm, len(self.zones)
         strongest = self.strikers[0][0]
-        wounds, kills = self._clashes(enemy, routes)
+        ready, attacks = payable(self.hand, self.strikers), sorted(self.attacks.values())
         return [
             needed,
             race.steps,
-            1 / (race.steps + race.weakness * 0.3 + 2),
+            1 / (race.steps + race.weakness * WEAK + 2),
             race.weakness,
-            min(race.lead, REACH + 1),
             race.clear,
             (needed == 1) * (REACH + 1 - race.clear),
-            needed - len(race.runners),
-            len(self.ranks),
-            sum([attack > 8 for attack in self.attacks.values()]),
+            len(attacks),
+            sum([attack >= _STRONG for attack in attacks]),
             hp,
-            sqrt(hp),
             len(self.strikers),
             strongest,
             sum(self.shown) - min(harm, self.strongest_shown),
-            len(self.strikers) - len(self.shown),
-            self.hidden_share,
             self.locking_hp,
             len(self.hand),
             self.counters,
-            sum([rank >= TEN or rank == ACE for rank in self.hand]),
-            (ready := payable(self.hand, self.strikers)),
+            ready,
             enemy.harm(max(ready, strongest / 2)) / enemy.hp,
-            wounds,
-            kills,
+            enemy.royals_at_risk(self),
+            sum(attacks[-needed:]) / needed,
+            self.runners_at_risk(race, enemy),
+            min(len(attacks) - needed, 2),
+            1 / (hp + 1),
         ]
 
-    def _clashes(self, enemy: "_Force", routes: Routes) -> tuple[int, int]:
-        """How many of the enemy's Royals, and of its Reserve cards, stand beside a card of these that beats them."""
-        wounds = kills = 0
-        if touched := routes.beside(self.spaces) & enemy.spaces:
-            neighbours, attacks = self._state.board.neighbours, self.attacks
-            for space, rank in enemy.ranks.items():
-                if routes.bits[space] & touched and any(attacks.get(one, 0) > rank for one in neighbours[space]):
-                    wounds, kills = wounds + (rank >= TEN), kills + (rank < TEN)
-        return wounds, kills
+    def royals_at_risk(self, enemy: "_Force") -> int:
+        """How many stand beside a card that would beat them."""
+        beside, attacks = self._neighbours, enemy.attacks
+        return len({at for at in self.royals for one in beside[at] if one in attacks and attacks[one] > self.ranks[at]})
+
+    def runners_at_risk(self, race: Race, enemy: "_Force") -> int:
+        """How many cards beside the runners would beat them, or fall with them."""
+        beside, attacks = self._neighbours, enemy.attacks
+        return sum([attacks[one] >= self.ranks[at] for at in race.runners for one in beside[at] if one in attacks])

@@ -70,8 +70,8 @@ class _History:
                     self.added[event.target] = self.added.pop(event.origin)
             case pb.CardsDrawn():
                 self.hand.append(_Change(event.count, self.restocks))
-            case pb.RoyalsDealt():
-                # All that a seat holds by now is placed.
+            case pb.CardPlaced():
+                # Every card that was drawn before this is placed.
                 self.hand.clear()
             case pb.CardAdded():
                 self.added[event.space] = _Change(-1, None)

@@ -11,7 +11,7 @@ from match_domain.games.royal_four_ces.state import HIGH_ACE
 REACH = 6
 # In steps: what each rank below the highest costs a card that must fight its way through, and what a card costs
 # that has yet to be drawn and added.
-_WEAK = 0.3
+WEAK = 0.3
 _MISSING = 4
 _FAR = 30
 
@@ -23,8 +23,7 @@ class Race(NamedTuple):
     steps: int
     # The ranks that they lack, where they must fight.
     weakness: int
-    # The steps of the best placed one, and the fewest that lock a zone with no clash (more than REACH if none do).
-    lead: int
+    # The fewest steps that lock a zone with no clash. It is above REACH if no turn is long enough.
     clear: int
 
 
@@ -43,7 +42,7 @@ class Routes:
             self._steps[zone] = steps
             self._from_marks[zone] = min(steps[mark] for mark in board.marks[3 - owner]) + _MISSING
 
-    def beside(self, spaces: int) -> int:
+    def _beside(self, spaces: int) -> int:
         return spaces << 1 | spaces >> 1 | spaces << self._row | spaces >> self._row
 
     def race(self, zones: tuple[str, ...], attacks: Mapping[str, int], taken: int) -> Race:
@@ -52,25 +51,25 @@ class Routes:
         within = [0]
         reached = sum([bits[zone] for zone in zones]) & empty
         for _ in range(REACH):
-            within.append(reached := reached | self.beside(reached))
+            within.append(reached := reached | self._beside(reached))
             reached &= empty
         offers = []
         for space, attack in attacks.items():
             least = near[space][0][0] if zones else 0
             lacks = 0 if least <= REACH and within[least] & bits[space] else HIGH_ACE - attack
-            offers += [(steps + lacks * _WEAK, zone, space, steps, lacks) for steps, zone in near[space]]
+            offers += [(steps + lacks * WEAK, zone, space, steps, lacks) for steps, zone in near[space]]
         runners: list[str] = []
-        left, total, weakness, lead = list(zones), 0, 0, _FAR
+        left, total, weakness = list(zones), 0, 0
         for _, zone, space, steps, lacks in sorted(offers):
             if zone in left and space not in runners:
                 runners.append(space)
                 left.remove(zone)
-                total, weakness, lead = total + steps, weakness + lacks, min(lead, steps)
+                total, weakness = total + steps, weakness + lacks
                 if not left:
                     break
         free = sum([bits[space] for space in attacks])
         clear = next((steps for steps, spaces in enumerate(within) if spaces & free), REACH + 1)
-        return Race(runners, total + sum([self._from_marks[zone] for zone in left]), weakness, lead, clear)
+        return Race(runners, total + sum([self._from_marks[zone] for zone in left]), weakness, clear)
 
     def steps_to(self, zones: tuple[str, ...]) -> dict[str, list[tuple[int, str]]]:
         """From each space to each of these zones, the nearest first."""

@@ -11,8 +11,11 @@ from match_domain.games.royal_four_ces.field import attack_value
 from match_domain.games.royal_four_ces.greedy import Scorer
 from match_domain.games.royal_four_ces.state import Phase, State
 
-_MOVES = 5
-_AIMS = 5
+_MOVES = 4
+_STRIKES = 2
+_TARGETS = 4
+# Hidden cards make the trials of a strike noisy, so a target must have this share of the best one's score.
+_FAIR_TARGET = 0.6
 
 
 def shortlist(game: Game[State], seat: int, legal: Sequence[Message]) -> Sequence[Message]:
@@ -21,30 +24,32 @@ def shortlist(game: Game[State], seat: int, legal: Sequence[Message]) -> Sequenc
         # No suit is better than another, and a placing is best left to chance, which nobody can read.
         return ()
     score = Scorer(state, seat).score
-    ranked = sorted(legal, key=score, reverse=True)
+    scored = sorted(((score(action), action) for action in legal), key=lambda pair: -pair[0])
     if state.phase is Phase.TURN:
-        return _of_turn(state, seat, ranked)
-    if state.phase is Phase.AIMING:
-        return [action for action in ranked[:_AIMS] if score(action) > 0]
-    if state.phase is Phase.SPREADING:
-        return [action for action in ranked if score(action) > 0]
-    return ranked
+        return _of_turn(state, seat, scored)
+    if state.phase in (Phase.AIMING, Phase.SPREADING):
+        return [action for worth, action in scored[:_TARGETS] if worth >= _FAIR_TARGET * scored[0][0]]
+    if state.phase is Phase.COUNTERING:
+        # Every card rolls alike, so the cheapest will do.
+        return [pb.Decline(), *[action for _, action in scored if isinstance(action, pb.Counter)][:2]]
+    return [action for _, action in scored]
 
 
-def _of_turn(state: State, seat: int, ranked: Sequence[Message]) -> list[Message]:
-    """The best of each kind, then the second best of each, and so on."""
-    markers = state.sides[seat].markers
-    moves = [action for action in ranked if isinstance(action, pb.Move)][:_MOVES]
-    from_hand = [action for action in ranked if isinstance(action, pb.StrikeFromHand)][:3]
+def _of_turn(state: State, seat: int, scored: Sequence[tuple[float, Message]]) -> list[Message]:
+    """The best of each kind, then the second best of each, and so on. A move must advance or attack."""
+    ranked, markers = [action for _, action in scored], state.sides[seat].markers
+    moves = [one for worth, one in scored if isinstance(one, pb.Move) and (worth > 0 or one.target in state.grid)]
+    from_hand = [action for action in ranked if isinstance(action, pb.StrikeFromHand)]
     from_grid = [action for action in ranked if isinstance(action, pb.StrikeFromGrid)]
     from_grid.sort(key=lambda action: -markers[action.striker])
-    adds = [action for action in ranked if isinstance(action, pb.Add)][:1]
-    last = [] if moves else [pb.EndTurn(), *_refreshes(state, seat)]
-    kinds: list[Sequence[Message]] = [moves, from_hand, from_grid[:2], adds, last]
+    adds = [action for action in ranked if isinstance(action, pb.Add)]
+    last = [] if any(worth > 0 for worth, one in scored if isinstance(one, pb.Move)) else _last_actions(state, seat)
+    kinds: list[Sequence[Message]] = [moves[:_MOVES], from_hand[:_STRIKES], from_grid[:_STRIKES], adds[:1], last]
     return [action for action in chain.from_iterable(zip_longest(*kinds)) if action is not None]
 
 
-def _refreshes(state: State, seat: int) -> list[Message]:
-    """Of the weakest card, the two weakest, and so on."""
+def _last_actions(state: State, seat: int) -> list[Message]:
+    """Ending the turn, and a Refresh of the weakest card, the two weakest, and so on."""
     hand = [] if state.refreshed else sorted(state.sides[seat].hand.known, key=attack_value)
-    return [pb.Refresh(cards=[card.shown for card in sorted(hand[: last + 1])]) for last in range(len(hand))]
+    weakest = [sorted(hand[: last + 1]) for last in range(len(hand))]
+    return [pb.EndTurn(), *(pb.Refresh(cards=[card.shown for card in cards]) for cards in weakest)]
