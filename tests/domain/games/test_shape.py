@@ -26,6 +26,7 @@ FILES = (
     *("rules.toml", "how_to_play.txt"),
     *("scene/__init__.py", "scene/sentences.py", "scene/offers.py", "scene/table.py", "scene/words.py"),
     "scene/taps.py",
+    *("lookahead/__init__.py", "lookahead/hidden.py", "lookahead/features.py", "lookahead/weights.json"),
 )
 
 
