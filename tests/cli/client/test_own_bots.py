@@ -127,7 +127,7 @@ def test_a_server_never_imports_a_bot_and_is_sent_its_matches(threaded_server):
 
 def test_a_seat_is_played_by_a_function_and_is_still_open_after_one_that_fails(threaded_server):
     server, kept = threaded_server(), []
-    tickets = server.organiser.create_match("friends", options={"rounds": 1}).tickets
+    tickets = server.organiser.create_match("friends").tickets
 
     def careful(known, seat, rng):
         kept.append((known, known.view()))
