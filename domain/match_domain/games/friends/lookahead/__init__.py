@@ -17,9 +17,9 @@ LOOKAHEADS = (
         guesser,
         features,
         _stage,
-        search=Effort(steps=200, turns=1, depth=2, width=8),
-        first_look=Effort(steps=300, turns=1, depth=4, width=10),
-        second_look=Effort(steps=1200, turns=1, depth=20),
+        search=Effort(steps=220, turns=1, depth=4, width=8),
+        first_look=Effort(steps=400, turns=1, depth=6, width=10),
+        second_look=Effort(steps=1600, turns=1, depth=20),
         shortlist=shortlist,
     ),
 )

@@ -7,13 +7,16 @@ from math import hypot, sqrt
 
 from match_domain.games.friends.cards import DECK_SIZE
 from match_domain.games.friends.lookahead.projection import GRADES, Line, project
-from match_domain.games.friends.lookahead.spending import deck_figures, plans
+from match_domain.games.friends.lookahead.spending import Yield, deck_yield, plans
 from match_domain.games.friends.state import Phase, Side, State
 
 # The share of a round's doubt that is left when the stacks are empty.
 _LAST_DOUBT = 0.05
 # About how far a round's margin is from its projection, in Prestige.
 _MARGIN_SPREAD = 6
+# About how much Prestige a seat brings into play in a round, and the least share of that which is allowed for.
+_USUAL_PRESTIGE = 17
+_LEAST_UNIT = 0.25
 _ROUND_FEATURES = 4 * GRADES + 15
 
 
@@ -22,15 +25,18 @@ def features(state: State) -> dict[int, list[float]]:
     between = state.phase is Phase.BETWEEN_ROUNDS
     to_come = max(state.rounds - state.round, between)
     unplayed = 0 if between else sum([side.stack.size for side in sides]) / (DECK_SIZE - 1) / len(seats)
-    scale = 1 / sqrt(to_come + unplayed + _LAST_DOUBT)
+    decks = [_next_deck(state, side) for side in sides]
+    # Scores move further in a set whose Friends have more Prestige.
+    unit = max(sum([deck.prestige for deck in decks]) / len(seats) / _USUAL_PRESTIGE, _LEAST_UNIT)
+    scale = 1 / (unit * sqrt(to_come + unplayed + _LAST_DOUBT))
     if between:
         in_round, gains = [[0.0] * _ROUND_FEATURES] * len(seats), [0.0] * len(seats)
     else:
         in_round, gains = _round(state, unplayed)
     scores = [side.lasting_prestige + gain for side, gain in zip(sides, gains, strict=True)]
     rows = [
-        [side.lasting_prestige, gain, *this_round, *[figure * to_come for figure in _next_deck(state, side)]]
-        for side, gain, this_round in zip(sides, gains, in_round, strict=True)
+        [side.lasting_prestige, gain, *this_round, *[figure * to_come for figure in deck]]
+        for side, gain, this_round, deck in zip(sides, gains, in_round, decks, strict=True)
     ]
     means = [sum(column) / len(seats) for column in zip(*rows, strict=True)]
     # With more seats, a lead in one round is less likely to become a score.
@@ -40,7 +46,7 @@ def features(state: State) -> dict[int, list[float]]:
             *[(own - mean) * weight for own, mean in zip(row, means, strict=True)],
             _lead(scores, index) * scale,
             (scores[index] - sum(scores) / len(seats)) * scale,
-            scale,
+            scale * unit,
             unplayed,
             len(seats),
         ]
@@ -99,11 +105,11 @@ def _round(state: State, unplayed: float) -> tuple[list[list[float]], list[float
     return rows, [(lead + hypot(lead, spread)) / 2 for lead in leads]
 
 
-def _next_deck(state: State, side: Side) -> tuple[float, ...]:
+def _next_deck(state: State, side: Side) -> Yield:
     names = [*side.stack.known, *side.hand.known, *[card.name for card in side.line], *side.entering]
     for name in side.leaving:
         names.remove(name)
-    return deck_figures(tuple(map(state.cards.__getitem__, sorted(names))))
+    return deck_yield(tuple(map(state.cards.__getitem__, sorted(names))))
 
 
 def _lead(values: list[float], index: int) -> float:

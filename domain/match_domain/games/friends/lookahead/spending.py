@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from statistics import fmean
+from math import fsum
 from typing import NamedTuple
 
 from match_api.friends.v1 import friends_pb2 as pb
@@ -32,6 +32,18 @@ class Plan(NamedTuple):
     idle: int
 
 
+class Yield(NamedTuple):
+    """What some cards bring into play."""
+
+    prestige: float
+    strike: float
+    strike_at_the_strongest: float
+    resilience: float
+    friends: float
+    on_play_worth: float
+    idea_worth: float
+
+
 @lru_cache(maxsize=4096)
 def plans(hand: Cards, stack: Cards, owed: int) -> tuple[Plan, Plan]:
     """For two opposite orders of the stack. `owed` is the cost of an opener that is yet to be paid for."""
@@ -42,16 +54,16 @@ def plans(hand: Cards, stack: Cards, owed: int) -> tuple[Plan, Plan]:
 
 
 @lru_cache(maxsize=1024)
-def deck_figures(deck: Cards) -> tuple[float, ...]:
+def deck_yield(deck: Cards) -> Yield:
     """What a round with this deck brings into play, on average over its openers."""
-    by_cost, rounds = sorted(deck, key=lambda card: card.cost), []
+    by_cost = sorted(deck, key=lambda card: card.cost)
+    played: list[Card] = []
     for index, opener in enumerate(by_cost):
         rest = by_cost[index + 1 :] + by_cost[:index]
         mixed, cost = rest[1::3] + rest[::3] + rest[2::3], _net_cost(opener)
         for order in (mixed, mixed[::-1]):
-            played, _ = _spend(order[:cost], order[cost:])
-            rounds.append([sum(column) for column in zip(*map(_card_figures, (opener, *played)), strict=True)])
-    return tuple([fmean(column) for column in zip(*rounds, strict=True)])
+            played += (opener, *_spend(order[:cost], order[cost:]).played)
+    return Yield(*[fsum(column) / (2 * len(deck)) for column in zip(*map(_card_yield, played), strict=True)])
 
 
 def _spend(hand: list[Card], stack: Sequence[Card]) -> Plan:
@@ -76,12 +88,12 @@ def _net_cost(card: Card) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _card_figures(card: Card) -> tuple[float, ...]:
+def _card_yield(card: Card) -> Yield:
     prestige, strike, resilience, target = card.printed
     on_play = card.on_play if card.on_play and card.on_play.whom != pb.WHOM_YOU else None
     aimed_high = target in (pb.TARGET_HIGHEST_PRESTIGE, pb.TARGET_HIGHEST_RESILIENCE)
     idea = max(_ability_worth(card.idea) - STACK_CARD * card.idea.cost, 0.3) if card.idea else 0
-    return prestige, strike, strike * aimed_high, resilience, 1, _ability_worth(on_play), idea
+    return Yield(prestige, strike, strike * aimed_high, resilience, 1, _ability_worth(on_play), idea)
 
 
 @lru_cache(maxsize=1024)
