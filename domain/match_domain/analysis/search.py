@@ -24,12 +24,15 @@ class _Lead(NamedTuple):
 
 
 def search(known: Knowledge, seat: int, rng: Random) -> Message:
-    """The bot. It plays as the greedy one does, unless looking ahead shows something better."""
+    """The bot. It plays its favourite, which is most often the greedy action, unless trials show a better one."""
     legal = known.game.legal_actions(seat)
     if len(legal) == 1:
         return legal[0]
-    effort = lookahead_of(known.spec).search
-    actions = worth_trying(known, [known.spec.greedy(known.game, seat, legal, rng)], effort, rng)
+    effort, candidates = lookahead_of(known.spec).search, lookahead_of(known.spec).candidates
+    if candidates:
+        actions = candidates(known.game, seat, legal, rng)[: effort.width]
+    else:
+        actions = worth_trying(known, [known.spec.greedy(known.game, seat, legal, rng)], effort, rng)
     return race(Trials(known, rng), actions, effort) if len(actions) > 1 else actions[0]
 
 

@@ -60,3 +60,5 @@ class Lookahead(Generic[StateT]):
     bounded: Callable[[Sequence[float], float], float] | None = None
     # Whether the first action only puts off the second, which can still follow. That is never called a mistake.
     puts_off: Callable[[Message, Message], bool] | None = None
+    # What the bot alone tries, its favourite first, in place of the greedy action and the shortlist.
+    candidates: Callable[[Game[StateT], int, Sequence[Message], Random], Sequence[Message]] | None = None
