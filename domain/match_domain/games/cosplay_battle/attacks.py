@@ -10,7 +10,7 @@ from match_domain.games.cosplay_battle.state import State
 
 _BASIC = pb.BasicAttack()
 _SPECIAL = pb.SpecialAttack()
-_SIGNS = {pb.EFFECT_BOOST: 1, pb.EFFECT_WEAKEN: -1}
+SIGNS = {pb.EFFECT_BOOST: 1, pb.EFFECT_WEAKEN: -1}
 
 
 def basic_attack(state: State, seat: int) -> Attack:
@@ -61,7 +61,7 @@ def attacks(state: State, seat: int) -> list[Message]:
 def damage_sum(state: State, seat: int, move: Attack) -> pb.AttackMade:
     """Sum up all that adds to an attack and all that blocks it (CB9, CB11, CB13, CB15)."""
     target = state.sides[other(seat)]
-    effects = sum(_SIGNS.get(on.effect, 0) * on.amount for on in state.effects if on.seat == seat)
+    effects = sum(SIGNS.get(on.effect, 0) * on.amount for on in state.effects if on.seat == seat)
     total = move.damage + state.turn.health_loss + effects + target.exposure - target.defense
     return pb.AttackMade(
         seat=seat,

@@ -1,6 +1,7 @@
 """The cosplay battle as the search sees it."""
 
 from match_domain.engine.lookahead import Effort, Lookahead
+from match_domain.games.cosplay_battle.lookahead.candidates import candidates
 from match_domain.games.cosplay_battle.lookahead.features import features
 from match_domain.games.cosplay_battle.lookahead.hidden import guesser
 from match_domain.games.cosplay_battle.lookahead.shortlist import shortlist
@@ -15,9 +16,10 @@ _LOOKAHEAD = Lookahead(
     guesser,
     features,
     _turn,
-    search=Effort(150, turns=1, depth=20, width=5, margin=0.01, caution=1),
-    first_look=Effort(200, turns=1, depth=20, width=6),
-    second_look=Effort(1500, turns=2, depth=40),
+    search=Effort(700, turns=2, depth=40, width=4, margin=0.015, caution=1),
+    first_look=Effort(120, turns=1, depth=20, width=6),
+    second_look=Effort(2000, turns=2, depth=40),
+    candidates=candidates,
     shortlist=shortlist,
 )
 

@@ -11,12 +11,23 @@ from match_domain.games.cosplay_battle.attacks import health_loss_works_alone
 from match_domain.games.cosplay_battle.between_turns import cards_left
 from match_domain.games.cosplay_battle.cards import POINTS
 from match_domain.games.cosplay_battle.lookahead.forecast import Forecast, Target, Team
-from match_domain.games.cosplay_battle.lookahead.odds import ALL, DICE, EVENT, HEAL, LOSS, SHIELD, worth_of
+from match_domain.games.cosplay_battle.lookahead.odds import (
+    ALL,
+    DICE,
+    EVENT,
+    HEAL,
+    LOSS,
+    SHIELD,
+    usual_damage,
+    worth_of,
+)
 from match_domain.games.cosplay_battle.state import HAND_SIZE, Phase, State, Turn
 
 _LATER_TURN = Turn()
 # The share of a hand that is played and drawn anew in a turn.
 _TURNOVER = 0.8 * HAND_SIZE
+# What a lead counts for in a round that need not be the last.
+_EARLY_ROUND = 0.45
 
 
 def features(state: State) -> dict[int, list[float]]:
@@ -28,6 +39,7 @@ def features(state: State) -> dict[int, list[float]]:
     if len(foe.hp) == 1:
         falls *= 1 - fells
     own_pace, foe_pace = _pace(own, foe), _pace(foe, own)
+    # The printed damage of each seat's turn after those.
     own_next = own.damage_after(own.active, now, falls)
     foe_next = foe.damage_after(
         replier, reply, 0.0 if fells > 0.5 else min(1.0, own_next / (now.hp_left + own_next + 1))
@@ -44,8 +56,9 @@ def features(state: State) -> dict[int, list[float]]:
     wins, losses = state.round_winners.count(seat), state.round_winners.count(other(seat))
     decisive = state.round >= state.rules.best_of
     turns_left = _turns_left(state, seat)
+    # How likely it is that HP are counted before a team falls.
     on_hp = min(1.0, max(0.0, 1.5 - turns_left / (1.5 * min(own_lasts, foe_lasts) + 2)))
-    stake = 1.0 if decisive else 0.45
+    stake = 1.0 if decisive else _EARLY_ROUND
     weight = stake * (1 - on_hp) / sqrt(own_lasts + foe_lasts + 1)
     per_hp = weight / pace
     lead = own_lasts - foe_lasts
@@ -79,7 +92,7 @@ def features(state: State) -> dict[int, list[float]]:
         weight * (1 - falls) * _ease(foe_next + 1.5 * POINTS - own_left - POINTS, pace),
         per_hp * (own_pace - foe_pace) * min(own_lasts, foe_lasts),
         per_hp * (_abilities(own, foe) - _abilities(foe, own)),
-        per_hp * POINTS * (_to_come(own, foe) - _to_come(foe, own)),
+        per_hp * POINTS * (_to_come(own) - _to_come(foe)),
         per_hp * POINTS * (now.kept[ALL] - reply.kept[ALL]),
         per_hp * POINTS * now.dice,
         per_hp * POINTS * reply.dice,
@@ -128,7 +141,7 @@ def _next_turns(state: State, own: Team, foe: Team) -> tuple[Forecast, Forecast,
     defense = own.side.defense - own.side.exposure
     target = Target(own.hp[own.active] + now.guard, defense, own.cards[own.active].basic.damage, len(own.hp) - 1)
     successor = foe.successor(foe.hand, 1, foe.active)[0] if now.defeat > 0 else 0
-    if not successor or now.defeat > 0.999:
+    if not successor or now.defeat == 1:
         return now, foe.forecast(successor or foe.active, target, _LATER_TURN, effects, 1), successor or foe.active
     stays, comes = (foe.forecast(number, target, _LATER_TURN, effects, 1) for number in (foe.active, successor))
     defeat = stays.defeat + now.defeat * (comes.defeat - stays.defeat)
@@ -141,8 +154,8 @@ def _pace(team: Team, against: Team) -> float:
     """The HP that the team takes in an average turn, less what the other team mends."""
     printed = sum([team.rate[number] * (hp + POINTS) for number, hp in team.hp.items()])
     printed /= sum(team.hp.values()) + POINTS * len(team.hp)
-    added = team.deck[LOSS] / (team.deck[ALL] or 1)
-    mended = (against.deck[HEAL] + against.deck[SHIELD]) / (against.deck[ALL] or 1)
+    added = team.all[LOSS] / (team.all[ALL] or 1)
+    mended = (against.all[HEAL] + against.all[SHIELD]) / (against.all[ALL] or 1)
     return max(POINTS, printed + POINTS * (1 + _TURNOVER * (added - mended) / 2))
 
 
@@ -162,7 +175,7 @@ def _abilities(team: Team, against: Team) -> float:
     return sum([max(0.0, worth_of(card.effect).in_all(bench / 2, opposing / 2)) for card in unused])
 
 
-def _to_come(team: Team, against: Team) -> float:
+def _to_come(team: Team) -> float:
     """How rich the deck is in cards that are worth HP."""
     deck = team.deck
     return _TURNOVER * (deck[LOSS] + deck[HEAL] + deck[SHIELD] + deck[EVENT]) / (deck[ALL] or 1)
@@ -174,7 +187,7 @@ def _replacement(state: State, own: Team) -> float:
         return 0.0
     drawn = state.cards[state.turn.drawn]
     worst = min([own.cards[number].hp + 2 * own.rate[number] for number in own.side.face_down()], default=None)
-    return 0.0 if worst is None else max(0.0, drawn.hp + 2 * own.usual_damage(drawn) - worst)
+    return 0.0 if worst is None else max(0.0, drawn.hp + 2 * usual_damage(drawn, own.all) - worst)
 
 
 def _turns_left(state: State, seat: int) -> int:
