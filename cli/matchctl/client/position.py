@@ -57,7 +57,7 @@ class Position:
 
         `decks` are by seat, and `materials` is a board or card set. Each may be a message or a file.
         """
-        spec = find_game(game, rules_version)
+        spec = find_game(str(game), rules_version)
         if not 0 <= seats < 2**32:
             raise bad_request(f"A match cannot have {seats} seats.")
         plan = MatchPlan(game=spec.id, rules_version=spec.rules_version, seats=seats, options=as_settings(options))
@@ -91,7 +91,7 @@ class Position:
 
     def legal_actions(self, seat: int) -> list[Any]:
         """The game's own action messages. There are none for a seat that is not asked."""
-        self._check_seat(seat, lowest=1)
+        seat = self._checked_seat(seat, lowest=1)
         if seat not in self.asked:
             return []
         self._check_viewer(seat, "what seat {} may do")
@@ -101,7 +101,7 @@ class Position:
         """Play an action in a whole position, with all the dice and forced steps that follow."""
         if isinstance(self._held, Knowledge):
             raise bad_request("This position lacks what is hidden, so it cannot be played on. Play on its sample(rng).")
-        self._check_seat(seat, lowest=1)
+        seat = self._checked_seat(seat, lowest=1)
         self._held.apply(seat, as_action(action))
 
     def copy(self) -> Self:
@@ -110,12 +110,14 @@ class Position:
 
     def seen_by(self, seat: int) -> Self:
         """What a seat, or with 0 a spectator, has been sent so far. It stays as it is when this position moves on."""
-        self._check_seat(seat, lowest=0)
+        seat = self._checked_seat(seat, lowest=0)
         self._check_viewer(seat, "what seat {} was sent" if seat else "what a spectator was sent")
         return type(self)(self._held if isinstance(self._held, Knowledge) else self._held.seen_by(seat))
 
     def sample(self, rng: Random) -> Self:
         """A whole position that agrees with this one, with all that is hidden invented, and dice of its own."""
+        if not hasattr(rng, "randbytes"):
+            raise bad_request(f"sample takes a random.Random, as in sample(Random(1)), not {type(rng).__name__}.")
         if isinstance(self._held, Knowledge):
             return type(self)(whole.Position.sample(self._held, rng))
         return type(self)(self._held.copy(rng.randbytes(SEED_BYTES)))
@@ -131,9 +133,11 @@ class Position:
         kind = f"seen by {held.viewer or 'a spectator'}" if isinstance(held, Knowledge) else "whole"
         return f"<Position of {held.spec.id}, {kind}, {'over' if held.game.result else f'asking {self.asked}'}>"
 
-    def _check_seat(self, seat: int, *, lowest: int) -> None:
-        if not isinstance(seat, int) or not lowest <= seat <= self._held.setup.seats:
+    def _checked_seat(self, seat: int, *, lowest: int) -> int:
+        """As a plain int, since a number from pandas is none."""
+        if seat not in range(lowest, self._held.setup.seats + 1):
             raise bad_request(f"The match has no seat {seat!r}: its seats are 1 to {self._held.setup.seats}.")
+        return int(seat)
 
     def _check_viewer(self, seat: int, wanted: str) -> None:
         if isinstance(self._held, Knowledge) and (viewer := self._held.viewer) != seat:

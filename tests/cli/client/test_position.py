@@ -3,6 +3,7 @@
 import copy
 from random import Random
 
+import numpy as np
 import pytest
 
 from match_api.cards.v1.deck_pb2 import Deck
@@ -45,6 +46,17 @@ def test_a_sample_plays_to_the_end_and_leaves_its_origin_alone(game, version):
         guess.apply(guess.asked[0], rng.choice(guess.legal_actions(guess.asked[0])))
     assert guess.seen_by(seat).result == guess.result is not None
     assert (position.view(), known.view()) == (before, position.seen_by(seat).view())
+
+
+def test_numbers_from_a_table_serve_as_game_and_seat_but_not_as_a_generator():
+    position, plain = Position.new(np.int64(4789), seed=1), Position.new("4789", seed=1)
+    (seat,) = np.array(position.asked)
+    position.apply(seat, position.seen_by(seat).legal_actions(seat)[0])
+    plain.apply(int(seat), plain.legal_actions(int(seat))[0])
+    assert position.view() == plain.view()
+    assert "no seat '1'" in refusal(lambda: position.legal_actions("1")).message
+    for rng in (1, np.random.default_rng(1)):
+        assert "takes a random.Random" in refusal(lambda rng=rng: position.sample(rng)).message
 
 
 def test_a_seed_repeats_and_no_seed_does_not():
