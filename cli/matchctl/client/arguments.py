@@ -20,6 +20,9 @@ def as_choice(action: Message) -> Choice:
         return action.choice
     if isinstance(action, Choice):
         return action
+    if isinstance(action, type):
+        message = f"{action.__name__} is a class, not an action. Make one, as in {action.__name__}()."
+        raise MatchError(Reason.REASON_MALFORMED_ACTION, message)
     try:
         return wrap(Choice, action)
     except (KeyError, AttributeError):

@@ -2,11 +2,13 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from dataclasses import replace
 from importlib import import_module
 from inspect import signature
 from pathlib import Path
 from random import Random
+from threading import current_thread, main_thread
 from traceback import extract_tb
 from types import ModuleType
 from typing import Any
@@ -35,7 +37,22 @@ def load_bot(bot: str | OwnBot) -> Bot:
     """A built-in bot by its name, a function, or the function that `package.module:function` names."""
     if not isinstance(bot, str):
         return _guarded(bot, getattr(bot, "__name__", type(bot).__name__))
-    return _guarded(_imported(bot), bot) if is_own(bot) else find_bot(bot)
+    if not is_own(bot):
+        return find_bot(bot)
+    with _printing_to_stderr():
+        guarded = _guarded(_imported(bot), bot)
+
+    def in_a_command(known: Knowledge, seat: int, rng: Random) -> Message:
+        with _printing_to_stderr():
+            return guarded(known, seat, rng)
+
+    return in_a_command
+
+
+def _printing_to_stderr() -> AbstractContextManager[object]:
+    """Keeps a bot's own words out of a command's JSON."""
+    # Threads share one standard output, so a person's opponent would take it from the screen.
+    return redirect_stdout(sys.stderr) if current_thread() is main_thread() else nullcontext()
 
 
 def _imported(name: str) -> Any:
@@ -87,7 +104,7 @@ def _guarded(function: Any, name: str) -> Bot:
             check_action(known.spec, known.game, seat, action)
         except MatchError as error:
             told = f"In seat {seat}, the bot {name} returned {_shown(answer)}, not one of known.legal_actions(seat)."
-            why = f" {error.message}" if isinstance(answer, Message) else ""
+            why = f" {error.message}" if isinstance(answer, Message | type) else ""
             raise MatchError(error.code, told + why, error.rule) from None
         return action
 

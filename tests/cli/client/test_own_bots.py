@@ -29,6 +29,14 @@ def quits(known, seat, rng): sys.exit(0)
 def forgets(known, seat, rng): known.legal_actions(seat)[0]
 def cheats(known, seat, rng): return pb.PlayFriend(card="Nobody")
 def short(known): pass
+def unmade(known, seat, rng): return pb.DrawCard
+"""
+CHATTY = """
+print("loaded")
+
+def first(known, seat, rng):
+    print("thinking", end="")
+    return known.legal_actions(seat)[0]
 """
 
 
@@ -45,7 +53,7 @@ def own_folder(tmp_path, monkeypatch):
     for name, text in {"mine": BOTS, "kit/deep": BOTS, "broken": "import absent_library", "json": BOTS}.items():
         Path(f"{name}.py").write_text(text)
     yield
-    for name in ("mine", "kit", "kit.deep", "deep"):
+    for name in ("mine", "kit", "kit.deep", "deep", "chatty"):
         sys.modules.pop(name, None)
 
 
@@ -57,6 +65,12 @@ def games(*flags, count=3, env=None):
 @pytest.mark.parametrize("name", ["mine:anything", "kit.deep:anything", "kit/deep.py:anything"])
 def test_a_bot_is_found_in_the_present_folder_and_is_handed_the_matchs_generator(name):
     assert games("--bot", name, "--bot", "greedy") == games("--bot", "random", "--bot", "greedy") != games()
+
+
+def test_what_a_bot_prints_is_kept_out_of_the_json():
+    Path("chatty.py").write_text(CHATTY)
+    ran = matchctl("simulate", "friends", "--seed", 5, "--json", "--bot", "chatty:first")
+    assert (ran.record["status"], ran.err.startswith("loaded\nthinkingthinking")) == ("finished", True)
 
 
 def test_every_core_gives_the_same_matches_as_one(monkeypatch):
@@ -82,6 +96,7 @@ def test_every_core_gives_the_same_matches_as_one(monkeypatch):
         ("mine:quits", "raised SystemExit"),
         ("mine:forgets", "returned None, not one of known.legal_actions(seat)."),
         ("mine:cheats", 'returned PlayFriend(card: "Nobody"), not one of'),
+        ("mine:unmade", "DrawCard is a class, not an action. Make one, as in DrawCard()."),
         ("mine:short", "three arguments"),
         ("mine:os", "three arguments"),
         ("mine:anyting", "Did you mean 'anything'?"),
