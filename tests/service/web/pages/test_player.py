@@ -99,6 +99,18 @@ def test_from_signing_up_through_a_series_to_the_next_round(hall, desk, new_tab,
     ada.tap(".over-replay").follow("Why this rank").sees("h3", "Why this rank").sees(".news", "Your table is waiting")
 
 
+def test_a_player_reads_the_analysis_of_a_game_in_the_replays_own_styles(hall, desk, new_tab):
+    cup = desk.cup(2)
+    cup.pair((1, 2))
+    cup.join(2)
+    ada = Visitor(new_tab()).enter(hall, cup.links[1]).press("Take your seat").sees(".table")
+    cup.resign(1)
+    ada.sees(OVER).press("Analysis").sees("#curve")
+    assert ada.page.locator("#curve").bounding_box()["width"] > ada.page.viewport_size["width"] / 2
+    # The worker has to start, and gives way to all else that runs.
+    ada.page.locator(".summary").wait_for(timeout=120_000)
+
+
 def test_a_first_visit_and_move_are_small(hall, desk, new_tab):
     cup = desk.cup(2)
     cup.pair((1, 2))

@@ -8,6 +8,7 @@ import { unsignedNote } from "./rules.js";
 
 // In milliseconds. These calls wait their turn with audits.
 const LONGEST_WAIT = 120_000;
+const SHEETS_OF_A_REPLAY = /\/(base|table|replay)\.css$/;
 
 /** @param {{ name: string, text: BlobPart }} file */
 export function download({ name, text }) {
@@ -64,6 +65,8 @@ export async function takeOverWithReplay(data, credential, leave, analysis) {
   ]);
   const replay = JSON.parse(data);
   leave();
+  // The page's own styles use some of the replay's class names.
+  for (const sheet of document.styleSheets) sheet.disabled = !SHEETS_OF_A_REPLAY.test(sheet.href ?? "");
   showReplay(replay, { back: () => location.reload(), server: serverOf(replay.name, credential), analysis });
 }
 
