@@ -3,7 +3,7 @@
 from match_domain.engine.lookahead import Effort, Lookahead
 from match_domain.games.friends.lookahead.features import features
 from match_domain.games.friends.lookahead.hidden import guesser
-from match_domain.games.friends.lookahead.shortlist import shortlist
+from match_domain.games.friends.lookahead.shortlist import puts_off, shortlist
 from match_domain.games.friends.state import Phase, State
 
 
@@ -21,5 +21,6 @@ LOOKAHEADS = (
         first_look=Effort(steps=400, turns=1, depth=6, width=10),
         second_look=Effort(steps=1600, turns=1, depth=20),
         shortlist=shortlist,
+        puts_off=puts_off,
     ),
 )

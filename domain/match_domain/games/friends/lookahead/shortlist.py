@@ -20,3 +20,10 @@ def shortlist(game: Game[State], seat: int, legal: Sequence[Message]) -> list[Me
     swaps = [action for action in legal if isinstance(action, pb.Swap)]
     swaps.sort(key=lambda swap: card_worth(state.cards[swap.leaving]) - card_worth(state.cards[swap.entering]))
     return [pb.ConfirmSwaps(), *swaps[:_SWAPS]]
+
+
+def puts_off(played: Message, other: Message) -> bool:
+    """Swaps of different cards can be chosen in either order. A seat's last swap gets the benefit of the doubt."""
+    if isinstance(played, pb.Swap) and isinstance(other, pb.Swap):
+        return played.leaving != other.leaving and played.entering != other.entering
+    return False
