@@ -15,7 +15,9 @@ _TRIALS = 24
 
 def expected_chances(before: Match, entry: Entry) -> Chances:
     """`before` is the full state that the entry met."""
-    dice, model = EvenDice(Random(entry.number)), win_chances(before.spec)
+    # With the number alone, every match would be measured against the same few deals, and share their error.
+    seed = f"{entry.number} {[draw.value for draw in entry.draws]}"
+    dice, model = EvenDice(Random(seed)), win_chances(before.spec)
     action, outcomes = unwrap(entry.cause.action.choice), []
     for trial in range(_TRIALS):
         if action is None:
