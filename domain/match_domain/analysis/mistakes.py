@@ -1,5 +1,6 @@
 """What a decision cost, judged from what its seat knew and before any dice."""
 
+from collections.abc import Sequence
 from math import fsum
 from random import Random
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from google.protobuf.message import Message
 
 from match_domain.analysis.knowledge import Knowledge
 from match_domain.analysis.search import race, worth_trying
-from match_domain.analysis.trials import Trials
+from match_domain.analysis.trials import Line, Trials
 from match_domain.engine.lookahead import Effort
 from match_domain.games import lookahead_of
 
@@ -25,27 +26,32 @@ class Judgement(NamedTuple):
 
 def judge(known: Knowledge, played: Message, rng: Random) -> Judgement:
     lookahead, game, seat = lookahead_of(known.spec), known.game, known.viewer
-    if lookahead.binds_nothing and lookahead.binds_nothing(game.state, seat, played):
+
+    def binds(action: Message) -> bool:
+        return not (lookahead.binds_nothing and lookahead.binds_nothing(game.state, seat, action))
+
+    if not binds(played):
         return Judgement(played, 0.0)
     greedy = known.spec.greedy(game, seat, game.legal_actions(seat), rng)
-    effort, trials = lookahead.first_look, Trials(known, rng)
+    effort, trials, puts_off = lookahead.first_look, Trials(known, rng), lookahead.puts_off
     _, *others = worth_trying(known, [played] if greedy == played else [played, greedy], effort, rng)
-    if puts_off := lookahead.puts_off:
-        others = [action for action in others if not puts_off(played, action)]
+    others = [action for action in others if binds(action) and not (puts_off and puts_off(played, action))]
     best = race(trials, [played, *others], effort)
     if best == played:
         return Judgement(played, 0.0)
     # The winner of a race was partly lucky, so its lead is measured on new trials.
-    loss = _gain(trials, best, played, effort._replace(steps=effort.steps // 2))
+    loss = _lead(trials, best, [Line(played)], effort._replace(steps=effort.steps // 2))
     if loss >= _SUSPECT:
-        loss = _gain(trials, best, played, lookahead.second_look)
+        # The better action may still be open afterwards, and then only the delay is charged.
+        loss = _lead(trials, best, [Line(played), Line(played, then=best)], lookahead.second_look)
     return Judgement(best, loss) if loss > 0 else Judgement(played, 0.0)
 
 
-def _gain(trials: Trials, better: Message, played: Message, effort: Effort) -> float:
-    gaps: list[float] = []
+def _lead(trials: Trials, better: Message, others: Sequence[Line], effort: Effort) -> float:
+    """Over the best of the other lines."""
+    chances: list[list[float]] = []
     limit = trials.steps + effort.steps
-    while not gaps or (trials.steps < limit and len(gaps) < _MOST_TRIALS):
-        with_better, with_played = trials.run([better, played], effort)
-        gaps.append(with_better - with_played)
-    return fsum(gaps) / len(gaps)
+    while not chances or (trials.steps < limit and len(chances) < _MOST_TRIALS):
+        chances.append(trials.run([Line(better), *others], effort))
+    with_better, *with_others = (fsum(of_line) / len(chances) for of_line in zip(*chances, strict=True))
+    return with_better - max(with_others)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from google.protobuf.message import Message
 
 from match_domain.analysis.knowledge import Knowledge
-from match_domain.analysis.trials import Trials
+from match_domain.analysis.trials import Line, Trials
 from match_domain.engine.lookahead import Effort
 from match_domain.games import lookahead_of
 
@@ -49,7 +49,8 @@ def race(trials: Trials, actions: Sequence[Message], effort: Effort) -> Message:
     limit = trials.steps + effort.steps
     while len(chances) > 1 and trials.steps < limit:
         before = trials.steps
-        for index, chance in zip(chances, trials.run([actions[index] for index in chances], effort), strict=True):
+        lines = [Line(actions[index]) for index in chances]
+        for index, chance in zip(chances, trials.run(lines, effort), strict=True):
             chances[index].append(chance if index else chance + effort.margin)
         affordable = len(chances) * (limit - trials.steps) // ((trials.steps - before) * _MORE_TRIALS)
         chances = {index: chances[index] for index in _still_in(chances, affordable, effort)}

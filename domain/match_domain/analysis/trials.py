@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import fsum
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from google.protobuf.message import Message
 
@@ -50,6 +50,13 @@ class _TrialChance(Chance):
         return self._dice.face((purpose, len(outcomes), before), self._trial)
 
 
+class Line(NamedTuple):
+    """An action, and perhaps another that the seat plays as soon as it can after that."""
+
+    action: Message
+    then: Message | None = None
+
+
 class Trials:
     """The trials of one seat's decision, which use only what that seat knows."""
 
@@ -60,29 +67,29 @@ class Trials:
         self._greedy, self._chances = known.spec.greedy, win_chances(known.spec)
         self._turn, self._half_made = lookahead_of(known.spec).turn, lookahead_of(known.spec).half_made
 
-    def run(self, actions: Sequence[Message], effort: Effort) -> list[float]:
-        """The seat's win chance after each action, over a batch of trials. One that uses up the steps is cut short."""
+    def run(self, lines: Sequence[Line], effort: Effort) -> list[float]:
+        """The seat's win chance after each line, over a batch of trials. One that uses up the steps is cut short."""
         limit, next_batch = self.steps + effort.steps, self._count + effort.batch
-        trials = [self._trial(actions, effort)]
+        trials = [self._trial(lines, effort)]
         while self._count < next_batch and self.steps < limit:
-            trials.append(self._trial(actions, effort))
+            trials.append(self._trial(lines, effort))
         self._count = next_batch
-        return [fsum(of_action) / len(trials) for of_action in zip(*trials, strict=True)]
+        return [fsum(of_line) / len(trials) for of_line in zip(*trials, strict=True)]
 
-    def _trial(self, actions: Sequence[Message], effort: Effort) -> list[float]:
-        """All the actions meet one new guess and one new set of dice."""
+    def _trial(self, lines: Sequence[Line], effort: Effort) -> list[float]:
+        """All the lines meet one new guess and one new set of dice."""
         guess, chances = self._guess(self._rng), []
-        for action in actions:
+        for line in lines:
             game = guess.copy()
             game.chance = self._dice.for_trial(self._count)
-            self._play(game, action, effort)
+            self._play(game, line, effort)
             chances.append(self._chances.of(game)[self._seat - 1])
         self._count += 1
-        self.steps += 2 * len(actions)
+        self.steps += 2 * len(lines)
         return chances
 
-    def _play(self, game: Game[Any], action: Message, effort: Effort) -> None:
-        turn, turns_left = self._turn(game.state), effort.turns
+    def _play(self, game: Game[Any], line: Line, effort: Effort) -> None:
+        (action, then), turn, turns_left = line, self._turn(game.state), effort.turns
         game.act(self._seat, action, "")
         if effort.at_once and self._turn(game.state) != turn:
             return
@@ -92,7 +99,11 @@ class Trials:
                 turn, turns_left = now, turns_left - 1
             if game.result is not None or turns_left <= 0:
                 break
-            self._step(game)
+            if then is not None and then in game.legal_actions(self._seat):
+                game.play(self._seat, then)
+                then, self.steps = None, self.steps + 1
+            else:
+                self._step(game)
         while self._half_made and game.result is None and self._half_made(game.state):
             self._step(game)
 

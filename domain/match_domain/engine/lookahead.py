@@ -54,7 +54,7 @@ class Lookahead(Generic[StateT]):
     shortlist: Callable[[Game[StateT], int, Sequence[Message]], Sequence[Message]] | None = None
     # Whether an action is only half made, so that greedy bots must finish it before the position is weighed.
     half_made: Callable[[StateT], bool] | None = None
-    # Whether an action commits its seat to nothing yet, so that it cannot be a mistake.
+    # Whether an action commits its seat to nothing yet, so that it is neither a mistake nor the better action.
     binds_nothing: Callable[[StateT, int, Message], bool] | None = None
     # A row's score, which is the logarithm of its odds, brought within what the rules are sure to give.
     bounded: Callable[[Sequence[float], float], float] | None = None

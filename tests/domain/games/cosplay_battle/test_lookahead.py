@@ -1,5 +1,6 @@
 """The search and the analysis in plain positions, with every card known."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -90,3 +91,14 @@ def test_a_lead_counts_for_more_as_the_turn_limit_nears():
     hand = [POWER, POWER, LOSS]
     early, late = (second(hand, hand, max_turns=limit).set_hp(2, 100, 50, 90, 70) for limit in (200, 4))
     assert 0.5 < chance(early) < chance(late)
+
+
+def test_an_action_that_leaves_the_better_one_open_is_charged_only_for_the_delay():
+    """This bot never attacks, so a trial that left the rest of the turn to it would blame the healing."""
+    table = second([HEAL], attached=[POWER] * 2).set_hp(2, 10, 0, 0, 0).set_hp(1, 10, 0, 0, 0)
+    idle = replace(
+        table.match.spec, greedy=lambda game, seat, legal, rng: END if END in legal and seat == 1 else legal[0]
+    )
+    knowledge = replace(known(table), spec=idle)
+    assert judge(knowledge, END, Random(0)).loss > 0.05
+    assert judge(knowledge, pb.Play(card=HEAL), Random(0)).loss == 0

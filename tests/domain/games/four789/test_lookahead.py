@@ -6,7 +6,7 @@ import pytest
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.analysis.mistakes import judge
 from match_domain.analysis.search import search
-from match_domain.analysis.trials import Trials
+from match_domain.analysis.trials import Line, Trials
 from match_domain.analysis.win_chances import win_chances
 from match_domain.games import lookahead_of
 from match_domain.games.four789.dealing import strength
@@ -73,8 +73,8 @@ def test_a_sound_fight_is_no_mistake_although_it_is_lost(version):
 def test_a_declaration_is_weighed_by_its_odds_although_its_cards_would_be_dealt_unasked():
     table = v2("Jc:a1")
     trials, effort = Trials(known_to(table, SEVENS), Random(0)), lookahead_of(table.match.spec).search
-    assert len({trials.run([unit("a1")], effort)[0] for _ in range(8)}) == 1
-    assert len({trials.run([unit("a1")], effort._replace(at_once=False))[0] for _ in range(8)}) > 1
+    assert len({trials.run([Line(unit("a1"))], effort)[0] for _ in range(8)}) == 1
+    assert len({trials.run([Line(unit("a1"))], effort._replace(at_once=False))[0] for _ in range(8)}) > 1
 
 
 def test_a_call_is_no_mistake_while_the_dice_deck_lasts():
