@@ -8,7 +8,6 @@ from google.protobuf.message import Message
 from match_api.v1 import service_pb2 as api
 from match_api.v1.games_pb2 import MatchEnded
 from match_api.v1.log_pb2 import Update
-from match_domain.analysis.bots import find_bot
 from matchctl.client.own_bots import OwnBot, load_bot
 from matchctl.client.seat_client import SeatClient
 
@@ -69,7 +68,7 @@ class Seat:
 
         If the function raises or returns an illegal action, this raises MatchError, and the decision stays open.
         """
-        return self._seat.play(find_bot(bot) if isinstance(bot, str) else load_bot(bot))
+        return self._seat.play(bot if isinstance(bot, str) else load_bot(bot))
 
     def resign(self) -> None:
         self._seat.resign()

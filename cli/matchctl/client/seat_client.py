@@ -14,7 +14,7 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.games_pb2 import MatchEnded
 from match_api.v1.log_pb2 import Action, Cause, Entry, Join, Resignation, Update
 from match_api.v1.receipts_pb2 import Receipt, RefusedCause
-from match_domain.analysis.bots import Bot
+from match_domain.analysis.bots import Bot, find_bot
 from match_domain.analysis.knowledge import Knowledge
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.authorship import cause_to_sign
@@ -165,11 +165,12 @@ class SeatClient:
             connection.decision = api.Decision()
         return None
 
-    def play(self, bot: Bot) -> MatchEnded:
-        rng = Random()
+    def play(self, bot: str | Bot) -> MatchEnded:
+        """A name is that of a built-in bot."""
+        choose, rng = find_bot(bot) if isinstance(bot, str) else bot, Random()
         for _ in self.decisions():
             known = Knowledge.of(self.match, self.number, [update.sight for update in self.updates])
-            self.act(bot(known, self.number, rng))
+            self.act(choose(known, self.number, rng))
         assert self.result is not None
         return self.result
 
