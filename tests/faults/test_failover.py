@@ -19,6 +19,17 @@ GAPS = "SELECT originator_id FROM matchctl_events GROUP BY 1 HAVING count(*) <> 
 LENGTHS = "SELECT substr(originator_id, 7), count(*) FROM matchctl_events WHERE topic = 'matchctl.entry' GROUP BY 1"
 
 
+def rule_on_what_is_stored(organiser, match_id, ruling, replicas):
+    """A replica that still holds the lost entries refuses once, and drops its copy."""
+    for _ in range(replicas):
+        try:
+            return organiser.rule(match_id, ruling)
+        except MatchError as error:
+            if "store has gone back" not in error.message:
+                raise
+    return organiser.rule(match_id, ruling)
+
+
 @pytest.mark.slow
 def test_no_gap_is_stored_every_table_is_told_and_play_goes_on_after_a_rewind(tmp_path):
     with ExitStack() as running:
@@ -63,7 +74,7 @@ def test_no_gap_is_stored_every_table_is_told_and_play_goes_on_after_a_rewind(tm
         for match in [match for match in organiser.matches() if not match.HasField("result")]:
             ruling = Ruling(reason="Failover", rewind=Rewind(at=kept[match.id]))
             try:
-                rewound = organiser.rule(match.id, ruling)
+                rewound = rule_on_what_is_stored(organiser, match.id, ruling, len(replicas))
             except MatchError:
                 # Its clock has run on since the list was made.
                 assert organiser.view(match.id).match.result.ending == Ending.ENDING_TIME

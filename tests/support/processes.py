@@ -87,6 +87,8 @@ class Server:
             self.process = self._launch("serve", "--listen", self.address, "--json", *flags, env=self.local, stderr=log)
         self.facts = json.loads(self.process.stdout.readline() or pytest.fail(self.log))
         self.address, self.web = self.facts["address"], self.facts.get("web", "")
+        # A forked restart is too quick to count as an outage, which a real one is.
+        self._launch = spawn
 
     def kill(self):
         self.process.kill()

@@ -174,7 +174,7 @@ def test_closing_a_client_ends_the_calls_of_other_threads_with_one_error(server,
         assert closed_error(pool.submit(client.games)) == CLOSED
 
 
-def test_a_function_is_refused_as_a_bot_with_the_way_to_play_it(server):
-    with Client() as client, pytest.raises(MatchError, match=r"decisions\(\)") as refused:
+def test_a_function_that_is_no_bot_is_told_what_a_bot_takes(server):
+    with Client() as client, pytest.raises(MatchError, match=r"\(known, seat, rng\)") as refused:
         client.join(server.organiser.create_match(GAME).tickets[0]).play(lambda decision: decision.actions[0])
     assert refused.value.reason == "BAD_REQUEST"
