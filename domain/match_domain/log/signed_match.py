@@ -1,7 +1,9 @@
 """A match with its chain and seeds, which seals each cause and all that follows into a signed entry."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from copy import deepcopy
+
+from google.protobuf.message import Message
 
 from match_api.v1.log_pb2 import Cause, Entry, Opening, Parent, Reveal, Ruling, SetAside, Setting
 from match_domain.engine.chance import Drawn
@@ -118,10 +120,10 @@ class SignedMatch:
             self.seeds = list(entry.cause.reveal.seeds)
         return sealed
 
-    def record(self, cause: Cause, now: int) -> list[Sealed]:
+    def record(self, cause: Cause, now: int, legal: Container[Message] | None = None) -> list[Sealed]:
         """The entries for a cause, and the reveal if that is now due. A refusal changes nothing."""
         check_authorship(self.match, self.chain.hashes, cause)
-        written, match = [self._write(one, now) for one in self._causes_for(cause)], self.match
+        written, match = [self._write(one, now, legal) for one in self._causes_for(cause)], self.match
         if match.result is not None and not match.era.held and not match.released:
             written.append(self._write(self.reveal(), now))
         return written
@@ -165,13 +167,13 @@ class SignedMatch:
         self.seeds.append(seed)
         return self.record(cause, now)
 
-    def _write(self, cause: Cause, now: int) -> Sealed:
+    def _write(self, cause: Cause, now: int, legal: Container[Message] | None = None) -> Sealed:
         key = self._signer(cause.opening.server_key or self.chain.server_key)
         entry = Entry(number=self.match.number + 1, cause=cause)
         time, latest = entry.time, self.match.time
         time.seconds, time.nanos = max((now // 1000, now % 1000 * 1_000_000), (latest.seconds, latest.nanos))
         chance = SeededChance(self.match, self.seeds)
-        events = self.match.handle(entry.cause, time, chance)
+        events = self.match.handle(entry.cause, time, chance, legal)
         write_outcome(entry, chance.draws, events)
         entry.salt = mac(self.seeds[-1], b"matchctl/1/salt\0" + u32(entry.number))[:SALT_BYTES]
         return self.chain.seal(entry, key)

@@ -1,5 +1,7 @@
 """Which causes a match accepts next, and the refusal for each that it does not."""
 
+from collections.abc import Container
+
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
@@ -19,8 +21,13 @@ _ENTROPY_BYTES = range(16, 65)
 _SEAT_CAUSES = ("join", "action", "resignation", "timeout")
 
 
-def check_cause(match: MatchState, cause: Cause, time: Timestamp) -> Message | None:
-    """Refuse a cause that cannot come next. For an action, return the game's own message."""
+def check_cause(
+    match: MatchState, cause: Cause, time: Timestamp, legal: Container[Message] | None = None
+) -> Message | None:
+    """Refuse a cause that cannot come next. For an action, return the game's own message.
+
+    `legal` has the seat's legal actions, if they were listed already from its own state.
+    """
     kind = cause.WhichOneof("kind")
     if kind is None:
         raise bad_request("An entry needs a cause.")
@@ -31,7 +38,7 @@ def check_cause(match: MatchState, cause: Cause, time: Timestamp) -> Message | N
     check_command_id(cause.command_id)
     match kind:
         case "action":
-            return _check_action(match, cause.seat, cause.action, time)
+            return _check_action(match, cause.seat, cause.action, time, legal)
         case "opening":
             _check_opening(match, cause.opening)
         case "join":
@@ -129,7 +136,9 @@ def _check_join(match: MatchState, seat: int, join: Join) -> None:
     refuse_problems("deck", match.spec.decks.rule, problems)
 
 
-def _check_action(match: MatchState, seat: int, request: Action, time: Timestamp) -> Message:
+def _check_action(
+    match: MatchState, seat: int, request: Action, time: Timestamp, legal: Container[Message] | None
+) -> Message:
     action = unwrap(request.choice)
     if action is None or not match.spec.owns(action) or has_unknown_fields(request):
         raise _malformed(f"The choice is not an action of {match.spec.title}. Send one of the legal actions.")
@@ -148,7 +157,7 @@ def _check_action(match: MatchState, seat: int, request: Action, time: Timestamp
             f"The action arrived at {time.ToJsonString()}, and was due before {late.deadline.ToJsonString()}.",
             "G7",
         )
-    if action not in match.legal_actions(seat):
+    if action not in (match.legal_actions(seat) if legal is None else legal):
         raise match.game.objection(seat, action)
     return action
 

@@ -1,6 +1,6 @@
 """The aggregate root. A match changes in two ways only: it handles a cause, or applies what was logged."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
@@ -23,12 +23,15 @@ _BY_RESIGNATION = ("resignation", Ending.ENDING_RESIGNATION)
 class Match(MatchState):
     """One match. It is the full state if it is given entries, and one viewer's if it is given that viewer's sights."""
 
-    def handle(self, cause: Cause, time: Timestamp, chance: Chance) -> list[Emitted]:
+    def handle(
+        self, cause: Cause, time: Timestamp, chance: Chance, legal: Container[Message] | None = None
+    ) -> list[Emitted]:
         """Decide what follows from a cause, and return those events. A refusal leaves the match as it was.
 
-        The server plays by this, and an audit runs it again.
+        The server plays by this, with the `legal` actions that it listed from the seat's own state. An audit runs it
+        again without them, so it checks each action against the full state.
         """
-        action = check_cause(self, cause, time)
+        action = check_cause(self, cause, time, legal)
         game = self.game
         game.chance, game.emitted = chance, []
         self._begin(cause, time)
