@@ -47,7 +47,7 @@ class Plan:
     def points_for(self, outcome: RoundOutcome.ValueType) -> int:
         """In hundredths, for a round at a table."""
         points = self.opened.points
-        return {WIN: points.win, DRAW: points.draw, LOSS: points.loss}[outcome]
+        return {WIN: points.win_hundredths, DRAW: points.draw_hundredths, LOSS: points.loss_hundredths}[outcome]
 
     def points_for_bye(self, outcome: RoundOutcome.ValueType) -> int:
         return 0 if outcome == LOSS else self.points_for(outcome)
@@ -122,7 +122,6 @@ def as_planned(opened: TournamentOpened) -> TournamentPlan:
         hold=opened.hold,
         rules_version=opened.rules_version,
     )
-    points = opened.points
     return TournamentPlan(
         name=opened.name,
         match=match,
@@ -130,7 +129,7 @@ def as_planned(opened: TournamentOpened) -> TournamentPlan:
         rounds=opened.rounds,
         cut=opened.cut,
         best_of=opened.best_of,
-        points=",".join(f"{hundredths / 100:g}" for hundredths in (points.win, points.draw, points.loss)),
+        points=",".join(f"{hundredths / 100:g}" for hundredths in round_hundredths(opened)),
         tie_breaks=opened.tie_breaks,
         round_minutes=opened.round_minutes,
         paper=opened.paper,
@@ -144,7 +143,12 @@ def parse_points(text: str) -> RoundPoints:
             f"The points are for a win, a draw and a loss, such as 3,1,0 or 1,0.5,0, and not {quoted(text)}."
         )
     win, draw, loss = (int(Decimal(figure) * 100) for figure in figures)
-    return RoundPoints(win=win, draw=draw, loss=loss)
+    return RoundPoints(win_hundredths=win, draw_hundredths=draw, loss_hundredths=loss)
+
+
+def round_hundredths(opened: TournamentOpened) -> tuple[int, int, int]:
+    """The points for a win, a draw and a loss."""
+    return opened.points.win_hundredths, opened.points.draw_hundredths, opened.points.loss_hundredths
 
 
 def check_round_count(rounds: int) -> None:
@@ -183,8 +187,8 @@ def _check_format(opened: TournamentOpened, sizes: tuple[int, ...]) -> None:
         knockout_rounds(opened.cut, sizes)
     if opened.round_minutes > MAX_ROUND_MINUTES:
         raise bad_request(f"A round takes at most {MAX_ROUND_MINUTES:,} minutes, two weeks.")
-    points = opened.points
-    if not _MOST_POINTS >= points.win >= points.draw >= points.loss or points.win == points.loss:
+    win, draw, loss = round_hundredths(opened)
+    if not _MOST_POINTS >= win >= draw >= loss or win == loss:
         raise bad_request("A win is worth at most 100 points and more than a loss, and a draw lies between the two.")
     if tie_break_names(opened.tie_breaks) != tuple(opened.tie_breaks):
         raise bad_request("An opening spells its tie-breaks in lower case, with hyphens.")

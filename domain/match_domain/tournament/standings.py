@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 
-from match_domain.tournament.plan import DRAW, KNOCKOUT, LOSS, ROUND_ROBIN, WIN
+from match_domain.tournament.plan import DRAW, KNOCKOUT, LOSS, ROUND_ROBIN, WIN, round_hundredths
 from match_domain.tournament.round import Round
 from match_domain.tournament.series import REPORTED
 from match_domain.tournament.state import TournamentState
@@ -62,7 +62,7 @@ class Standings:
         for table in (table for paired in state.rounds for table in paired.tables):
             for player in table.players if table.outcome and table.outcome.source == REPORTED else ():
                 self._reported[player] += 1
-        self._points = Points(*map(_fraction, (opened.points.win, opened.points.draw, opened.points.loss)))
+        self._points = Points(*map(_fraction, round_hundredths(opened)))
         self._tie_breaks, self._rounds = tuple(opened.tie_breaks), len(counted)
         self._format = opened.format
         self._disqualified = {player.number for player in state.roster if player.disqualified}

@@ -135,7 +135,7 @@ class TournamentHeader(_message.Message):
     format: _builtins.str
     """"matchctl-tournament" or "matchctl-tournament-receipts"."""
     format_version: _builtins.int
-    """The version of the file format."""
+    """As in the opening."""
     tournament_id: _builtins.str
     """The tournament."""
     entries: _builtins.int
@@ -405,7 +405,7 @@ class TournamentOpened(_message.Message):
 
     @_builtins.property
     def tie_breaks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The names of the tie-breaks, in order."""
+        """The names of the tie-breaks, in order, as in docs/tie-breaks.md."""
 
     def __init__(
         self,
@@ -441,29 +441,29 @@ Global___TournamentOpened: _TypeAlias = TournamentOpened  # noqa: Y015
 
 @_typing.final
 class RoundPoints(_message.Message):
-    """Points, in hundredths."""
+    """What a round scores, in hundredths of a point."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    WIN_FIELD_NUMBER: _builtins.int
-    DRAW_FIELD_NUMBER: _builtins.int
-    LOSS_FIELD_NUMBER: _builtins.int
-    win: _builtins.int
+    WIN_HUNDREDTHS_FIELD_NUMBER: _builtins.int
+    DRAW_HUNDREDTHS_FIELD_NUMBER: _builtins.int
+    LOSS_HUNDREDTHS_FIELD_NUMBER: _builtins.int
+    win_hundredths: _builtins.int
     """For a win, or a bye from the pairing."""
-    draw: _builtins.int
+    draw_hundredths: _builtins.int
     """For a draw."""
-    loss: _builtins.int
-    """For a loss at a table."""
+    loss_hundredths: _builtins.int
+    """For a loss at a table, unless it is by forfeit."""
     def __init__(
         self,
         *,
-        win: _builtins.int = ...,
-        draw: _builtins.int = ...,
-        loss: _builtins.int = ...,
+        win_hundredths: _builtins.int = ...,
+        draw_hundredths: _builtins.int = ...,
+        loss_hundredths: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["draw", b"draw", "loss", b"loss", "win", b"win"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draw_hundredths", b"draw_hundredths", "loss_hundredths", b"loss_hundredths", "win_hundredths", b"win_hundredths"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -870,7 +870,7 @@ class GameEnded(_message.Message):
     SEAL_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
     pairing: _builtins.int
-    """The number of the entry that paired the table."""
+    """The number of the entry that paired the table. A round that is unpaired and paired again has two."""
     table: _builtins.int
     """The table."""
     game: _builtins.int
@@ -932,7 +932,7 @@ class Slip(_message.Message):
 
     @_builtins.property
     def score(self) -> Global___SeriesScore:
-        """The games of a series. Unset for the fewest that give this result."""
+        """For a table of two, its games. In a request, unset for the fewest that give this result."""
 
     def __init__(
         self,
@@ -1164,7 +1164,7 @@ Global___TimeRanOut: _TypeAlias = TimeRanOut  # noqa: Y015
 
 @_typing.final
 class TournamentClosed(_message.Message):
-    """No more is played. Results can still be corrected."""
+    """No more is played. Results, penalties and names can still be corrected, so this need not be the last entry."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

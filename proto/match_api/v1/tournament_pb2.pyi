@@ -64,9 +64,9 @@ class _ResultSourceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ResultSo
     RESULT_SOURCE_PLAYED: _ResultSource.ValueType  # 1
     """The play in its matches."""
     RESULT_SOURCE_REPORTED: _ResultSource.ValueType  # 2
-    """A slip from a paper table."""
+    """A slip from a table at which no seat joined: it was played on paper, or not at all."""
     RESULT_SOURCE_RULED: _ResultSource.ValueType  # 3
-    """A ruling on the table or in one of its matches."""
+    """A ruling on the table or in one of its matches, or a series that a correction left unfinished."""
     RESULT_SOURCE_PENALTY: _ResultSource.ValueType  # 4
     """A match loss or a disqualification."""
     RESULT_SOURCE_TIME: _ResultSource.ValueType  # 5
@@ -79,9 +79,9 @@ RESULT_SOURCE_UNSPECIFIED: ResultSource.ValueType  # 0
 RESULT_SOURCE_PLAYED: ResultSource.ValueType  # 1
 """The play in its matches."""
 RESULT_SOURCE_REPORTED: ResultSource.ValueType  # 2
-"""A slip from a paper table."""
+"""A slip from a table at which no seat joined: it was played on paper, or not at all."""
 RESULT_SOURCE_RULED: ResultSource.ValueType  # 3
-"""A ruling on the table or in one of its matches."""
+"""A ruling on the table or in one of its matches, or a series that a correction left unfinished."""
 RESULT_SOURCE_PENALTY: ResultSource.ValueType  # 4
 """A match loss or a disqualification."""
 RESULT_SOURCE_TIME: ResultSource.ValueType  # 5
@@ -115,7 +115,7 @@ class TournamentPlan(_message.Message):
     best_of: _builtins.int
     """The games in a series, for tables of two. Default: 1."""
     points: _builtins.str
-    """For a win, a draw and a loss. Default: "3,1,0"."""
+    """For a win, a draw and a loss, with commas between and at most two decimals, as in "1,0.5,0". Default: "3,1,0"."""
     round_minutes: _builtins.int
     """The time for a round; 0 for no limit."""
     paper: _builtins.bool
@@ -126,7 +126,9 @@ class TournamentPlan(_message.Message):
 
     @_builtins.property
     def tie_breaks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """In order. Default: omw, gw, ogw. The one name "none" is for none."""
+        """In order. Default: omw, gw, ogw, and in a knockout none. Ask for none with the one name "none". In a summary,
+        none is an empty list.
+        """
 
     def __init__(
         self,
@@ -173,7 +175,7 @@ class TournamentSummary(_message.Message):
     players: _builtins.int
     """How many have entered."""
     round: _builtins.int
-    """The latest round; 0 before the first."""
+    """The number of the latest round; 0 before the first."""
     rounds: _builtins.int
     """How many rounds there will be with the present players, the cut included."""
     tables_out: _builtins.int
@@ -230,9 +232,9 @@ class Player(_message.Message):
     name: _builtins.str
     """As it is shown: a namesake's ends with the number in brackets."""
     dropped: _builtins.bool
-    """True if the player is paired no more."""
+    """True if the player has dropped or is disqualified, and so is paired no more."""
     disqualified: _builtins.bool
-    """True if that is by a penalty."""
+    """True if the player is disqualified."""
     has_deck: _builtins.bool
     """True if a deck is registered."""
     def __init__(
@@ -638,7 +640,7 @@ class Standing(_message.Message):
     placing: _builtins.str
     """How far the player has come in a knockout, such as "Winner" or "Semi-finals"."""
     reported: _builtins.int
-    """How many of the player's results rest on a slip from a paper table."""
+    """How many of the player's results have the source REPORTED."""
     @_builtins.property
     def player(self) -> Global___Player:
         """The player."""
@@ -907,7 +909,7 @@ class PlayerLink(_message.Message):
     MEMBER_ID_FIELD_NUMBER: _builtins.int
     EXISTED_FIELD_NUMBER: _builtins.int
     link: _builtins.str
-    """The credential. If the server has pages, it is the fragment of a URL that opens the player's own."""
+    """The credential. If the server has pages, it is the URL of the player's own, with the credential after "#"."""
     member_id: _builtins.str
     """The organiser's own id for the player. It is in no log."""
     existed: _builtins.bool
@@ -994,7 +996,7 @@ class SimulateTournamentRequest(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     players: _builtins.int
-    """How many bots."""
+    """How many bots enter."""
     seed: _builtins.int
     """The same seed gives the same pairings and games."""
     @_builtins.property
