@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from match_api.v1.games_pb2 import Ending, MatchEnded
@@ -129,7 +129,8 @@ def outcome_of_games(games: Sequence[Game], best_of: int, *, knockout: bool, cut
                 return outcome
     if not cut_short:
         return None
-    return _so_far(counted) if counted else TableOutcome(RULED, voided=True)
+    # Play did not finish it, however each of its games ended.
+    return replace(_so_far(counted), source=RULED) if counted else TableOutcome(RULED, voided=True)
 
 
 def _so_far(games: Sequence[Game]) -> TableOutcome:

@@ -99,6 +99,17 @@ def test_an_overturned_game_of_an_earlier_round_reaches_the_standings_and_both_r
     assert run.points() == {3: 3, 1: 1, 2: 1, 4: 0}
 
 
+def test_an_earlier_series_that_a_voided_game_reopens_goes_to_its_leader_and_is_not_called_played():
+    run, table = series(players=4, rounds=2)
+    for seat in (2, 1):
+        run.cause(table, Cause(seat=seat, resignation=Resignation()))
+    assert (table.outcome.source, table.outcome.score) == (PLAYED, (2, 0, 0))
+    run.finish_round()
+    run.pair()
+    run.rule(table, void=True)
+    assert table_view(run.state, table).result.text == "Amber wins 1-0 (ruled)."
+
+
 def test_a_judges_slip_on_an_online_series_ends_it_and_its_open_game():
     run, table = series()
     run.rule(table, 2)
