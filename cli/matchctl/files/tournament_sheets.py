@@ -15,14 +15,6 @@ Sheet = list[list[Value]]
 
 STANDINGS_NAME, TABLES_NAME = "standings.csv", "tables.csv"
 _DECIMALS = 6
-# What a result rests on, and for a ruled one why.
-_SOURCES = {
-    ResultSource.RESULT_SOURCE_PLAYED: ("played", ""),
-    ResultSource.RESULT_SOURCE_REPORTED: ("reported", ""),
-    ResultSource.RESULT_SOURCE_RULED: ("ruled", ""),
-    ResultSource.RESULT_SOURCE_PENALTY: ("ruled", "penalty"),
-    ResultSource.RESULT_SOURCE_TIME: ("ruled", "time"),
-}
 
 
 def standings_sheet(view: GetStandingsResponse) -> Sheet:
@@ -49,6 +41,10 @@ def tables_sheet(rounds: Iterable[Round]) -> Sheet:
     games = ["games_1", "games_2", "games_drawn"]
     headings = ["round", "table", *by_seat, *games, "source", "note", "bye_points", "matches"]
     return [[*headings], *([row.get(heading, "") for heading in headings] for row in rows)]
+
+
+def source_word(result: TableResult) -> str:
+    return ResultSource.Name(result.source).removeprefix("RESULT_SOURCE_").lower()
 
 
 def sheet_text(sheet: Sheet) -> str:
@@ -79,8 +75,7 @@ def _table_row(table: RoundTable) -> dict[str, Value]:
         row |= {f"number_{seat}": player.number, f"player_{seat}": player.name}
         row[f"result_{seat}"] = _outcome(result, player.number) if result else ""
     if result is not None:
-        row["source"], why = _SOURCES[result.source]
-        row["note"] = " ".join(filter(None, [why, "forfeit" * result.forfeit]))
+        row |= {"source": source_word(result), "note": "forfeit" * result.forfeit}
         if len(table.players) == 2:
             row |= {f"games_{seat}": player.games_won for seat, player in enumerate(table.players, 1)}
             row["games_drawn"] = result.score.drawn

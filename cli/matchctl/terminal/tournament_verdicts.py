@@ -13,8 +13,9 @@ _MARKS: dict[str, Span] = {"passed": ("ok", "green"), "failed": ("FAIL", "bold r
 def tournament_record(report: TournamentReport) -> dict[str, object]:
     faults = list(map(_fault_record, report.faults))
     return {
+        "type": "tournament",
         "id": report.id,
-        "tournament": report.name,
+        "name": report.name,
         "game": report.game,
         "verdict": report.verdict,
         "entries": report.entries,

@@ -42,7 +42,7 @@ def test_a_tournament_is_audited_by_its_name_id_or_prefix_and_a_match_by_its_own
     assert {"name": "decks", "status": "passed"}.items() <= closed["checks"][-1].items()
     kinds = {caveat["kind"] for caveat in closed["caveats"]}
     assert ({"rewind", "penalty", "own_pairing"} <= kinds, "ruling" in kinds) == (True, False)
-    assert "tournament" not in audit(first, 0)[0]
+    assert "type" not in audit(first, 0)[0]
     assert matchctl("audit", cup.id, "--json", env=server.local).record["key_known_from"] == "own"
     assert "no match" in matchctl("audit", "Autumn Cup", env=server.env, code=2).err.lower()
 

@@ -66,7 +66,7 @@ def test_the_sheets_say_what_each_result_rests_on(run, tmp_path):
         "round,table,number_1,player_1,result_1,number_2,player_2,result_2,"
         "games_1,games_2,games_drawn,source,note,bye_points,matches",
         "1,1,1,'=1+1,loss,2,Indigo,win,1,2,0,reported,,,",
-        f"1,2,3,Olive,loss,4,Rust,win,0,2,0,ruled,penalty,,{match_id}",
+        f"1,2,3,Olive,loss,4,Rust,win,0,2,0,penalty,,,{match_id}",
         "1,,5,Zoë,bye,,,,,,,,,3,",
     ]
     path = tmp_path / "standings.csv"

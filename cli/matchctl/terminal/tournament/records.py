@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from match_api.v1 import tournament_pb2 as api
 from match_api.v1.tournament_log_pb2 import RoundOutcome, TournamentFormat
+from matchctl.files.tournament_sheets import source_word
 
 Record = dict[str, object]
 
@@ -30,9 +31,9 @@ def tournament_record(summary: api.TournamentSummary) -> Record:
 
 def overview_record(overview: api.GetTournamentResponse) -> Record:
     return tournament_record(overview.tournament) | {
-        "roster": [_player_record(one) | {"dropped": one.dropped, "deck": one.has_deck} for one in overview.players],
+        "roster": list(map(_roster_record, overview.players)),
         "tables": list(round_records(overview.round)),
-        "calls": [_player_record(call.player) | {"table": call.table or None} for call in overview.calls],
+        "calls": list(map(_call_record, overview.calls)),
     }
 
 
@@ -93,6 +94,19 @@ def _player_record(player: api.Player) -> Record:
     return {"number": player.number, "player": player.name}
 
 
+def _roster_record(player: api.Player) -> Record:
+    marks: Record = {"dropped": player.dropped, "disqualified": player.disqualified, "has_deck": player.has_deck}
+    return _player_record(player) | marks
+
+
+def _call_record(call: api.JudgeCall) -> Record:
+    return _player_record(call.player) | {
+        "table": call.table or None,
+        "entry": call.entry,
+        "time": call.time.ToJsonString(),
+    }
+
+
 def _player_round_record(played: api.PlayerRound) -> Record:
     outcome = RoundOutcome.Name(played.outcome).removeprefix("ROUND_OUTCOME_").lower() if played.outcome else None
     table = table_record(played.table) if played.HasField("table") else {"round": played.round, "table": None}
@@ -106,7 +120,7 @@ def _result_record(result: api.TableResult) -> Record:
         "score": [result.score.won, result.score.lost, result.score.drawn] if result.HasField("score") else None,
         "forfeit": result.forfeit,
         "void": result.voided,
-        "source": api.ResultSource.Name(result.source).removeprefix("RESULT_SOURCE_").lower(),
+        "source": source_word(result),
         "text": result.text,
     }
 

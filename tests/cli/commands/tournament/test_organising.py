@@ -41,7 +41,7 @@ def test_a_longer_roster_doubles_nobody_and_registers_decks(tmp_path):
     assert [(one["player"], one["existed"]) for one in again] == [("Ada", True), ("Bob", True), ("Cy", False)]
     assert [one["link"] for one in again[:2]] == [one["link"] for one in first]
     matchctl("tournament", "deck", first[0]["link"], tmp_path / "cy.txt")
-    assert [one["deck"] for one in cup("show", "--json").record["roster"]] == [True, False, True]
+    assert [one["has_deck"] for one in cup("show", "--json").record["roster"]] == [True, False, True]
 
 
 def test_byes_drops_and_an_own_pairing_that_leaves_someone_out(tmp_path):
