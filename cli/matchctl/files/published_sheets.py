@@ -103,6 +103,9 @@ class _SheetCheck:
     def _check_cell(self, line: int, name: str, right: Value, found: str) -> None:
         if found == str(right):
             return
+        if name == "matches":
+            # Some spreadsheets drop the apostrophe that guards an id.
+            right, found = str(right).removeprefix("'"), found.removeprefix("'")
         agreed = agreement(str(right), found)
         if agreed == Agreement.SAME:
             return

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from match_api.v1.tournament_pb2 import GetStandingsResponse, ResultSource, Round, RoundBye, RoundTable, TableResult
 from match_domain.engine.errors import bad_request
+from match_domain.log.cells import id_cell
 from match_domain.scenes.inert import inert
 from matchctl.files.tables import csv_text
 from matchctl.files.text import write_text
@@ -69,7 +70,7 @@ def check_sheet_target(path: Path, sheet: Sheet) -> None:
 
 def _table_row(table: RoundTable) -> dict[str, Value]:
     row: dict[str, Value] = {"round": table.round, "table": table.number}
-    row["matches"] = " ".join(game.match_id for game in table.games)
+    row["matches"] = id_cell(" ".join(game.match_id for game in table.games))
     result = table.result if table.HasField("result") else None
     for seat, player in enumerate(table.players, 1):
         row |= {f"number_{seat}": player.number, f"player_{seat}": player.name}

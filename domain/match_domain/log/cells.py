@@ -27,6 +27,15 @@ class Agreement(Enum):
     DIFFERENT = "different"
 
 
+def reads_as_number(match_id: str) -> bool:
+    """Whether a spreadsheet would round the id, or make it infinite. About one in 700 does."""
+    return _NUMBER.fullmatch(match_id) is not None
+
+
+def id_cell(match_id: str) -> str:
+    return f"'{match_id}" if reads_as_number(match_id) else match_id
+
+
 def agreement(right: str, found: str) -> Agreement:
     ours, theirs = folded(right), folded(found)
     if theirs in (ours, folded(inert(right))) or _same_number(ours, theirs):

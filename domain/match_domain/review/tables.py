@@ -1,7 +1,6 @@
 """A log as rows for analysis: one for the match, one for each action, or one for each event."""
 
 import json
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from match_api.v1.log_pb2 import Audience, Entry
+from match_domain.log.cells import id_cell
 from match_domain.log.replay import applying, full_sight, own_entries, replay
 from match_domain.log.turns import count_turns, first_mover
 from match_domain.match.clocks import milliseconds
@@ -25,7 +25,6 @@ from match_domain.scenes.parts import listed
 Row = dict[str, str | int | float | None]
 
 _SEATS = range(1, 5)
-_READS_AS_NUMBER = re.compile(r"\d+(e\d+)?")
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ def _match_rows(entries: Sequence[Entry]) -> Iterator[Row]:
     with applying(len(entries)):
         summary = match.summary()
         row: Row = {
-            "id": _id(match.id),
+            "id": id_cell(match.id),
             "game": summary.game,
             "rules_version": summary.rules_version,
             "status": status_word(summary),
@@ -52,7 +51,7 @@ def _match_rows(entries: Sequence[Entry]) -> Iterator[Row]:
             "entries": len(entries),
             "labels": _json({label.name: label.value for label in summary.labels}),
             "options": _json(dict(match.setup.options)),
-            "parent": _id(summary.parent_id),
+            "parent": id_cell(summary.parent_id),
             "forked_at": summary.forked_at or None,
             "in_results": counts(summary),
         }
@@ -114,7 +113,7 @@ def _event_rows(entries: Sequence[Entry]) -> Iterator[Row]:
 
 def _about_entries(entries: Sequence[Entry], last: Match) -> Callable[[Entry], Row]:
     """Gives the columns that actions and events share."""
-    whose: Row = {"id": _id(last.id), "game": last.spec.id}
+    whose: Row = {"id": id_cell(last.id), "game": last.spec.id}
     first_own = own_entries(entries)[0].number
     return lambda one: whose | {"entry": one.number, "time": _time(one.time), "inherited": one.number < first_own}
 
@@ -129,11 +128,6 @@ def _result(match: Match, seat: int) -> str:
 
 def _seen_by(audience: Audience) -> str:
     return "everyone" if audience.everyone else listed([f"seat {seat}" for seat in audience.seats] or ["nobody"])
-
-
-def _id(match_id: str) -> str:
-    """Without the apostrophe, a reader would round such an id, or make it infinite."""
-    return f"'{match_id}" if _READS_AS_NUMBER.fullmatch(match_id) else match_id
 
 
 def _time(time: Timestamp) -> str:

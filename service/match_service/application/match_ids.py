@@ -5,6 +5,7 @@ import re
 import secrets
 
 from match_domain.engine.errors import MatchError, Reason
+from match_domain.log.cells import reads_as_number
 from match_domain.match.opening import MATCH_ID
 from match_service.auth.caller import Caller
 from match_service.store import Store, no_such_match
@@ -14,7 +15,9 @@ _CANDIDATES_SHOWN = 5
 
 def new_match_id() -> str:
     """A random id. One that followed from the request would name a second match once a restore had lost the first."""
-    return secrets.token_hex(8)
+    match_id = secrets.token_hex(8)
+    # The results' column of ids has no guard against a spreadsheet.
+    return new_match_id() if reads_as_number(match_id) else match_id
 
 
 async def whole_id(store: Store, caller: Caller, name: str) -> str:

@@ -8,6 +8,7 @@ from match_domain.log.chain import BrokenChainError
 from match_domain.tournament.chain import sign
 from match_domain.tournament.standings import Standings
 from match_domain.tournament.views import round_view, standings_view
+from matchctl.files.published_sheets import check_sheet
 from matchctl.files.tournament_log import (
     TournamentReceiptsFile,
     read_tournament_file,
@@ -76,3 +77,14 @@ def test_the_sheets_say_what_each_result_rests_on(run, tmp_path):
     assert (indigo["points"], indigo["gw"], indigo["reported"]) == ("3", "0.666667", "1")
     with pytest.raises(MatchError, match="not an earlier copy"):
         write_sheet(path, tables)
+
+
+@pytest.mark.parametrize("match_id", ["1234567890123457", "12e4567890123456"])
+def test_an_id_that_reads_as_a_number_stays_text_and_passes_with_or_without_its_guard(match_id, tmp_path, monkeypatch):
+    monkeypatch.setattr("match_domain.tournament.table.match_id_for", lambda *_: match_id)
+    run, path = Run(2), tmp_path / "tables.csv"
+    text = sheet_text(tables_sheet([round_view(run.state, run.pair())]))
+    assert text.rstrip().endswith(f",'{match_id}")
+    for saved, faulty in ((text, False), (text.replace("'", ""), False), (text.replace("'12", "'13"), True)):
+        path.write_text(saved)
+        assert bool(check_sheet(path, run.state)) == faulty

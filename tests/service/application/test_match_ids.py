@@ -9,6 +9,7 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.log_pb2 import Reseat, Rewind, Ruling
 from match_api.v1.store_pb2 import StoreCreated
 from match_service.application import organising
+from match_service.application.match_ids import new_match_id
 from tests.support.processes import bearer, matchctl
 from tests.support.stores import Snapshot, sql
 from tests.support.wire import Table, refused
@@ -84,3 +85,9 @@ def test_a_match_that_the_first_release_made_is_not_made_twice(new_store, monkey
         matchctl("import", tmp_path / "all.store", "--store", store := new_store())
     assert [one["id"] for one in make()] == [old_id]
     assert matchctl("list", "--store", store, "--json").record["id"] == old_id
+
+
+def test_a_new_id_is_never_one_that_a_spreadsheet_reads_as_a_number(monkeypatch):
+    drawn = iter(["1234567890123457", "12e4567890123456", "12e456789012345e"])
+    monkeypatch.setattr("secrets.token_hex", lambda _: next(drawn))
+    assert new_match_id() == "12e456789012345e"
