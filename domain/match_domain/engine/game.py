@@ -100,11 +100,11 @@ class Game(ABC, Generic[StateT]):
 
     def questions(self) -> dict[int, str]:
         """Who must act, and a word for what each is asked."""
-        return {seat: question.word for seat, (question, _) in self._open_questions().items()}
+        return {seat: question.word for seat, (question, _) in self.open_questions().items()}
 
     def legal_actions(self, seat: int) -> Sequence[Message]:
         """All that a seat may do, which is nothing unless it is asked. The list is shared, so do not change it."""
-        asked = self._open_questions().get(seat)
+        asked = self.open_questions().get(seat)
         if asked is None:
             return ()
         question, listed = asked
@@ -115,7 +115,7 @@ class Game(ABC, Generic[StateT]):
         legal = self.legal_actions(seat)
         return len(legal) == 1 and isinstance(legal[0], self.passive_actions)
 
-    def _open_questions(self) -> OpenQuestions[StateT]:
+    def open_questions(self) -> OpenQuestions[StateT]:
         if self.cached_questions is None:
             self.cached_questions = open_questions(self.question_table, self.state)
         return self.cached_questions

@@ -1,8 +1,10 @@
 """The ordinary 52-card pack."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from match_api.cards.v1.playing_card_pb2 import PlayingCard, Rank, Suit
+from match_domain.engine.messages import MessageT, shared
 
 ACE, TEN, JACK, QUEEN, KING = Rank.RANK_ACE, Rank.RANK_TEN, Rank.RANK_JACK, Rank.RANK_QUEEN, Rank.RANK_KING
 RANKS = tuple(Rank.ValueType(rank) for rank in range(ACE, KING + 1))
@@ -25,6 +27,11 @@ class Card(NamedTuple):
 PACK = tuple(Card(rank, suit) for rank in RANKS for suit in SUITS)
 _BY_VALUE = {(card.rank, card.suit): card for card in PACK}
 _MESSAGES = {card: PlayingCard(rank=card.rank, suit=card.suit) for card in PACK}
+
+
+def naming_a_card(kind: Callable[..., MessageT]) -> Callable[[Card], MessageT]:
+    """The shared actions of a kind that has a card and nothing else."""
+    return shared(lambda card: kind(card=card.shown))
 
 
 def card_of(message: PlayingCard) -> Card:

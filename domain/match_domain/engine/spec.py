@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 from typing import Any, NamedTuple
 
@@ -73,4 +74,9 @@ class GameSpec:
     decks: DeckSpec | None = None
 
     def owns(self, message: Message) -> bool:
-        return message.DESCRIPTOR.file.package == self.view.DESCRIPTOR.file.package
+        return _package(type(message)) == _package(self.view)
+
+
+@cache
+def _package(kind: type[Message]) -> str:
+    return kind.DESCRIPTOR.file.package

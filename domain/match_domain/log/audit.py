@@ -15,10 +15,10 @@ from match_domain.log.dice import SEED_BYTES, SeededChance, commitment
 from match_domain.log.findings import check_named
 from match_domain.log.history import rewind_fault
 from match_domain.log.holders import Holders
+from match_domain.log.outcome import encode_outcome
 from match_domain.log.quoting import quote, quote_draw, quote_event
 from match_domain.log.receipts import Link, Receipts, overtaken_actions, receipts_fault
 from match_domain.log.replay import replay
-from match_domain.log.signed_match import write_outcome
 from match_domain.match.match import Match
 from match_domain.scenes.parts import counted
 
@@ -127,24 +127,23 @@ class _Auditor:
 
     def examine(self, entry: Entry) -> None:
         try:
-            self._chain.accept_entry(entry)
+            sealed = self._chain.accept_entry(entry)
         except BrokenChainError as error:
             raise _FaultError(error.check, error.problem, error.expected, error.found) from None
         self._check_time(entry)
-        expected, cause = self._run_rules(entry), entry.cause
-        if expected.draws != entry.draws:
-            problem = "A draw is not the one that the rules and the committed seed give."
-            raise _FaultError("dice", problem, *map(quote_draw, _first_difference(expected.draws, entry.draws)))
-        if expected.events != entry.events:
-            raise _event_fault(*_first_difference(expected.events, entry.events))
+        outcome, cause = self._run_rules(entry), entry.cause
+        if sealed.body != Entry(number=entry.number, time=entry.time, cause=cause).SerializeToString() + outcome:
+            _compare_outcomes(Entry.FromString(outcome), entry)
         kind = cause.WhichOneof("kind")
         if kind == "reveal" and (list(cause.reveal.seeds) != self._seeds or b"" in self._seeds):
             raise _FaultError("dice", "The revealed seeds are not those that the openings committed to.")
         self._events += len(entry.events)
-        self._actions += kind == "action"
-        self._timeouts += kind == "timeout"
         self._holders.note(entry)
-        if kind in _INTERVENTIONS:
+        if kind == "action":
+            self._actions += 1
+        elif kind == "timeout":
+            self._timeouts += 1
+        elif kind in _INTERVENTIONS:
             self._report.interventions.add(number=entry.number, time=entry.time, cause=cause)
         elif cause.opening.HasField("parent"):
             self._report.branches.add(entry=entry.number, parent=cause.opening.parent)
@@ -157,8 +156,8 @@ class _Auditor:
             raise _FaultError("clocks", "It is dated before the entry that it follows.")
         self._latest_time = time
 
-    def _run_rules(self, entry: Entry) -> Entry:
-        """The draws and events that the entry should hold."""
+    def _run_rules(self, entry: Entry) -> bytes:
+        """The draws and events that the entry should hold, encoded."""
         cause = entry.cause
         try:
             match = self.match = self.match or Match(cause.opening)
@@ -180,9 +179,7 @@ class _Auditor:
             raise _FaultError(check, problem, "a refusal", quote(cause)) from None
         if cause.HasField("opening"):
             self._seeds.append(self._by_commitment.get(cause.opening.seed_commitment, b""))
-        expected = Entry()
-        write_outcome(expected, chance.draws, events)
-        return expected
+        return encode_outcome(chance.draws, events)
 
     def _chance(self, match: Match, entry: Entry) -> Chance:
         if match.eras and self._seeds[match.era.dice_era]:
@@ -246,6 +243,14 @@ class _Auditor:
         if match.result is None:
             return True, f"the match was rewound, and goes on as {match.era.superseded_by}"
         return True, "is that of the last ruling" if match.result.condition == "ruling" else "follows from the play"
+
+
+def _compare_outcomes(expected: Entry, found: Entry) -> None:
+    if expected.draws != found.draws:
+        problem = "A draw is not the one that the rules and the committed seed give."
+        raise _FaultError("dice", problem, *map(quote_draw, _first_difference(expected.draws, found.draws)))
+    if expected.events != found.events:
+        raise _event_fault(*_first_difference(expected.events, found.events))
 
 
 def _first_difference(expected: Sequence[T], found: Sequence[T]) -> tuple[T | None, T | None]:

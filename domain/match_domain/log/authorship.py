@@ -34,14 +34,14 @@ def cause_to_sign(match: Match, hashes: Sequence[bytes], cause: Cause) -> bytes 
 
 def check_authorship(match: Match, hashes: Sequence[bytes], cause: Cause) -> None:
     """Refuse a cause that its seat's key did not sign. `hashes` are those of the entries so far."""
-    kind = cause.WhichOneof("kind")
-    if cause.seat in match.removed & match.resigned:
+    kind, seat = cause.WhichOneof("kind"), cause.seat
+    if seat in match.removed and seat in match.resigned:
         # Its cause is refused whoever signed it, and the match says so more helpfully.
         return
     if kind == "join":
         key = cause.join.public_key
     else:
-        key = match.era.keys.get(cause.seat, b"") if kind in ("action", "resignation") and match.eras else b""
+        key = match.era.keys.get(seat, b"") if kind in ("action", "resignation") and match.eras else b""
     if not key:
         if cause.signature:
             raise MatchError(Reason.REASON_BAD_SIGNATURE, f"This {kind} is signed, and no key is registered for it.")
@@ -51,4 +51,4 @@ def check_authorship(match: Match, hashes: Sequence[bytes], cause: Cause) -> Non
         # It names no decision that was ever open, and the match says so more helpfully.
         return
     if message is None or not is_signed(key, message, cause.signature):
-        raise MatchError(Reason.REASON_BAD_SIGNATURE, f"This {kind} is not signed with the key of seat {cause.seat}.")
+        raise MatchError(Reason.REASON_BAD_SIGNATURE, f"This {kind} is not signed with the key of seat {seat}.")

@@ -6,10 +6,11 @@ from hashlib import sha256
 
 from google.protobuf.message import Message
 
-from match_api.v1.log_pb2 import Cause, Entry, Sight, Update
+from match_api.v1.log_pb2 import Cause, Entry, Opening, Update
 from match_domain.log.dice import u32
 from match_domain.log.keys import SigningKey, is_signed
-from match_domain.log.sight import sights_of
+from match_domain.log.sight import Sights
+from match_domain.log.wire import field
 from match_domain.match.envelopes import has_unknown_fields
 from match_domain.match.opening import MAX_SEATS, newer
 
@@ -36,41 +37,50 @@ def viewer_salt(salt: bytes, viewer: int) -> bytes:
     return sha256(b"matchctl/1/viewer-salt\0" + salt + u32(viewer)).digest()[:SALT_BYTES]
 
 
-def sight_digest(salt: bytes, sight: Sight) -> bytes:
-    return sha256(b"matchctl/1/sight\0" + salt + encode(sight)).digest()
+def sight_digest(salt: bytes, encoded_sight: bytes) -> bytes:
+    return sha256(b"matchctl/1/sight\0" + salt + encoded_sight).digest()
 
 
 def signed_bytes(match_id: str, number: int, entry_hash: bytes) -> bytes:
     return b"matchctl/1/signature\0" + match_id.encode() + u32(number) + entry_hash
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Sealed:
-    """An entry with what each viewer is sent of it."""
+    """An entry with what each viewer is sent of it. Viewer 0 is the public."""
 
     entry: Entry
-    sights: list[Sight]
+    # The entry's bytes, but for its salt, hash and signature.
+    body: bytes
+    sights: Sights
     salts: list[bytes]
     digests: list[bytes]
+    # The end of every viewer's update, once one was asked for.
+    _proof: bytes = b""
 
     @classmethod
     def of(cls, entry: Entry, seats: int) -> "Sealed":
-        body = Entry()
-        body.CopyFrom(entry)
-        body.salt = body.hash = body.signature = b""
-        salt = entry.salt
-        sights, salts = sights_of(entry, seats), [viewer_salt(salt, viewer) for viewer in range(seats + 1)]
-        digests = [sha256(b"matchctl/1/entry\0" + salt + encode(body)).digest()]
-        digests += map(sight_digest, salts, sights)
-        return cls(entry, sights, salts, digests)
+        salt, viewers, body = entry.salt, range(seats + 1), entry.SerializeToString()
+        if seal := Entry(salt=salt, hash=entry.hash, signature=entry.signature).SerializeToString():
+            # Only unknown fields can come after it, and they are digested too.
+            known, _, unknown = body.rpartition(seal)
+            body = known + unknown
+        sights, salts = Sights(entry, viewers), [viewer_salt(salt, viewer) for viewer in viewers]
+        digests = [sha256(b"matchctl/1/entry\0" + salt + body).digest(), *map(sight_digest, salts, sights.encoded)]
+        return cls(entry, body, sights, salts, digests)
 
     def update(self, viewer: int, into: Update | None = None) -> Update:
         """What one viewer is sent. `into` saves copying it into a larger message."""
         update = Update() if into is None else into
-        update.sight.CopyFrom(self.sights[viewer])
-        update.digests.extend(self.digests)
-        update.salt, update.hash, update.signature = self.salts[viewer], self.entry.hash, self.entry.signature
+        update.MergeFromString(self.encoded_update(viewer))
         return update
+
+    def encoded_update(self, viewer: int) -> bytes:
+        if not self._proof:
+            proof = Update(digests=self.digests, hash=self.entry.hash, signature=self.entry.signature)
+            self._proof = proof.SerializeToString()
+        sight = field(Update.SIGHT_FIELD_NUMBER, self.sights.encoded[viewer])
+        return sight + field(Update.SALT_FIELD_NUMBER, self.salts[viewer]) + self._proof
 
 
 class Chain:
@@ -86,21 +96,23 @@ class Chain:
 
     def seal(self, entry: Entry, key: SigningKey) -> Sealed:
         """Give the next entry its hash and signature."""
-        self._note_opening(entry.cause)
+        if entry.cause.HasField("opening"):
+            self._note_opening(entry.cause.opening)
         sealed = Sealed.of(entry, self.seats)
-        entry.hash = self._next_hash(sealed.digests)
-        entry.signature = key.sign(signed_bytes(self.match_id, entry.number, entry.hash))
-        self._advance(entry.hash, entry.signature)
+        entry.hash = entry_hash = self._next_hash(sealed.digests)
+        entry.signature = signature = key.sign(signed_bytes(self.match_id, entry.number, entry_hash))
+        self._advance(entry_hash, signature)
         return sealed
 
     def accept_entry(self, entry: Entry, *, check_signature: bool = True) -> Sealed:
         self._check_place(entry.number, entry.cause)
         self._check_salt(entry.salt)
         sealed = Sealed.of(entry, self.seats)
-        self._check_hash(sealed.digests, entry.hash)
+        entry_hash, signature = entry.hash, entry.signature
+        self._check_hash(sealed.digests, entry_hash)
         if check_signature:
-            self._check_signature(entry.hash, entry.signature)
-        self._advance(entry.hash, entry.signature)
+            self._check_signature(entry_hash, signature)
+        self._advance(entry_hash, signature)
         return sealed
 
     def accept_update(self, update: Update, viewer: int) -> None:
@@ -110,7 +122,7 @@ class Chain:
         digests = list(update.digests)
         if len(digests) != self.seats + 2 or viewer > self.seats or any(len(one) != 32 for one in digests):
             raise self._broken("chain", "It does not carry one digest for itself and for each viewer.")
-        if digests[viewer + 1] != sight_digest(update.salt, update.sight):
+        if digests[viewer + 1] != sight_digest(update.salt, encode(update.sight)):
             if has_unknown_fields(update.sight):
                 raise newer(f"Entry {update.sight.number} has a field")
             raise self._broken("chain", "What was shown is not what was logged.")
@@ -118,20 +130,21 @@ class Chain:
         self._check_signature(update.hash, update.signature)
         self._advance(update.hash, update.signature)
 
-    def _note_opening(self, cause: Cause) -> None:
-        if cause.HasField("opening"):
-            self.match_id, self.server_key = cause.opening.match_id, cause.opening.server_key
-            self.seats = self.seats or min(len(cause.opening.players), MAX_SEATS)
+    def _note_opening(self, opening: Opening) -> None:
+        self.match_id, self.server_key = opening.match_id, opening.server_key
+        self.seats = self.seats or min(len(opening.players), MAX_SEATS)
 
     def _check_place(self, number: int, cause: Cause) -> None:
         if number != self.number + 1:
             problem = "An entry is missing, repeated or out of order."
             raise self._broken("chain", problem, f"entry {self.number + 1}", f"entry {number}")
-        if cause.WhichOneof("kind") is None:
+        kind = cause.WhichOneof("kind")
+        if kind is None:
             raise self._broken("chain", "It has no cause, or cannot be read.")
-        if number == 1 and not cause.HasField("opening"):
+        if kind == "opening":
+            self._note_opening(cause.opening)
+        elif number == 1:
             raise self._broken("chain", "A log must begin with an opening.")
-        self._note_opening(cause)
 
     def _check_salt(self, salt: bytes) -> None:
         # A fixed length, or bytes could move between salt and content under the same digest.

@@ -4,7 +4,6 @@ import hmac
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import sha256
-from itertools import count
 
 from match_domain.engine.chance import Chance
 from match_domain.match.match import Match
@@ -34,7 +33,12 @@ def commitment(seed: bytes) -> bytes:
 
 
 def dice_key(seed: bytes, entropies: Iterable[bytes]) -> bytes:
-    parts = (u32(len(part)) + part for part in (seed, *entropies))
+    return _dice_key(seed, *entropies)
+
+
+@lru_cache(maxsize=8192)
+def _dice_key(*sources: bytes) -> bytes:
+    parts = (u32(len(part)) + part for part in sources)
     return sha256(b"matchctl/1/dice-key\0" + b"".join(parts)).digest()
 
 
@@ -42,9 +46,11 @@ def draw(key: bytes, index: int, bound: int) -> int:
     """Draw number `index` of a log, from 0 to bound - 1."""
     # Values past the last whole multiple of the bound would favour the low outcomes.
     limit = _SPAN - _SPAN % bound
-    attempts = (mac(key, b"matchctl/1/draw\0" + u32(index) + u32(n)) for n in count())
-    values = (int.from_bytes(digest[:4], "big") for digest in attempts)
-    return next(value for value in values if value < limit) % bound
+    attempt, value = 0, limit
+    while value >= limit:
+        value = int.from_bytes(mac(key, b"matchctl/1/draw\0" + u32(index) + u32(attempt))[:4], "big")
+        attempt += 1
+    return value % bound
 
 
 class SeededChance(Chance):
@@ -61,6 +67,6 @@ class SeededChance(Chance):
         # Made at the first draw, since this very entry may be the join that completes the key.
         if not self._key:
             entropy = match.eras[match.era.dice_era].entropy
-            entropies = (entropy.get(seat, b"") for seat in match.game.seats)
+            entropies = [entropy.get(seat, b"") for seat in match.game.seats]
             self._key = dice_key(self._seeds[match.era.dice_era], entropies)
         return draw(self._key, match.draws + len(self.draws), len(outcomes))

@@ -6,32 +6,16 @@ from copy import deepcopy
 from google.protobuf.message import Message
 
 from match_api.v1.log_pb2 import Cause, Entry, Opening, Parent, Reveal, Ruling, SetAside, Setting
-from match_domain.engine.chance import Drawn
 from match_domain.engine.errors import MatchError, Reason, bad_request
-from match_domain.engine.game import Emitted
 from match_domain.log.authorship import check_authorship
 from match_domain.log.chain import SALT_BYTES, Chain, Sealed
 from match_domain.log.dice import SeededChance, commitment, mac, u32
 from match_domain.log.keys import SigningKey
+from match_domain.log.outcome import encode_outcome
 from match_domain.log.replay import applying, check_entry_number, reveal_of
-from match_domain.match.envelopes import put
 from match_domain.match.match import Match
 from match_domain.match.removal import MARK, as_logged, causes_to_remove, removed_by
 from match_domain.match.rulings import check_ruling
-
-
-def write_outcome(entry: Entry, draws: Iterable[Drawn], events: Iterable[Emitted]) -> None:
-    for purpose, bound, value in draws:
-        entry.draws.add(purpose=purpose, bound=bound, value=value)
-    for full, audience, public in events:
-        event = entry.events.add()
-        put(event.full, full)
-        if audience is None:
-            event.audience.everyone = True
-        elif audience:
-            event.audience.seats.extend(audience)
-        if public is not None:
-            put(event.public, public)
 
 
 def too_early_to_fork() -> MatchError:
@@ -133,6 +117,8 @@ class SignedMatch:
 
     def _causes_for(self, cause: Cause) -> list[Cause]:
         """Only a removal takes more than one entry."""
+        if not cause.HasField("ruling"):
+            return [cause]
         match, ruling = self.match, cause.ruling
         if removed_by(ruling):
             raise bad_request(f'The words "{MARK}" start the reason of a removal only. Remove the seat, or reword it.')
@@ -168,12 +154,12 @@ class SignedMatch:
         return self.record(cause, now)
 
     def _write(self, cause: Cause, now: int, legal: Container[Message] | None = None) -> Sealed:
-        key = self._signer(cause.opening.server_key or self.chain.server_key)
-        entry = Entry(number=self.match.number + 1, cause=cause)
-        time, latest = entry.time, self.match.time
+        key, match = self._signer(cause.opening.server_key or self.chain.server_key), self.match
+        entry = Entry(number=match.number + 1, cause=cause)
+        time, latest = entry.time, match.time
         time.seconds, time.nanos = max((now // 1000, now % 1000 * 1_000_000), (latest.seconds, latest.nanos))
-        chance = SeededChance(self.match, self.seeds)
-        events = self.match.handle(entry.cause, time, chance, legal)
-        write_outcome(entry, chance.draws, events)
-        entry.salt = mac(self.seeds[-1], b"matchctl/1/salt\0" + u32(entry.number))[:SALT_BYTES]
+        chance = SeededChance(match, self.seeds)
+        events = match.handle(entry.cause, time, chance, legal)
+        entry.MergeFromString(encode_outcome(chance.draws, events))
+        entry.salt = mac(self.seeds[-1], b"matchctl/1/salt\0" + u32(match.number))[:SALT_BYTES]
         return self.chain.seal(entry, key)

@@ -28,28 +28,28 @@ def check_cause(
 
     `legal` has the seat's legal actions, if they were listed already from its own state.
     """
-    kind = cause.WhichOneof("kind")
+    kind, seat = cause.WhichOneof("kind"), cause.seat
     if kind is None:
         raise bad_request("An entry needs a cause.")
     if kind in _SEAT_CAUSES:
-        _check_seat(match, cause.seat)
-    elif cause.seat:
+        _check_seat(match, seat)
+    elif seat:
         raise bad_request(f"No seat has a part in this {kind}.")
     check_command_id(cause.command_id)
     match kind:
         case "action":
-            return _check_action(match, cause.seat, cause.action, time, legal)
+            return _check_action(match, seat, cause.action, time, legal)
         case "opening":
             _check_opening(match, cause.opening)
         case "join":
-            _check_join(match, cause.seat, cause.join)
+            _check_join(match, seat, cause.join)
         case "resignation" if has_unknown_fields(cause.resignation):
             raise bad_request("The resignation has fields that this server does not know.")
-        case "resignation" if cause.seat in match.awaited and cause.seat in match.era.entropy:
-            raise _must_join_again(cause.seat)
+        case "resignation" if seat in match.awaited and seat in match.era.entropy:
+            raise _must_join_again(seat)
         case "timeout":
-            if cause.timeout != due_timeout(match, cause.seat, milliseconds(time)):
-                raise bad_request(f"The time of seat {cause.seat} has not run out as this timeout says.")
+            if cause.timeout != due_timeout(match, seat, milliseconds(time)):
+                raise bad_request(f"The time of seat {seat} has not run out as this timeout says.")
         case "outage":
             since = milliseconds(cause.outage.since)
             if since < 0 or not any(match.clocks.lost_since(since, milliseconds(time)).values()):
@@ -139,19 +139,19 @@ def _check_join(match: MatchState, seat: int, join: Join) -> None:
 def _check_action(
     match: MatchState, seat: int, request: Action, time: Timestamp, legal: Container[Message] | None
 ) -> Message:
-    action = unwrap(request.choice)
+    action, text, era = unwrap(request.choice), request.text, match.era
     if action is None or not match.spec.owns(action) or has_unknown_fields(request):
         raise _malformed(f"The choice is not an action of {match.spec.title}. Send one of the legal actions.")
-    if request.text and not isinstance(action, match.game.actions_with_text):
+    if text and not isinstance(action, match.game.actions_with_text):
         raise _malformed(f"The action {action.DESCRIPTOR.name} takes no text.")
-    if len(request.text) > MAX_TEXT:
-        raise _malformed(f"An action's text has at most {MAX_TEXT} characters, not {len(request.text)}.")
+    if len(text) > MAX_TEXT:
+        raise _malformed(f"An action's text has at most {MAX_TEXT} characters, not {len(text)}.")
     _check_decision(match, seat, request.decision)
-    if seat not in match.era.keys:
+    if seat not in era.keys:
         raise _must_join_again(seat)
-    if match.clocks.paused_at is not None:
+    if era.clocks.paused_at is not None:
         raise MatchError(Reason.REASON_MATCH_PAUSED, "An organiser has paused the match. Act again once it resumes.")
-    if late := match.clocks.limit and due_timeout(match, seat, milliseconds(time)):
+    if late := era.clocks.limit and due_timeout(match, seat, milliseconds(time)):
         raise MatchError(
             Reason.REASON_TOO_LATE,
             f"The action arrived at {time.ToJsonString()}, and was due before {late.deadline.ToJsonString()}.",

@@ -6,27 +6,46 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+
+from match_api.v1.games_pb2 import Choice, Fact
 
 EnvelopeT = TypeVar("EnvelopeT", bound=Message)
 
-# A game's events and actions sit in a second envelope of its own, which has one of these names.
-_INNER = ("Event", "Action")
+# A game's events and actions sit in a second envelope of its own.
+_INNER = frozenset(
+    GetMessageClass(field.message_type)
+    for outer in (Fact, Choice)
+    for field in outer.DESCRIPTOR.fields
+    if field.message_type and field.message_type.name in ("Event", "Action")
+)
 
 
 @cache
-def _slots(envelope: Any) -> dict[object, Callable[[Message], Message]]:
-    """For each kind of message that fits a kind of envelope, the way to its field."""
-    paths: dict[object, str] = {}
-    for field in envelope.fields:
-        if field.message_type.name in _INNER:
-            paths |= {inner.message_type: f"{field.name}.{inner.name}" for inner in field.message_type.fields}
+def _paths(envelope: Any) -> dict[type[Message], tuple[Any, ...]]:
+    """For each kind of message that fits a kind of envelope, the fields that lead to it."""
+    paths: dict[type[Message], tuple[Any, ...]] = {}
+    for field in envelope.DESCRIPTOR.fields:
+        kind = GetMessageClass(field.message_type)
+        if kind in _INNER:
+            paths |= {content: (field, *path) for content, path in _paths(kind).items()}
         else:
-            paths[field.message_type] = field.name
-    return {kind: attrgetter(path) for kind, path in paths.items()}
+            paths[kind] = (field,)
+    return paths
+
+
+def field_numbers(envelope: type[Message], content: type[Message]) -> list[int]:
+    """Of the fields that lead to a kind of message, the outermost first."""
+    return [field.number for field in _paths(envelope)[content]]
+
+
+@cache
+def _slot(envelope: type[Message], content: type[Message]) -> Callable[[Message], Message]:
+    return attrgetter(".".join(field.name for field in _paths(envelope)[content]))
 
 
 def put(envelope: Message, content: Message) -> None:
-    slot = _slots(envelope.DESCRIPTOR)[content.DESCRIPTOR](envelope)
+    slot = _slot(type(envelope), type(content))(envelope)
     slot.SetInParent()
     slot.CopyFrom(content)
 
@@ -39,15 +58,15 @@ def wrap(kind: type[EnvelopeT], content: Message) -> EnvelopeT:
 
 def unwrap(envelope: Message) -> Message | None:
     """The message inside, or None if the envelope is empty."""
-    name = envelope.WhichOneof("kind")
-    if name is None:
-        return None
-    content: Message = getattr(envelope, name)
-    return unwrap(content) if content.DESCRIPTOR.name in _INNER else content
+    while name := envelope.WhichOneof("kind"):
+        envelope = getattr(envelope, name)
+        if type(envelope) not in _INNER:
+            return envelope
+    return None
 
 
 def has_unknown_fields(message: Message) -> bool:
-    known = type(message)()
-    known.CopyFrom(message)
+    encoded = message.SerializeToString()
+    known = message.FromString(encoded)
     known.DiscardUnknownFields()
-    return known.ByteSize() != message.ByteSize()
+    return known.ByteSize() != len(encoded)

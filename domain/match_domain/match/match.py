@@ -31,73 +31,73 @@ class Match(MatchState):
         The server plays by this, with the `legal` actions that it listed from the seat's own state. An audit runs it
         again without them, so it checks each action against the full state.
         """
+        kind, seat, game = cause.WhichOneof("kind"), cause.seat, self.game
         action = check_cause(self, cause, time, legal)
-        game = self.game
         game.chance, game.emitted = chance, []
-        self._begin(cause, time)
+        self._begin(kind, seat, cause, time)
         if action is not None:
-            game.play(cause.seat, action, cause.action.text)
-        elif cause.HasField("timeout") and cause.seat not in self.resigned:
-            game.play(cause.seat, game.default_action(cause.seat))
-        elif cause.seat:
-            self._settle_seats(on_time=cause.HasField("timeout"))
+            game.play(seat, action, cause.action.text if isinstance(action, game.actions_with_text) else "")
+        elif kind == "timeout" and seat not in self.resigned:
+            game.play(seat, game.default_action(seat))
+        elif seat:
+            self._settle_seats(on_time=kind == "timeout")
         elif cause.ruling.HasField("result"):
             game.emit(ruled_result(cause.ruling.result))
-        self._end(cause, len(chance.draws))
+        self._end(kind, seat, len(chance.draws))
         return game.emitted
 
     def apply(self, logged: Entry | Sight, before_event: Callable[[Message], None] | None = None) -> None:
         """Take in what was decided before. No rule is run. `before_event` sees each event with the state it meets."""
         if isinstance(logged, Entry):
-            facts, draws = [event.full for event in logged.events], len(logged.draws)
+            facts, draws = [event.full for event in logged.events[:]], len(logged.draws)
         else:
             facts, draws = logged.events[:], 0
-        cause = logged.cause
-        self._begin(cause, logged.time)
+        cause, game = logged.cause, self.game
+        kind, seat = cause.WhichOneof("kind"), cause.seat
+        self._begin(kind, seat, cause, logged.time)
         for fact in facts:
             event = event_in(fact)
             if before_event is not None:
                 before_event(event)
-            self.game.apply(event)
-        self._end(cause, draws)
+            game.apply(event)
+        self._end(kind, seat, draws)
 
-    def _begin(self, cause: Cause, time: Timestamp) -> None:
+    def _begin(self, kind: str | None, seat: int, cause: Cause, time: Timestamp) -> None:
         """Take note of an entry's cause. Its events are applied next, and then `_end` is called."""
         self.number += 1
         self.time = time
         self._legal = {}
-        match cause.WhichOneof("kind"):
+        match kind:
             case "action":
-                self.clocks.timeouts_in_a_row.pop(cause.seat, None)
+                self.eras[-1].clocks.timeouts_in_a_row.pop(seat, None)
                 return
             case "opening":
                 self._open(cause.opening)
             case "join":
-                self._join(cause.seat, cause.join)
+                self._join(seat, cause.join)
             case "resignation":
-                self._give_up(cause.seat)
+                self._give_up(seat)
             case "timeout":
-                self.clocks.timeouts_in_a_row[cause.seat] += 1
-                if self.clocks.timeouts_in_a_row[cause.seat] == TIMEOUTS_TO_FORFEIT:
-                    self._give_up(cause.seat)
+                self.clocks.timeouts_in_a_row[seat] += 1
+                if self.clocks.timeouts_in_a_row[seat] == TIMEOUTS_TO_FORFEIT:
+                    self._give_up(seat)
             case "outage":
                 self.clocks.refund_outage(milliseconds(cause.outage.since), milliseconds(time))
             case "ruling":
                 self._rule(cause.ruling)
             case "reveal":
                 self.era.revealed = True
-        self.era.seated = all(seat in self.era.entropy or seat in self.resigned for seat in self.game.seats)
+        self.era.seated = all(one in self.era.entropy or one in self.resigned for one in self.game.seats)
 
-    def _end(self, cause: Cause, draws: int) -> None:
+    def _end(self, kind: str | None, actor: int, draws: int) -> None:
         """Open a new decision for each seat that has a new question, or has just answered its last."""
         self.draws += draws
-        era, before, self.decisions = self.era, self.decisions, {}
-        if era.seated and not self.over:
-            for seat, question in self.game.questions().items():
+        era, before, self.decisions = self.eras[-1], self.decisions, {}
+        if era.seated and self.game.result is None and not era.superseded_by:
+            for seat, (question, _) in self.game.open_questions().items():
                 decision = before.get(seat)
-                answered = seat == cause.seat and not cause.HasField("join")
-                if decision is None or decision.question != question or answered:
-                    decision = OpenDecision(self.number, question)
+                if decision is None or (seat == actor and kind != "join") or decision.question != question.word:
+                    decision = OpenDecision(self.number, question.word)
                     self.last_asked[seat] = self.number
                     if era.clocks.limit:
                         era.clocks.start(seat, milliseconds(self.time))

@@ -84,7 +84,7 @@ class MatchState:
 
     @property
     def over(self) -> bool:
-        return self.game.result is not None or bool(self.eras and self.era.superseded_by)
+        return self.game.result is not None or bool(self.eras and self.eras[-1].superseded_by)
 
     @property
     def released(self) -> bool:

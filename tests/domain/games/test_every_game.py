@@ -8,6 +8,7 @@ check_secrecy(game, events, viewer): the events that a viewer was just sent name
 
 import re
 from functools import cache
+from operator import is_
 from pathlib import Path
 from random import Random
 
@@ -26,6 +27,7 @@ from match_domain.log.audit import audit
 from match_domain.log.chain import Chain, viewer_salt
 from match_domain.log.dice import SeededChance
 from match_domain.log.replay import replay, sights
+from match_domain.log.sight import sight_of
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.checks import check_cause
 from match_domain.match.envelopes import wrap
@@ -147,6 +149,7 @@ def test_each_viewer_knows_what_the_rules_show_it_and_no_more(game, version, var
                     assert getattr(update.sight.cause, cause.WhichOneof("kind")).ByteSize() == 0
             judge.check_knowledge(match.game, own.game, viewer)
             assert (own.decisions, own.result) == (match.decisions, match.result)
+            # The server checks an action against this list alone.
             assert list(own.legal_actions(viewer)) == list(match.legal_actions(viewer))
 
 
@@ -196,6 +199,16 @@ def test_listed_actions_are_accepted_and_others_are_refused_without_a_trace(game
     assert [sealed.entry for sealed in log] == log_of(game, version, variant, bot)
 
 
+@every_version
+def test_a_legal_action_is_built_once_for_all_who_list_it(game, version):
+    for signed_match, _ in steps(game, version, next(iter(judge_of(game).VARIANTS[version])), "greedy"):
+        match = signed_match.match
+        for seat in match.decisions:
+            one, two = (match.game.copy() for _ in range(2))
+            one.cached_questions = two.cached_questions = None
+            assert all(map(is_, one.legal_actions(seat), two.legal_actions(seat)))
+
+
 def garbled(action, rng):
     copy = type(action).FromString(action.SerializeToString())
     part = rng.choice(list(parts_of(copy)))
@@ -224,6 +237,18 @@ def test_the_log_audits_clean_and_so_does_a_fork_that_plays_on(game, version, va
     assert fork[:at] == parent[:at]
     assert fork[at].cause.opening.rules_version == version
     assert audit(fork).verdict == Verdict.VERDICT_CLEAN
+    check_own_lists(fork, after=at)
+
+
+def check_own_lists(entries, after):
+    """From some entry on, each seat's own state lists the same legal actions as the full state."""
+    match = replay(entries[:after])
+    known = {seat: replay(entries[:after], seat) for seat in match.game.seats}
+    for entry in entries[after : after + 100]:
+        match.apply(entry)
+        for seat, own in known.items():
+            own.apply(sight_of(entry, seat))
+            assert list(own.legal_actions(seat)) == list(match.legal_actions(seat))
 
 
 @every_version
@@ -277,6 +302,8 @@ def test_g1_any_seat_may_resign_at_any_time(game, version, seed):
     assert seat not in [*match.result.winners, *match.result.drawn]
     assert audit(entries).verdict == Verdict.VERDICT_CLEAN
     assert all(replay(entries, viewer).result == match.result for viewer in range(match.setup.seats + 1))
+    if len(others) > 1:
+        check_own_lists(entries, after=at)
 
 
 @every_version

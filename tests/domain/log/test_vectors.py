@@ -22,7 +22,7 @@ def test_the_page_and_the_code_agree():
     chain = Chain()
     chain.match_id, chain.seats = vectors.MATCH_ID, 2
     sealed = chain.seal(entry, KEY)
-    sights = map(encode, sealed.sights[:2])
+    sights = sealed.sights.encoded[:2]
     values = [body, *sights, viewer_salt(entry.salt, 1), *sealed.digests, entry.hash, KEY.public]
     expected = [*(value.hex() for value in values), fingerprint(KEY.public), entry.signature.hex()]
     assert expected == vectors.CHAIN_VALUES

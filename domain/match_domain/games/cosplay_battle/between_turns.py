@@ -1,13 +1,16 @@
 """How a turn ends, who is Active after it, and how the next begins."""
 
-from functools import cache
-
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.game import Game, other
+from match_domain.engine.messages import shared
 from match_domain.games.cosplay_battle import attacks, rounds
 from match_domain.games.cosplay_battle.cards import Attack
 from match_domain.games.cosplay_battle.drawing import draw, draw_for_turn
 from match_domain.games.cosplay_battle.state import HAND_SIZE, State
+
+_choose_active = shared(pb.ChooseActive)
+_switch = shared(pb.Switch)
+_discard = shared(pb.Discard)
 
 
 def choosers(state: State) -> list[int]:
@@ -18,7 +21,7 @@ def choosers(state: State) -> list[int]:
 
 
 def candidates(state: State, seat: int) -> list[pb.ChooseActive]:
-    return [pb.ChooseActive(slot=number) for number in state.sides[seat].living()]
+    return [_choose_active(slot=number) for number in state.sides[seat].living()]
 
 
 def choose_active(game: Game[State], seat: int, number: int) -> None:
@@ -55,12 +58,7 @@ def switches(state: State, seat: int) -> list[pb.Switch]:
     """The switches on offer, which is only before anything else is done (CB16)."""
     if state.turn.acted or state.blocked_by(seat, pb.EFFECT_BLOCK_SWITCH):
         return []
-    return [_switch(number) for number in state.sides[seat].bench()]
-
-
-@cache
-def _switch(number: int) -> pb.Switch:
-    return pb.Switch(slot=number)
+    return [_switch(slot=number) for number in state.sides[seat].bench()]
 
 
 def switch(game: Game[State], seat: int, number: int) -> None:
@@ -85,7 +83,7 @@ def end_without_attack(game: Game[State], seat: int) -> None:
 
 
 def discards(state: State, seat: int) -> list[pb.Discard]:
-    return [pb.Discard(card=name) for name in state.sides[seat].hand.distinct()]
+    return [_discard(card=name) for name in state.sides[seat].hand.distinct()]
 
 
 def discard(game: Game[State], seat: int, card: str) -> None:

@@ -5,10 +5,12 @@ from google.protobuf.message import Message
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.game import Game
 from match_domain.engine.hands import draw_batches
+from match_domain.engine.messages import shared
 from match_domain.games.cosplay_battle.state import Side, State
 
 _EITHER_PILE = (pb.DrawActionCard(), pb.DrawPlayerCard())
 _KEEP_BENCH = pb.KeepBench()
+_replace = shared(pb.Replace)
 
 
 def has_action_card_to_draw(side: Side) -> bool:
@@ -59,4 +61,4 @@ def drawn_hp(state: State, seat: int, number: int) -> int:
 
 def replacements(state: State, seat: int) -> list[Message]:
     slots = [number for number in state.sides[seat].face_down() if drawn_hp(state, seat, number) > 0]
-    return [_KEEP_BENCH, *(pb.Replace(slot=number) for number in slots)]
+    return [_KEEP_BENCH, *(_replace(slot=number) for number in slots)]

@@ -7,12 +7,16 @@ from google.protobuf.message import Message
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.game import Game, other
 from match_domain.engine.hands import pick
+from match_domain.engine.messages import shared
 from match_domain.games.cosplay_battle.cards import ATTACHABLE, ONCE_A_TURN, POINTS, Effect, Kind
 from match_domain.games.cosplay_battle.costs import pay, unpaid
 from match_domain.games.cosplay_battle.drawing import draw
 from match_domain.games.cosplay_battle.state import State
 
 _USE_ABILITY = pb.UseAbility()
+_attach = shared(pb.Attach)
+_swap_attack = shared(pb.SwapAttack)
+_play = shared(pb.Play)
 
 
 def card_uses(state: State, seat: int) -> list[Message]:
@@ -32,11 +36,11 @@ def spent_kinds(state: State) -> set[Kind]:
 
 @lru_cache(maxsize=4096)
 def _uses(name: str, kind: Kind, bench: tuple[int, ...]) -> list[Message]:
-    uses: list[Message] = [pb.Attach(card=name)] if kind in ATTACHABLE else []
+    uses: list[Message] = [_attach(card=name)] if kind in ATTACHABLE else []
     if kind == pb.CARD_KIND_ATTACK_SWAP:
-        uses += [pb.SwapAttack(card=name, slot=number) for number in bench]
+        uses += [_swap_attack(card=name, slot=number) for number in bench]
     elif kind != pb.CARD_KIND_POWER_ATTACK:
-        uses.append(pb.Play(card=name))
+        uses.append(_play(card=name))
     return uses
 
 

@@ -5,7 +5,8 @@ from google.protobuf.message import Message
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.game import Game, other
 from match_domain.engine.hands import draw_batches
-from match_domain.engine.playing_cards import ACE, JACK, KING, QUEEN, TEN, Card
+from match_domain.engine.messages import shared
+from match_domain.engine.playing_cards import ACE, JACK, KING, QUEEN, TEN, Card, naming_a_card
 from match_domain.games.four789.declining import optional
 from match_domain.games.four789.lanes import ANY_WAY, reached
 from match_domain.games.four789.state import CLUBS, DIAMONDS, HEARTS, ROYALS, SEVENS, SPADES, Engagement, Side, State
@@ -17,6 +18,7 @@ MAX_SPIES = 2
 HEARTS_POINTS = 2
 
 _CALLS: list[Message] = [pb.Call(count=count) for count in range(1, MAX_CALL + 1)]
+_redraw = naming_a_card(pb.Redraw)
 
 
 def strength(state: State, cell: str) -> int:
@@ -102,7 +104,7 @@ def redraws(state: State, seat: int) -> list[Message]:
     side = state.sides[seat]
     if side.redraws == REDRAWS or not side.has(DIAMONDS):
         return []
-    return optional(state, seat, pb.OFFER_REDRAW, [pb.Redraw(card=card.shown) for card in lowest_cards(side)])
+    return optional(state, seat, pb.OFFER_REDRAW, [_redraw(card) for card in lowest_cards(side)])
 
 
 def redraw(game: Game[State], seat: int, action: pb.Redraw) -> None:
@@ -117,12 +119,13 @@ def possible_spies(side: Side, rank: int) -> list[Card]:
 
 def smokescreens(state: State, seat: int) -> list[Message]:
     """The ways to fire a smokescreen: a dealt Ace, from an engaged battlement (SV29)."""
-    ways = [
-        pb.FireSmokescreen(card=ace.shown, battlement=lane)
-        for ace in possible_spies(state.sides[seat], ACE)
-        for lane in state.engagements[0].battlements
-    ]
-    return optional(state, seat, pb.OFFER_SMOKESCREEN, ways)
+    aces, lanes = possible_spies(state.sides[seat], ACE), state.engagements[0].battlements
+    return optional(state, seat, pb.OFFER_SMOKESCREEN, [_smokescreen(ace, lane) for ace in aces for lane in lanes])
+
+
+@shared
+def _smokescreen(ace: Card, battlement: str) -> pb.FireSmokescreen:
+    return pb.FireSmokescreen(card=ace.shown, battlement=battlement)
 
 
 def bonus_points(side: Side, cards: int, battlements: int) -> int:

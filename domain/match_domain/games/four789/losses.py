@@ -6,15 +6,17 @@ from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.game import Game
-from match_domain.engine.playing_cards import KING, TEN, Card
+from match_domain.engine.playing_cards import KING, TEN, Card, naming_a_card
 from match_domain.games.four789.dealing import possible_spies, total
 from match_domain.games.four789.declining import optional
 from match_domain.games.four789.lanes import FRONT, lane_of, row_cells, row_of
-from match_domain.games.four789.reinforcing import check_nines
+from match_domain.games.four789.reinforcing import appointing, check_nines
 from match_domain.games.four789.state import ROYALS, SEVEN, SEVENS, SIX, Engagement, Phase, State
 
 KINGS_TO_SLAY = 3
 BATTLEMENTS_TO_DESTROY = 2
+
+_keep_spy = naming_a_card(pb.KeepSpy)
 
 
 def decide(game: Game[State]) -> None:
@@ -92,7 +94,7 @@ def _damage(game: Game[State], battlements: Sequence[str]) -> None:
 def spies(state: State, seat: int) -> list[Message]:
     """The 6s that the Royals may keep as a spy after a draw (SV29)."""
     sixes = possible_spies(state.sides[seat], SIX) if state.drawn else []
-    return optional(state, seat, pb.OFFER_SPY, [pb.KeepSpy(card=six.shown) for six in sixes])
+    return optional(state, seat, pb.OFFER_SPY, [_keep_spy(six) for six in sixes])
 
 
 def royal_commanders(state: State, seat: int) -> list[Message]:
@@ -120,7 +122,7 @@ def seven_commanders(state: State, seat: int) -> list[Message]:
 
 
 def _appointments(cards: Iterable[Card]) -> list[Message]:
-    return [pb.Appoint(card=card.shown) for card in sorted(cards)]
+    return [appointing(card) for card in sorted(cards)]
 
 
 def appointment(state: State, seat: int) -> pb.Appointment.ValueType:

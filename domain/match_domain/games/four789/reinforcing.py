@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.game import Game
-from match_domain.engine.playing_cards import JACK, KING, QUEEN, SUITS, TEN, Card
+from match_domain.engine.playing_cards import JACK, KING, QUEEN, SUITS, TEN, Card, naming_a_card
 from match_domain.games.four789.declining import DECLINE, optional
 from match_domain.games.four789.lanes import row_cells
 from match_domain.games.four789.state import EIGHT, HEARTS, NINE, ROYALS, SEVEN, SEVENS, State
@@ -16,6 +16,8 @@ FIRST_TURN = {TEN: 1, JACK: 2, QUEEN: 3, KING: 4}
 LINE = 3
 # In each of turns 1 and 2.
 OPENING_REINFORCEMENTS = 2
+
+appointing = naming_a_card(pb.Appoint)
 
 
 @cache
@@ -117,7 +119,7 @@ def reinforcements(state: State, seat: int) -> list[Message]:
             for card in supply
             if card.rank not in present and (card.rank != NINE or state.nines_allowed)
         ]
-    deployments = [pb.Appoint(card=card.shown) for card in sevens]
+    deployments = [appointing(card) for card in sevens]
     if upgrades:
         return [*upgrades, *deployments]
     return optional(state, SEVENS, pb.OFFER_COMMANDER, deployments)

@@ -4,9 +4,10 @@ from google.protobuf.message import Message
 
 from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.engine.game import Game
+from match_domain.engine.messages import shared
 from match_domain.engine.questions import Question, QuestionTable
 from match_domain.games.friends import plays, rounds, swaps
-from match_domain.games.friends.state import Phase, State
+from match_domain.games.friends.state import Phase, Spot, State
 
 
 def _active(state: State) -> list[int]:
@@ -14,7 +15,12 @@ def _active(state: State) -> list[int]:
 
 
 def _opener_actions(state: State, seat: int) -> list[Message]:
-    return [pb.ChooseFriend(chosen=spot.shown) for spot in rounds.opener_choices(state) if spot]
+    return [_choose(spot) for spot in rounds.opener_choices(state) if spot]
+
+
+@shared
+def _choose(spot: Spot) -> pb.ChooseFriend:
+    return pb.ChooseFriend(chosen=spot.shown)
 
 
 QUESTIONS: QuestionTable[State] = {

@@ -4,10 +4,12 @@ from google.protobuf.message import Message
 
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.engine.game import Game
+from match_domain.engine.messages import shared
 from match_domain.games.rex.pieces import Fighter
 from match_domain.games.rex.state import State
 
 _DECLINE = pb.Decline()
+_curse = shared(pb.PlayCurse)
 
 
 def next_curser(state: State) -> list[int]:
@@ -20,7 +22,7 @@ def next_curser(state: State) -> list[int]:
 
 def plays(state: State, seat: int) -> list[Message]:
     held = state.mats[seat].hand.distinct()
-    return [_DECLINE, *(pb.PlayCurse(card=name) for name in held if state.cards[name].kind == pb.CARD_KIND_CURSE)]
+    return [_DECLINE, *(_curse(card=name) for name in held if state.cards[name].kind == pb.CARD_KIND_CURSE)]
 
 
 def play(game: Game[State], seat: int, action: pb.PlayCurse) -> None:

@@ -6,8 +6,11 @@ from google.protobuf.message import Message
 
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.engine.game import Game
+from match_domain.engine.messages import shared
 from match_domain.games.rex.cards import D6, GEAR_KINDS, GEAR_LAID_OUT
 from match_domain.games.rex.state import State
+
+_pick_gear = shared(pb.PickGear)
 
 
 def open_draft(game: Game[State]) -> None:
@@ -27,7 +30,7 @@ def next_picker(slot: pb.Slot.ValueType, state: State) -> list[int]:
 
 def picks(state: State, seat: int) -> list[Message]:
     _, slot = state.picks[0]
-    return [pb.PickGear(card=card) for card in state.draft[slot]]
+    return [_pick_gear(card=card) for card in state.draft[slot]]
 
 
 def pick(game: Game[State], action: pb.PickGear) -> None:

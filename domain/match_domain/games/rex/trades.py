@@ -7,6 +7,7 @@ from google.protobuf.message import Message
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.engine.game import Game
 from match_domain.engine.hands import handfuls
+from match_domain.engine.messages import shared
 from match_domain.games.rex.state import State
 
 OFFERS_A_TURN = 2
@@ -15,6 +16,7 @@ CARDS_A_STEP = 6
 
 _DECLINE = pb.Decline()
 _CONFIRM = pb.ConfirmTrade()
+_offer = shared(pb.OfferCards)
 
 
 def proposals(state: State) -> list[Message]:
@@ -71,7 +73,7 @@ def confirmations(state: State, seat: int) -> list[Message]:
 
 @lru_cache(maxsize=1024)
 def _offers(cards: tuple[str, ...]) -> list[Message]:
-    return [pb.OfferCards(cards=handful) for handful in handfuls(cards)]
+    return [_offer(cards=handful) for handful in handfuls(cards)]
 
 
 @cache

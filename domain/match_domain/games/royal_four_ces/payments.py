@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from match_api.cards.v1.playing_card_pb2 import Rank
 from match_domain.engine.playing_cards import ACE
-from match_domain.games.royal_four_ces.state import HIGH_ACE, State
+from match_domain.games.royal_four_ces.state import HIGH_ACE, ROYALS, State
 
 # A set of totals is an integer with one bit for each, offset so that negative totals fit.
 _ZERO = 1 << 512
@@ -16,10 +16,8 @@ def _values(rank: int) -> tuple[int, ...]:
 
 
 def _with_card(totals: int, rank: int) -> int:
-    reached = 0
-    for value in _values(rank):
-        reached |= totals << value | totals >> value
-    return reached
+    reached = totals << rank | totals >> rank
+    return reached | totals << HIGH_ACE | totals >> HIGH_ACE if rank == ACE else reached
 
 
 @lru_cache(maxsize=8192)
@@ -45,6 +43,24 @@ def can_complete(level: int, ranks: Iterable[int], spare: Iterable[int]) -> bool
     """Whether these cards and one or more of the spare ones make the level."""
     wanted_of_spare = _totals_of_all(tuple(ranks)) << level
     return bool(wanted_of_spare & _totals_of_some(tuple(sorted(spare))))
+
+
+@lru_cache(maxsize=8192)
+def royals_made(ranks: tuple[int, ...]) -> list[Rank.ValueType]:
+    return [royal for royal in ROYALS if makes(royal, ranks)]
+
+
+def next_ranks(level: int, pledged: Iterable[int], spare: Iterable[int]) -> tuple[list[int], list[int]]:
+    """The spare ranks that would finish the sum, and those after which further spare cards could."""
+    so_far, ranks = _totals_of_all(tuple(sorted(pledged))) << level, tuple(sorted(spare))
+    finishing, continuing = [], []
+    for rank in set(ranks):
+        wanted, place = _with_card(so_far, rank), ranks.index(rank)
+        if wanted & _ZERO:
+            finishing.append(rank)
+        if wanted & _totals_of_some(ranks[:place] + ranks[place + 1 :]):
+            continuing.append(rank)
+    return finishing, continuing
 
 
 def signed_values(level: int, ranks: Sequence[int]) -> list[int]:

@@ -6,12 +6,15 @@ from google.protobuf.message import Message
 
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_domain.engine.game import Game, other
+from match_domain.engine.messages import shared
 from match_domain.engine.playing_cards import SUITS, Card
 from match_domain.games.royal_four_ces.drawing import draw
 from match_domain.games.royal_four_ces.state import State
 
 STARTING_RESERVES = 8
 OPENING_HAND = 4
+
+_choose_suit = shared(pb.ChooseSuit)
 
 
 def deal(game: Game[State]) -> None:
@@ -22,7 +25,7 @@ def deal(game: Game[State]) -> None:
 
 
 def suit_choices(state: State, seat: int) -> list[Message]:
-    return [pb.ChooseSuit(suit=suit) for suit in SUITS if suit != state.sides[other(seat)].suit]
+    return [_choose_suit(suit=suit) for suit in SUITS if suit != state.sides[other(seat)].suit]
 
 
 def choose_suit(game: Game[State], seat: int, action: pb.ChooseSuit) -> None:

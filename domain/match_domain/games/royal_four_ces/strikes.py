@@ -1,7 +1,7 @@
 """Range Strikes: paying, rolling, countering and landing."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from google.protobuf.message import Message
 
@@ -9,15 +9,26 @@ from match_api.cards.v1.playing_card_pb2 import Rank
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_domain.engine.game import Game, other
 from match_domain.engine.hands import handfuls
-from match_domain.engine.playing_cards import Card, card_of
+from match_domain.engine.messages import shared
+from match_domain.engine.playing_cards import Card, card_of, naming_a_card
 from match_domain.games.royal_four_ces.board import Board
 from match_domain.games.royal_four_ces.field import attack_value, check_win, wound
-from match_domain.games.royal_four_ces.payments import can_complete, grid_payers, grid_ranks, makes, signed_values
+from match_domain.games.royal_four_ces.payments import (
+    can_complete,
+    grid_payers,
+    grid_ranks,
+    next_ranks,
+    royals_made,
+    signed_values,
+)
 from match_domain.games.royal_four_ces.state import ROYALS, State
 
 RANGE_DIE = range(10)
 MISS, CRITICAL = 0, 9
 _GRID_STRIKES = {striker: pb.StrikeFromGrid(striker=striker) for striker in ROYALS}
+_DECLINE = pb.Decline()
+_counter = naming_a_card(pb.Counter)
+_pledge = shared(pb.Pledge)
 
 
 def declarations(state: State, seat: int) -> list[Message]:
@@ -55,12 +66,8 @@ def _from_hand(hand: tuple[Card, ...]) -> dict[int, list[pb.StrikeFromHand]]:
 # A hand mostly has the handfuls of the one before, so their messages are kept.
 @lru_cache(maxsize=8192)
 def _paid_by(cards: tuple[Card, ...]) -> list[pb.StrikeFromHand]:
-    ranks = tuple([card.rank for card in cards])
-    return [
-        pb.StrikeFromHand(striker=striker, cards=[card.shown for card in cards])
-        for striker in ROYALS
-        if makes(striker, ranks)
-    ]
+    strikers = royals_made(tuple([card.rank for card in cards]))
+    return [pb.StrikeFromHand(striker=striker, cards=[card.shown for card in cards]) for striker in strikers]
 
 
 def pledges(state: State, seat: int) -> list[Message]:
@@ -68,21 +75,14 @@ def pledges(state: State, seat: int) -> list[Message]:
     strike = state.strike
     payers = grid_payers(state, seat, strike.striker)
     pledged = [payers.pop(space) for space in strike.pledged]
+    finishing, continuing = next_ranks(strike.striker, pledged, payers.values())
     actions: list[Message] = []
-    ranks = sorted(payers.values())
     for space, rank in payers.items():
-        paid, spare = (*pledged, rank), ranks.copy()
-        spare.remove(rank)
-        if makes(strike.striker, paid):
-            actions.append(_pledge(space, True))
-        if can_complete(strike.striker, paid, spare):
-            actions.append(_pledge(space, False))
+        if rank in finishing:
+            actions.append(_pledge(space=space, last=True))
+        if rank in continuing:
+            actions.append(_pledge(space=space, last=False))
     return actions
-
-
-@cache
-def _pledge(space: str, last: bool) -> pb.Pledge:
-    return pb.Pledge(space=space, last=last)
 
 
 def pledge(game: Game[State], seat: int, action: pb.Pledge) -> None:
@@ -124,7 +124,7 @@ def counters(state: State, seat: int) -> list[Message]:
     """Declining, and a counter with each hand card above the standing roll, an Ace counting 14 (RF22)."""
     standing = state.strike.standing_roll or 0
     hand = state.sides[seat].hand.known
-    return [pb.Decline(), *(pb.Counter(card=card.shown) for card in hand if attack_value(card) > standing)]
+    return [_DECLINE, *(_counter(card) for card in hand if attack_value(card) > standing)]
 
 
 def counter(game: Game[State], seat: int, action: pb.Counter) -> None:

@@ -5,6 +5,7 @@ from google.protobuf.message import Message
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_api.v1.games_pb2 import Ending
 from match_domain.engine.game import Game, other
+from match_domain.engine.playing_cards import naming_a_card
 from match_domain.engine.questions import Question, QuestionTable
 from match_domain.games.royal_four_ces import drawing, field, placing, strikes
 from match_domain.games.royal_four_ces.state import Phase, State
@@ -12,6 +13,7 @@ from match_domain.games.royal_four_ces.state import Phase, State
 HAND_LIMIT = 5
 
 _END_TURN = pb.EndTurn()
+_discard = naming_a_card(pb.Discard)
 
 
 def _active(state: State) -> list[int]:
@@ -32,7 +34,7 @@ def _turn_actions(state: State, seat: int) -> list[Message]:
 
 
 def _discards(state: State, seat: int) -> list[Message]:
-    return [pb.Discard(card=card.shown) for card in state.sides[seat].hand.known]
+    return [_discard(card) for card in state.sides[seat].hand.known]
 
 
 QUESTIONS: QuestionTable[State] = {
