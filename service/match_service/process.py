@@ -72,6 +72,8 @@ def run_server(
     handler.setFormatter(JsonLines())
     logging.basicConfig(handlers=[handler])
     logger.setLevel(logging.DEBUG if verbose else logging.INFO)
+    # A move takes the interpreter back from a lane's thread many times, and would wait 5 ms for it each time.
+    sys.setswitchinterval(0.0005)
     # A move makes many short-lived objects and few cycles, and each full collection stalls every match.
     gc.freeze()
     gc.set_threshold(50_000)
