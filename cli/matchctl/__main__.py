@@ -7,7 +7,7 @@ from matchctl.interrupts import quit_on_interrupt
 
 def start() -> None:
     quit_on_interrupt()
-    # Imports make many objects and no garbage, and would set off a collection after every 700.
+    # The program makes many objects and few cycles, and would set off a collection after every 700.
     gc.set_threshold(50_000)
     from matchctl.main import main
 

@@ -1,5 +1,6 @@
 """Puts the commands together, and runs the one that is named."""
 
+import gc
 import inspect
 import os
 import sys
@@ -96,15 +97,25 @@ def build_app(only: str | None = None) -> typer.Typer:
     return app
 
 
+def _loaded(only: str | None) -> typer.Typer:
+    """Imports make many objects and no garbage. Frozen, they are never searched for any, not even at the exit."""
+    gc.disable()
+    app = build_app(only)
+    gc.freeze()
+    gc.enable()
+    return app
+
+
 def main() -> None:
     # gRPC's core would log each refused connection beside our own sentence about it.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     guard_streams()
     completing = "_MATCHCTL_COMPLETE" in os.environ
     named = next((word for word in sys.argv[1:] if not word.startswith("-")), "")
+    app = _loaded(None if completing else named)
     try:
         # On Windows, Typer would expand $, %, ~ and wildcards in names and reasons too.
-        build_app(None if completing else named)(prog_name="matchctl", windows_expand_args=False)
+        app(prog_name="matchctl", windows_expand_args=False)
     except SystemExit as ended:
         # A verdict that nobody received must not pass for a clean one.
         if why := lost_output(must_be_read=named == "audit"):

@@ -1,6 +1,8 @@
 """What the command line loads when it starts."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -19,6 +21,21 @@ def test_a_plain_replay_loads_no_screen_page_or_grpc():
     assert "matchctl.terminal.scenes" in imported
     assert not imported & {"textual", "grpc", "matchctl.files.html", "uvicorn", "connectrpc"}
     assert not imported & {"match_domain.analysis.estimates", "matchctl.client.analysing"}
+    assert not imported & {"match_domain.analysis.search", "match_domain.games.friends.lookahead"}
+    assert not imported & {"match_domain.tournament.audit", "match_domain.games.rex.game", "match_service.pages"}
+    assert not imported & {"rustworkx", "numpy", "openpyxl", "psycopg", "multiprocessing"}
+
+
+def test_the_list_of_commands_loads_none_of_them():
+    imported = imported_by("--help")
+    assert "matchctl.main" in imported
+    assert not imported & {"match_api", "match_domain", "match_service", "matchctl.client"}
+
+
+def test_what_was_loaded_is_frozen_and_the_rest_is_still_collected():
+    at_exit = "atexit.register(lambda: print(gc.isenabled(), gc.get_freeze_count() > 10_000))"
+    program = f"import atexit, gc; {at_exit}; from matchctl.__main__ import start; start()"
+    assert subprocess.check_output([sys.executable, "-c", program, "--version"], text=True).endswith("True True\n")
 
 
 def test_play_loads_textual_only_for_a_person():
