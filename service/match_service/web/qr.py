@@ -4,10 +4,14 @@ from itertools import groupby
 
 import segno
 
+# Any mask makes a valid code. Trying all eight is most of the work, and for a link this one scores about best.
+_MASK = 2
+
 
 def qr_squares(text: str) -> list[list[bool]]:
     """The rows of a QR code, with the light border that scanners need. A dark square is True."""
-    return [[bool(square) for square in row] for row in segno.make_qr(text, error="m").matrix_iter()]
+    code = segno.make_qr(text, error="m", mask=_MASK)
+    return [[bool(square) for square in row] for row in code.matrix_iter()]
 
 
 def qr_path(text: str) -> tuple[int, str]:

@@ -63,7 +63,7 @@ def test_a_qr_codes_path_fills_its_dark_squares_inside_a_border():
     link = "http://192.168.1.20:8080"
     size, path = qr_path(link)
     runs = [tuple(map(int, run)) for run in re.findall(r"M(\d+) (\d+)h(\d+)v1h-\3z", path)]
-    matrix = segno.make_qr(link, error="m").matrix
+    matrix = segno.make_qr(link, error="m", mask=2).matrix
     dark = {(x + 4, y + 4) for y, row in enumerate(matrix) for x, square in enumerate(row) if square}
     assert {(x + step, y) for x, y, length in runs for step in range(length)} == dark
     assert size == len(qr_squares(link)) == len(matrix) + 8
