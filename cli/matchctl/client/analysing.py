@@ -16,9 +16,9 @@ from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.log.audit import audit
 from match_domain.log.findings import CLEAN, verdict_word
 from match_domain.log.replay import reveal_of
-from matchctl.client.errors import sentence
+from matchctl.client.errors import FAILS_EVERY_LOG, sentence
 from matchctl.client.source import MatchSource
-from matchctl.client.workers import usable_cores, workers
+from matchctl.client.workers import finished, in_order, usable_cores, workers
 
 # Each part of a log starts by replaying what came before it, so there are not many.
 _PARTS_A_CORE = 12
@@ -28,8 +28,6 @@ _LARGEST_PART = 25
 _LOGS_A_CORE = 4
 # Fewer quick analyses than this are done before other processes could start.
 _WORTH_A_POOL = 16
-# These would fail every other log in the same way.
-_FATAL = (Reason.REASON_UNAVAILABLE, Reason.REASON_BAD_CREDENTIAL)
 
 # It is told how many more entries are done. It may raise, to stop the work.
 Progress = Callable[[int], None]
@@ -111,28 +109,27 @@ class Analyser:
         self, source: MatchSource, names: Iterable[str]
     ) -> Iterator[tuple[str, Sequence[Entry], Analysis | MatchError]]:
         """In the order of the names. A log that is refused does not stop the rest."""
-        under_way: deque[tuple[str, Sequence[Entry], Future[Analysis | MatchError]]] = deque()
-        for name in names:
-            under_way.append((name, *self._begin(source, name)))
-            while under_way and (len(under_way) > 2 * self._cores or under_way[0][2].done()):
-                first, entries, future = under_way.popleft()
-                yield first, entries, future.result()
-        for name, entries, future in under_way:
-            yield name, entries, future.result()
+        begun: deque[tuple[str, Sequence[Entry]]] = deque()
+
+        def begin(name: str) -> Future[Analysis | MatchError]:
+            entries, future = self._begin(source, name)
+            begun.append((name, entries))
+            return future
+
+        for found in in_order(map(begin, names), 2 * self._cores):
+            yield *begun.popleft(), found
 
     def _begin(self, source: MatchSource, name: str) -> tuple[Sequence[Entry], Future[Analysis | MatchError]]:
-        done: Future[Analysis | MatchError] = Future()
         entries: Sequence[Entry] = ()
         try:
             entries = released_log(source, name)
             if not self._shares_logs:
                 return entries, self._pool.submit(_whole, ReadLogResponse(entries=entries), self._quick)
-            done.set_result(self.one(entries))
+            return entries, finished(self.one(entries))
         except MatchError as error:
-            if error.code in _FATAL:
+            if error.code in FAILS_EVERY_LOG:
                 raise
-            done.set_result(error)
-        return entries, done
+            return entries, finished(error)
 
 
 def _check(entries: Sequence[Entry]) -> None:

@@ -1,6 +1,5 @@
 """Audits many logs, on every core, with only a few in memory at a time."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import replace
@@ -13,16 +12,14 @@ from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.evidence import Evidence
 from match_domain.log.findings import Finding
 from match_domain.review.bad_entry import tell_entry
-from matchctl.client.errors import sentence, sentence_about
+from matchctl.client.errors import FAILS_EVERY_LOG, sentence, sentence_about
 from matchctl.client.memory import reporting_lack_of_memory
 from matchctl.client.source import MatchSource
-from matchctl.client.workers import usable_cores, workers
+from matchctl.client.workers import finished, in_order, usable_cores, workers
 from matchctl.files.log_file import read_log_file
 
 # Fewer logs than this are done before other processes could start.
 _WORTH_A_POOL = 16
-# These would fail every other log in the same way.
-_FATAL = (Reason.REASON_UNAVAILABLE, Reason.REASON_BAD_CREDENTIAL)
 # Each worker is sent the evidence once, as it can be large.
 _worker = local()
 
@@ -34,18 +31,9 @@ def evidence_at(source: MatchSource) -> Evidence:
 
 def audit_each(source: MatchSource, names: Sequence[str], evidence: Evidence) -> Iterator[Finding]:
     """Findings in the order of the names. A log that cannot be read does not stop the rest."""
-    cores = usable_cores()
-    pool = workers(cores if len(names) >= _WORTH_A_POOL else 1, partial(_keep, evidence))
-    under_way: deque[Future[Finding]] = deque()
-    try:
-        for name in names:
-            under_way.append(_begin(source, pool, name, evidence))
-            if len(under_way) > 4 * cores:
-                yield under_way.popleft().result()
-        for future in under_way:
-            yield future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    cores = usable_cores() if len(names) >= _WORTH_A_POOL else 1
+    with workers(cores, partial(_keep, evidence)) as pool:
+        yield from in_order((_begin(source, pool, name, evidence) for name in names), 4 * cores)
 
 
 def for_report(source: MatchSource, name: str, finding: Finding) -> Finding:
@@ -63,7 +51,6 @@ def for_report(source: MatchSource, name: str, finding: Finding) -> Finding:
 
 
 def _begin(source: MatchSource, pool: Executor, name: str, evidence: Evidence) -> Future[Finding]:
-    done: Future[Finding] = Future()
     try:
         if path := source.file_named(name):
             return pool.submit(_audit_file, path)
@@ -75,12 +62,11 @@ def _begin(source: MatchSource, pool: Executor, name: str, evidence: Evidence) -
                 raise
         report = source.client.audit(name)
         public_updates = partial(source.client.watch, report.match_id, follow=False)
-        done.set_result(evidence.finding_for_secret(report, public_updates))
+        return finished(evidence.finding_for_secret(report, public_updates))
     except MatchError as error:
-        if error.code in _FATAL:
+        if error.code in FAILS_EVERY_LOG:
             raise
-        done.set_result(Finding(error=sentence(error)))
-    return done
+        return finished(Finding(error=sentence(error)))
 
 
 def _keep(evidence: Evidence) -> None:

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
-from match_domain.engine.errors import MatchError
+from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.chain import BrokenChainError
 
 # Anything else is a bug.
 EXPECTED = (MatchError, BrokenChainError, OSError, UnicodeError)
+# In work on many logs, these would fail every other in the same way.
+FAILS_EVERY_LOG = (Reason.REASON_UNAVAILABLE, Reason.REASON_BAD_CREDENTIAL)
 
 
 def sentence(error: Exception) -> str:

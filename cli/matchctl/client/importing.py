@@ -6,10 +6,11 @@ from pathlib import Path
 from match_api.v1.service_pb2 import ImportLogResponse
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.audit import audit
+from matchctl.client.errors import FAILS_EVERY_LOG
 from matchctl.client.source import MatchSource
 from matchctl.files.log_file import read_log_file
 
-_FATAL = (Reason.REASON_UNAVAILABLE, Reason.REASON_BAD_CREDENTIAL, Reason.REASON_NOT_ALLOWED)
+_FATAL = (*FAILS_EVERY_LOG, Reason.REASON_NOT_ALLOWED)
 
 
 def files_to_import(paths: Iterable[Path]) -> list[Path]:

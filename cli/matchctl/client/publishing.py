@@ -2,9 +2,8 @@
 
 import re
 import shutil
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -23,7 +22,7 @@ from match_domain.tournament.audit import TournamentAudit, TournamentReport
 from match_domain.tournament.state import TournamentState
 from match_service.pages.results.parts import match_page
 from matchctl.client.tournament_auditing import Progress
-from matchctl.client.workers import usable_cores, workers
+from matchctl.client.workers import in_order, usable_cores, workers
 from matchctl.files.html.page import replay_assets
 from matchctl.files.log_file import log_text, read_log_file
 from matchctl.files.site.audit_page import AuditPage
@@ -88,13 +87,10 @@ def publish(
         cores = usable_cores() if len(audit.called_for) >= _WORTH_A_POOL else 1
         with PublishedFolder(folder) as target:
             target.check_page(INDEX)
-            pool = workers(cores)
-            try:
+            with workers(cores) as pool:
                 publisher = _Publisher(audit, audit.report.state, target, pool, progress)
                 publisher.add_logs(read_log)
                 publisher.add_match_pages(replays=replays)
-            finally:
-                pool.shutdown(cancel_futures=True)
             publisher.add_the_rest(entries)
             target.commit()
     return publisher.made
@@ -141,6 +137,9 @@ class _Publisher:
         self._digests: dict[str, bytes] = {}
         self.made = Publication(audit.report)
 
+    def _results(self, tasks: Iterable[Callable[[], ResultT]]) -> Iterator[ResultT]:
+        return in_order(map(self._pool.submit, tasks), 4 * usable_cores())
+
     def add_logs(self, read_log: ReadLog) -> None:
         wanted: dict[str, MatchPlace] = {}
         for table, game in self._state.games():
@@ -150,7 +149,7 @@ class _Publisher:
             self._places |= {one: wanted[one] for one in ids}
             with self._progress("Auditing", len(ids)) as advance:
                 tasks = self._log_tasks(ids, read_log, advance)
-                for match_id, finding, digest, private in _in_order(self._pool, tasks):
+                for match_id, finding, digest, private in self._results(tasks):
                     self._target.check_log(log_name(match_id))
                     self._audit.add(finding, kept_as=match_id)
                     self._digests[match_id] = digest
@@ -177,7 +176,7 @@ class _Publisher:
             self._audit_page.add(match_id, None, self._places[match_id])
             self._add_plain_page(layout, match_id, None)
         with self._progress("Drawing matches", len(self.made.logs)) as advance:
-            for _ in _in_order(self._pool, self._replay_tasks(layout, advance, replays=replays)):
+            for _ in self._results(self._replay_tasks(layout, advance, replays=replays)):
                 advance()
         for name, text in replay_assets().items() if replays and self.made.logs else ():
             self._target.write_page(f"assets/{name}", text, edition())
@@ -234,18 +233,6 @@ def _released(read_log: ReadLog, match_id: str) -> ReadLogResponse | None:
     # The service also gives out a log that has no secret yet.
     revealed = any(entry.cause.HasField("reveal") for entry in own_entries(entries))
     return ReadLogResponse(entries=entries) if revealed else None
-
-
-def _in_order(pool: Executor, tasks: Iterable[Callable[[], ResultT]]) -> Iterator[ResultT]:
-    """Each task's result, with only a few under way at a time."""
-    under_way: deque[Future[ResultT]] = deque()
-    most = 4 * usable_cores()
-    for task in tasks:
-        under_way.append(pool.submit(task))
-        if len(under_way) > most:
-            yield under_way.popleft().result()
-    for future in under_way:
-        yield future.result()
 
 
 def _audit_log(

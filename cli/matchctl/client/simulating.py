@@ -1,8 +1,7 @@
 """Has bots play matches into the store. They play in this machine's processes, unless a server can run them itself."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from functools import cached_property, partial
 from threading import local
@@ -17,7 +16,7 @@ from match_service.runtime.heartbeat import now
 from match_service.store import Change
 from matchctl.client.own_bots import is_own, load_bot
 from matchctl.client.source import MatchSource
-from matchctl.client.workers import usable_cores, workers
+from matchctl.client.workers import in_order, usable_cores, workers
 
 # Less work than this is done before other processes could start.
 _SECONDS_WORTH_A_POOL = 1.0
@@ -76,18 +75,11 @@ def _play_all(job: partial[_Job], count: int) -> Iterator[_Played]:
     if cores < 2:
         yield from map(own.play, range(1, count))
         return
-    pool, under_way = workers(cores, partial(_keep, job())), deque[Future[_Played]]()
     try:
-        for index in range(1, count):
-            under_way.append(pool.submit(_play, index))
-            if len(under_way) > 4 * cores:
-                yield under_way.popleft().result()
-        for future in under_way:
-            yield future.result()
+        with workers(cores, partial(_keep, job())) as pool:
+            yield from in_order((pool.submit(_play, index) for index in range(1, count)), 4 * cores)
     except BrokenExecutor:
         raise bad_request("A process that ran the bots has died. The matches before that are stored.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _keep(job: _Job) -> None:

@@ -3,7 +3,8 @@
 import math
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import suppress
 from multiprocessing import get_context, parent_process
@@ -28,12 +29,32 @@ def usable_cores() -> int:
 
 
 def workers(count: int, begin: Callable[[], None] | None = None) -> Executor:
-    """Other processes, or for a count of 1 this thread, where Ctrl-C reaches the work. Each calls `begin` first."""
+    """Other processes, or for a count of 1 this thread, where Ctrl-C reaches the work. Each calls `begin` first.
+
+    The end of a `with` block drops the work that has not begun.
+    """
     if count > 1:
         return _processes(count, begin)
     if begin:
         begin()
     return _ThisThread()
+
+
+def in_order(futures: Iterable[Future[ResultT]], ahead: int) -> Iterator[ResultT]:
+    """Each future's result. Give futures that are made on demand: at most `ahead` are made beyond the awaited one."""
+    under_way: deque[Future[ResultT]] = deque()
+    for future in futures:
+        under_way.append(future)
+        while under_way and (len(under_way) > ahead or under_way[0].done()):
+            yield under_way.popleft().result()
+    for future in under_way:
+        yield future.result()
+
+
+def finished(result: ResultT) -> Future[ResultT]:
+    future: Future[ResultT] = Future()
+    future.set_result(result)
+    return future
 
 
 def background_worker() -> Executor:
@@ -55,9 +76,7 @@ def _give_way() -> None:
 
 class _ThisThread(Executor):
     def submit(self, work: Callable[..., ResultT], /, *args: Any, **kwargs: Any) -> Future[ResultT]:
-        done: Future[ResultT] = Future()
-        done.set_result(work(*args, **kwargs))
-        return done
+        return finished(work(*args, **kwargs))
 
 
 class _Processes(ProcessPoolExecutor):
@@ -65,6 +84,9 @@ class _Processes(ProcessPoolExecutor):
         # This is what starts a process, which would answer Ctrl-C with a traceback while it loads.
         with holding_interrupts():
             return super().submit(work, *args, **kwargs)
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown(cancel_futures=True)
 
 
 def _begin_process(begin: Callable[[], None] | None) -> None:

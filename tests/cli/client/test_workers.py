@@ -1,6 +1,7 @@
 """How many processes share an audit."""
 
 import os
+from concurrent.futures import Future
 
 import pytest
 
@@ -50,3 +51,17 @@ def test_windows_allows_61(machine, monkeypatch):
 def test_a_containers_quota_counts(machine, own, files, cores):
     machine(own, files)
     assert workers.usable_cores() == cores
+
+
+def test_results_come_in_order_with_only_a_few_begun_ahead():
+    begun = []
+
+    class Slow(Future):
+        def result(self):
+            return begun.index(self), len(begun)
+
+    def begin(_):
+        begun.append(Slow())
+        return begun[-1]
+
+    assert list(workers.in_order(map(begin, range(5)), 2)) == [(0, 3), (1, 4), (2, 5), (3, 5), (4, 5)]
