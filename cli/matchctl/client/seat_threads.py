@@ -43,14 +43,49 @@ class SeatStatus:
     skew: int
 
 
-class SeatThreads:
-    """A person's seat, and those of any bots against it. Only this class touches them until it is closed."""
+class BotThreads:
+    """The seats of bots. Only this class touches them until it is closed."""
+
+    def __init__(self) -> None:
+        self._seats: list[tuple[Interrupter, Callable[[], object]]] = []
+        self._threads: list[Thread] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for interrupter, _work in self._seats:
+            interrupter.stop()
+        for thread in self._threads:
+            thread.join(_SECONDS_TO_STOP)
+
+    def add_bot(self, join: Join, bot: Bot) -> None:
+        """It takes its seat now, and plays once the threads are started."""
+        interrupter = Interrupter()
+        self._seats.append((interrupter, partial(join(SeatOptions(math.inf, interrupter=interrupter)).play, bot)))
+
+    def play_until_failure(self) -> Exception:
+        failures: SimpleQueue[Exception] = SimpleQueue()
+        self._start_threads(failures.put)
+        while True:
+            # On Windows, Ctrl-C does not end a wait that has no limit.
+            with suppress(Empty):
+                return failures.get(timeout=0.5)
+
+    def _start_threads(self, on_failure: Callable[[Exception], object]) -> None:
+        for _, work in self._seats:
+            thread = Thread(target=_run, args=(work, on_failure), name="matchctl-seat", daemon=True)
+            thread.start()
+            self._threads.append(thread)
+
+
+class SeatThreads(BotThreads):
+    """A person's seat, beside those of any bots against it."""
 
     def __init__(self, join: Join, receipts: Path) -> None:
+        super().__init__()
         self._interrupter = Interrupter()
-        self._interrupters = [self._interrupter]
-        self._threads: list[Thread] = []
-        self._work: list[Callable[[], object]] = [self._serve]
+        self._seats.append((self._interrupter, self._serve))
         self._requests: SimpleQueue[Callable[[], str]] = SimpleQueue()
         self._done, self._refusal = 0, ""
         self._skew: int | None = None
@@ -61,25 +96,10 @@ class SeatThreads:
             SeatOptions(math.inf, receipts=receipts, on_outage=self._tell_outage, interrupter=self._interrupter)
         )
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for interrupter in self._interrupters:
-            interrupter.stop()
-        for thread in self._threads:
-            thread.join(_SECONDS_TO_STOP)
-
-    def add_bot(self, join: Join, bot: Bot) -> None:
-        self._interrupters.append(Interrupter())
-        self._work.append(partial(join(SeatOptions(math.inf, interrupter=self._interrupters[-1])).play, bot))
-
     def start(self, on_status: Callable[[SeatStatus], object], on_failure: Callable[[Exception], object]) -> None:
         """Start the seats. Both callbacks are called from other threads."""
         self._on_status = on_status
-        for work in self._work:
-            self._threads.append(Thread(target=_run, args=(work, on_failure), name="matchctl-seat", daemon=True))
-            self._threads[-1].start()
+        self._start_threads(on_failure)
 
     def act(self, status: SeatStatus, action: Message, text: str) -> None:
         """Answer the decision in `status`, and no later one."""
@@ -142,35 +162,6 @@ class SeatThreads:
             self._on_status(
                 SeatStatus(seat.match_id, seat.updates, decision, connected, self._done, self._refusal, skew)
             )
-
-
-class BotThreads:
-    """The bots of a match whose person sits elsewhere."""
-
-    def __init__(self) -> None:
-        self._running: list[tuple[Interrupter, Thread]] = []
-        self._failures: SimpleQueue[Exception] = SimpleQueue()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for interrupter, thread in self._running:
-            interrupter.stop()
-            thread.join(_SECONDS_TO_STOP)
-
-    def start(self, join: Join, bot: Bot) -> None:
-        interrupter = Interrupter()
-        play = partial(join(SeatOptions(math.inf, interrupter=interrupter)).play, bot)
-        thread = Thread(target=_run, args=(play, self._failures.put), name="matchctl-seat", daemon=True)
-        thread.start()
-        self._running.append((interrupter, thread))
-
-    def wait_for_failure(self) -> Exception:
-        while True:
-            # On Windows, Ctrl-C does not end a wait that has no limit.
-            with suppress(Empty):
-                return self._failures.get(timeout=0.5)
 
 
 def _run(work: Callable[[], object], on_failure: Callable[[Exception], object]) -> None:

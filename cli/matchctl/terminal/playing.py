@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, redirect_stdout, suppress
 from functools import partial
 
 from match_domain.review.outcomes import how_it_stands
@@ -31,9 +31,14 @@ def play_practice_in_browser(out: Output, source: MatchSource, practice: Practic
     # Here, so that the terminal does not wait for a web server to load.
     from matchctl.client.practice_site import open_in_browser, serving_practice
 
-    with serving_practice(source, practice) as link, BotThreads() as bots, suppress(KeyboardInterrupt):
+    with (
+        serving_practice(source, practice) as link,
+        ExitStack() as aside,
+        BotThreads() as bots,
+        suppress(KeyboardInterrupt),
+    ):
         for ticket in practice.bots_tickets:
-            bots.start(partial(_join, out, source, ticket, None), load_bot(practice.bot))
+            bots.add_bot(partial(_join, out, source, ticket, None), load_bot(practice.bot))
         if deck_file:
             _join(out, source, practice.ticket, deck_file, SeatOptions(sign=False))
         out.record({"id": practice.match_id, "seat": practice.seat, "link": link})
@@ -42,7 +47,9 @@ def play_practice_in_browser(out: Output, source: MatchSource, practice: Practic
         sys.stdout.flush()
         if not out.as_json:
             open_in_browser(link)
-        raise bots.wait_for_failure()
+        # Until the bots have stopped, so that what one prints stays out of the JSON.
+        aside.enter_context(redirect_stdout(sys.stderr))
+        raise bots.play_until_failure()
     if source.client.view(practice.match_id).match.HasField("result"):
         practice.forget(source)
         out.say(f"See it again with: matchctl replay {practice.match_id}")

@@ -20,7 +20,7 @@ from tests.support.threaded_server import wait_until
 
 
 @contextmanager
-def playing(*words, env=None):
+def playing(*words, env=None, bot_says=""):
     """Gives the process, with the page's `url` and `ticket`, and afterwards its last words as `farewell`."""
     with spawn("play", *words, "--web", env={"DISPLAY": "", "WAYLAND_DISPLAY": "", "BROWSER": ""} | (env or {})) as it:
         try:
@@ -30,7 +30,7 @@ def playing(*words, env=None):
         finally:
             it.send_signal(signal.SIGINT)
             it.farewell, complaints = it.stdout.read(), it.stderr.read()
-    assert (it.returncode, complaints) == (0, "")
+    assert (it.returncode, complaints.replace(bot_says, ""), bot_says in complaints) == (0, "", True)
 
 
 @pytest.mark.slow
@@ -69,6 +69,24 @@ def test_the_person_sees_which_bot_they_face_and_gets_a_hint():
         hint = call(it.url, "GetHint", {"decision": decision["id"]}, it.ticket, PAGE_SERVICE)
     assert stream.view["bot"] == "random"
     assert json.loads(hint["choice"]) in [offer["choice"] for offer in decision["offers"]]
+
+
+def test_what_a_bot_prints_is_kept_out_of_the_json(tmp_path):
+    bot = tmp_path / "chatty.py"
+    bot.write_text("def first(known, seat, rng):\n    print('thinking')\n    return known.legal_actions(seat)[0]\n")
+    with (
+        playing("royal-four-ces", "--bot", f"{bot}:first", "--json", bot_says="thinking\n") as it,
+        Stream(it.url, "Watch", {}, credential=it.ticket) as stream,
+    ):
+        call(it.url, "Join", {"join": {"entropy": "A" * 44}}, it.ticket)
+        for news in (each.get("news", {}) for each in stream):
+            causes = [update["sight"]["cause"] for update in news.get("updates", ())]
+            if any("action" in cause and cause["seat"] == 2 for cause in causes):
+                break
+            if decision := news.get("decision"):
+                action = {"decision": decision["id"], "choice": decision["actions"][-1]["choice"]}
+                call(it.url, "Submit", {"action": action}, it.ticket)
+    assert (json.loads(it.first)["seat"], it.farewell) == (1, "")
 
 
 def test_what_a_page_cannot_do_is_refused_with_the_reason():
