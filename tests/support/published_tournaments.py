@@ -9,10 +9,9 @@ from match_domain.tournament.standings import Standings
 from match_domain.tournament.views import round_view, standings_view
 from matchctl.client import publishing
 from matchctl.files.log_file import write_log_file
-from matchctl.files.tournament_log import write_tournament_log
 from matchctl.files.tournament_sheets import standings_sheet, tables_sheet, write_sheet
 from tests.support.matches import KEY, plan_for, short
-from tests.support.tournaments import Run
+from tests.support.tournaments import Run, write_tournament_log
 
 
 def logs_of(run):

@@ -15,6 +15,8 @@ from match_domain.tournament.plan import draft_opened
 from match_domain.tournament.procedure import next_pairing, own_pairing
 from match_domain.tournament.signed_tournament import SignedTournament, first_entry
 from match_domain.tournament.standings import Standings
+from matchctl.files.text import write_text
+from matchctl.files.tournament_log import tournament_log_text
 from tests.support.matches import KEY, START, join_cause, plan_for
 
 JUDGE = "Judge Ivy"
@@ -167,3 +169,7 @@ class Run:
 
     def points(self):
         return {line.number: line.ranked.points for line in self.standings()}
+
+
+def write_tournament_log(entries, path):
+    write_text(path, tournament_log_text(entries))

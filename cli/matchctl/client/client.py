@@ -11,7 +11,7 @@ from match_api.v1.games_pb2 import Materials
 from match_api.v1.log_pb2 import Entry, Ruling, Update
 from match_api.v1.tournament_pb2 import TournamentPlan, TournamentSummary
 from match_service.auth.tickets import Ticket
-from matchctl.client.arguments import as_settings
+from matchctl.client.arguments import as_match_plan
 from matchctl.client.seat import Seat
 from matchctl.client.seat_client import SeatOptions
 from matchctl.client.service_client import ServiceClient
@@ -87,18 +87,7 @@ class Client:
         rules_version: int = 1,
     ) -> api.CreateMatchResponse:
         """Open a match. The response has its summary and one ticket a seat."""
-        plan = api.MatchPlan(
-            game=game,
-            players=players,
-            seats=seats,
-            options=as_settings(options),
-            labels=as_settings(labels),
-            materials=materials,
-            private=private,
-            clock_seconds=clock,
-            hold=hold,
-            rules_version=rules_version,
-        )
+        plan = as_match_plan(game, players, seats, options, labels, materials, private, clock, hold, rules_version)
         return self._client.create_match(plan, command_id)
 
     def fork(self, match_id: str, at: int, *, same_dice: bool = False, playout: str = "") -> api.ForkMatchResponse:
@@ -148,17 +137,7 @@ class Client:
         rules_version: int = 1,
     ) -> Tournament:
         """Open a tournament. `format` is "swiss", "round-robin" or "knockout". The rest is as in TournamentPlan."""
-        match = api.MatchPlan(
-            game=game,
-            seats=seats,
-            options=as_settings(options),
-            labels=as_settings(labels),
-            materials=materials,
-            private=private,
-            clock_seconds=clock,
-            hold=hold,
-            rules_version=rules_version,
-        )
+        match = as_match_plan(game, (), seats, options, labels, materials, private, clock, hold, rules_version)
         plan = TournamentPlan(
             name=name,
             match=match,

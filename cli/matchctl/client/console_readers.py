@@ -7,7 +7,6 @@ from match_api.v1.games_pb2 import Materials
 from match_api.v1.tournament_pb2 import TournamentSummary
 from match_domain.engine.errors import MatchError
 from match_domain.engine.spec import GameSpec
-from match_domain.tournament.plan import DRAW, LOSS, WIN
 from match_domain.tournament.roster import find_player
 from match_service.application.page_console import ConsoleReaders
 from matchctl.files.board_file import read_board
@@ -48,8 +47,7 @@ def _pairings(file: SentFile, tournament: TournamentSummary, names: Mapping[int,
     for table in sheet.tables:
         response.pairing.tables.add(players=[number(player, table.place) for player in table.players])
     for bye in sheet.byes:
-        outcome = WIN if bye.share == 1 else DRAW if bye.share else LOSS
-        response.pairing.byes.add(player=number(bye.player, bye.place), outcome=outcome)
+        response.pairing.byes.add(player=number(bye.player, bye.place), outcome=bye.outcome)
     if not sheet.tables:
         # A sheet of several rounds may have only byes in this one.
         problems.add("It has no table, and a round needs at least one.")

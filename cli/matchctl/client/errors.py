@@ -1,8 +1,9 @@
 """Puts what can go wrong into a sentence."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from match_domain.engine.errors import MatchError, Reason
+from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.log.chain import BrokenChainError
 
 # Anything else is a bug.
@@ -26,3 +27,9 @@ def sentence_about(path: Path, error: Exception) -> str:
     """What went wrong with one file among several, which it names once."""
     told = sentence(error)
     return told if str(path) in told else f"{path}: {told}"
+
+
+def several_ids(prefix: str, files: Sequence[Path]) -> MatchError:
+    """For a prefix that fits several files, each of which is named for its match."""
+    ids = ", ".join(path.stem for path in files[:5])
+    return bad_request(f"Several ids start with {prefix}: {ids}. Give more digits.")

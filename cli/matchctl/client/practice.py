@@ -13,6 +13,7 @@ from match_domain.log.replay import check_entry_number, replay
 from match_domain.match.opening import draft_opening
 from match_domain.review.viewers import find_seat
 from match_service.auth.tickets import Ticket
+from matchctl.client.errors import several_ids
 from matchctl.client.forking import fork_at
 from matchctl.client.source import MatchSource
 from matchctl.files.text import read_text, write_text
@@ -77,8 +78,7 @@ class Practice:
     def kept(cls, source: MatchSource, prefix: str) -> Self | None:
         found = sorted(path for path in _folder(source).glob("*.json") if prefix and path.stem.startswith(prefix))
         if len(found) > 1:
-            ids = ", ".join(path.stem for path in found[:5])
-            raise bad_request(f"Several ids start with {prefix}: {ids}. Give more digits.")
+            raise several_ids(prefix, found)
         return cls._read(found[0]) if found else None
 
     def forget(self, source: MatchSource) -> None:

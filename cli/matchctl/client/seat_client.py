@@ -169,7 +169,7 @@ class SeatClient:
         """A name is that of a built-in bot."""
         choose, rng = find_bot(bot) if isinstance(bot, str) else bot, Random()
         for _ in self.decisions():
-            known = Knowledge.of(self.match, self.number, [update.sight for update in self.updates])
+            known = Knowledge.of(self.match, self.number, self.connection.verified.sights)
             self.act(choose(known, self.number, rng))
         assert self.result is not None
         return self.result

@@ -12,6 +12,7 @@ from match_domain.match.rulings import LOCAL_ORGANISER
 from match_service.application.application import Application
 from match_service.auth.limits import DEFAULT_LIMITS, Limits
 from match_service.store import Store, is_url, no_such_match
+from matchctl.client.errors import several_ids
 from matchctl.client.local import Local
 from matchctl.client.service_client import ServiceClient
 from matchctl.home import Home
@@ -91,8 +92,7 @@ class MatchSource:
         if not kept or self._is_stored(name):
             return None
         if len(kept) > 1:
-            ids = ", ".join(path.stem for path in kept[:5])
-            raise bad_request(f"Several ids start with {name}: {ids}. Give more digits.")
+            raise several_ids(name, kept)
         return kept[0]
 
     def may_be_match(self, name: str) -> bool:

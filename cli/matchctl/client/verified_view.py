@@ -1,6 +1,6 @@
 """Checks what one viewer is sent of a match, and keeps the match as that viewer knows it."""
 
-from match_api.v1.log_pb2 import Update
+from match_api.v1.log_pb2 import Sight, Update
 from match_domain.log.chain import BrokenChainError, Chain
 from match_domain.log.keys import fingerprint
 from match_domain.log.replay import applying
@@ -12,6 +12,7 @@ class VerifiedView:
 
     def __init__(self, match_id: str, viewer: int, key_fingerprint: str = "") -> None:
         self.updates: list[Update] = []
+        self.sights: list[Sight] = []
         self._match_id = match_id
         self._viewer = viewer
         self._fingerprint = key_fingerprint
@@ -35,6 +36,7 @@ class VerifiedView:
     def take(self, update: Update) -> None:
         self._chain.accept_update(update, self._viewer)
         self.updates.append(update)
+        self.sights.append(update.sight)
         self._match = self._match or Match(update.sight.cause.opening)
         with applying(update.sight.number):
             self._match.apply(update.sight)

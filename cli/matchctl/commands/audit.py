@@ -26,7 +26,14 @@ from matchctl.files.published import gather
 from matchctl.files.spool import Spool
 from matchctl.files.tournament_folder import GivenTournament, gather_tournament
 from matchctl.terminal.output import Output
-from matchctl.terminal.verdicts import finding_record, print_checks, print_remark, print_unproved, print_verdict
+from matchctl.terminal.verdicts import (
+    finding_record,
+    print_checks,
+    print_remark,
+    print_unproved,
+    print_unreadable,
+    print_verdict,
+)
 
 _EXIT_CODES = {"clean": 0, "faulty": FAULT, "incomplete": INCOMPLETE, UNREADABLE: WRONG_CALL}
 
@@ -124,8 +131,7 @@ def _read_key(text: str) -> bytes:
 def _show(out: Output, name: str, finding: Finding, *, alone: bool, named: bool) -> None:
     report = finding.report
     if report is None:
-        out.error(finding.error)
-        out.record({"name": name, "verdict": None, "first_bad_entry": None, "error": finding.error})
+        print_unreadable(out, name, finding.error)
         return
     out.record(finding_record(finding))
     if alone or named or finding.verdict != "clean" or report.caveats:

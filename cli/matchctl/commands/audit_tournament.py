@@ -19,7 +19,7 @@ from matchctl.files.spool import Spool
 from matchctl.files.tournament_folder import GivenTournament, check_header
 from matchctl.terminal.output import Output
 from matchctl.terminal.tournament_verdicts import MOST_SHOWN, print_tournament, tournament_record
-from matchctl.terminal.verdicts import finding_record, print_remark, print_unproved, print_verdict
+from matchctl.terminal.verdicts import finding_record, print_remark, print_unproved, print_unreadable, print_verdict
 
 
 def audit_tournament(
@@ -72,8 +72,7 @@ def _published_remarks(given: GivenTournament, report: TournamentReport) -> list
 
 def _show_match(out: Output, finding: Finding) -> None:
     if finding.report is None:
-        out.error(finding.error)
-        out.record({"name": finding.file, "verdict": None, "first_bad_entry": None, "error": finding.error})
+        print_unreadable(out, finding.file, finding.error)
         return
     out.record(finding_record(finding))
     print_verdict(out, finding.file or finding.report.match_id, finding.report)

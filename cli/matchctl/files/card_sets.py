@@ -16,9 +16,10 @@ from matchctl.files.card_draft import CardDraft, DeckDraft, SetDraft
 from matchctl.files.card_fields import card_fields, read_count
 from matchctl.files.card_names import CardNames
 from matchctl.files.card_toml import draft_from_toml, looks_like_toml, set_as_toml
+from matchctl.files.cell_checks import check_text
 from matchctl.files.materials import materials_of
 from matchctl.files.problems import MAX_SHOWN, WHOLE_FILE, Cell, Problems, Upload
-from matchctl.files.tables import check_text, keyword, read_table_text
+from matchctl.files.tables import keyword, read_table_text
 
 MAX_SET_BYTES = 1_000_000
 

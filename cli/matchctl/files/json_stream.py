@@ -99,6 +99,21 @@ def json_values(data: bytes, path: Path) -> Iterator[Any]:
             yield value
 
 
+def first_value(values: Iterator[Any], data: bytes, path: Path, kind: str) -> Any:
+    """What should be a header with the format `kind`. None if the file does not begin with JSON."""
+    try:
+        return next(values, None)
+    except NotJsonError:
+        if kind.encode() in data[:200]:
+            raise bad_request(f"{path} is cut short or damaged in its header. Copy or export it again.") from None
+        return None
+
+
+def broken_entry(path: Path, number: int, error: NotJsonError) -> MatchError:
+    state = "cut short" if error.cut_short else "damaged"
+    return bad_request(f"{path} is {state} in entry {number}, on line {error.line}. Copy or export it again.")
+
+
 def _not_json(data: bytes, position: int) -> NotJsonError:
     rest = data[position:].strip()
     return NotJsonError(data.count(b"\n", 0, position) + 1, b"\n" not in rest and not rest.endswith(b"}"))

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from match_api.v1.tournament_pb2 import PlayerLink
 from match_domain.engine.errors import bad_request
-from match_domain.scenes.inert import inert
-from matchctl.files.tables import csv_text
+from matchctl.files.tables import inert_csv_text
 from matchctl.files.text import check_writable, write_text
 
 _HEADINGS = ("number", "player", "member_id", "link")
@@ -22,5 +21,5 @@ def check_links_file(path: Path) -> None:
 
 
 def write_links(path: Path, links: Sequence[PlayerLink]) -> None:
-    rows = [(str(one.player.number), inert(one.player.name), inert(one.member_id), one.link) for one in links]
-    write_text(path, csv_text([_HEADINGS, *rows]), private=True)
+    rows = [(str(one.player.number), one.player.name, one.member_id, one.link) for one in links]
+    write_text(path, inert_csv_text([_HEADINGS, *rows]), private=True)

@@ -12,7 +12,15 @@ from match_domain.log.audit import blame
 from match_domain.log.limits import check_log_size
 from match_domain.log.replay import own_entries
 from match_domain.match.opening import FORMAT_VERSION, newer
-from matchctl.files.json_stream import NotJsonError, from_json, json_values, read_utf8, to_line
+from matchctl.files.json_stream import (
+    NotJsonError,
+    broken_entry,
+    first_value,
+    from_json,
+    json_values,
+    read_utf8,
+    to_line,
+)
 from matchctl.files.text import write_text
 
 FORMAT = "matchctl-log"
@@ -81,12 +89,7 @@ class LogFile:
 def read_log_file(path: Path) -> LogFile:
     data = read_utf8(path, "a match log")
     values = json_values(data, path)
-    try:
-        first = next(values, None)
-    except NotJsonError:
-        if FORMAT.encode() in data[:200]:
-            raise bad_request(f"{path} is cut short or damaged in its header. Copy or export it again.") from None
-        first = None
+    first = first_value(values, data, path, FORMAT)
     if isinstance(first, dict) and str(first.get("format")).startswith(TOURNAMENT_FORMAT):
         raise of_a_tournament(path, "a match's log")
     if not isinstance(first, dict) or first.get("format") != FORMAT:
@@ -102,10 +105,7 @@ def read_log_file(path: Path) -> LogFile:
         for value in values:
             entries.append(from_json(value, Entry, path, f"entry {len(entries) + 1}"))
     except NotJsonError as error:
-        state = "cut short" if error.cut_short else "damaged"
-        raise bad_request(
-            f"{path} is {state} in entry {len(entries) + 1}, on line {error.line}. Copy or export it again."
-        ) from None
+        raise broken_entry(path, len(entries) + 1, error) from None
     if not entries:
         raise bad_request(f"{path} is cut short: it ends after its header. Copy or export it again.")
     return LogFile(path, header, list(entries))

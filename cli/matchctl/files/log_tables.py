@@ -6,8 +6,7 @@ from pathlib import Path
 
 from match_domain.engine.errors import bad_request
 from match_domain.review.tables import Row, Table
-from match_domain.scenes.inert import inert
-from matchctl.files.tables import csv_text
+from matchctl.files.tables import csv_text, inert_csv_text
 from matchctl.files.text import check_writable, write_parts
 
 _MARK = "\ufeff"
@@ -36,10 +35,7 @@ def csv_parts(table: Table, batches: Iterable[Sequence[Row]]) -> Iterator[str]:
     """The text of each batch of rows. The header comes with the first, so an early failure prints nothing."""
     header = csv_text([table.columns])
     for rows in batches:
-        lines = (
-            [inert(cell) if isinstance(cell, str) else cell for cell in map(row.get, table.columns)] for row in rows
-        )
-        yield header + csv_text(lines).removeprefix(_MARK)
+        yield header + inert_csv_text(map(row.get, table.columns) for row in rows).removeprefix(_MARK)
         header = ""
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 
+from match_api.v1.tournament_log_pb2 import RoundOutcome
 from match_domain.engine.errors import quoted
 from match_domain.engine.text import folded
-from match_domain.tournament.tie_breaks import Points
+from match_domain.tournament.plan import DRAW, LOSS, WIN
 from matchctl.files.pairings import Pairing, read_pairings
 from matchctl.files.problems import Cell, Problems, Upload
 from matchctl.files.tables import whole_number
@@ -23,13 +23,9 @@ class OwnTable:
 @dataclass(frozen=True)
 class OwnBye:
     player: str
-    # 1 for a full bye, 1/2 for a half-point bye, or 0.
-    share: Fraction
+    # A half-point bye scores as a draw does, whatever that is.
+    outcome: RoundOutcome.ValueType
     place: str
-
-    def points(self, points: Points) -> Fraction:
-        """A half-point bye scores as a draw does, whatever that is."""
-        return points.win if self.share == 1 else points.draw if self.share else Fraction(0)
 
 
 @dataclass(frozen=True)
@@ -56,11 +52,15 @@ def read_own_pairings(path: Path | Upload, seats: int, encoding: str = "", *, ro
         notices.append("Tables are numbered from 1 with no gaps, so some have another number than in the sheet.")
     return OwnPairings(
         [OwnTable(one.players, f"line {one.line}") for one in tables],
-        [OwnBye(one.players[0], Fraction(one.points or 0), f"line {one.line}") for one in pairings if one.bye],
+        [OwnBye(one.players[0], _outcome(one.points), f"line {one.line}") for one in pairings if one.bye],
         # The sheet does not keep the round in which a player was not paired.
         sheet.not_paired if len(pairings) == len(sheet.pairings) else [],
         notices,
     )
+
+
+def _outcome(share: float | None) -> RoundOutcome.ValueType:
+    return WIN if share == 1 else DRAW if share else LOSS
 
 
 def _of_round(pairings: list[Pairing], round: int, problems: Problems, notices: list[str]) -> list[Pairing]:

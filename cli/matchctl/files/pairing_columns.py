@@ -11,7 +11,7 @@ from matchctl.files.pairing_words import describes_a_player, in_english
 from matchctl.files.problems import Cell, Problems
 from matchctl.files.tables import Row, Table, find_table, keyword, whole_number
 
-MAX_PLAYERS = 4
+_MOST_AT_A_TABLE = 4
 # Labels that part a sheet into rounds of their own. As with merged cells, an empty one means the same as above.
 ROUND_LABELS = ("event", "stage", "day", "round", "division", "section", "group", "pool")
 ADD_HEADER = "Put a header such as Table, Player 1, Player 2 above the pairings."
@@ -137,7 +137,7 @@ def guessed_columns(rows: Sequence[Row], problems: Problems) -> Columns:
     used = [column for column in used if column not in results]
     numbers = [column for column in used if any(table_number(row[column].text) is not None for row in rows)]
     names = [column for column in used if column not in numbers]
-    if numbers not in ([], used[:1]) or not 2 <= len(names) <= MAX_PLAYERS:
+    if numbers not in ([], used[:1]) or not 2 <= len(names) <= _MOST_AT_A_TABLE:
         raise problems.fatal(f"There is no header, and it is not clear which columns hold players. {ADD_HEADER}")
     for cell in (row[column] for column in numbers for row in rows if len(row.filled) > 1):
         if table_number(cell.text) is None and not is_bye(cell.text):
@@ -209,6 +209,6 @@ def _player_headings(headings: Sequence[Cell], written: Row, problems: Problems)
                 found = f"{quoted(written[cell.column].text)} {fault}."
                 problems.add(f"{found} Head the columns Player 1, Player 2 and so on.", cell)
                 break
-    if not 2 <= len(players) <= MAX_PLAYERS:
-        problems.add(f"A pairing has 2 to {MAX_PLAYERS} columns of players, not {len(players)}.", players[-1])
+    if not 2 <= len(players) <= _MOST_AT_A_TABLE:
+        problems.add(f"A pairing has 2 to {_MOST_AT_A_TABLE} columns of players, not {len(players)}.", players[-1])
     return players

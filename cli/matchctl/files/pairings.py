@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from match_domain.engine.errors import MatchError, quoted
-from match_domain.engine.text import check_name, folded
+from match_domain.engine.errors import quoted
+from match_domain.engine.text import folded
 from match_domain.match.opening import MAX_LABELS
 from matchctl.files.byes import bye_points, is_bye, result_points
+from matchctl.files.cell_checks import check_letters, check_name_cell
 from matchctl.files.pairing_columns import (
     ADD_HEADER,
     ROUND_LABELS,
@@ -21,7 +22,7 @@ from matchctl.files.pairing_columns import (
 )
 from matchctl.files.pairing_words import in_english
 from matchctl.files.problems import Cell, Problems, Upload
-from matchctl.files.tables import Row, check_text, filled_rows, read_table_text, whole_number
+from matchctl.files.tables import Row, filled_rows, read_table_text, whole_number
 
 MAX_PAIRINGS = 2_000
 _ROUND = re.compile(r"\bround (\d{1,4})\b", re.IGNORECASE)
@@ -33,8 +34,6 @@ _RECORD = re.compile(
     r" \((?:\d\d?[-/]\d\d?(?:[-/]\d\d?)?(?: \(\d+\))?(?: - [A-Z]{2})?"
     r"|(?:\d{3,4}|unr\.?),? +\d\d?\.[05]|\d\d?\.[05], ?(?:\d{3,4}|unr\.?))\)$"
 )
-# A spreadsheet saves ? for each letter that its encoding lacks.
-_LOST_LETTER = re.compile(r"[^\W\d_]\?+[a-z]|(?:^| )\?[a-z]{2}|^\?{2,} \?{2,}")
 
 
 @dataclass(frozen=True)
@@ -197,20 +196,6 @@ def _labels(row: Row, columns: Columns) -> dict[str, str]:
         if text:
             labels[name] = text if number is None else str(number)
     return labels
-
-
-def check_letters(cell: Cell, problems: Problems, encoding: str) -> None:
-    if _LOST_LETTER.search(cell.text) and not encoding:
-        advice = "Type it again, and save the file as UTF-8. If the name is right, add --encoding utf-8."
-        problems.add(f"{quoted(cell.text)} may have lost a letter to the ?. {advice}", cell)
-
-
-def check_name_cell(what: str, cell: Cell, problems: Problems) -> None:
-    check_text(cell, problems)
-    try:
-        check_name(what, cell.text)
-    except MatchError as error:
-        problems.add(error.message, cell)
 
 
 def _part(pairing: Pairing) -> tuple[str, ...]:

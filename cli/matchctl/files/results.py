@@ -8,10 +8,9 @@ from match_api.v1.service_pb2 import MatchSummary
 from match_domain.engine.errors import bad_request
 from match_domain.review.standings import Standing, outcome_for, standings
 from match_domain.review.summaries import ending_word, overruled, status_word
-from match_domain.scenes.inert import inert
 from matchctl.files.pairing_columns import ROUND_LABELS
 from matchctl.files.receipts import seal_text
-from matchctl.files.tables import csv_text
+from matchctl.files.tables import inert_csv_text
 from matchctl.files.text import check_writable, write_text
 
 ResultsRow = dict[str, str | int | float]
@@ -48,8 +47,7 @@ def result_rows(matches: Sequence[MatchSummary]) -> list[ResultsRow]:
 
 
 def rows_as_csv(rows: Sequence[ResultsRow]) -> str:
-    lines: list[Iterable[str | int | float]] = [_columns(rows), *(row.values() for row in rows)]
-    return csv_text([inert(cell) if isinstance(cell, str) else cell for cell in line] for line in lines)
+    return inert_csv_text([_columns(rows), *(row.values() for row in rows)])
 
 
 def write_tables(tables: Mapping[Path, Sequence[ResultsRow]]) -> None:

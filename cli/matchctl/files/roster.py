@@ -7,13 +7,13 @@ from pathlib import Path
 
 from match_domain.engine.errors import quoted
 from match_domain.engine.text import MAX_NAME, folded
-from matchctl.files.pairings import check_letters, check_name_cell
+from match_domain.tournament.plan import MAX_PLAYERS
+from matchctl.files.cell_checks import check_letters, check_name_cell
 from matchctl.files.problems import Cell, Problems, Upload
 from matchctl.files.roster_columns import EMAIL, Columns, find_roster, is_heading, named_columns, private_kind
 from matchctl.files.roster_names import listed_names, says_something, with_comma
 from matchctl.files.tables import Row, Table, filled_rows, keyword, read_table_text, whole_number
 
-MAX_PLAYERS = 2_048
 _NO_ID = ("", "0", "n_a", "na", "none", "no", "yes", "new", "unknown", "tbd", "tba", "x", "true", "false")
 _FILE_NAME = re.compile(r"(?!https?:|www\.)[^@]{1,250}\.[a-z]{2,4}", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:grand )?total(?: players| entries)?:?(?: \d+(?: players)?)?|\d+ (?:players|entries)", re.I)

@@ -5,14 +5,13 @@ from pathlib import Path
 
 from match_domain.engine.errors import quoted
 from matchctl.files.byes import is_bye
+from matchctl.files.cell_checks import check_name_cell
 from matchctl.files.pairing_columns import table_number
 from matchctl.files.pairing_words import in_english, plain_words
-from matchctl.files.pairings import MAX_PAIRINGS, check_name_cell
+from matchctl.files.pairings import MAX_PAIRINGS
 from matchctl.files.problems import Cell, Problems, Upload
-from matchctl.files.scores import Score, not_a_score, parse_score, scores_behind, typed_score
+from matchctl.files.scores import Score, not_a_score, scores_behind, typed_score
 from matchctl.files.tables import Row, filled_rows, find_table, keyword, read_table_text, whole_number
-
-__all__ = ["SlipRow", "Slips", "parse_score", "read_slips"]
 
 _HEADINGS = {
     heading: column

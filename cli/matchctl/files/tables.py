@@ -10,7 +10,7 @@ from itertools import islice
 
 from match_domain.engine.errors import quoted
 from match_domain.engine.text import clean
-from matchctl.files.decoding import misread_as
+from match_domain.scenes.inert import inert
 from matchctl.files.problems import Cell, Problems
 from matchctl.files.text import read_saved
 
@@ -24,7 +24,6 @@ _SEPARATOR_LINE = re.compile(r'"?sep=([\t;|,])"?[ \t;|,]*(?=\n)', re.IGNORECASE)
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 # A spreadsheet would run such text as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
-_FAILED_FORMULA = re.compile(r"#(N/A|NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|ERROR!)|Err:\d{3}")
 # Three zeros are left out: 1.000 is a thousand in half of the world.
 _WHOLE_NUMBER = re.compile(r"'?([+-]?) ?(\d{1,18})(?:[.,](?:0{0,2}|0{4,}))?")
 _SCIENTIFIC = re.compile(r"-?\d(?:[.,]\d{1,15})?[Ee]\+0?\d")
@@ -173,23 +172,16 @@ def counts_up(texts: Sequence[str]) -> bool:
     return any(numbers == list(range(first, first + len(texts))) for first in (0, 1))
 
 
-def check_text(cell: Cell, problems: Problems) -> None:
-    """Refuse damaged text in a cell that is kept as it is, where it would otherwise pass for a name."""
-    if _FAILED_FORMULA.fullmatch(cell.text):
-        problems.add(f"{cell.text} is a formula that failed. Type the text, after a ' if it starts with = + - @.", cell)
-    elif problems.doubt and not cell.text.isascii():
-        raise problems.fatal(f"{quoted(cell.text)} may be garbled.", cell)
-    elif meant := misread_as(cell.text):
-        problems.add(f"{quoted(cell.text)} was garbled before it was saved. Type it again: {quoted(meant)}.", cell)
-    elif "\N{REPLACEMENT CHARACTER}" in cell.text:
-        problems.add(f"{quoted(cell.text)} has lost a letter. Type it again, and save the file as UTF-8.", cell)
-
-
 def csv_text(rows: Iterable[Iterable[str | int | float | None]]) -> str:
     """CSV in which text stays text when a spreadsheet opens it. The reader takes the added apostrophes off again."""
     text = "".join(",".join(map(_csv_cell, row)) + "\r\n" for row in rows)
     # Excel reads a file as UTF-8 only if it has the mark, and other programs are better off without one.
     return text if text.isascii() else "\ufeff" + text
+
+
+def inert_csv_text(rows: Iterable[Iterable[str | int | float | None]]) -> str:
+    """For text from a log, which may be anyone's. Its control characters are spelled out."""
+    return csv_text([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
 
 
 def _csv_cell(value: str | int | float | None) -> str:

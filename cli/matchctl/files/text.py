@@ -84,15 +84,10 @@ def _lines(text: str, path: Path, what: str) -> str:
 
 def write_text(path: Path, text: str, *, private: bool = False) -> None:
     """Replace a file whole or not at all."""
-    if path.exists() and not path.is_file():
-        path.write_text(text, encoding="utf-8", newline="")
-        return
-    with _draft_of(path, 0o600 if private else 0o666) as draft:
-        draft.write_text(text, encoding="utf-8", newline="")
-        draft.replace(path.resolve())
+    write_parts(path, [text], private=private)
 
 
-def write_parts(path: Path, parts: Iterable[str]) -> None:
+def write_parts(path: Path, parts: Iterable[str], *, private: bool = False) -> None:
     """Replace a file whole or not at all, with text that need not fit in memory."""
 
     def write(target: Path) -> None:
@@ -102,7 +97,7 @@ def write_parts(path: Path, parts: Iterable[str]) -> None:
     if path.exists() and not path.is_file():
         write(path)
         return
-    with _draft_of(path, 0o666) as draft:
+    with _draft_of(path, 0o600 if private else 0o666) as draft:
         write(draft)
         draft.replace(path.resolve())
 

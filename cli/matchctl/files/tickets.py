@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from match_api.v1.service_pb2 import CreateMatchResponse
-from match_domain.scenes.inert import inert
-from matchctl.files.tables import csv_text
+from matchctl.files.tables import inert_csv_text
 from matchctl.files.text import check_writable, write_text
 from matchctl.files.windows import unreserved
 
@@ -28,7 +27,7 @@ def write_tickets(folder: Path, made: Sequence[CreateMatchResponse]) -> None:
             against = ", ".join(name for name in match.players if name != player)
             rows.append([player, str(seat), against, table, match.id, ticket])
             write_text(folder / f"{_file_name(player)}.{match.id[:8]}.seat{seat}.txt", ticket + "\n", private=True)
-    write_text(folder / "tickets.csv", csv_text(map(inert, row) for row in rows), private=True)
+    write_text(folder / "tickets.csv", inert_csv_text(rows), private=True)
 
 
 def _file_name(player: str) -> str:

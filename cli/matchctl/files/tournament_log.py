@@ -13,7 +13,15 @@ from match_domain.match.envelopes import has_unknown_fields
 from match_domain.match.opening import newer
 from match_domain.tournament.chain import check_receipt
 from match_domain.tournament.plan import FORMAT_VERSION
-from matchctl.files.json_stream import NotJsonError, from_json, json_values, read_utf8, to_line
+from matchctl.files.json_stream import (
+    NotJsonError,
+    broken_entry,
+    first_value,
+    from_json,
+    json_values,
+    read_utf8,
+    to_line,
+)
 from matchctl.files.log_file import TOURNAMENT_FORMAT
 from matchctl.files.text import write_text
 
@@ -38,11 +46,6 @@ def tournament_log_text(entries: Sequence[TournamentEntry]) -> str:
     header = _header(FORMAT, entries[0].event.opened.tournament_id)
     header.entries = len(entries)
     return "".join(map(to_line, [header, *entries]))
-
-
-def write_tournament_log(entries: Sequence[TournamentEntry], path: Path) -> None:
-    check_tournament_log_target(entries, path)
-    write_text(path, tournament_log_text(entries))
 
 
 def check_tournament_log_target(entries: Sequence[TournamentEntry], path: Path) -> None:
@@ -157,20 +160,12 @@ def _parse(path: Path, data: bytes) -> TournamentFile:
     except NotJsonError as error:
         # A last receipt without its end was being written when the client died, and the rest still counts.
         if not (error.cut_short and header.format == RECEIPTS_FORMAT):
-            state = "cut short" if error.cut_short else "damaged"
-            raise bad_request(
-                f"{path} is {state} in entry {len(entries) + 1}, on line {error.line}. Copy or export it again."
-            ) from None
+            raise broken_entry(path, len(entries) + 1, error) from None
     return TournamentFile(path, header, entries)
 
 
 def _read_header(path: Path, data: bytes, values: Iterator[object]) -> TournamentHeader:
-    try:
-        first = next(values, None)
-    except NotJsonError:
-        if FORMAT.encode() in data[:200]:
-            raise bad_request(f"{path} is cut short or damaged in its header. Copy or export it again.") from None
-        first = None
+    first = first_value(values, data, path, FORMAT)
     if not isinstance(first, dict) or first.get("format") not in (FORMAT, RECEIPTS_FORMAT):
         why = "it does not begin with that header" if data.strip() else "it is empty"
         raise bad_request(f"{path} is not a tournament's log: {why}. `matchctl export TOURNAMENT -o DIR` writes one.")

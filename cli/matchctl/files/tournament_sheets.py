@@ -6,8 +6,7 @@ from pathlib import Path
 from match_api.v1.tournament_pb2 import GetStandingsResponse, ResultSource, Round, RoundBye, RoundTable, TableResult
 from match_domain.engine.errors import bad_request
 from match_domain.log.cells import id_cell
-from match_domain.scenes.inert import inert
-from matchctl.files.tables import csv_text
+from matchctl.files.tables import inert_csv_text
 from matchctl.files.text import write_text
 
 Value = str | int | float
@@ -49,7 +48,7 @@ def source_word(result: TableResult) -> str:
 
 
 def sheet_text(sheet: Sheet) -> str:
-    return csv_text([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in sheet)
+    return inert_csv_text(sheet)
 
 
 def write_sheet(path: Path, sheet: Sheet) -> None:

@@ -4,7 +4,7 @@ from match_domain.log.findings import CLEAN, FAULTY, INCOMPLETE, UNREADABLE
 from match_domain.tournament.audit import Fault, TournamentReport
 from matchctl.files.receipts import seal_text
 from matchctl.terminal.output import Output, Span
-from matchctl.terminal.verdicts import KEY_SOURCES, VERDICT_STYLES
+from matchctl.terminal.verdicts import VERDICT_STYLES, print_fault, print_key_check
 
 MOST_SHOWN = 5
 _MARKS: dict[str, Span] = {"passed": ("ok", "green"), "failed": ("FAIL", "bold red"), "incomplete": ("open", "yellow")}
@@ -63,18 +63,13 @@ def print_tournament(out: Output, report: TournamentReport) -> None:
     out.say([(f"{title}: ", ""), (word, VERDICT_STYLES[word]), (f", {report.extent}.", "")])
     for fault in faults[:MOST_SHOWN]:
         where = f"Entry {fault.entry}: " * bool(fault.entry)
-        rows = [(fault.check, where + fault.problem), ("expected", fault.expected), ("found", fault.found)]
-        out.columns([((label, "bold"), text) for label, text in rows if text], indent=2)
+        print_fault(out, fault.check, where + fault.problem, fault.expected, fault.found)
     if len(faults) > MOST_SHOWN:
         out.say(f"  And {len(faults) - MOST_SHOWN:,} more faults. --json lists them all.")
     if faults:
         return
     out.columns([(_MARKS[check.status], check.name, check.detail) for check in report.checks], indent=2)
-    if report.key_known_from:
-        out.say(f"  The server's key was compared with {KEY_SOURCES[report.key_known_from]}.")
-    else:
-        out.say(f"  The server's key, {report.server_key.hex()},")
-        out.say("  was not compared with a known one. Pass --server-key, or a player's --receipts.", hang=2)
+    print_key_check(out, report.server_key, report.key_known_from)
     for caveat in report.caveats:
         out.say([("  Caveat: ", "yellow"), (f"{caveat.text} {caveat.places()}".rstrip(), "")], hang=2)
     out.say("  Keep this seal. Given to --receipts in a file, it exposes any later rewriting:")

@@ -9,7 +9,7 @@ from match_domain.review.outcomes import cause_of, remarks, tell_in_full, tell_o
 from matchctl.terminal.output import Output, Span
 
 VERDICT_STYLES = {"clean": "bold green", "faulty": "bold red", "incomplete": "bold yellow"}
-KEY_SOURCES = {"flag": "--server-key", "own": "this machine's own", "receipts": "the receipts"}
+_KEY_SOURCES = {"flag": "--server-key", "own": "this machine's own", "receipts": "the receipts"}
 _MARKS: dict[int, Span] = {
     CheckStatus.CHECK_STATUS_PASSED: ("ok", "green"),
     CheckStatus.CHECK_STATUS_FAILED: ("FAIL", "bold red"),
@@ -90,8 +90,7 @@ def print_verdict(out: Output, name: str, report: AuditReport) -> None:
     out.say([(f"{name}: ", ""), (word, VERDICT_STYLES[word]), (f", {extent}. {outcome}".rstrip(), "")])
     if report.HasField("fault"):
         fault = report.fault
-        rows = [(fault.check, fault.problem), ("expected", fault.expected), ("found", fault.found)]
-        out.columns([((label, "bold"), text) for label, text in rows if text], indent=2)
+        print_fault(out, fault.check, fault.problem, fault.expected, fault.found)
 
 
 def print_checks(out: Output, report: AuditReport, key_known_from: str) -> None:
@@ -102,12 +101,26 @@ def print_checks(out: Output, report: AuditReport, key_known_from: str) -> None:
         out.columns([(_MARKS[check.status], check.name, check.detail) for check in report.checks], indent=2)
     for entry, remark in remarks(report):
         out.say(f"  Entry {entry}: {remark}", hang=2)
-    if key_known_from and not has_caveat(report, UNKNOWN_KEY):
-        out.say(f"  The server's key was compared with {KEY_SOURCES.get(key_known_from, key_known_from)}.")
-    else:
-        out.say(f"  The server's key, {report.server_key.hex()},")
-        out.say("  was not compared with a known one. Pass --server-key, or a player's --receipts.", hang=2)
+    print_key_check(out, report.server_key, "" if has_caveat(report, UNKNOWN_KEY) else key_known_from)
     _print_caveats(out, report)
+
+
+def print_fault(out: Output, check: str, problem: str, expected: str, found: str) -> None:
+    rows = [(check, problem), ("expected", expected), ("found", found)]
+    out.columns([((label, "bold"), text) for label, text in rows if text], indent=2)
+
+
+def print_key_check(out: Output, key: bytes, known_from: str) -> None:
+    if known_from:
+        out.say(f"  The server's key was compared with {_KEY_SOURCES.get(known_from, known_from)}.")
+    else:
+        out.say(f"  The server's key, {key.hex()},")
+        out.say("  was not compared with a known one. Pass --server-key, or a player's --receipts.", hang=2)
+
+
+def print_unreadable(out: Output, name: str, error: str) -> None:
+    out.error(error)
+    out.record({"name": name, "verdict": None, "first_bad_entry": None, "error": error})
 
 
 def print_unproved(out: Output, report: AuditReport) -> None:

@@ -2,7 +2,6 @@
 
 import hmac
 import re
-import secrets
 from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import unquote
@@ -10,9 +9,10 @@ from urllib.parse import unquote
 from match_api.v1.store_pb2 import TicketLock
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.keys import SigningKey
-from match_service.auth.tickets import ADDRESS, secret_hash
+from match_service.auth.tickets import ADDRESS, derived_secret, new_lock, secret_hash
 
 LINK_PREFIX = "player"
+_FOR_LINKS = b"link"
 _LINK = re.compile(
     rf"{LINK_PREFIX}([1-9]\d{{0,3}})\.([0-9a-f]{{16}})\.([0-9a-f]{{32}})\.([0-9a-f]{{32}})(?:@({ADDRESS}))?", re.ASCII
 )
@@ -63,13 +63,11 @@ class Link:
 
 
 def new_link_lock(key: SigningKey) -> TicketLock:
-    nonce = secrets.token_bytes(16)
-    return TicketLock(nonce=nonce, secret_hash=secret_hash(link_secret(key, nonce)))
+    return new_lock(key, _FOR_LINKS)
 
 
 def link_secret(key: SigningKey, nonce: bytes) -> str:
-    """Derived from the signing key, since the store keeps only hashes and an organiser may ask for a link again."""
-    return key.derive(b"link" + nonce)[:16].hex()
+    return derived_secret(key, _FOR_LINKS, nonce)
 
 
 def sign_up_code(key: SigningKey, entry_hash: bytes) -> str:

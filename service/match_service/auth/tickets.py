@@ -12,6 +12,7 @@ from match_domain.engine.errors import MatchError, Reason, bad_request, quoted
 from match_domain.log.keys import SigningKey, fingerprint
 
 TICKET_PREFIX = "seat"
+_FOR_TICKETS = b"ticket"
 TLS = "tls://"
 ADDRESS = rf"(?:{TLS})?(?:[\w.-]{{1,253}}|\[[0-9a-f:.]{{2,45}}\]):\d{{1,5}}"
 _TICKET = re.compile(
@@ -68,21 +69,21 @@ class Ticket:
         return cls(int(found[1]), found[2], found[3], found[4], found[5] or "")
 
 
-def new_lock(key: SigningKey) -> TicketLock:
+def new_lock(key: SigningKey, purpose: bytes = _FOR_TICKETS) -> TicketLock:
     nonce = secrets.token_bytes(16)
-    return TicketLock(nonce=nonce, secret_hash=secret_hash(_secret(key, nonce)))
+    return TicketLock(nonce=nonce, secret_hash=secret_hash(derived_secret(key, purpose, nonce)))
 
 
 def tickets_for(match_id: str, kept: MatchSecrets, key: SigningKey, address: str) -> list[str]:
     return [
-        str(Ticket(seat, match_id, _secret(key, lock.nonce), fingerprint(key.public), address))
+        str(Ticket(seat, match_id, derived_secret(key, _FOR_TICKETS, lock.nonce), fingerprint(key.public), address))
         for seat, lock in enumerate(kept.tickets, 1)
     ]
 
 
-def _secret(key: SigningKey, nonce: bytes) -> str:
-    """A ticket's secret.
+def derived_secret(key: SigningKey, purpose: bytes, nonce: bytes) -> str:
+    """The secret of a ticket or a link.
 
-    Derived from the signing key, since the store keeps only hashes and a retry must give the same ticket.
+    Derived from the signing key, since the store keeps only hashes, and a retry or an organiser may ask for it again.
     """
-    return key.derive(b"ticket" + nonce)[:16].hex()
+    return key.derive(purpose + nonce)[:16].hex()

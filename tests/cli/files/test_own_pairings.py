@@ -1,12 +1,11 @@
 """A tournament's round from the organiser's own sheet."""
 
-from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 from match_domain.engine.errors import MatchError
-from match_domain.tournament.tie_breaks import Points
+from match_domain.tournament.plan import DRAW, LOSS, WIN
 from matchctl.files.own_pairings import read_own_pairings
 from matchctl.files.pairings import read_pairings
 from matchctl.files.problems import Upload
@@ -27,10 +26,9 @@ def test_tables_come_in_the_order_of_their_numbers_and_players_in_that_of_their_
     assert (tables(own), own.tables[0].place, own.notices) == ([("12", "4"), ("Alex (7)", "Alex (3)")], "line 3", [])
 
 
-def test_a_bye_scores_by_the_tournaments_points():
+def test_a_bye_scores_as_a_win_a_draw_or_a_loss():
     own = read("White,Black\nAda,Bo\nCy,BYE\nDi,Half-point bye\nEd,Zero-point bye\nFlo,not paired")
-    points = Points(Fraction(5), Fraction(2), Fraction(1))
-    assert [(one.player, one.points(points)) for one in own.byes] == [("Cy", 5), ("Di", 2), ("Ed", 0)]
+    assert [(one.player, one.outcome) for one in own.byes] == [("Cy", WIN), ("Di", DRAW), ("Ed", LOSS)]
     assert own.not_paired == ["Flo"]
 
 

@@ -8,7 +8,8 @@ from openpyxl import Workbook
 
 from match_domain.engine.errors import MatchError
 from matchctl.files.problems import Upload
-from matchctl.files.slips import parse_score, read_slips
+from matchctl.files.scores import parse_score
+from matchctl.files.slips import read_slips
 
 
 def read(text):

@@ -11,13 +11,13 @@ from match_domain.tournament.views import round_view, standings_view
 from matchctl.files.published_sheets import check_sheet
 from matchctl.files.tournament_log import (
     TournamentReceiptsFile,
+    check_tournament_log_target,
     read_tournament_file,
     read_tournament_log,
-    write_tournament_log,
 )
 from matchctl.files.tournament_sheets import sheet_text, standings_sheet, tables_sheet, write_sheet
 from tests.support.matches import KEY
-from tests.support.tournaments import Run
+from tests.support.tournaments import Run, write_tournament_log
 
 
 @pytest.fixture(scope="module")
@@ -32,10 +32,11 @@ def run():
 def test_a_log_is_read_as_written_and_only_an_earlier_copy_is_replaced(run, tmp_path):
     path, entries = tmp_path / "tournament.jsonl", run.signed.entries
     write_tournament_log(entries[:2], path)
+    check_tournament_log_target(entries, path)
     write_tournament_log(entries, path)
     assert list(read_tournament_log(path).entries) == entries
     with pytest.raises(MatchError, match="is not a copy of this log"):
-        write_tournament_log(entries[:2], path)
+        check_tournament_log_target(entries[:2], path)
 
 
 def test_receipts_outlive_a_torn_line_and_keep_both_versions_of_an_entry(run, tmp_path):

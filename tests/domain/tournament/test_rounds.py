@@ -15,9 +15,9 @@ from match_domain.tournament.signed_tournament import SignedTournament
 from match_domain.tournament.standings import Standings
 from match_domain.tournament.story import tell_entry
 from match_domain.tournament.views import overview, standings_view, summary
-from matchctl.files.tournament_log import read_tournament_file, write_tournament_log
+from matchctl.files.tournament_log import read_tournament_file
 from tests.support.matches import plan_for
-from tests.support.tournaments import Run
+from tests.support.tournaments import Run, write_tournament_log
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -9,7 +9,6 @@ from match_api.v1 import tournament_log_pb2 as log
 from match_api.v1.tournament_pb2 import Round
 from match_domain.engine.errors import MatchError, bad_request
 from match_domain.scenes.parts import counted
-from match_domain.tournament.plan import DRAW, LOSS, WIN
 from matchctl.commands import flags
 from matchctl.commands.tournament import context as shared
 from matchctl.commands.tournament.context import TournamentContext, refuse_all
@@ -117,12 +116,7 @@ def _own_pairings(context: TournamentContext, path: Path, encoding: str) -> tupl
             return 0
 
     tables = [[number(player, table.place) for player in table.players] for table in sheet.tables]
-    byes = [
-        log.PairedBye(
-            player=number(bye.player, bye.place), outcome=WIN if bye.share == 1 else DRAW if bye.share else LOSS
-        )
-        for bye in sheet.byes
-    ]
+    byes = [log.PairedBye(player=number(bye.player, bye.place), outcome=bye.outcome) for bye in sheet.byes]
     refuse_all(path, problems)
     if not tables:
         # With neither tables nor byes, the request would ask for the procedure's pairing.

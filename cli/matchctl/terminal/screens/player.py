@@ -28,6 +28,7 @@ from matchctl.terminal.screens.dialog import Dialog
 from matchctl.terminal.screens.drawing import Story, Table, shortened
 from matchctl.terminal.screens.frame import Frame, Key
 from matchctl.terminal.screens.menu import Menu, Offer
+from matchctl.terminal.text import clock_text
 
 # In milliseconds. After this long with nothing to decide, the person may have looked away.
 _BELL_AFTER = 3000
@@ -323,8 +324,7 @@ class Player(Frame[Exception]):
             return []
         seat = self._seat if self._seat in clocks.deadlines else min(clocks.deadlines, key=clocks.deadlines.__getitem__)
         left = self._time_left(seat)
-        minutes, seconds = divmod(left // 1000, 60)
-        time = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+        time = clock_text(left // 1000)
         if seat != self._seat:
             return [(f" · {shortened(self._match.players[seat - 1], 10)} has {time}", "")]
         return [(" · ", ""), (f"{time} left", "bold reverse red" if left < _HURRY else "bold")]

@@ -10,6 +10,7 @@ from match_domain.scenes.parts import counted, listed
 from match_domain.tournament.story import PENALTIES
 from match_service.runtime.heartbeat import now
 from matchctl.terminal.output import Output, width_of
+from matchctl.terminal.text import clock_text
 
 _WIDTH = 80
 # What the table's number and the match's id take of it, with the gaps.
@@ -54,7 +55,7 @@ def print_roster(out: Output, players: Sequence[api.Player]) -> None:
 def print_calls(out: Output, calls: Sequence[api.JudgeCall]) -> None:
     for call in calls:
         where = f" to table {call.table}" * bool(call.table)
-        waited = _duration(max(0, now() - milliseconds(call.time)) // 1000)
+        waited = clock_text(max(0, now() - milliseconds(call.time)) // 1000)
         out.say((f"{call.player.name} has called a judge{where}, and has waited {waited}.", "bold yellow"), hang=2)
 
 
@@ -66,7 +67,7 @@ def print_time(out: Output, paired: api.Round, tables: Sequence[api.RoundTable])
     rows = []
     for table in tables:
         left = _left(table.deadline) if table.HasField("deadline") and not table.HasField("result") else ""
-        used = ", ".join(f"{one.name} {_duration(one.seconds_used)}" for one in table.players)
+        used = ", ".join(f"{one.name} {clock_text(one.seconds_used)}" for one in table.players)
         rows.append(
             (str(table.number), left or "-", _standing(table) if table.paper or table.HasField("result") else used)
         )
@@ -113,9 +114,4 @@ def _round_time(paired: api.Round) -> str:
 
 def _left(deadline: Timestamp) -> str:
     seconds = round((milliseconds(deadline) - now()) / 1000)
-    return _duration(seconds) if seconds > 0 else ""
-
-
-def _duration(seconds: int) -> str:
-    minutes, seconds = divmod(seconds, 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+    return clock_text(seconds) if seconds > 0 else ""

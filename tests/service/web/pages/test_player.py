@@ -6,13 +6,14 @@ from contextlib import closing
 from match_domain.games import find_game
 from match_service.auth.links import bare
 from matchctl.client.remote import Remote
-from matchctl.files.tournament_log import LOG_NAME, read_tournament_file, write_tournament_log
+from matchctl.files.tournament_log import LOG_NAME, read_tournament_file
 from tests.service.web.pages.halls import HOSTILE, LEFTWARD, Visitor
 from tests.service.web.pages.seats import OVER
 from tests.service.web.pages.test_seat import LOADED, MOST_BYTES
 from tests.support.browser import LAPTOP, both_sizes
 from tests.support.cups import Desk
 from tests.support.processes import Server, matchctl
+from tests.support.tournaments import write_tournament_log
 
 # Counts the streams that are open, and the vibrations.
 WATCHED = """
