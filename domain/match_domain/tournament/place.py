@@ -37,12 +37,6 @@ def place_of(state: TournamentState, summary: api.TournamentSummary, player: int
     return place
 
 
-def concerns(state: TournamentState, entry: TournamentEntry, player: int) -> bool:
-    """Whether an entry that has been applied is one for a player to keep."""
-    players = concerned_by(state, entry)
-    return players is None or player in players
-
-
 def concerned_by(state: TournamentState, entry: TournamentEntry) -> Collection[int] | None:
     """The players who are to keep an entry that has been applied. None for all, those who enter later included."""
     event, kind = entry.event, entry.event.WhichOneof("kind")

@@ -7,7 +7,7 @@ from match_api.v1 import tournament_log_pb2 as log
 from match_api.v1.tournament_pb2 import TournamentStatus
 from match_domain.engine.errors import MatchError
 from match_domain.games import GAMES
-from match_domain.tournament.place import concerns, place_of
+from match_domain.tournament.place import concerned_by, place_of
 from match_domain.tournament.plan import DRAW, KNOCKOUT, MAX_PLAYERS, MAX_ROUNDS, ROUND_ROBIN, WIN
 from match_domain.tournament.procedure import departure, entrants, next_pairing
 from match_domain.tournament.rank_explanation import explain_rank
@@ -255,4 +255,5 @@ def test_whatever_is_done_the_tournament_can_be_shown_closed_and_folded_again(se
     again = SignedTournament.of(run.signed.entries).tournament
     assert standings_view(again, Standings(again)) == standings_view(run.state, Standings(run.state))
     assert all(tell_entry(again, entry) for entry in run.signed.entries)
-    assert 0 < sum(concerns(again, entry, 1) for entry in run.signed.entries) < again.number
+    keepers = [concerned_by(again, entry) for entry in run.signed.entries]
+    assert 0 < sum(players is None or 1 in players for players in keepers) < again.number

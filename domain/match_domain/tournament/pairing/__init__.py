@@ -1,6 +1,6 @@
 """Who plays whom in a round. Old logs are audited by these procedures, so they stay as docs/pairing.md gives them."""
 
-from match_domain.tournament.pairing.entrants import Entrant, Pairing, rematches
+from match_domain.tournament.pairing.entrants import Entrant, Pairing
 from match_domain.tournament.pairing.knockout import knockout_rounds, pair_knockout
 from match_domain.tournament.pairing.lots import by_lot, round_key
 from match_domain.tournament.pairing.pods import pair_pods
@@ -17,7 +17,6 @@ __all__ = [
     "pair_pods",
     "pair_round_robin",
     "pair_swiss",
-    "rematches",
     "round_key",
     "round_robin_rounds",
     "usual_rounds",

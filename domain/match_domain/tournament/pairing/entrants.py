@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations
 
 from match_domain.engine.errors import bad_request
 from match_domain.tournament.pairing.lots import player_lot
@@ -30,12 +29,6 @@ class Pairing:
 def in_order(entrants: Iterable[Entrant], key: bytes) -> list[Entrant]:
     """By points, most first, and then by lot."""
     return sorted(entrants, key=lambda one: (-one.points, player_lot(key, one.number)))
-
-
-def rematches(entrants: Iterable[Entrant], pairing: Pairing) -> list[tuple[int, int]]:
-    """Each two who share a table and have met before, the lower number first."""
-    opponents = {one.number: one.opponents for one in entrants}
-    return [(a, b) for table in pairing.tables for a, b in combinations(sorted(table), 2) if b in opponents.get(a, ())]
 
 
 def check_enough(players: int, smallest_table: int) -> None:

@@ -4,7 +4,7 @@ docs/tie-breaks.md defines each. Published standings are audited by these defini
 """
 
 from match_domain.tournament.tie_breaks.names import DEFAULT, NAMES, tie_break_names
-from match_domain.tournament.tie_breaks.ranking import Ranked, Ranking, Working, explain, rank
+from match_domain.tournament.tie_breaks.ranking import Ranked, Ranking, Working
 from match_domain.tournament.tie_breaks.records import How, Outcome, Points, RoundRecord
 from match_domain.tournament.tie_breaks.sums import Term, figure
 
@@ -19,8 +19,6 @@ __all__ = [
     "RoundRecord",
     "Term",
     "Working",
-    "explain",
     "figure",
-    "rank",
     "tie_break_names",
 ]

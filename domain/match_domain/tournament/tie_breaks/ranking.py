@@ -112,15 +112,3 @@ class Ranking:
         }
         order = sorted(sorted(keys), key=keys.__getitem__, reverse=True)
         return [list(level) for _, level in groupby(order, key=keys.__getitem__)]
-
-
-def rank(
-    records: Records, points: Points, names: Sequence[str], rounds: int, *, round_robin: bool = False
-) -> list[Ranked]:
-    return Ranking(records, points, names, rounds, round_robin=round_robin).ranked()
-
-
-def explain(
-    number: int, records: Records, points: Points, names: Sequence[str], rounds: int, *, round_robin: bool = False
-) -> list[Working]:
-    return Ranking(records, points, names, rounds, round_robin=round_robin).explain(number)

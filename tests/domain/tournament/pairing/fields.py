@@ -1,6 +1,7 @@
 """Fields of players with a history, made by playing rounds with seeded results."""
 
 from dataclasses import replace
+from itertools import combinations
 
 from match_domain.tournament.pairing import Entrant, round_key
 
@@ -39,3 +40,9 @@ def having_met(entrants, tables):
         for number in table:
             opponents[number] += [other for other in table if other != number]
     return [replace(one, opponents=tuple(opponents[one.number])) for one in entrants]
+
+
+def rematches(entrants, pairing):
+    """Each two who share a table and have met before, the lower number first."""
+    opponents = {one.number: one.opponents for one in entrants}
+    return [(a, b) for table in pairing.tables for a, b in combinations(sorted(table), 2) if b in opponents.get(a, ())]

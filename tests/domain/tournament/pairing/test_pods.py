@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from match_domain.engine.errors import MatchError
-from match_domain.tournament.pairing import Entrant, pair_pods, rematches, round_key
+from match_domain.tournament.pairing import Entrant, pair_pods, round_key
 from tests.domain.tournament.pairing import specified
-from tests.domain.tournament.pairing.fields import KEY, after, everyone_in, fresh, having_met
+from tests.domain.tournament.pairing.fields import KEY, after, everyone_in, fresh, having_met, rematches
 
 
 @pytest.mark.parametrize(

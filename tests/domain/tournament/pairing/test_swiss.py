@@ -13,13 +13,12 @@ from match_domain.tournament.pairing import (
     by_lot,
     check_swiss,
     pair_swiss,
-    rematches,
     round_key,
     swiss,
     usual_rounds,
 )
 from tests.domain.tournament.pairing import specified
-from tests.domain.tournament.pairing.fields import KEY, after, everyone_in, fresh, having_met
+from tests.domain.tournament.pairing.fields import KEY, after, everyone_in, fresh, having_met, rematches
 
 
 def test_small_fields_get_the_best_of_all_pairings():

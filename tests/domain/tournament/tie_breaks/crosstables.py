@@ -4,7 +4,7 @@ import random
 import re
 from fractions import Fraction
 
-from match_domain.tournament.tie_breaks import How, Outcome, Points, RoundRecord
+from match_domain.tournament.tie_breaks import How, Outcome, Points, Ranking, RoundRecord
 
 MAGIC = Points(Fraction(3), Fraction(1), Fraction(0))
 CHESS = Points(Fraction(1), Fraction(1, 2), Fraction(0))
@@ -85,3 +85,11 @@ def _play(table, rows, dice):
     for number in table:
         opponents = ",".join(str(other) for other in table if other != number)
         rows[number].append((first if number == table[0] else others) + opponents)
+
+
+def rank(*results, **options):
+    return Ranking(*results, **options).ranked()
+
+
+def explain(number, *results, **options):
+    return Ranking(*results, **options).explain(number)

@@ -7,8 +7,15 @@ from fractions import Fraction
 import pytest
 from gacrux.tiebreak import tiebreak
 
-from match_domain.tournament.tie_breaks import How, Outcome, Points, rank
-from tests.domain.tournament.tie_breaks.crosstables import CHESS, MAGIC, crosstable, seeded_round_robin, seeded_swiss
+from match_domain.tournament.tie_breaks import How, Outcome, Points
+from tests.domain.tournament.tie_breaks.crosstables import (
+    CHESS,
+    MAGIC,
+    crosstable,
+    rank,
+    seeded_round_robin,
+    seeded_swiss,
+)
 
 THEIR_NAMES = {
     "buchholz": "BH/V2026",

@@ -4,8 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from match_domain.tournament.tie_breaks import explain
-from tests.domain.tournament.tie_breaks.crosstables import CHESS, MAGIC, crosstable
+from tests.domain.tournament.tie_breaks.crosstables import CHESS, MAGIC, crosstable, explain
 
 NAMES = ["buchholz", "buchholz-cut1", "sonneborn-berger"]
 # The Swiss of Mario Held's "Exercises in Tie-Breaking" (FIDE Technical Commission, 2024).

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from match_domain.tournament.tie_breaks import Points, explain, figure
-from tests.domain.tournament.tie_breaks.crosstables import CHESS, MAGIC, crosstable
+from match_domain.tournament.tie_breaks import Points, figure
+from tests.domain.tournament.tie_breaks.crosstables import CHESS, MAGIC, crosstable, explain
 
 FLOOR = Fraction(33, 100)
 

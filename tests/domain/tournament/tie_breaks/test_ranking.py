@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 from match_domain.engine.errors import MatchError
-from match_domain.tournament.tie_breaks import DEFAULT, NAMES, Ranking, explain, figure, rank, tie_break_names
-from tests.domain.tournament.tie_breaks.crosstables import MAGIC, crosstable, seeded_swiss
+from match_domain.tournament.tie_breaks import DEFAULT, NAMES, Ranking, figure, tie_break_names
+from tests.domain.tournament.tie_breaks.crosstables import MAGIC, crosstable, explain, rank, seeded_swiss
 
 
 def places(rows, names, rounds=None):
