@@ -1,7 +1,7 @@
 // A dialog over the page. Escape, its cross or a tap outside closes it.
 
 /** @import { Children } from "./dom.js" */
-import { el, icon, iconButton } from "./dom.js";
+import { crossIcon, el, iconButton } from "./dom.js";
 
 /**
  * Shows a dialog, which leaves the page when it is closed.
@@ -9,7 +9,7 @@ import { el, icon, iconButton } from "./dom.js";
  * @param {Children[]} contents
  */
 export function openDialog(title, ...contents) {
-  const close = iconButton("Close", icon("", "M6 6l12 12M18 6L6 18"), { onclick: () => dialog.close() });
+  const close = iconButton("Close", crossIcon(), { onclick: () => dialog.close() });
   const body = el("div.body", { tabindex: 0 }, ...contents);
   const dialog = el("dialog", { "aria-label": title }, el("header", el("h2", title), close), body);
   // The press that opened it may end outside it, and must not close it.

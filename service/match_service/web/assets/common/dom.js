@@ -90,6 +90,8 @@ export function icon(solid, stroked) {
   );
 }
 
+export const crossIcon = () => icon("", "M6 6l12 12M18 6L6 18");
+
 /**
  * A button that shows a picture, and says its name to a pointer and a screen reader.
  * @param {string} name

@@ -1,13 +1,14 @@
 // All that is needed less often than the next step.
 
-/** @import { Children } from "../common/dom.js" */
-/** @import { Panel } from "../tournament/panels.js" */
-/** @import { Desk } from "./desk.js" */
 import { el } from "../common/dom.js";
 import { redraw } from "../tournament/redraw.js";
 import { spelt } from "../tournament/words.js";
 import { actButton, button } from "./forms.js";
 import { openJudgeActs, openJudges } from "./judges.js";
+/** @import { Children } from "../common/dom.js" */
+/** @import { Panel } from "../tournament/panels.js" */
+/** @import { Desk } from "./desk.js" */
+import { printLink } from "./printing.js";
 import { projectorLink } from "./projecting.js";
 import { openPublish } from "./publishing.js";
 import { openQrCode } from "./qr.js";
@@ -23,8 +24,6 @@ export function morePanel(desk) {
   /** @type {(title: string, ...actions: Children[]) => HTMLElement | false} */
   const section = (title, ...actions) =>
     actions.some(Boolean) && el("section.panel.stack", el("h3", title), el("div.actions", ...actions));
-  /** @type {(label: string, print: string) => HTMLElement} */
-  const printLink = (label, print) => el("a.button", { href: desk.href({ print }) }, label);
 
   /** @param {{ entered: boolean, paired: boolean, out: boolean, toPair: boolean, swiss: boolean, closed: boolean }} state */
   const draw = ({ entered, paired, out, toPair, swiss, closed }) => [
@@ -37,11 +36,11 @@ export function morePanel(desk) {
     ),
     section(
       "Print",
-      entered && printLink("QR cards", "cards"),
-      paired && printLink("Pairings by name", "pairings"),
-      paired && printLink("Pairings by table", "tables"),
-      paired && printLink("Slips", "slips"),
-      paired && printLink("Standings", "standings"),
+      entered && printLink(desk, "QR cards", "cards"),
+      paired && printLink(desk, "Pairings by name", "pairings"),
+      paired && printLink(desk, "Pairings by table", "tables"),
+      paired && printLink(desk, "Slips", "slips"),
+      paired && printLink(desk, "Standings", "standings"),
     ),
     section(
       "For the hall",

@@ -1,11 +1,12 @@
 // Says where the tournament stands, and offers the one step that comes next.
 
-/** @import { Children } from "../common/dom.js" */
-/** @import { Desk } from "./desk.js" */
 import { el } from "../common/dom.js";
 import { redraw } from "../tournament/redraw.js";
 import { counted, spelt } from "../tournament/words.js";
 import { actButton, button } from "./forms.js";
+/** @import { Children } from "../common/dom.js" */
+/** @import { Desk } from "./desk.js" */
+import { printLink } from "./printing.js";
 import { projectorLink } from "./projecting.js";
 import { openPublish } from "./publishing.js";
 import { openAddPlayers, showSignUp } from "./roster.js";
@@ -20,8 +21,6 @@ function nextStep(desk) {
   const { tournament, latest } = desk.view;
   const { players = 0, round = 0, rounds = 0, tablesOut = 0, signUp } = tournament;
   const which = latest?.title === `Round ${round}` ? `Round ${round} of ${rounds}` : (latest?.title ?? "");
-  /** @type {(label: string, print: string) => HTMLElement} */
-  const printLink = (label, print) => el("a.button", { href: desk.href({ print }) }, label);
   const pair = () => button(`Pair round ${round + 1}`, () => openPair(desk), "primary");
 
   if (desk.closed)
@@ -42,7 +41,7 @@ function nextStep(desk) {
               button("Add players", () => openAddPlayers(desk), "primary"),
               actButton("Let them sign up", (sender) => showSignUp(desk, sender)),
             ]
-          : [pair(), printLink("Print QR cards", "cards")],
+          : [pair(), printLink(desk, "Print QR cards", "cards")],
     };
   if (tablesOut)
     return {
@@ -50,8 +49,8 @@ function nextStep(desk) {
       title: which,
       detail: `${counted(tablesOut, "table")} still out. ${desk.plan.paper ? "Enter the slips as they come." : "Online results come in by themselves."}`,
       actions: () => [
-        printLink("Print pairings", "pairings"),
-        desk.plan.paper ? printLink("Print slips", "slips") : projectorLink(desk, "Projector"),
+        printLink(desk, "Print pairings", "pairings"),
+        desk.plan.paper ? printLink(desk, "Print slips", "slips") : projectorLink(desk, "Projector"),
         button("Time", () => openTime(desk)),
       ],
     };
@@ -62,14 +61,14 @@ function nextStep(desk) {
       detail: "Check the standings, and then close.",
       actions: () => [
         button("Close the tournament", () => openClose(desk), "primary"),
-        printLink("Print standings", "standings"),
+        printLink(desk, "Print standings", "standings"),
       ],
     };
   return {
     step: `pair ${round}`,
     title: `${which}: all results are in`,
     detail: "Drop anyone who has left before you pair.",
-    actions: () => [pair(), printLink("Print standings", "standings")],
+    actions: () => [pair(), printLink(desk, "Print standings", "standings")],
   };
 }
 

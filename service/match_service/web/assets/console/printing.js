@@ -8,6 +8,9 @@ import { go } from "./address.js";
 import { backLink, button, selectOf, sentenceFor, WAITING } from "./forms.js";
 import { ask, CONSOLE, LONGEST_WAIT } from "./session.js";
 
+/** @type {(desk: Desk, label: string, kind: string) => HTMLElement} */
+export const printLink = (desk, label, kind) => el("a.button", { href: desk.href({ print: kind }) }, label);
+
 /**
  * @param {HTMLElement} root
  * @param {Desk} desk

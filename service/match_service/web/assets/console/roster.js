@@ -1,12 +1,13 @@
 // Taking a roster: from a list or a sheet, or by letting players sign up.
 
-/** @import { Desk } from "./desk.js" */
-/** @import { Sender } from "./forms.js" */
 import { el } from "../common/dom.js";
 import { drawName, isolated } from "../common/names.js";
 import { HALL } from "../tournament/live-tournament.js";
 import { counted } from "../tournament/words.js";
 import { checkbox, drawNotices, FormError, field, listFields, openForm, sentFile } from "./forms.js";
+/** @import { Desk } from "./desk.js" */
+/** @import { Sender } from "./forms.js" */
+import { printLink } from "./printing.js";
 import { projectorLink } from "./projecting.js";
 import { openQrCode } from "./qr.js";
 import { CONSOLE } from "./session.js";
@@ -108,11 +109,7 @@ export async function showSignUp(desk, sender) {
     "Scan to sign up",
     signUpLink,
     el("p.aside", "Anyone with this code can enter, until you close sign-up or pair a round."),
-    el(
-      "div.actions.evenly",
-      el("a.button", { href: desk.href({ print: "sign-up" }) }, "Print it"),
-      projectorLink(desk, "Project it", signUpCode),
-    ),
+    el("div.actions.evenly", printLink(desk, "Print it", "sign-up"), projectorLink(desk, "Project it", signUpCode)),
   );
   return "";
 }

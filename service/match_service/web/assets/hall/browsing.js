@@ -1,15 +1,16 @@
 // A tournament's page, for a spectator or a player: its heading, its tabs, and the panel that the address names.
 
+import { el, fill } from "../common/dom.js";
 /** @import { LiveTournament } from "../tournament/live-tournament.js" */
 /** @import { Panel } from "../tournament/panels.js" */
 /** @import { Links } from "../tournament/tables.js" */
-import { el, fill } from "../common/dom.js";
+import { fragment } from "../common/fragment.js";
 import { drawName } from "../common/names.js";
 import { RoundClock } from "../tournament/clock.js";
 import { bracketPanel, pairingsPanel, recordPanel, standingsPanel } from "../tournament/panels.js";
 import { redraw } from "../tournament/redraw.js";
 import { planText, progressText } from "../tournament/words.js";
-import { drawTop, fragment, RECONNECTING } from "./page.js";
+import { drawTop, RECONNECTING } from "./page.js";
 
 /** An address is BASE, or BASE/ and one of: pairings, round/N, standings, bracket, player/N. */
 export class Browsing {

@@ -2,10 +2,11 @@
 
 import { base64, CallError, callUntilAnswered, randomBytes } from "../common/connect.js";
 import { el, fill } from "../common/dom.js";
+import { fragment } from "../common/fragment.js";
 import { drawName } from "../common/names.js";
 import { HALL, TOURNAMENTS } from "../tournament/live-tournament.js";
 import { drawSentence } from "../tournament/words.js";
-import { drawTop, fragment, RECONNECTING, refusalText, refuse, root } from "./page.js";
+import { drawTop, RECONNECTING, refusalText, refuse, root } from "./page.js";
 import { readLink, recall, remember, rememberedLinks, store } from "./remembered.js";
 
 /** @typedef {{ request: { tournament: string, code: string, name: string, commandId: string }, title: string }} Attempt */

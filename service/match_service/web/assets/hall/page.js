@@ -8,14 +8,6 @@ import { drawSentence } from "../tournament/words.js";
 export const root = /** @type {HTMLElement} */ (document.getElementById("page"));
 export const RECONNECTING = "The server does not answer. Reconnecting…";
 
-/** The fragment, without the escapes that a messenger may have put into it. */
-export const fragment = () =>
-  location.hash
-    .slice(1)
-    .replace(/%([0-7][0-9a-f])/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)))
-    .trim()
-    .toLowerCase();
-
 /**
  * The top of a page, with the way to the front page.
  * @param {Children[]} contents

@@ -1,6 +1,7 @@
 // /me#LINK
 
-import { fragment, refuse } from "./page.js";
+import { fragment } from "../common/fragment.js";
+import { refuse } from "./page.js";
 import { PlayerPage } from "./player.js";
 import { readLink } from "./remembered.js";
 

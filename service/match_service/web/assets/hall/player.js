@@ -1,10 +1,11 @@
 // One player's page for a whole tournament. It shows either the tournament or the player's seat.
 
-/** @import { MenuItem } from "../play/screen.js" */
-/** @import { Own } from "../tournament/messages.js" */
 import { CallError } from "../common/connect.js";
 import { confirmed, openDialog } from "../common/dialog.js";
-import { el, fill, icon, iconButton } from "../common/dom.js";
+import { crossIcon, el, fill, iconButton } from "../common/dom.js";
+/** @import { MenuItem } from "../play/screen.js" */
+/** @import { Own } from "../tournament/messages.js" */
+import { fragment } from "../common/fragment.js";
 import { isolated } from "../common/names.js";
 import { openReplay } from "../play/files.js";
 import { mountSeat } from "../play/seat.js";
@@ -16,7 +17,7 @@ import { Acts } from "./acts.js";
 import { Browsing } from "./browsing.js";
 import { Home, hasJoined, seatWords, seriesText } from "./home.js";
 import { newsIn } from "./news.js";
-import { fragment, refusalText, refuse, root } from "./page.js";
+import { refusalText, refuse, root } from "./page.js";
 import { openReceipts, TournamentReceipts, ticketFor } from "./receipts.js";
 import { forget, remember, remembered } from "./remembered.js";
 
@@ -206,7 +207,7 @@ export class PlayerPage {
             "div",
             news.map(({ text }) => el("p", drawSentence(text))),
           ),
-          iconButton("Dismiss", icon("", "M6 6l12 12M18 6L6 18"), { onclick: dismiss }),
+          iconButton("Dismiss", crossIcon(), { onclick: dismiss }),
         ),
       elsewhere &&
         el(

@@ -1,6 +1,7 @@
 // /projector#ID, with .CODE to show the sign-up's QR code, and /pairings or /standings to show only that.
 
-import { fragment, refuse, root } from "./page.js";
+import { fragment } from "../common/fragment.js";
+import { refuse, root } from "./page.js";
 import { mountProjector } from "./projector.js";
 
 const [, tournament, code, only] =

@@ -1,9 +1,10 @@
 // /tournament#ID, for anyone who looks on.
 
 import { fill } from "../common/dom.js";
+import { fragment } from "../common/fragment.js";
 import { LiveTournament } from "../tournament/live-tournament.js";
 import { Browsing } from "./browsing.js";
-import { fragment, refusalText, refuse, root } from "./page.js";
+import { refusalText, refuse, root } from "./page.js";
 
 const named = () => /^[0-9a-f]{16}(?=\/|$)/.exec(fragment())?.[0];
 const tournament = named();

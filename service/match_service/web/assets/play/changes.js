@@ -1,4 +1,4 @@
-// Applies what application/pages/changes.py works out.
+// Applies what match_service/pages/changes.py works out.
 
 /**
  * The new value. The old one is left as it was, and shares all that did not change.

@@ -1,6 +1,7 @@
 // /play#TICKET
 
-import { linkedText, root } from "./link.js";
+import { fragment } from "../common/fragment.js";
+import { root } from "./link.js";
 import { mountSeat } from "./seat.js";
 
-mountSeat(root, { ticket: linkedText() });
+mountSeat(root, { ticket: fragment() });

@@ -4,7 +4,7 @@
 /** @import { Follow, LiveView } from "./live-view.js" */
 /** @import { View } from "./view.js" */
 import { openDialog } from "../common/dialog.js";
-import { el, fill, icon, iconButton } from "../common/dom.js";
+import { crossIcon, el, fill, icon, iconButton } from "../common/dom.js";
 import { isolated, nameOf } from "../common/names.js";
 import { toggleTheme } from "../common/theme.js";
 import { drawDice } from "../table/dice.js";
@@ -207,7 +207,7 @@ export class Screen {
         this.#dismissed.add(keyOf(notice));
         this.#drawNotices(shown);
       };
-      const cross = notice.dismissable && iconButton("Dismiss", icon("", "M6 6l12 12M18 6L6 18"), { onclick: dismiss });
+      const cross = notice.dismissable && iconButton("Dismiss", crossIcon(), { onclick: dismiss });
       return el(
         `div.notice.${notice.tone ?? ""}`,
         el("p", notice.text),

@@ -1,6 +1,7 @@
 // /watch#MATCH
 
-import { linkedText, root } from "./link.js";
+import { fragment } from "../common/fragment.js";
+import { root } from "./link.js";
 import { mountSpectator } from "./spectator.js";
 
-mountSpectator(root, { match: linkedText() });
+mountSpectator(root, { match: fragment() });
