@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
+from match_domain.engine.copying import quickly
+
 T = TypeVar("T")
 
 
@@ -21,7 +23,7 @@ class Chance(ABC):
 
     def choose(self, purpose: str, outcomes: Sequence[T]) -> T:
         value = self._pick(purpose, outcomes)
-        self.draws.append(Drawn(purpose, len(outcomes), value))
+        self.draws.append(quickly(Drawn, (purpose, len(outcomes), value)))
         return outcomes[value]
 
     def choose_several(self, purpose: str, outcomes: Sequence[T], count: int) -> list[T]:

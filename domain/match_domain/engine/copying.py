@@ -1,4 +1,4 @@
-"""A quick way to start on a copy of a state."""
+"""Quick ways to make and copy the small records that play is full of."""
 
 from collections.abc import Callable
 from dataclasses import fields
@@ -7,6 +7,9 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+# `quickly(Kind, values)` is the named tuple `Kind(*values)`, made in half the time.
+quickly = tuple.__new__
 
 
 def shallow_copy(original: T) -> T:

@@ -10,6 +10,7 @@ from google.protobuf.message import Message
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.v1.games_pb2 import Ending, MatchEnded, PlayBegan, SeatLeft
 from match_domain.engine.chance import Chance, RecordedChance
+from match_domain.engine.copying import quickly
 from match_domain.engine.errors import MatchError
 from match_domain.engine.events import EventHandlers
 from match_domain.engine.questions import OpenQuestions, QuestionTable, StateT, open_questions
@@ -167,13 +168,13 @@ class Game(ABC, Generic[StateT]):
 
     def emit(self, event: Message) -> None:
         """Tell everyone. The event is applied at once, so later steps see it."""
-        self.emitted.append(Emitted(event, None, None))
+        self.emitted.append(quickly(Emitted, (event, None, None)))
         self.apply(event)
 
     def emit_private(self, public: EventT, secret: EventT, *, to: Iterable[int]) -> None:
         """Tell everyone the public part of an event, and some seats the secret part as well."""
         secret.MergeFrom(public)
-        self.emitted.append(Emitted(secret, tuple(sorted(to)), public))
+        self.emitted.append(quickly(Emitted, (secret, tuple(sorted(to)), public)))
         self.apply(secret)
 
     def roll(self, purpose: str, sides: int) -> int:

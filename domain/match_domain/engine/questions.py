@@ -8,6 +8,13 @@ from typing import Generic, Protocol, Self, TypeVar
 from google.protobuf.message import Message
 
 
+class GamePhase(Enum):
+    """The base of a game's phases."""
+
+    # A phase is looked up after every step, and an enum's own hash is slow.
+    __hash__ = object.__hash__
+
+
 class GameState(Protocol):
     @property
     def phase(self) -> Enum: ...

@@ -10,12 +10,12 @@ from match_domain.engine.chance import Chance, Drawn, DrawNotRecordedError, Reco
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.authorship import check_authorship
 from match_domain.log.caveats import UNKNOWN_KEY, add_caveat, add_own_caveats, remove_caveat
-from match_domain.log.chain import BrokenChainError, Chain
+from match_domain.log.chain import BrokenChainError, Chain, count_signed
+from match_domain.log.content import Content, body_of, decided_content
 from match_domain.log.dice import SEED_BYTES, SeededChance, commitment
 from match_domain.log.findings import check_named
 from match_domain.log.history import rewind_fault
 from match_domain.log.holders import Holders
-from match_domain.log.outcome import encode_outcome
 from match_domain.log.quoting import quote, quote_draw, quote_event
 from match_domain.log.receipts import Link, Receipts, overtaken_actions, receipts_fault
 from match_domain.log.replay import replay
@@ -52,7 +52,8 @@ def audit(
         entries=len(entries),
         server_key=own.cause.opening.server_key,
     )
-    auditor = _Auditor(report, [*seeds, *(seed for entry in entries for seed in entry.cause.reveal.seeds)])
+    revealed = [seed for entry in entries if entry.cause.HasField("reveal") for seed in entry.cause.reveal.seeds]
+    auditor = _Auditor(report, [*seeds, *revealed], count_signed(entries))
     fault = None
     try:
         for entry in entries:
@@ -69,7 +70,7 @@ def audit(
     auditor.conclude()
     if fault is not None:
         blame(report, fault)
-    if check_rewinds and (fault := rewind_fault(entries[: report.holds_to])):
+    if check_rewinds and len(openings) > 1 and (fault := rewind_fault(entries[: report.holds_to])):
         blame(report, fault)
     add_own_caveats(report)
     if server_key:
@@ -114,11 +115,13 @@ def _stopped_at(fault: Fault) -> tuple[CheckStatus.ValueType, str]:
 
 
 class _Auditor:
-    def __init__(self, report: AuditReport, seeds: Iterable[bytes]) -> None:
+    def __init__(self, report: AuditReport, seeds: Iterable[bytes], signed: int) -> None:
         self.match: Match | None = None
         self._report = report
         self._by_commitment = {commitment(seed): seed for seed in seeds if len(seed) == SEED_BYTES}
         self._chain = Chain()
+        # So many entries' signatures are checked already.
+        self._signed = signed
         # One for each opening so far; empty where the seed is not known.
         self._seeds: list[bytes] = []
         self._latest_time = (0, 0)
@@ -126,14 +129,19 @@ class _Auditor:
         self._holders = Holders()
 
     def examine(self, entry: Entry) -> None:
+        # The rules run first, as they give the sights that the chain digests. But a broken chain is the first fault.
         try:
-            sealed = self._chain.accept_entry(entry)
-        except BrokenChainError as error:
-            raise _FaultError(error.check, error.problem, error.expected, error.found) from None
-        self._check_time(entry)
-        outcome, cause = self._run_rules(entry), entry.cause
-        if sealed.body != Entry(number=entry.number, time=entry.time, cause=cause).SerializeToString() + outcome:
-            _compare_outcomes(Entry.FromString(outcome), entry)
+            self._check_time(entry)
+            expected = self._run_rules(entry)
+        except Exception:
+            self._check_chain(entry)
+            raise
+        if body_of(entry) == expected.body:
+            self._check_chain(entry, expected)
+        else:
+            self._check_chain(entry)
+            _compare_outcomes(Entry.FromString(expected.body), entry)
+        cause = entry.cause
         kind = cause.WhichOneof("kind")
         if kind == "reveal" and (list(cause.reveal.seeds) != self._seeds or b"" in self._seeds):
             raise _FaultError("dice", "The revealed seeds are not those that the openings committed to.")
@@ -148,16 +156,23 @@ class _Auditor:
         elif cause.opening.HasField("parent"):
             self._report.branches.add(entry=entry.number, parent=cause.opening.parent)
 
+    def _check_chain(self, entry: Entry, content: Content | None = None) -> None:
+        try:
+            self._chain.accept_entry(entry, content, check_signature=self._chain.number >= self._signed)
+        except BrokenChainError as error:
+            raise _FaultError(error.check, error.problem, error.expected, error.found) from None
+
     def _check_time(self, entry: Entry) -> None:
-        time = (entry.time.seconds, entry.time.nanos)
+        stamp = entry.time
+        time = (stamp.seconds, stamp.nanos)
         if not (entry.HasField("time") and 0 <= time[0] <= _END_OF_TIME and 0 <= time[1] < 10**9):
             raise _FaultError("clocks", "It has no valid time.")
         if time < self._latest_time:
             raise _FaultError("clocks", "It is dated before the entry that it follows.")
         self._latest_time = time
 
-    def _run_rules(self, entry: Entry) -> bytes:
-        """The draws and events that the entry should hold, encoded."""
+    def _run_rules(self, entry: Entry) -> Content:
+        """What the entry should hold."""
         cause = entry.cause
         try:
             match = self.match = self.match or Match(cause.opening)
@@ -179,7 +194,7 @@ class _Auditor:
             raise _FaultError(check, problem, "a refusal", quote(cause)) from None
         if cause.HasField("opening"):
             self._seeds.append(self._by_commitment.get(cause.opening.seed_commitment, b""))
-        return encode_outcome(chance.draws, events)
+        return decided_content(entry, match.setup.seats, chance.draws, events)
 
     def _chance(self, match: Match, entry: Entry) -> Chance:
         if match.eras and self._seeds[match.era.dice_era]:

@@ -1,20 +1,23 @@
 """Digests, hashes and signatures. docs/log-format.md is their specification."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
 from google.protobuf.message import Message
 
-from match_api.v1.log_pb2 import Cause, Entry, Opening, Update
+from match_api.v1.log_pb2 import Cause, Entry, Opening, Sight, Update
+from match_domain.log.content import Content, read_content
 from match_domain.log.dice import u32
 from match_domain.log.keys import SigningKey, is_signed
-from match_domain.log.sight import Sights
-from match_domain.log.wire import field
+from match_domain.log.wire import field_start
 from match_domain.match.envelopes import has_unknown_fields
 from match_domain.match.opening import MAX_SEATS, newer
 
 SALT_BYTES = 16
+_SIGHT = Update.SIGHT_FIELD_NUMBER
+_SALT_START = field_start(Update.SALT_FIELD_NUMBER, SALT_BYTES)
+_DIGEST_START = field_start(Update.DIGESTS_FIELD_NUMBER, sha256().digest_size)
 
 
 class BrokenChainError(Exception):
@@ -45,13 +48,23 @@ def signed_bytes(match_id: str, number: int, entry_hash: bytes) -> bytes:
     return b"matchctl/1/signature\0" + match_id.encode() + u32(number) + entry_hash
 
 
+class Sights:
+    """Each viewer's sight of an entry. They are kept as bytes, which is how they are digested and sent."""
+
+    __slots__ = ("encoded",)
+
+    def __init__(self, encoded: list[bytes]) -> None:
+        self.encoded = encoded
+
+    def __getitem__(self, viewer: int) -> Sight:
+        return Sight.FromString(self.encoded[viewer])
+
+
 @dataclass(slots=True)
 class Sealed:
     """An entry with what each viewer is sent of it. Viewer 0 is the public."""
 
     entry: Entry
-    # The entry's bytes, but for its salt, hash and signature.
-    body: bytes
     sights: Sights
     salts: list[bytes]
     digests: list[bytes]
@@ -59,15 +72,14 @@ class Sealed:
     _proof: bytes = b""
 
     @classmethod
-    def of(cls, entry: Entry, seats: int) -> "Sealed":
-        salt, viewers, body = entry.salt, range(seats + 1), entry.SerializeToString()
-        if seal := Entry(salt=salt, hash=entry.hash, signature=entry.signature).SerializeToString():
-            # Only unknown fields can come after it, and they are digested too.
-            known, _, unknown = body.rpartition(seal)
-            body = known + unknown
-        sights, salts = Sights(entry, viewers), [viewer_salt(salt, viewer) for viewer in viewers]
-        digests = [sha256(b"matchctl/1/entry\0" + salt + body).digest(), *map(sight_digest, salts, sights.encoded)]
-        return cls(entry, body, sights, salts, digests)
+    def of(cls, entry: Entry, seats: int, content: Content | None = None) -> "Sealed":
+        """`content` is the entry's, if that is at hand."""
+        salt, salts, content = entry.salt, [], content or read_content(entry, seats)
+        digests = [sha256(b"matchctl/1/entry\0" + salt + content.body).digest()]
+        for viewer, sight in enumerate(content.sights):
+            salts.append(viewer_salt(salt, viewer))
+            digests.append(sight_digest(salts[-1], sight))
+        return cls(entry, Sights(content.sights), salts, digests)
 
     def update(self, viewer: int, into: Update | None = None) -> Update:
         """What one viewer is sent. `into` saves copying it into a larger message."""
@@ -77,10 +89,25 @@ class Sealed:
 
     def encoded_update(self, viewer: int) -> bytes:
         if not self._proof:
-            proof = Update(digests=self.digests, hash=self.entry.hash, signature=self.entry.signature)
-            self._proof = proof.SerializeToString()
-        sight = field(Update.SIGHT_FIELD_NUMBER, self.sights.encoded[viewer])
-        return sight + field(Update.SALT_FIELD_NUMBER, self.salts[viewer]) + self._proof
+            seal = Update(hash=self.entry.hash, signature=self.entry.signature).SerializeToString()
+            self._proof = _DIGEST_START + _DIGEST_START.join(self.digests) + seal
+        sight = self.sights.encoded[viewer]
+        return b"".join((field_start(_SIGHT, len(sight)), sight, _SALT_START, self.salts[viewer], self._proof))
+
+
+def count_signed(entries: Iterable[Entry]) -> int:
+    """How many entries of a log, from the first, have a sound signature of the hash that they claim.
+
+    Signatures are checked more quickly in one go than between other work.
+    """
+    match_id, key, count = "", b"", 0
+    for entry in entries:
+        if entry.cause.HasField("opening"):
+            match_id, key = entry.cause.opening.match_id, entry.cause.opening.server_key
+        if not is_signed(key, signed_bytes(match_id, count + 1, entry.hash), entry.signature):
+            break
+        count += 1
+    return count
 
 
 class Chain:
@@ -94,20 +121,20 @@ class Chain:
         self.server_key = b""
         self.seats = 0
 
-    def seal(self, entry: Entry, key: SigningKey) -> Sealed:
+    def seal(self, entry: Entry, key: SigningKey, content: Content | None = None) -> Sealed:
         """Give the next entry its hash and signature."""
         if entry.cause.HasField("opening"):
             self._note_opening(entry.cause.opening)
-        sealed = Sealed.of(entry, self.seats)
+        sealed = Sealed.of(entry, self.seats, content)
         entry.hash = entry_hash = self._next_hash(sealed.digests)
         entry.signature = signature = key.sign(signed_bytes(self.match_id, entry.number, entry_hash))
         self._advance(entry_hash, signature)
         return sealed
 
-    def accept_entry(self, entry: Entry, *, check_signature: bool = True) -> Sealed:
+    def accept_entry(self, entry: Entry, content: Content | None = None, *, check_signature: bool = True) -> Sealed:
         self._check_place(entry.number, entry.cause)
         self._check_salt(entry.salt)
-        sealed = Sealed.of(entry, self.seats)
+        sealed = Sealed.of(entry, self.seats, content)
         entry_hash, signature = entry.hash, entry.signature
         self._check_hash(sealed.digests, entry_hash)
         if check_signature:

@@ -4,6 +4,7 @@ import hmac
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import sha256
+from struct import Struct
 
 from match_domain.engine.chance import Chance
 from match_domain.match.match import Match
@@ -11,9 +12,7 @@ from match_domain.match.match import Match
 SEED_BYTES = 32
 _SPAN = 2**32
 
-
-def u32(number: int) -> bytes:
-    return number.to_bytes(4, "big")
+u32 = Struct(">I").pack
 
 
 def mac(key: bytes, message: bytes) -> bytes:

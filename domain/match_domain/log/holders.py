@@ -16,24 +16,26 @@ class Holders:
 
     def note(self, entry: Entry) -> None:
         """Take in a sound entry."""
-        cause, seat = entry.cause, entry.cause.seat
+        cause = entry.cause
+        seat = cause.seat
         if seat and seat == self._removing and not (cause.HasField("action") or cause.signature):
             # The server's own steps to carry out a removal, which has a caveat of its own.
             return
-        self._removing = removed_by(cause.ruling)
+        self._removing = removed_by(cause.ruling) if cause.HasField("ruling") else 0
         if not seat:
             for ruling in (cause.ruling, *(act.ruling for act in cause.opening.parent.set_aside)):
                 if ruling.HasField("reseat"):
                     self._reseated[ruling.reseat.seat] = entry.number
         elif not cause.HasField("timeout"):
-            reseated_at, key = self._reseated.pop(seat, 0), cause.join.public_key
+            joins, reseated_at = cause.HasField("join"), self._reseated.pop(seat, 0)
+            key = cause.join.public_key if joins else b""
             came_back = key and key == self._keys.get(seat)
             if seat not in self._present or (reseated_at and not came_back):
                 self._present[seat] = SeatHolder(seat=seat, reseated_at=reseated_at, signed=True)
                 self.all.append(self._present[seat])
             holder = self._present[seat]
             holder.signed &= bool(cause.signature)
-            if cause.HasField("join"):
+            if joins:
                 self._keys[seat] = key
             else:
                 holder.moves += 1

@@ -9,9 +9,9 @@ from match_api.v1.log_pb2 import Cause, Entry, Opening, Parent, Reveal, Ruling, 
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.log.authorship import check_authorship
 from match_domain.log.chain import SALT_BYTES, Chain, Sealed
+from match_domain.log.content import decided_content
 from match_domain.log.dice import SeededChance, commitment, mac, u32
 from match_domain.log.keys import SigningKey
-from match_domain.log.outcome import encode_outcome
 from match_domain.log.replay import applying, check_entry_number, reveal_of
 from match_domain.match.match import Match
 from match_domain.match.removal import MARK, as_logged, causes_to_remove, removed_by
@@ -107,7 +107,8 @@ class SignedMatch:
     def record(self, cause: Cause, now: int, legal: Container[Message] | None = None) -> list[Sealed]:
         """The entries for a cause, and the reveal if that is now due. A refusal changes nothing."""
         check_authorship(self.match, self.chain.hashes, cause)
-        written, match = [self._write(one, now, legal) for one in self._causes_for(cause)], self.match
+        match, causes = self.match, self._causes_for(cause) if cause.HasField("ruling") else [cause]
+        written = [self._write(one, now, legal) for one in causes]
         if match.result is not None and not match.era.held and not match.released:
             written.append(self._write(self.reveal(), now))
         return written
@@ -116,9 +117,7 @@ class SignedMatch:
         return Cause(reveal=Reveal(seeds=self.seeds[: len(self.match.eras)]))
 
     def _causes_for(self, cause: Cause) -> list[Cause]:
-        """Only a removal takes more than one entry."""
-        if not cause.HasField("ruling"):
-            return [cause]
+        """Of all rulings, only a removal takes more than one entry."""
         match, ruling = self.match, cause.ruling
         if removed_by(ruling):
             raise bad_request(f'The words "{MARK}" start the reason of a removal only. Remove the seat, or reword it.')
@@ -154,12 +153,14 @@ class SignedMatch:
         return self.record(cause, now)
 
     def _write(self, cause: Cause, now: int, legal: Container[Message] | None = None) -> Sealed:
-        key, match = self._signer(cause.opening.server_key or self.chain.server_key), self.match
+        server_key = cause.opening.server_key if cause.HasField("opening") else b""
+        key, match = self._signer(server_key or self.chain.server_key), self.match
         entry = Entry(number=match.number + 1, cause=cause)
         time, latest = entry.time, match.time
         time.seconds, time.nanos = max((now // 1000, now % 1000 * 1_000_000), (latest.seconds, latest.nanos))
         chance = SeededChance(match, self.seeds)
         events = match.handle(entry.cause, time, chance, legal)
-        entry.MergeFromString(encode_outcome(chance.draws, events))
+        content = decided_content(entry, match.setup.seats, chance.draws, events)
+        entry = Entry.FromString(content.body)
         entry.salt = mac(self.seeds[-1], b"matchctl/1/salt\0" + u32(match.number))[:SALT_BYTES]
-        return self.chain.seal(entry, key)
+        return self.chain.seal(entry, key, content)

@@ -16,5 +16,10 @@ def field(number: int, content: bytes) -> bytes:
     return field_start(number, len(content)) + content
 
 
+@lru_cache(maxsize=4096)
+def number_field(number: int, value: int) -> bytes:
+    return _varint(number << 3) + _varint(value) if value else b""
+
+
 def _varint(number: int) -> bytes:
     return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)

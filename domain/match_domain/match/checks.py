@@ -4,13 +4,14 @@ from collections.abc import Container
 
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
+from google.protobuf.unknown_fields import UnknownFieldSet
 
 from match_api.v1.log_pb2 import Action, Cause, Join, Opening, Rewind, Timeout
 from match_domain.engine.decks import deck_problems
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.engine.text import check_name
 from match_domain.match.clocks import milliseconds, timestamp
-from match_domain.match.envelopes import has_unknown_fields, unwrap
+from match_domain.match.envelopes import action_in, has_unknown_fields
 from match_domain.match.opening import check_opening, check_rules_version, refuse_problems
 from match_domain.match.rulings import check_ruling
 from match_domain.match.state import MatchState
@@ -139,8 +140,8 @@ def _check_join(match: MatchState, seat: int, join: Join) -> None:
 def _check_action(
     match: MatchState, seat: int, request: Action, time: Timestamp, legal: Container[Message] | None
 ) -> Message:
-    action, text, era = unwrap(request.choice), request.text, match.era
-    if action is None or not match.spec.owns(action) or has_unknown_fields(request):
+    action, text, era = action_in(request.choice), request.text, match.era
+    if action is None or not match.spec.owns(action) or UnknownFieldSet(request):
         raise _malformed(f"The choice is not an action of {match.spec.title}. Send one of the legal actions.")
     if text and not isinstance(action, match.game.actions_with_text):
         raise _malformed(f"The action {action.DESCRIPTOR.name} takes no text.")

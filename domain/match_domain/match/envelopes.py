@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from match_api.v1.games_pb2 import Choice, Fact
+from match_domain.engine.messages import read_once
 
 EnvelopeT = TypeVar("EnvelopeT", bound=Message)
 
@@ -63,6 +64,12 @@ def unwrap(envelope: Message) -> Message | None:
         if type(envelope) not in _INNER:
             return envelope
     return None
+
+
+@read_once
+def action_in(choice: Choice) -> Message | None:
+    """The action inside, which is shared. None if there is none, or if any field is unknown."""
+    return None if has_unknown_fields(choice) else unwrap(choice)
 
 
 def has_unknown_fields(message: Message) -> bool:

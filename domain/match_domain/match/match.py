@@ -8,6 +8,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from match_api.v1.games_pb2 import Ending, Fact, PlayBegan
 from match_api.v1.log_pb2 import Cause, Entry, Join, Opening, Ruling, Sight
 from match_domain.engine.chance import Chance
+from match_domain.engine.copying import quickly
 from match_domain.engine.game import Emitted
 from match_domain.match.checks import check_cause
 from match_domain.match.clocks import TIMEOUTS_TO_FORFEIT, Clocks, milliseconds
@@ -69,7 +70,7 @@ class Match(MatchState):
         self._legal = {}
         match kind:
             case "action":
-                self.eras[-1].clocks.timeouts_in_a_row.pop(seat, None)
+                self.era.clocks.timeouts_in_a_row.pop(seat, None)
                 return
             case "opening":
                 self._open(cause.opening)
@@ -92,12 +93,12 @@ class Match(MatchState):
     def _end(self, kind: str | None, actor: int, draws: int) -> None:
         """Open a new decision for each seat that has a new question, or has just answered its last."""
         self.draws += draws
-        era, before, self.decisions = self.eras[-1], self.decisions, {}
+        era, before, self.decisions = self.era, self.decisions, {}
         if era.seated and self.game.result is None and not era.superseded_by:
             for seat, (question, _) in self.game.open_questions().items():
                 decision = before.get(seat)
                 if decision is None or (seat == actor and kind != "join") or decision.question != question.word:
-                    decision = OpenDecision(self.number, question.word)
+                    decision = quickly(OpenDecision, (self.number, question.word))
                     self.last_asked[seat] = self.number
                     if era.clocks.limit:
                         era.clocks.start(seat, milliseconds(self.time))
@@ -109,7 +110,8 @@ class Match(MatchState):
     def _open(self, opening: Opening) -> None:
         dice_era = self.era.dice_era if opening.parent.same_dice else len(self.eras)
         clocks = Clocks(opening.clock_seconds * 1000)
-        self.eras.append(Era(opening, self.number, self.time, dice_era, clocks, opening.hold))
+        self.era = Era(opening, self.number, self.time, dice_era, clocks, opening.hold)
+        self.eras.append(self.era)
         # A fork may cut a removal short.
         self.removed &= self.resigned
         self.decisions = {}

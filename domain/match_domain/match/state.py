@@ -46,6 +46,9 @@ class Era:
 
 
 class MatchState:
+    # The last of the eras, once there is one.
+    era: Era
+
     def __init__(self, first_opening: Opening) -> None:
         self.spec, self.setup = read_setup(first_opening)
         self.game: Game[Any] = self.spec.game_class(self.setup)
@@ -63,12 +66,8 @@ class MatchState:
         self._legal: dict[int, Sequence[Message]] = {}
 
     @property
-    def era(self) -> Era:
-        return self.eras[-1]
-
-    @property
     def clocks(self) -> Clocks:
-        return self.eras[-1].clocks
+        return self.era.clocks
 
     @property
     def id(self) -> str:
@@ -84,7 +83,7 @@ class MatchState:
 
     @property
     def over(self) -> bool:
-        return self.game.result is not None or bool(self.eras and self.eras[-1].superseded_by)
+        return self.game.result is not None or bool(self.eras and self.era.superseded_by)
 
     @property
     def released(self) -> bool:
@@ -114,9 +113,10 @@ class MatchState:
         return seat in self.decisions and seat in self.era.keys and self.clocks.paused_at is None
 
     def legal_actions(self, seat: int) -> Sequence[Message]:
-        if seat not in self._legal:
-            self._legal[seat] = self.game.legal_actions(seat) if seat in self.decisions else ()
-        return self._legal[seat]
+        legal = self._legal.get(seat)
+        if legal is None:
+            legal = self._legal[seat] = self.game.legal_actions(seat) if seat in self.decisions else ()
+        return legal
 
     def summary(self) -> MatchSummary:
         era, due = self.era, self.clocks.next_deadline()

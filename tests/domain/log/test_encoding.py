@@ -9,7 +9,7 @@ from match_api.v1.log_pb2 import Audience, Cause, Draw, Entry, Event, Join, Sigh
 from match_domain.engine.chance import Drawn
 from match_domain.engine.game import Emitted
 from match_domain.log.chain import Sealed, encode
-from match_domain.log.outcome import encode_outcome
+from match_domain.log.content import decided_content, read_content
 from match_domain.match.envelopes import wrap
 from tests.support.matches import played
 from tests.support.versions import every_version
@@ -105,8 +105,12 @@ def test_an_outcome_is_the_librarys_where_a_length_takes_another_byte(size):
         Event(full=full, audience=Audience(seats=[1, 2]), public=wrap(Fact, hidden)),
         Event(full=full),
     ]
-    expected = Entry(draws=[Draw(purpose="die", bound=size + 1, value=size)], events=events)
-    assert encode_outcome([Drawn("die", size + 1, size)], emitted) == encode(expected)
+    begun = {"number": size, "time": {}, "cause": Cause(seat=2, command_id="x" * size, resignation={})}
+    expected = Entry(**begun, draws=[Draw(purpose="die", bound=size + 1, value=size)], events=events)
+    content = decided_content(Entry(**begun), 3, [Drawn("die", size + 1, size)], emitted)
+    assert content.body == encode(expected)
+    assert content.sights == [encode(sight_by_the_page(expected, viewer)) for viewer in range(4)]
+    assert content == read_content(expected, 3)
 
 
 def test_an_entry_holds_only_types_that_have_one_encoding():

@@ -1,12 +1,13 @@
 """The table as it stands, in full or as one viewer knows it. Only events.py changes it."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import auto
 from typing import NamedTuple, Self
 
 from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.copying import shallow_copy
 from match_domain.engine.pile import Pile
+from match_domain.engine.questions import GamePhase
 from match_domain.games.cosplay_battle.cards import Card, Catalogue
 from match_domain.games.cosplay_battle.versions import Version
 
@@ -14,7 +15,7 @@ TEAM_SIZE = 4
 HAND_SIZE = 7
 
 
-class Phase(Enum):
+class Phase(GamePhase):
     # Before a round's first turn and after each turn: the time for choosing Actives.
     BETWEEN_TURNS = auto()
     DRAWING = auto()

@@ -1,7 +1,7 @@
 """The table as it stands, in full or as one viewer knows it. Only events.py changes it."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import auto
 from typing import NamedTuple, Self
 
 from match_api.cards.v1.playing_card_pb2 import Rank, Suit
@@ -9,6 +9,7 @@ from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.copying import shallow_copy
 from match_domain.engine.pile import Pile
 from match_domain.engine.playing_cards import ACE, KING, PACK, SUITS, TEN, Card
+from match_domain.engine.questions import GamePhase
 from match_domain.games.four789.lanes import LANES
 from match_domain.games.four789.versions import Version
 
@@ -17,7 +18,7 @@ SIX, SEVEN, EIGHT, NINE = Rank.RANK_SIX, Rank.RANK_SEVEN, Rank.RANK_EIGHT, Rank.
 CLUBS, DIAMONDS, HEARTS, SPADES = SUITS
 
 
-class Phase(Enum):
+class Phase(GamePhase):
     MUSTER = auto()
     REINFORCE = auto()
     DECLARE = auto()

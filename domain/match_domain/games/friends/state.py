@@ -1,17 +1,18 @@
 """The table as it stands, in full or as one viewer knows it. Only events.py changes it."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import auto
 from functools import cache, lru_cache
 from typing import NamedTuple, Self
 
 from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.engine.copying import shallow_copy
 from match_domain.engine.pile import Pile
+from match_domain.engine.questions import GamePhase
 from match_domain.games.friends.cards import Ability, Card, Figures
 
 
-class Phase(Enum):
+class Phase(GamePhase):
     OPENING = auto()
     TURNS = auto()
     BETWEEN_ROUNDS = auto()

@@ -1,19 +1,20 @@
 """The table as it stands, in full or as one viewer knows it. Only events.py changes it."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import auto
 from typing import NamedTuple, Self
 
 from match_api.rex.v1 import rex_pb2 as pb
 from match_domain.engine.copying import shallow_copy
 from match_domain.engine.pile import Pile
+from match_domain.engine.questions import GamePhase
 from match_domain.games.rex.cards import AUCTION_KINDS, Catalogue
 from match_domain.games.rex.pieces import Auction, Deck, Exchange, Fighter, Mat, Monster, Trade
 from match_domain.games.rex.spell_count import SpellCount
 from match_domain.games.rex.versions import Version
 
 
-class Phase(Enum):
+class Phase(GamePhase):
     DRAFT = auto()
     TURN = auto()
     TRADE = auto()

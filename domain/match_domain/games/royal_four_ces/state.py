@@ -1,13 +1,14 @@
 """The table as it stands, in full or as one viewer knows it. Only events.py changes it."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import auto
 from typing import NamedTuple, Self
 
 from match_api.cards.v1.playing_card_pb2 import Rank, Suit
 from match_domain.engine.copying import shallow_copy
 from match_domain.engine.pile import Pile
 from match_domain.engine.playing_cards import JACK, KING, PACK, QUEEN, TEN, Card
+from match_domain.engine.questions import GamePhase
 from match_domain.games.royal_four_ces.board import Board
 
 ROYALS = (TEN, JACK, QUEEN, KING)
@@ -15,7 +16,7 @@ STARTING_HP = {TEN: 1, JACK: 2, QUEEN: 3, KING: 4}
 HIGH_ACE = 14
 
 
-class Phase(Enum):
+class Phase(GamePhase):
     SUITS = auto()
     PLACING = auto()
     TURN = auto()
