@@ -6,36 +6,27 @@ check_knowledge(game, known, viewer): a viewer's fold holds what the rules show 
 check_secrecy(game, events, viewer): the events that a viewer was just sent name nothing that is hidden from it.
 """
 
-import re
-from functools import cache
 from operator import is_
-from pathlib import Path
 from random import Random
 
 import pytest
-from google.protobuf.message_factory import GetMessageClass
 
 from match_api.v1.audit_pb2 import Verdict
-from match_api.v1.games_pb2 import Ending, Table
+from match_api.v1.games_pb2 import Ending
 from match_api.v1.log_pb2 import Cause, Join, Resignation
-from match_domain.analysis.bots import find_bot
-from match_domain.analysis.knowledge import Knowledge
 from match_domain.engine.errors import MatchError
 from match_domain.engine.rulebook import rules_of, shared_rules
-from match_domain.games import GAMES, find_game, versions_of
+from match_domain.games import find_game
 from match_domain.log.audit import audit
 from match_domain.log.chain import Chain, viewer_salt
 from match_domain.log.dice import SeededChance
-from match_domain.log.replay import replay, sights
+from match_domain.log.replay import replay
 from match_domain.log.sight import sight_of
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.checks import check_cause
-from match_domain.match.envelopes import wrap
 from match_domain.match.match import Match, event_in
-from match_domain.review.story import Narrator
-from match_domain.scenes.parts import Weight
 from matchctl.files.log_file import log_text
-from matchctl.terminal.scenes import table_lines
+from tests.domain.games.cases import MAX_ENTRIES, comments_in, every_case, log_of, message_types, steps
 from tests.support.matches import (
     KEY,
     START,
@@ -48,66 +39,8 @@ from tests.support.matches import (
     played,
     snapshot,
 )
-from tests.support.paths import ROOT
 from tests.support.processes import matchctl
 from tests.support.versions import VERSIONS, every_version
-
-MAX_ENTRIES = 20_000
-SLIPS = r"None|_UNSPECIFIED|  | \.$|\n"
-PROTO = ROOT / "proto"
-CASES = [
-    # The quick tier has the first variant of each version, between greedy bots.
-    pytest.param(game, version, variant, bot, marks=[pytest.mark.slow] * (place > 0 or bot == "random"))
-    for game, version in VERSIONS
-    for place, variant in enumerate(judge_of(game).VARIANTS[version])
-    for bot in ("random", "greedy")
-]
-every_case = pytest.mark.parametrize(("game", "version", "variant", "bot"), CASES)
-
-
-def steps(game, version, variant, bot, seed=0):
-    """Play a seeded match, and give the signed match and the new entries after each cause."""
-    rng = Random(f"{game} {variant} {bot} {seed}")
-    signed_match, written = open_match(
-        plan_for(game, rules_version=version, **judge_of(game).VARIANTS[version][variant]), rng
-    )
-    match = signed_match.match
-    choose = find_bot(bot)
-    known = {seat: Match(written[0].entry.cause.opening) for seat in match.game.seats}
-    while True:
-        yield signed_match, written
-        if match.result is not None:
-            return
-        assert match.number < MAX_ENTRIES, "the match does not end"
-        for seat, own in known.items():
-            for sealed in written:
-                own.apply(sealed.sights[seat])
-        if match.awaited:
-            cause = Cause(seat=rng.choice(match.awaited), join=Join(entropy=rng.randbytes(16)))
-        else:
-            seat = rng.choice(sorted(match.decisions))
-            action = choose(Knowledge.of(known[seat], seat, ()), seat, rng)
-            text = "my word on it" * isinstance(action, match.game.actions_with_text)
-            cause = action_cause(match, seat, action, text)
-        written = signed_match.record(cause, START)
-
-
-@cache
-def log_of(game, version, variant, bot):
-    return [sealed.entry for _, written in steps(game, version, variant, bot) for sealed in written]
-
-
-def message_types(spec, envelope):
-    fields = spec.view.DESCRIPTOR.file.message_types_by_name[envelope].fields
-    return [GetMessageClass(field.message_type) for field in fields]
-
-
-@cache
-def comments_in(spec, envelope):
-    """For each kind of message in a game's Action or Event, the comment on its field."""
-    source = (PROTO / spec.view.DESCRIPTOR.file.name).read_text(encoding="utf-8")
-    (body,) = re.findall(rf"^message {envelope} {{$(.*?)^}}", source, re.DOTALL | re.MULTILINE)
-    return {kind: comment for comment, kind in re.findall(r"// (.*)\n *(\w+) ", body)}
 
 
 @every_case
@@ -322,32 +255,6 @@ def test_g2_g7_a_match_of_default_actions_ends(game, version):
         signed_match.record(action_cause(match, seat, action), START)
 
 
-@every_case
-def test_the_scene_shows_every_entry_to_every_viewer(game, version, variant, bot):
-    entries = log_of(game, version, variant, bot)
-    for viewer in (None, 0, 1 + len(entries) % len(entries[0].cause.opening.players)):
-        seen = sights(entries, viewer)
-        narrator = Narrator(seen[0])
-        match, scene = narrator.match, narrator.scene
-        for sight in seen:
-            for line in narrator.tell(sight).lines:
-                assert line.weight is Weight.HEADING or line.text.endswith("."), line
-                assert not line.reason or line.reason.endswith("."), line
-                assert not re.search(SLIPS, line.with_reason), line
-            if viewer is None or sight.number % 5 == 1:
-                assert list(table_lines(scene.table(), match.players))
-                assert isinstance(wrap(Table, match.game.view()), Table)
-                assert scene.standing(1).keys() == scene.standing(2).keys() != set()
-            if viewer:
-                offers = [scene.offer(viewer, action) for action in match.legal_actions(viewer)]
-                assert len(set(offers)) == len(offers), offers
-                remarks = [scene.situation(viewer)] if offers else []
-                remarks += [scene.why_no_choice(viewer)] if match.game.can_only_decline(viewer) else []
-                for remark in filter(None, remarks):
-                    assert (remark[-1], len(remark) <= 150, re.search(SLIPS, remark)) == (".", True, None), remark
-        assert match.result.condition in scene.conditions
-
-
 @every_version
 def test_the_variants_use_every_option_and_seat_count(game, version):
     spec, variants = find_game(game, version), judge_of(game).VARIANTS[version].values()
@@ -355,42 +262,6 @@ def test_the_variants_use_every_option_and_seat_count(game, version):
     for option in spec.options:
         used = {str(variant.get(option.name, option.default)) for variant in variants}
         assert len(used) > 1 if isinstance(option.values, range) else used == set(option.values), option.name
-
-
-@every_version
-def test_every_rule_has_a_test_and_one_that_a_version_changes_has_a_test_of_that(game, version):
-    """A test names its rules. One of version 2 has v2 in its own name or in its file's."""
-    rules = rules_of(find_game(game, version))
-    before = rules_of(find_game(game, version - 1)) if version > 1 else {}
-    tests = [
-        set(f"{path.stem}_{name}".upper().split("_"))
-        for path in (Path(__file__).parent / GAMES[game]).glob("test_*.py")
-        for name in re.findall(r"def test_(\w+)", path.read_text())
-    ]
-    tested = {word for words in tests if version == 1 or f"V{version}" in words for word in words}
-    assert {rule.id for rule in rules.values() if rule != before.get(rule.id)} <= tested
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_every_event_has_a_rule_in_some_version_and_its_comment_names_them(game):
-    spec = find_game(game)
-    rules = [rule for one in versions_of(game) for rule in rules_of(one).values()]
-    events = {kind.DESCRIPTOR.name for kind in message_types(spec, "Event")}
-    assert {event for rule in rules for event in rule.events} - {"MatchEnded", "SeatLeft"} == events
-    for event in events:
-        named = re.findall(r"[A-Z]+\d+", comments_in(spec, "Event")[event])
-        assert named == list(dict.fromkeys(rule.id for rule in rules if event in rule.events)), event
-
-
-@every_version
-def test_the_golden_playthrough(game, version, tmp_path, request):
-    (tmp_path / "log.jsonl").write_text(log_text(played(game, seed=1, rules_version=version)))
-    # Version 1's files are those of the first release, whose story gave no reasons.
-    told = matchctl("replay", tmp_path / "log.jsonl", *["--no-reasons"] * (version == 1)).out
-    golden = Path(__file__).parent / GAMES[game] / ("golden.txt" if version == 1 else f"golden.v{version}.txt")
-    if request.config.getoption("--update-golden"):
-        golden.write_text(told, encoding="utf-8")
-    assert told == golden.read_text(encoding="utf-8")
 
 
 @every_version

@@ -5,7 +5,7 @@ import pytest
 from match_domain.log.replay import sights
 from match_domain.match.match import Match, event_in
 from match_domain.review.records import message_record
-from tests.domain.games.test_every_game import log_of
+from tests.domain.games.cases import log_of
 from tests.support.matches import judge_of
 from tests.support.processes import matchctl
 from tests.support.versions import every_version
