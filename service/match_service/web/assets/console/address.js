@@ -21,7 +21,12 @@ export function hrefOf(address) {
   return `#${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
 }
 
-/** @param {Address} address */
+/**
+ * Opens a view at once. The browser's own `hashchange` comes later, and would drop what had been typed by then.
+ * @param {Address} address
+ */
 export function go(address) {
-  location.hash = hrefOf(address);
+  if (location.hash === hrefOf(address)) return;
+  history.pushState(null, "", hrefOf(address));
+  dispatchEvent(new HashChangeEvent("hashchange"));
 }

@@ -18,6 +18,10 @@ SHEET = (
     "4;zoe@example.org;Zoë Müller\r\n"
     "5;ada@example.org;Ada\r\n"
 ).encode("utf-16")
+# A view that opens only after the console has said "done" takes with it whatever was typed in between.
+NOTE_THE_TAB_WHEN_TOLD = """() => new MutationObserver(() => {
+  if (/tables/.test(told.textContent)) window.tabWhenTold ??= document.querySelector(".tabs [aria-current]").text;
+}).observe(told, { childList: true })"""
 
 
 def named(cup):
@@ -92,9 +96,10 @@ def test_2048_players_are_pasted_found_and_reported_without_drawing_them_all(hal
     head.sees(".link-card", "Player 9x")
     assert head.tab.texts(".link-card h2") == sorted(names.splitlines())[-64:]
     head.follow("Back")
-    head.press("Pair round 1").send("Pair", "1,024 tables").row(50, "Result").field("Find a table").press_sequentially(
-        "1024\n"
-    )
+    head.page.evaluate(NOTE_THE_TAB_WHEN_TOLD)
+    head.press("Pair round 1").send("Pair", "1,024 tables")
+    assert head.page.evaluate("window.tabWhenTold") == "Tables"
+    head.row(50, "Result").field("Find a table").press_sequentially("1024\n")
     head.sees(FORM, "Table 1024").page.keyboard.type("d\n")
     head.sees(".next-step", "1,023 tables still out")
     assert len(cup.table(1024).result.drawn) == 2
