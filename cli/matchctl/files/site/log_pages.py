@@ -90,7 +90,7 @@ class LogPages:
         tables = (table for paired in self.rounds for table in paired.tables)
         reported = sum(table.result.source == api.RESULT_SOURCE_REPORTED for table in tables)
         kind, verdict = _VERDICTS[self._claim.verdict]
-        unchecked = f" It cannot check {counted(reported, 'reported result')} from paper tables." * bool(reported)
+        unchecked = f" It cannot check {counted(reported, 'reported result')}." * bool(reported)
         yield tag(f"p.{kind}", verdict, unchecked, " ", TOP.to(AUDIT, "Read its caveats, or check it yourself."))
 
     def _record(self) -> str:

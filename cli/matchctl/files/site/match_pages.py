@@ -35,7 +35,7 @@ class MatchPlace(NamedTuple):
         title = f"Round {table.round}, table {table.number}, game {game.number}"
         if table.unpaired:
             return cls(title, f"{AUDIT}#others", "Its round was unpaired, so this match counts for nothing.", False)
-        remark = "This table was played with real cards. Its result is reported, and no log of the play backs it."
+        remark = "This table has a slip. Its result is reported, and no log of the play backs it."
         return cls(title, f"{round_page(table.round)}#table-{table.number}", remark * table.paper, table.paper)
 
 

@@ -24,7 +24,7 @@ def round_parts(paired: api.Round, best_of: int) -> Iterator[Element]:
     if paired.by_hand:
         yield tag("p.notice", "An organiser paired this round by hand.")
     if any(table.result.source == api.RESULT_SOURCE_REPORTED for table in paired.tables):
-        yield tag("p.aside", "A reported result comes from a paper table, and no log of the play backs it.")
+        yield tag("p.aside", "A reported result comes from a slip, and no log of the play backs it.")
     tables = (_table(paired, table, best_of) for table in paired.tables)
     yield tag("div.cards", *tables, *(_bye(paired, bye) for bye in paired.byes))
 
