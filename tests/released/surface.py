@@ -17,22 +17,22 @@ def surface(folder, scratch):
         seat = server.organiser.join(mine)
         seat.resign()
         served = {
-            *_keys("serve", server.facts),
-            *_keys("play", matchctl("play", theirs, "--bot", "random", "--json").record),
+            *keys("serve", server.facts),
+            *keys("play", matchctl("play", theirs, "--bot", "random", "--json").record),
         }
     return {*_flags(get_command(build_app()), "matchctl"), *_python(seat), *served, *_json_keys(folder, scratch)}
 
 
-def _keys(path, value):
+def keys(path, value):
     """Not those of a game's messages, which buf holds, or those that users name."""
     if isinstance(value, list):
         for item in value:
-            yield from _keys(path, item)
+            yield from keys(path, item)
     elif isinstance(value, dict):
         for key, inner in value.items():
             yield f"JSON of {path} {key}"
-            if key not in ("labels", "events", "action", "legal_actions", "view", "texts"):
-                yield from _keys(f"{path} {key}", inner)
+            if key not in ("labels", "events", "action", "legal_actions", "view", "texts", "best"):
+                yield from keys(f"{path} {key}", inner)
 
 
 def _flags(command, path):
@@ -43,24 +43,28 @@ def _flags(command, path):
 
 
 def _python(seat):
-    for name in package.__all__:
-        yield name
+    yield from package.__all__
     for one in (seat, package.MatchError(1, ""), package.BrokenChainError(1, "", "")):
         yield from (
             f"{type(one).__name__}.{name}" for name in dir(one) if name[0] != "_" and not hasattr(Exception, name)
         )
     for kind in (package.Client, package.Seat):
-        for name, member in vars(kind).items():
-            if name.startswith("_") and (kind, name) != (package.Client, "__init__"):
-                continue
-            yield (path := f"{kind.__name__}.{name}")
-            parameters = list(inspect.signature(member).parameters.values()) if callable(member) else []
-            for place, one in enumerate(parameters[1:], 1):
-                yield f"{path}({one.name})"
-                if one.kind is one.POSITIONAL_OR_KEYWORD:
-                    yield f"{path}({one.name}) is argument {place}"
-                if one.default is not one.empty:
-                    yield f"{path}({one.name}) defaults to {one.default!r}"
+        yield from members(kind)
+
+
+def members(kind):
+    for name, member in vars(kind).items():
+        if name.startswith("_") and (kind, name) != (package.Client, "__init__"):
+            continue
+        yield (path := f"{kind.__name__}.{name}")
+        function = getattr(member, "__func__", member)
+        parameters = list(inspect.signature(function).parameters.values()) if callable(function) else []
+        for place, one in enumerate(parameters[1:], 1):
+            yield f"{path}({one.name})"
+            if one.kind is one.POSITIONAL_OR_KEYWORD:
+                yield f"{path}({one.name}) is argument {place}"
+            if one.default is not one.empty:
+                yield f"{path}({one.name}) defaults to {one.default!r}"
 
 
 def _json_keys(folder, scratch):
@@ -85,4 +89,4 @@ def _json_keys(folder, scratch):
         ("key",),
         ("token",),
     ):
-        yield from _keys(command[0], matchctl(*command, "--json", env=env).records)
+        yield from keys(command[0], matchctl(*command, "--json", env=env).records)
