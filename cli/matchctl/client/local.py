@@ -23,7 +23,6 @@ class Local(Transport):
         self._loop = asyncio.new_event_loop()
         self._loop.set_default_executor(ThreadPoolExecutor(_THREADS))
         self._closing = Lock()
-        self._closed = False
         self._reads: set[asyncio.Task[Any]] = set()
         self._thread = Thread(target=self._loop.run_forever, name="matchctl-local", daemon=True)
         self._thread.start()
@@ -41,12 +40,12 @@ class Local(Transport):
                 self.reached = True
                 yield response
         finally:
-            if not self._closed and self._thread.is_alive() and not responses.ag_running:
+            if not self.closed and self._thread.is_alive() and not responses.ag_running:
                 self.run(_close(responses))
 
     def run(self, work: Coroutine[Any, Any, Any]) -> Any:
         with self._closing:
-            if self._closed:
+            if self.closed:
                 work.close()
                 raise MatchError(Reason.REASON_UNAVAILABLE, "The store has been closed.")
             future = asyncio.run_coroutine_threadsafe(work, self._loop)
@@ -57,7 +56,7 @@ class Local(Transport):
 
     def close(self) -> None:
         with self._closing:
-            self._closed = True
+            self.closed = True
         if self._thread.is_alive():
             asyncio.run_coroutine_threadsafe(self._shut_down(), self._loop).result()
             self._loop.call_soon_threadsafe(self._loop.stop)
