@@ -1,5 +1,6 @@
 """What goes wrong. Each mishap is tallied only on evidence that it struck."""
 
+import re
 import signal
 import time
 from collections import Counter
@@ -19,8 +20,8 @@ from tests.support.stores import refusing_writes
 # How long to wait for a mishap to strike. One that misses is tried again in the next round.
 _CHANCE_SECONDS = 5
 _REFUSAL = b"store cannot be used"
-# PostgreSQL's replies as a transaction that saves entries begins, and once it is on disk.
-_LOCKED, _COMMITTED = b"LOCK TABLE\0", b"COMMIT\0"
+# PostgreSQL's reply to a statement that has saved entries, and its last once no transaction is open.
+_SAVED, _IDLE = re.compile(rb"saved_up_to\0.*SELECT 1\0", re.DOTALL), b"Z\0\0\0\5I"
 
 
 def port_of(server):
@@ -122,9 +123,9 @@ class Mishaps:
         lost, link = Event(), local()
 
         def hold_back(reply):
-            # A connection has a thread of its own. A heartbeat commits too, but takes no lock.
-            link.locked = _LOCKED in reply or getattr(link, "locked", False)
-            if saved := link.locked and _COMMITTED in reply:
+            # A connection has a thread of its own. A heartbeat commits too, but saves no entry.
+            link.saving = bool(_SAVED.search(reply)) or getattr(link, "saving", False)
+            if saved := link.saving and reply.endswith(_IDLE):
                 lost.set()
             return not saved
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -15,13 +16,16 @@ logger = logging.getLogger(__name__)
 class Follower:
     """Keeps watched matches up to date.
 
-    Reads on from a position in the store, so a lost notification delays an entry and never loses one.
+    It is woken only for those, so matches that are played on other replicas cost it next to nothing.
+    It reads on from a position in the store, so a lost notification delays an entry and never loses one.
     """
 
     def __init__(self, store: Store, catch_up: Callable[[LiveMatch, int | None], Awaitable[None]]) -> None:
         self._store = store
         self._catch_up = catch_up
-        self._watched: list[LiveMatch] = []
+        self._watched: set[LiveMatch] = set()
+        # Their ids, for the store's listener. A copy that was given up may be watched beside the one that replaces it.
+        self._ids: Counter[str] = Counter()
         # For each watched match, the last entry that the store is known to have had at the follower's position.
         self._confirmed: dict[LiveMatch, int] = {}
         self._following: asyncio.Task[None] | None = None
@@ -30,7 +34,8 @@ class Follower:
     def watching(self, live: LiveMatch) -> Iterator[asyncio.Event]:
         grown = asyncio.Event()
         if not live.watchers:
-            self._watched.append(live)
+            self._watched.add(live)
+            self._ids[live.id] += 1
         live.watchers.add(grown)
         if self._following is None or self._following.done():
             self._following = asyncio.create_task(self._follow())
@@ -40,6 +45,9 @@ class Follower:
             live.watchers.discard(grown)
             if not live.watchers:
                 self._watched.remove(live)
+                self._ids[live.id] -= 1
+                if not self._ids[live.id]:
+                    del self._ids[live.id]
 
     async def close(self) -> None:
         if self._following is not None:
@@ -49,7 +57,7 @@ class Follower:
     async def _follow(self) -> None:
         woken, loop = asyncio.Event(), asyncio.get_running_loop()
         place: Place | None = None
-        with self._store.listening(lambda: loop.call_soon_threadsafe(woken.set)):
+        with self._store.listening(self._ids, lambda: loop.call_soon_threadsafe(woken.set)):
             while self._watched:
                 woken.clear()
                 try:

@@ -1,7 +1,7 @@
 """The eventsourcing application, as each database completes it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import AbstractContextManager
 from typing import ClassVar
 
@@ -32,8 +32,8 @@ class Events(Application[str], ABC):
         return ProtobufMapper(JSONTranscoder())
 
     @abstractmethod
-    def listening(self, wake: Callable[[], object]) -> AbstractContextManager[object]:
-        """While this lasts, `wake` is called from another thread when another process may have written."""
+    def listening(self, match_ids: Container[str], wake: Callable[[], object]) -> AbstractContextManager[object]:
+        """While this lasts, `wake` is called from another thread when another process may have grown those matches."""
 
     @abstractmethod
     def recover(self) -> None:

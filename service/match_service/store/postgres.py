@@ -1,10 +1,8 @@
 """The store in PostgreSQL, shared by any number of servers."""
 
 import logging
-import secrets
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from threading import Event, Thread
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any, cast
 
 import psycopg
@@ -12,12 +10,16 @@ from eventsourcing.persistence import StoredEvent
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore, PostgresFactory
 from psycopg.rows import tuple_row
 
+from match_api.v1.service_pb2 import MatchSummary
+from match_domain.match.clocks import milliseconds
 from match_service.store.events import Events
 from match_service.store.index import ENDING_BYTES, HEARTBEAT_TABLE, Execute, Index, Place, marks
+from match_service.store.postgres_append import PLAN_KEPT_FROM, TABLE, append_statement
 from match_service.store.postgres_connections import Connections
+from match_service.store.postgres_notices import Notices
+from match_service.store.records import MATCH_STREAM
 from match_service.store.tasks import add_tasks
 
-_TABLE = "matchctl_events"
 # Held while the tables are made, so that replicas can start together.
 _SETUP_LOCK = int.from_bytes(b"matchctl", "big")
 _SETTINGS = {
@@ -25,21 +27,6 @@ _SETTINGS = {
     # The library insists on these four. Its pool is replaced before any connection is made.
     **dict.fromkeys(("POSTGRES_DBNAME", "POSTGRES_HOST", "POSTGRES_USER", "POSTGRES_PASSWORD"), ""),
 }
-
-# A row that does not follow what is stored gets no stream, which the table refuses. So no reply is waited for before
-# the commit. It gets no state either, as PostgreSQL would quote that in its log.
-_INSERT = f"""
-    INSERT INTO {_TABLE} (originator_id, originator_version, topic, state)
-    SELECT CASE WHEN fits THEN stream END, version, kind, CASE WHEN fits THEN content END
-    FROM (
-        SELECT *, follows IS NULL OR follows = (
-            SELECT state FROM {_TABLE} WHERE originator_id = stream AND originator_version = version - 1
-        ) AS fits
-        FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[], %b::bytea[])
-            AS offered (stream, version, kind, content, follows)
-        OFFSET 0
-    ) AS checked
-"""
 
 # The pool would warn of each dead connection, and the store reports an outage once.
 logging.getLogger("psycopg").setLevel(logging.ERROR)
@@ -53,16 +40,17 @@ class _Recorder(PostgresApplicationRecorder, Index):
 
     position_column, serial_type, bytes_type, bytewise = "notification_id", "BIGSERIAL", "BYTEA", '"C"'
 
-    def __init__(self, datastore: PostgresDatastore, codec: str) -> None:
+    def __init__(self, datastore: PostgresDatastore, codec: str, notices: Notices) -> None:
         # The library would look up a type that is not used here, and does not quote the schema's name to do so.
         datastore.register_type_adapters = lambda: None  # type: ignore[method-assign]
-        super().__init__(datastore, events_table_name=_TABLE)
+        super().__init__(datastore, events_table_name=TABLE)
         self.codec = codec
-        self.sender = secrets.token_hex(8)
+        self._notices = notices
+        self._saved_up_to = 0
 
     def select_events(self, originator_id: Any, *, gt: int | None = None, **_: Any) -> list[StoredEvent]:
         rows = self.query(
-            f"SELECT originator_version, topic, state FROM {_TABLE}"
+            f"SELECT originator_version, topic, state FROM {TABLE}"
             " WHERE originator_id = ? AND originator_version > ? ORDER BY 1",
             originator_id,
             gt or 0,
@@ -70,30 +58,36 @@ class _Recorder(PostgresApplicationRecorder, Index):
         return [StoredEvent(originator_id, *row) for row in rows]
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        rows = ((one.originator_id, one.originator_version, one.topic, one.state) for one in stored_events)
-        columns = [*map(list, zip(*rows, strict=True)), kwargs["follows"]]
-        with self.datastore.get_connection() as connection, connection.pipeline(), connection.transaction():
-            # One writer at a time, so that positions are in the order of the commits.
-            connection.execute(f"LOCK TABLE {_TABLE} IN EXCLUSIVE MODE", prepare=True)
-            self._notify_channel(connection.cursor())
-            connection.execute(_INSERT, columns, prepare=True)
-            self.index(_executor(connection), kwargs["summaries"])
-            add_tasks(_executor(connection), kwargs["tasks"])
+        statement, values = self._append(stored_events, kwargs["follows"], kwargs["summaries"])
+        with self.datastore.get_connection() as connection:
+            cursor = connection.cursor(row_factory=tuple_row)
+            with ExitStack() as together:
+                if kwargs["tasks"]:
+                    together.enter_context(connection.pipeline())
+                    together.enter_context(connection.transaction())
+                cursor.execute(statement, values, prepare=self._saved_up_to >= PLAN_KEPT_FROM)
+                add_tasks(_executor(connection), kwargs["tasks"])
+            ((self._saved_up_to,),) = cursor.fetchall()
+
+    def _append(
+        self, stored_events: Sequence[StoredEvent], earlier: Sequence[bytes | None], summaries: Sequence[MatchSummary]
+    ) -> tuple[str, list[Any]]:
+        events = [
+            (one.originator_id, one.originator_version, one.topic, one.state, follows)
+            for one, follows in zip(stored_events, earlier, strict=True)
+        ]
+        streams = {str(one.originator_id) for one in stored_events}
+        grown = [stream.removeprefix(MATCH_STREAM) for stream in streams if stream.startswith(MATCH_STREAM)]
+        latest = {summary.id: summary for summary in summaries}.values()
+        rows = [(one.id, one.game, milliseconds(one.next_deadline) or None, one.SerializeToString()) for one in latest]
+        labels = [(*self._as_stored(label), one.id) for one in latest for label in one.labels]
+        return append_statement(self._notices.about(grown), events, rows, labels)
 
     def places_from(self, position: int) -> list[Place]:
         ending = f"substring(state FROM length(state) - {ENDING_BYTES - 1})"
         columns = f"notification_id, originator_id, originator_version, {ending}"
-        statement = f"SELECT {columns} FROM {_TABLE} WHERE notification_id >= ? ORDER BY 1"
+        statement = f"SELECT {columns} FROM {TABLE} WHERE notification_id >= ? ORDER BY 1"
         return [Place(*row) for row in self.query(statement, position)]
-
-    def _notify_channel(self, curs: psycopg.Cursor[Any]) -> None:
-        # An acknowledged move must be on disk, whatever the database's default.
-        curs.execute(
-            "SELECT pg_notify(%s, %s), CASE WHEN current_setting('synchronous_commit') = 'off'"
-            " THEN set_config('synchronous_commit', 'on', true) END",
-            (self.channel_name, self.sender),
-            prepare=True,
-        )
 
     def query(self, statement: str, *values: object) -> list[Any]:
         with self.datastore.get_connection() as connection:
@@ -114,18 +108,19 @@ def _executor(connection: psycopg.Connection[Any]) -> Execute:
 
 class PostgresEvents(Events):
     errors = (psycopg.Error,)
-    # Only for a notification that was lost with its connection.
+    # For a notice that was lost with its connection, and to see whether the store has gone back.
     poll_seconds = 1.0
 
     def __init__(self, connections: Connections, schema: str, codec: str) -> None:
         self._connections, self._schema, self._codec = connections, schema, codec
+        self._notices = Notices(connections)
         super().__init__(_SETTINGS)
 
     def construct_recorder(self) -> _Recorder:
         datastore = cast(PostgresFactory, self.factory).datastore
         datastore.schema = self._schema
         datastore.pool = self._pool = self._connections.open_pool()
-        self.index = self._recorder = _Recorder(datastore, self._codec)
+        self.index = self._recorder = _Recorder(datastore, self._codec, self._notices)
         # Creating the library's index takes a lock that would stall the servers that are running.
         if not self._recorder.query("SELECT to_regclass('match_heartbeat')")[0][0]:
             self._recorder.create_table()
@@ -152,32 +147,8 @@ class PostgresEvents(Events):
         # Its threads may be connecting to a database that does not answer. They do not keep the process alive.
         self._pool.close(timeout=0.1)
 
-    @contextmanager
-    def listening(self, wake: Callable[[], object]) -> Iterator[None]:
-        stop = Event()
-        Thread(target=self._listen, args=(wake, stop), name="matchctl-listener", daemon=True).start()
-        try:
-            yield
-        finally:
-            stop.set()
-
-    def _listen(self, wake: Callable[[], object], stop: Event) -> None:
-        while not stop.is_set():
-            try:
-                with self._connections.connect() as connection:
-                    connection.execute(f"LISTEN {_TABLE}")
-                    # Anything may have been written while nobody listened.
-                    news = True
-                    while not stop.is_set():
-                        if news:
-                            wake()
-                        heard = list(connection.notifies(timeout=0.5, stop_after=1))
-                        news = any(one.payload != self._recorder.sender for one in heard)
-            except psycopg.Error:
-                stop.wait(0.5)
-            except RuntimeError:
-                # The event loop that was to be woken has closed.
-                return
+    def listening(self, match_ids: Container[str], wake: Callable[[], object]) -> AbstractContextManager[object]:
+        return self._notices.listening(match_ids, wake)
 
 
 def open_postgres(connections: Connections, prepare: Callable[[Events], None]) -> Events:

@@ -20,10 +20,12 @@ _CONNECT_SECONDS = 5
 _POOL_WAIT_SECONDS = 2
 _POOL_SIZE = 10
 # Not sent as `options`, which PgBouncer refuses. The operator's own options win. Rebuilding the index replays every
-# match inside one transaction, hence the long idle time.
+# match inside one transaction, hence the long idle time. An append's snapshot is older than its turn to write, which a
+# stricter isolation would take for a conflict.
 _SESSION = (
     "SELECT set_config(name, wanted, false) FROM pg_settings"
-    " JOIN (VALUES ('lock_timeout', '5s'), ('idle_in_transaction_session_timeout', '30s')) AS ours (name, wanted)"
+    " JOIN (VALUES ('lock_timeout', '5s'), ('idle_in_transaction_session_timeout', '30s'),"
+    " ('default_transaction_isolation', 'read committed')) AS ours (name, wanted)"
     " USING (name) WHERE source <> 'client'"
 )
 

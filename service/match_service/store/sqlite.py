@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, cast
@@ -132,7 +132,7 @@ class SqliteEvents(Events):
     def check_writable(self) -> None:
         self._file.check_writable()
 
-    def listening(self, wake: Callable[[], object]) -> AbstractContextManager[object]:
+    def listening(self, match_ids: Container[str], wake: Callable[[], object]) -> AbstractContextManager[object]:
         return nullcontext()
 
     def recover(self) -> None:

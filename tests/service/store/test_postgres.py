@@ -8,15 +8,18 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from urllib.parse import quote
 
 import grpc
 import psycopg
 import pytest
 
+from match_api.v1.service_pb2 import MatchSummary
 from match_service.application import organising
-from match_service.store import Store
+from match_service.store import Change, Store
 from tests.faults.relay import Relay
+from tests.support.matches import played
 from tests.support.missing import missing
 from tests.support.ports import free_port
 from tests.support.postgres import PASSWORD, USER, Cluster, execute, hand_over
@@ -76,6 +79,71 @@ def test_the_wait_for_a_lock_is_bounded_and_the_operator_may_say_how(new_databas
     execute(url, f"CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql AS $${body}$$")
     execute(url, "CREATE TRIGGER tell BEFORE INSERT ON matchctl_events EXECUTE FUNCTION tell()")
     assert f"waits {expected}" in matchctl("token", "--store", with_options(url, options), code=2).err
+
+
+@pytest.mark.parametrize("isolation", ["read committed", "serializable"])
+def test_a_commit_waits_for_the_one_before_so_that_a_follower_misses_neither(new_database, isolation):
+    url, log = new_database(), played("4789")[:2]
+    database = execute(url, "SELECT current_database()")[0][0]
+    execute(url, f"ALTER DATABASE {database} SET default_transaction_isolation = '{isolation}'")
+    waits = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'"
+    with closing(Store(url)) as one, closing(Store(url)) as other, ThreadPoolExecutor() as threads:
+        body = "BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END"
+        execute(url, f"CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS $${body}$$")
+        when = "FOR EACH ROW WHEN (NEW.originator_id = 'match/slow')"
+        execute(url, f"CREATE TRIGGER stall AFTER INSERT ON matchctl_events {when} EXECUTE FUNCTION stall()")
+        place, saves = one.matches.last_place(), []
+        with psycopg.connect(url) as stalling:
+            stalling.execute("SELECT pg_advisory_xact_lock(1)")
+            for store, name in ((one, "slow"), (other, "quick")):
+                summary = MatchSummary(id="both", game="4789")
+                saves.append(threads.submit(store.matches.save, [Change(name, log, summary)]))
+                while len(execute(url, waits)) < len(saves):
+                    assert not saves[-1].done()
+                    time.sleep(0.01)
+        assert [save.result() for save in saves] == [None, None]
+        assert list(one.matches.grown_since(place)[1]) == ["slow", "quick"]
+
+
+def test_a_commit_does_not_wait_for_a_vacuum(new_database):
+    url, log = new_database(), played("4789")[:2]
+    with closing(Store(url)) as store, psycopg.connect(url) as vacuum:
+        vacuum.execute("LOCK TABLE matchctl_events IN SHARE UPDATE EXCLUSIVE MODE")
+        store.matches.save([])
+        store.matches.save([Change("a", log)])
+        assert store.matches.entries("a") == log
+
+
+def test_a_table_that_was_small_is_not_read_whole_by_each_commit_once_it_has_grown(new_database):
+    url, log = new_database(), played("4789")[:2]
+    others = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'matchctl'"
+    scans = "SELECT seq_tup_read FROM pg_stat_user_tables WHERE relname = 'matchctl_events' AND n_tup_ins > 3000"
+    with closing(Store(url)) as store:
+        execute(url, "ANALYZE matchctl_events")
+        for size in (10, 3000):
+            store.matches.save([Change(f"{size} {number}", log[:1]) for number in range(size)])
+            for number in range(10):
+                store.matches.save([Change(f"{size} {number}", log[1:], follows=log[0])])
+    # A connection reports its counts as it ends.
+    while execute(url, others) or not (read := execute(url, scans)):
+        time.sleep(0.02)
+    assert read[0][0] < 3000
+
+
+def test_a_listener_is_woken_only_by_another_process_and_for_its_own_matches(new_database):
+    url, log, woken = new_database(), played("4789")[:1], SimpleQueue()
+    with closing(Store(url)) as own, closing(Store(url)) as other, own.listening({"a", "b"}, lambda: woken.put(1)):
+        assert woken.get(timeout=30), "as it begins"
+        own.matches.save([Change("a", log)])
+        other.matches.save([Change("c", log), Change("ab", log)])
+        with pytest.raises(Empty):
+            woken.get(timeout=0.3)
+        other.matches.save([Change("d", log), Change("b", log)])
+        assert woken.get(timeout=30)
+        other.matches.save([Change(f"{number:016}", log) for number in range(500)])
+        assert woken.get(timeout=30), "too many to name"
+        execute(url, "NOTIFY matchctl_events, '0123456789abcdef'")
+        assert woken.get(timeout=30), "as the first release does"
 
 
 @pytest.mark.parametrize("where", ["URL", "environment"])
