@@ -29,6 +29,7 @@ class Seat {
     Object.assign(this, { service, number: Number(seat), matchId, fingerprint });
     this.metadata = new grpc.Metadata();
     this.metadata.set("authorization", `Bearer seat${seat}.${matchId}.${secret}.${fingerprint}`);
+    this.metadata.set("matchctl-route", matchId); // A proxy uses it to keep the match on one replica.
   }
 
   call(method, request) {
@@ -43,7 +44,9 @@ class Seat {
       try {
         return await step();
       } catch (error) {
-        if (error.code !== grpc.status.UNAVAILABLE || !this.heardAt) throw error;
+        // A proxy resets the streams of a replica that has gone.
+        const lost = error.code === grpc.status.UNAVAILABLE || error.details?.includes("RST_STREAM");
+        if (!lost || !this.heardAt) throw error;
         if (lostAt < this.heardAt) {
           lostAt = Date.now();
           console.error(`Lost the connection after entry ${this.hashes.length}. Trying again.`);

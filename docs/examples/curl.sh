@@ -7,10 +7,12 @@ url=${1:?"give the server's URL, such as http://127.0.0.1:8080"}
 token=${MATCHCTL_TOKEN:?"set it to what 'matchctl token' prints"}
 
 # call CREDENTIAL METHOD REQUEST. curl reads the credential from its input, where `ps` does not show it.
+# The route is the match's id, once there is one. A proxy uses it to keep the match on one replica.
+id=
 call() {
   local answer
   answer=$(curl --silent --show-error --fail-with-body -H @- -H 'content-type: application/json' -d "$3" \
-    "$url/match_api.v1.MatchService/$2" <<<"authorization: Bearer $1") || {
+    -H "matchctl-route: $id" "$url/match_api.v1.MatchService/$2" <<<"authorization: Bearer $1") || {
     jq -r '"\(.details[0].debug.reason // .code): \(.message)"' <<<"$answer" >&2
     return 1
   }

@@ -13,7 +13,8 @@ class Refusal extends Error {
 }
 
 async function post(method, type, body) {
-  const headers = { authorization: `Bearer ${ticket}`, "content-type": type };
+  // The route is the match's id. A proxy uses it to keep the match on one replica.
+  const headers = { authorization: `Bearer ${ticket}`, "content-type": type, "matchctl-route": ticket.split(".")[1] };
   const response = await fetch(`${url}/match_api.v1.MatchService/${method}`, { method: "POST", headers, body });
   if (!response.ok) throw new Refusal(await response.json());
   return response;

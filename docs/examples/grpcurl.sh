@@ -12,9 +12,11 @@ for tool in grpcurl jq; do
 done
 
 # call CREDENTIAL METHOD REQUEST. grpcurl reads the credential from the environment, where `ps` does not show it.
+# The route is the match's id, once there is one. A proxy uses it to keep the match on one replica.
+id=
 call() {
-  BEARER=$1 grpcurl -plaintext -expand-headers -H 'authorization: Bearer ${BEARER}' -d "$3" \
-    "$server" "match_api.v1.MatchService/$2"
+  BEARER=$1 grpcurl -plaintext -expand-headers -H 'authorization: Bearer ${BEARER}' -H "matchctl-route: $id" \
+    -d "$3" "$server" "match_api.v1.MatchService/$2"
 }
 
 created=$(call "$token" CreateMatch "{\"plan\": $plan}")

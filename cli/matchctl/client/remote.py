@@ -14,6 +14,7 @@ from match_domain.log.limits import MAX_LOG_BYTES
 from match_service.auth.tickets import TLS, check_address, is_loopback
 from match_service.grpc.statuses import from_metadata
 from matchctl.client.network import trusted_certificates, why_unreachable
+from matchctl.client.routing import ROUTE_HEADER, route_of
 from matchctl.client.transport import Transport, closed_error
 
 _CALL_SECONDS = 600
@@ -50,13 +51,13 @@ class Remote(Transport):
 
     def call(self, method: str, request: Any, credential: str) -> Any:
         with self._translating():
-            response = self._methods[method](request, metadata=_metadata(credential), timeout=_CALL_SECONDS)
+            response = self._methods[method](request, metadata=_metadata(request, credential), timeout=_CALL_SECONDS)
         self.reached = True
         return response
 
     def stream(self, method: str, request: Any, credential: str) -> Generator[Any, None, None]:
         with self._translating():
-            responses = self._methods[method](request, metadata=_metadata(credential))
+            responses = self._methods[method](request, metadata=_metadata(request, credential))
             try:
                 for response in responses:
                     self.reached = True
@@ -96,8 +97,9 @@ class Remote(Transport):
         )
 
 
-def _metadata(credential: str) -> tuple[tuple[str, str], ...]:
+def _metadata(request: object, credential: str) -> tuple[tuple[str, str], ...]:
     credential = credential.strip()
     if not (credential.isascii() and credential.isprintable()):
         raise MatchError(Reason.REASON_BAD_CREDENTIAL, "The token has characters that no token has. Copy it again.")
-    return (("authorization", f"Bearer {credential}"),) if credential else ()
+    headers = {"authorization": credential and f"Bearer {credential}", ROUTE_HEADER: route_of(request, credential)}
+    return tuple((name, value) for name, value in headers.items() if value)

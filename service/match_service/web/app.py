@@ -35,6 +35,8 @@ _CALL_HEADERS = (
     "connect-content-encoding",
     "connect-accept-encoding",
     "x-user-agent",
+    # For a proxy. The server does not read it.
+    "matchctl-route",
 )
 
 

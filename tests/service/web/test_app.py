@@ -71,11 +71,13 @@ def test_every_file_among_the_real_assets_is_of_a_kind_that_is_served():
 
 def test_only_a_named_site_may_call_from_its_own_pages(threaded_server):
     url = threaded_server(web=Site.parse("127.0.0.1:0", origins=["HTTPS://Club.example:443/"])).web
-    asking = {"access-control-request-method": "POST", "access-control-request-headers": "authorization,content-type"}
+    headers = "authorization,content-type,matchctl-route"
+    asking = {"access-control-request-method": "POST", "access-control-request-headers": headers}
     for origin, allowed in (("https://club.example", "https://club.example"), ("https://other.example", None)):
         before = fetch(url, LIST_GAMES, None, asking | {"origin": origin}, "OPTIONS")
         called = fetch(url, LIST_GAMES, b"{}", {"content-type": "application/json", "origin": origin})
         assert [each.headers["access-control-allow-origin"] for each in (before, called)] == [allowed, allowed]
+        assert before.status == (200 if allowed else 400)
     # A browser sends these without asking first.
     for kind in ("text/plain", "application/x-www-form-urlencoded", "multipart/form-data", ""):
         assert fetch(url, LIST_GAMES, b"{}", {"content-type": kind}).status == 415

@@ -1,5 +1,7 @@
 // Calls the server that the page came from, in the Connect protocol with JSON.
 
+import { routeOf } from "./route.js";
+
 export const MATCHES = "match_api.v1.MatchService";
 export const PAGES = "match_api.pages.v1.PageService";
 
@@ -84,15 +86,18 @@ class Exchange {
 
   /**
    * @param {string} method
+   * @param {object} request
    * @param {Record<string, string>} headers
    * @param {BodyInit} body
    */
-  send(method, headers, body) {
+  send(method, request, headers, body) {
     const { credential } = this.#options;
+    const route = routeOf(request, credential);
     const sent = {
       ...headers,
       "connect-protocol-version": "1",
       ...(credential && { authorization: `Bearer ${credential}` }),
+      ...(route && { "matchctl-route": route }),
     };
     // Relative, as a proxy may serve the pages under a path of its own.
     return this.heard(fetch(`./${method}`, { method: "POST", headers: sent, body, signal: this.#cut.signal }));
@@ -129,7 +134,8 @@ class Exchange {
 export async function call(method, request, options = {}) {
   const exchange = new Exchange({ timeout: LONGEST_CALL, ...options });
   try {
-    const response = await exchange.send(method, { "content-type": "application/json" }, JSON.stringify(request));
+    const headers = { "content-type": "application/json" };
+    const response = await exchange.send(method, request, headers, JSON.stringify(request));
     if (!response.ok) throw await exchange.heard(refusalIn(response));
     return await exchange.heard(response.json());
   } finally {
@@ -200,7 +206,7 @@ export async function* stream(method, request, options = {}) {
   const encoding = "DecompressionStream" in globalThis ? "gzip" : "identity";
   const headers = { "content-type": "application/connect+json", "connect-accept-encoding": encoding };
   try {
-    const response = await exchange.send(method, headers, enveloped(request));
+    const response = await exchange.send(method, request, headers, enveloped(request));
     if (!response.ok || !response.body) throw await exchange.heard(refusalIn(response));
     const reader = response.body.getReader();
     let unread = new Uint8Array();

@@ -2,6 +2,7 @@
 
 /** @import { Server } from "./data.js" */
 import { CallError, call, PAGES, stream } from "../common/connect.js";
+import { keepTogether } from "../common/route.js";
 
 // In milliseconds. A fork waits its turn with audits.
 const LONGEST_WAIT = 120_000;
@@ -26,6 +27,7 @@ export function serverOf(matchId, credential) {
   /** @type {NonNullable<Server["playOn"]>} */
   async function playOn(at, seat, bot) {
     const { ticket } = await call(`${PAGES}/PlayOn`, { at, seat, bot }, { credential, timeout: LONGEST_WAIT });
+    keepTogether(ticket, credential);
     location.assign(`./play#${ticket}`);
   }
 
