@@ -1,12 +1,15 @@
-# PostgreSQL and two replicas that share their keys. docs/operations.md says how to start them.
+# PostgreSQL, two replicas that share their keys, and nginx. docs/operations.md says how to start them.
 name: matchctl
 
-x-matchctl: &matchctl
-  image: matchctl
-  pull_policy: never
+x-confined: &confined
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+
+x-matchctl: &matchctl
+  <<: *confined
+  image: matchctl
+  pull_policy: never
 
 x-replica: &replica
   <<: *matchctl
@@ -18,16 +21,13 @@ x-replica: &replica
     # What links and QR codes name. A container's own address is of no use to a phone.
     - --web-url=${WEB_URL:-https://localhost:8443}
     - --metrics=0.0.0.0:9090
-    - --tls-cert=/etc/matchctl/tls/tls.crt
-    - --tls-key=/etc/matchctl/tls/tls.key
+    # nginx does the TLS, and a replica publishes no port.
+    - --insecure
   environment:
     MATCHCTL_STORE: postgresql://matchctl@postgres:5432/matchctl
     # Outside the URL, it needs no escaping.
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/.env}
   volumes: ["keys:/var/lib/matchctl/keys:ro"]
-  secrets:
-    - {source: tls-cert, target: /etc/matchctl/tls/tls.crt}
-    - {source: tls-key, target: /etc/matchctl/tls/tls.key}
   depends_on:
     postgres: {condition: service_healthy}
     keys: {condition: service_completed_successfully}
@@ -55,13 +55,25 @@ services:
     network_mode: none
     healthcheck: {disable: true}
 
-  replica-1:
-    <<: *replica
-    ports: ["50051:50051", "8443:8443"]
+  replica-1: *replica
+  replica-2: *replica
 
-  replica-2:
-    <<: *replica
-    ports: ["50052:50051", "8444:8443"]
+  nginx:
+    <<: *confined
+    image: nginx:1.28-alpine
+    restart: unless-stopped
+    user: "10001:10001"
+    entrypoint: [nginx, -e, stderr]
+    ports: ["50051:50051", "8443:8443"]
+    volumes: ["./nginx.conf:/etc/nginx/nginx.conf:ro"]
+    tmpfs: [/tmp]
+    secrets:
+      - {source: tls-cert, target: /etc/matchctl/tls/tls.crt}
+      - {source: tls-key, target: /etc/matchctl/tls/tls.key}
+    # It looks up the replicas' addresses only as it starts.
+    depends_on:
+      replica-1: {condition: service_started, restart: true}
+      replica-2: {condition: service_started, restart: true}
 
 volumes:
   database:

@@ -5,4 +5,13 @@ metadata:
 spec:
   maxUnavailable: 1
   selector:
-    matchLabels: {app.kubernetes.io/name: matchctl}
+    matchLabels: {app.kubernetes.io/component: replica}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: matchctl-nginx
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {app.kubernetes.io/component: nginx}

@@ -1,8 +1,11 @@
-# docs/operations.md says how to make the three secrets that these need.
+# docs/operations.md says how to make the secrets and the config map that these need.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
-  - deployment.yaml
+  - replicas.yaml
+  - replica-services.yaml
+  - nginx.yaml
+  - network-policy.yaml
   - service.yaml
   - disruption-budget.yaml
 labels:

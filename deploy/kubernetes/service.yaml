@@ -4,9 +4,9 @@ metadata:
   name: matchctl
 spec:
   type: LoadBalancer
-  # Keeps callers' addresses, by which spectators' limits are counted.
+  # Keeps callers' addresses, by which nginx counts its limits.
   externalTrafficPolicy: Local
-  selector: {app.kubernetes.io/name: matchctl}
+  selector: {app.kubernetes.io/component: nginx}
   ports:
     - {name: grpc, port: 50051, targetPort: grpc}
     - {name: https, port: 443, targetPort: web}

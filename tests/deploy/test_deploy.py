@@ -17,6 +17,7 @@ import pytest
 from match_service.web.static import ASSETS
 from tests.docs.reader import blocks
 from tests.support.missing import missing
+from tests.support.nginx import CONFIGURATION
 from tests.support.paths import ROOT
 from tests.support.ports import free_port
 from tests.support.processes import matchctl, spawn
@@ -25,6 +26,10 @@ DOCKERFILE = (ROOT / "deploy" / "Dockerfile").read_text().replace("\\\n", "")
 IMAGE_COMMAND = json.loads(re.search(r"(?m)^CMD (.*)", DOCKERFILE)[1])
 IMAGE_HOME = re.search(r"MATCHCTL_HOME=(\S+)", DOCKERFILE)[1]
 IMAGE_USER = re.search(r"(?m)^USER (.*)", DOCKERFILE)[1]
+# What nginx.conf expects of its container.
+UPSTREAMS = set(re.findall(r"(?m)^ +server (\S+):(\d+) ", CONFIGURATION))
+LISTENS = [int(port) for port in re.findall(r"(?m)^ +listen (\d+) ", CONFIGURATION)]
+CERTIFICATES = set(re.findall(r"(?m)^ +ssl_certificate\S* (.*);", CONFIGURATION))
 
 
 def run(program, *words, **options):
@@ -58,8 +63,35 @@ def compose(deploy):
 def manifests():
     built = run("kubectl", "kustomize", ROOT / "deploy" / "kubernetes")
     as_json = ("patch", "--local", "--filename=-", "--type=merge", "--patch={}", "--output=json")
+    parts = (json.loads(run("kubectl", *as_json, input=part)) for part in built.split("---\n"))
+    return {f"{one['kind']}/{one['metadata']['name']}": one["spec"] for one in parts}
+
+
+@pytest.fixture
+def made_by_hand(deploy):
+    """The files in each secret and config map that the manual has its reader make. `deploy` is the folder here."""
+
+    def make(store):
+        matchctl("key", env={"MATCHCTL_HOME": str(deploy / "matchctl-cluster")})
+        files = {}
+        for line in re.findall(r"(?m)^kubectl (create .*)", instructions("Kubernetes")):
+            words = line.replace("~", ".").replace("deploy/", "").replace('"$DATABASE_URL"', store).split()
+            made = json.loads(run("kubectl", *words, "--dry-run=client", "--output=json", cwd=deploy))
+            decode = b64decode if made["kind"] == "Secret" else str.encode
+            files[made["metadata"]["name"]] = {name: decode(data) for name, data in made["data"].items()}
+        return files
+
+    return make
+
+
+def mounted(pod, files):
+    """The content and mode of each file that a pod is given, by its path."""
+    volumes = {volume["name"]: volume.get("secret") or volume.get("configMap") for volume in pod["volumes"]}
     return {
-        one["kind"]: one for one in (json.loads(run("kubectl", *as_json, input=part)) for part in built.split("---\n"))
+        f"{place['mountPath']}/{name}": (data, volume.get("defaultMode"))
+        for place in pod["containers"][0]["volumeMounts"]
+        if (volume := volumes[place["name"]])
+        for name, data in files[volume.get("secretName") or volume["name"]].items()
     }
 
 
@@ -77,10 +109,10 @@ def container(words, root, store):
     assert process.returncode == 0
 
 
-def mount(source, root, target, mode):
+def mount(data, root, target, mode):
     path = Path(f"{root}{target}")
     path.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(source, path)
+    path.write_bytes(data)
     path.chmod(mode)
 
 
@@ -89,9 +121,9 @@ def fetch(address, path):
         return answer.read()
 
 
-def check_pages(facts, deploy):
+def check_pages(facts, deploy, scheme="http"):
     trusting = HTTPSHandler(context=ssl.create_default_context(cafile=deploy / "tls" / "tls.crt"))
-    with build_opener(ProxyHandler({}), trusting).open(f"https://127.0.0.1:{facts['web_port']}/play") as page:
+    with build_opener(ProxyHandler({}), trusting).open(f"{scheme}://127.0.0.1:{facts['web_port']}/play") as page:
         assert page.read() == (ASSETS / "play.html").read_bytes()
 
 
@@ -112,57 +144,79 @@ def test_the_two_replicas_of_compose_serve_one_store_under_one_key(compose, depl
         replicas = []
         for service in (services["replica-1"], services["replica-2"]):
             assert service["volumes"] == [volume | {"read_only": True}]
-            for flag, port in zip(("--listen", "--web"), service["ports"], strict=True):
-                assert f"0.0.0.0:{port['target']}" == IMAGE_COMMAND[IMAGE_COMMAND.index(flag) + 1]
-                assert f"{flag}=0.0.0.0:{port['target']}" in service["command"]
+            assert ("ports" in service, "--insecure" in service["command"]) == (False, True)
             assert service["environment"]["PGPASSWORD"] == services["postgres"]["environment"]["POSTGRES_PASSWORD"]
-            for secret in service["secrets"]:
-                mount(compose["secrets"][secret["source"]]["file"], root, secret["target"], 0o644)
             replicas.append(running.enter_context(container(service["command"], root, store)))
             check_pages(replicas[-1], deploy)
-            assert replicas[-1]["web"] == f"https://localhost:{services['replica-1']['ports'][1]['published']}"
+            assert replicas[-1]["web"] == f"https://localhost:{services['nginx']['ports'][1]['published']}"
+        for secret in services["nginx"]["secrets"]:
+            mount(Path(compose["secrets"][secret["source"]]["file"]).read_bytes(), root, secret["target"], 0o644)
         with container(IMAGE_COMMAND, root, store) as bare_image:
-            check_pages(bare_image, deploy)
+            check_pages(bare_image, deploy, "https")
         assert [replica["server_key"] for replica in replicas] == [key, key]
         token = matchctl("token", "--store", store, env=home).out.strip()
-        client = {"MATCHCTL_TOKEN": token, "MATCHCTL_CA": str(deploy / "tls" / "tls.crt")}
+        client = {"MATCHCTL_TOKEN": token}
         made = matchctl("new", "rex", "--json", "--server", replicas[0]["address"], env=client).record
         matchctl(
             "rule", "note", made["id"], "--reason", "From the other", "--server", replicas[1]["address"], env=client
         )
 
 
-def test_the_pod_starts_from_the_secrets_that_the_manual_makes(manifests, deploy, tmp_path, new_database):
-    pod = manifests["Deployment"]["spec"]["template"]["spec"]
+def served_ports(words):
+    return [found[1] for word in words if (found := re.fullmatch(r"--(?:listen|web)=0\.0\.0\.0:(\d+)", word))]
+
+
+def test_compose_gives_nginx_the_replicas_ports_and_files_that_it_names(compose, deploy):
+    services = compose["services"]
+    nginx, (volume,) = services["nginx"], services["nginx"]["volumes"]
+    replicas = {(name, port) for name in nginx["depends_on"] for port in served_ports(services[name]["command"])}
+    assert replicas == UPSTREAMS
+    assert [port["target"] for port in nginx["ports"]] == LISTENS
+    assert {secret["target"] for secret in nginx["secrets"]} == CERTIFICATES
+    assert (Path(volume["source"]).read_text(), volume["target"]) == (CONFIGURATION, "/etc/nginx/nginx.conf")
+
+
+def test_the_pod_starts_from_the_secrets_that_the_manual_makes(manifests, made_by_hand, deploy, tmp_path, new_database):
+    pod, files = manifests["StatefulSet/replica"]["template"]["spec"], made_by_hand(new_database())
     (spec,), root = pod["containers"], tmp_path / "root"
-    matchctl("key", env={"MATCHCTL_HOME": str(deploy / "matchctl-cluster")})
-    secrets, store = {}, new_database()
-    for line in re.findall(r"(?m)^kubectl (create .*)", instructions("Kubernetes")):
-        words = line.replace("~", ".").replace('"$DATABASE_URL"', store).split()
-        made = json.loads(run("kubectl", *words, "--dry-run=client", "--output=json", cwd=deploy))
-        secrets[made["metadata"]["name"]] = {name: b64decode(data) for name, data in made["data"].items()}
-    volumes = {volume["name"]: volume["secret"] for volume in pod["volumes"]}
-    for place in spec["volumeMounts"]:
-        volume = volumes[place["name"]]
-        for name, data in secrets[volume["secretName"]].items():
-            (tmp_path / "secret").write_bytes(data)
-            mount(tmp_path / "secret", root, f"{place['mountPath']}/{name}", volume["defaultMode"])
+    for path, (data, mode) in mounted(pod, files).items():
+        mount(data, root, path, mode)
     (source,) = [one["valueFrom"]["secretKeyRef"] for one in spec["env"] if one["name"] == "MATCHCTL_STORE"]
 
-    with container(spec["args"], root, secrets[source["name"]][source["key"]].decode()) as facts:
+    with container(spec["args"], root, files[source["name"]][source["key"]].decode()) as facts:
         assert fetch(facts["metrics"], spec["readinessProbe"]["httpGet"]["path"]) == b"serving\n"
         check_pages(facts, deploy)
         key = matchctl("key", env={"MATCHCTL_HOME": str(deploy / "matchctl-cluster")}).out.strip()
-        assert (facts["server_key"], facts["address"][:6], facts["store"][:11]) == (key, "tls://", "postgresql:")
+        assert (facts["server_key"], facts["store"][:11]) == (key, "postgresql:")
 
 
 def test_the_pod_is_probed_on_its_own_ports_and_runs_as_the_images_user(manifests):
-    pod = manifests["Deployment"]["spec"]["template"]["spec"]
+    pod = manifests["StatefulSet/replica"]["template"]["spec"]
     (spec,) = pod["containers"]
     ports = {port["name"]: port["containerPort"] for port in spec["ports"]}
-    served = [port["targetPort"] for port in manifests["Service"]["spec"]["ports"]]
-    assert served == ["grpc", "web"]
-    assert {spec[probe]["tcpSocket"]["port"] for probe in ("startupProbe", "livenessProbe")} <= set(served)
-    assert {f"--listen=0.0.0.0:{ports['grpc']}", f"--web=0.0.0.0:{ports['web']}"} < set(spec["args"])
+    assert {spec[probe]["tcpSocket"]["port"] for probe in ("startupProbe", "livenessProbe")} == {"grpc", "web"}
+    assert {f"--listen=0.0.0.0:{ports['grpc']}", f"--web=0.0.0.0:{ports['web']}", "--insecure"} < set(spec["args"])
     assert f"--metrics=0.0.0.0:{ports[spec['readinessProbe']['httpGet']['port']]}" in spec["args"]
     assert "{runAsUser}:{fsGroup}".format(**pod["securityContext"]) == IMAGE_USER
+
+
+def test_the_cluster_gives_nginx_the_replicas_ports_and_files_that_it_names(manifests, made_by_hand):
+    nginx, replicas = manifests["Deployment/matchctl-nginx"]["template"], manifests["StatefulSet/replica"]
+
+    def reached(service, pod, more_labels):
+        """The port of a pod behind each port of a service."""
+        service, (spec,) = manifests[f"Service/{service}"], pod["spec"]["containers"]
+        assert service["selector"].items() <= (pod["metadata"]["labels"] | more_labels).items()
+        ports = {port["name"]: port["containerPort"] for port in spec["ports"]}
+        return {port["port"]: ports[port["targetPort"]] for port in service["ports"]}
+
+    assert list(reached("matchctl", nginx, {}).values()) == LISTENS
+    first = replicas["ordinals"]["start"]
+    names = [f"replica-{number}" for number in range(first, first + replicas["replicas"])]
+    assert {name for name, _ in UPSTREAMS} == set(names)
+    for name, port in UPSTREAMS:
+        assert reached(name, replicas["template"], {"statefulset.kubernetes.io/pod-name": name})[int(port)] == int(port)
+    files = mounted(nginx["spec"], made_by_hand("postgresql://unused"))
+    assert (files.pop("/etc/nginx/nginx.conf")[0].decode(), set(files)) == (CONFIGURATION, CERTIFICATES)
+    let_in = manifests["NetworkPolicy/matchctl"]["ingress"][0]["from"][0]["podSelector"]["matchLabels"]
+    assert let_in == nginx["metadata"]["labels"]

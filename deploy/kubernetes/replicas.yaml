@@ -1,16 +1,19 @@
 apiVersion: apps/v1
-kind: Deployment
+kind: StatefulSet
 metadata:
-  name: matchctl
+  name: replica
 spec:
+  # Each needs a service in replica-services.yaml, and its lines in nginx.conf.
   replicas: 2
-  strategy:
-    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  ordinals: {start: 1}
+  # Required, but no such service is needed.
+  serviceName: replica
+  podManagementPolicy: Parallel
   selector:
-    matchLabels: {app.kubernetes.io/name: matchctl}
+    matchLabels: {app.kubernetes.io/component: replica}
   template:
     metadata:
-      labels: {app.kubernetes.io/name: matchctl}
+      labels: {app.kubernetes.io/component: replica}
       annotations:
         prometheus.io/scrape: "true"
         prometheus.io/port: "9090"
@@ -29,7 +32,7 @@ spec:
           topologyKey: kubernetes.io/hostname
           whenUnsatisfiable: ScheduleAnyway
           labelSelector:
-            matchLabels: {app.kubernetes.io/name: matchctl}
+            matchLabels: {app.kubernetes.io/component: replica}
       containers:
         - name: matchctl
           image: matchctl
@@ -40,8 +43,8 @@ spec:
             # The balancer's name, which links and QR codes use.
             - --web-url=https://games.example.org
             - --metrics=0.0.0.0:9090
-            - --tls-cert=/etc/matchctl/tls/tls.crt
-            - --tls-key=/etc/matchctl/tls/tls.key
+            # nginx does the TLS, and network-policy.yaml keeps everyone else out.
+            - --insecure
           env:
             - name: MATCHCTL_STORE
               valueFrom:
@@ -64,7 +67,7 @@ spec:
             tcpSocket: {port: grpc}
             periodSeconds: 10
           lifecycle:
-            # So that the load balancer has dropped this pod before its clients reconnect.
+            # So that its service has dropped this pod before its clients reconnect.
             preStop:
               sleep: {seconds: 5}
           resources:
@@ -77,10 +80,7 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: keys, mountPath: /var/lib/matchctl/keys, readOnly: true}
-            - {name: tls, mountPath: /etc/matchctl/tls, readOnly: true}
       volumes:
         # 288 is 0440. The server refuses a key that everyone can read, as the default mode allows.
         - name: keys
           secret: {secretName: matchctl-keys, defaultMode: 288}
-        - name: tls
-          secret: {secretName: matchctl-tls, defaultMode: 288}
