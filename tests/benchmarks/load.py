@@ -3,7 +3,9 @@
 import asyncio
 import os
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import cycle
 from random import Random
 
@@ -17,6 +19,7 @@ from match_domain.log.authorship import cause_to_sign, choice_to_sign
 from match_domain.log.keys import SigningKey
 from match_domain.log.replay import replay
 from match_service.auth.tickets import Ticket
+from matchctl.client.routing import ROUTE_HEADER
 from tests.support.processes import bearer
 
 # As with the peer, each seat has a connection of its own. Only a crowd shares them.
@@ -39,7 +42,8 @@ class Load:
 class _Seat:
     def __init__(self, stub, ticket, load, rng):
         self.stub, self.load, self.rng = stub, load, rng
-        self.ticket, self.metadata = Ticket.parse(ticket), bearer(ticket)
+        self.ticket = Ticket.parse(ticket)
+        self.metadata = [*bearer(ticket), (ROUTE_HEADER, self.ticket.match_id)]
         self.key = SigningKey(os.urandom(32)) if load.signed else None
         self.hashes = []
         self.decision = None
@@ -110,20 +114,42 @@ async def _seat_a_match(stubs, token, load, rng):
     return seats
 
 
-async def _run(servers, load):
+def cpu_of(processes):
+    return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+
+def database_cpu(cluster):
+    """Of all its processes, with those that have ended."""
+    first, seconds = psutil.Process(cluster.first_pid()), 0
+    for process in (first, *first.children()):
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(process.cpu_times()[:4])
+    return seconds
+
+
+def _channels(servers, proxy):
+    if proxy:
+        return [grpc.aio.secure_channel(proxy.target, proxy.credentials, _OPTIONS) for _ in range(_CONNECTIONS)]
     # With two replicas, the seats of every match are on different ones.
-    channels = [grpc.aio.insecure_channel(servers[n % len(servers)].address, _OPTIONS) for n in range(_CONNECTIONS)]
+    return [grpc.aio.insecure_channel(servers[n % len(servers)].address, _OPTIONS) for n in range(_CONNECTIONS)]
+
+
+async def _run(servers, proxy, cluster, load):
+    channels = _channels(servers, proxy)
     stubs, rng, seats = cycle(map(MatchServiceStub, channels)), Random(1), []
     for first in range(0, load.matches, 64):
         count = min(64, load.matches - first)
         seated = await asyncio.gather(*(_seat_a_match(stubs, servers[0].token, load, rng) for _ in range(count)))
         seats += [seat for pair in seated for seat in pair]
     processes = [psutil.Process(server.process.pid) for server in servers]
-
-    def server_cpu():
-        return sum(sum(process.cpu_times()[:2]) for process in processes)
-
-    cpu, own_cpu, began = server_cpu(), time.process_time(), time.perf_counter()
+    proxies = psutil.Process(proxy.process.pid).children() if proxy else []
+    meters = {
+        "server_cpu_ms": partial(cpu_of, processes),
+        "client_cpu_ms": time.process_time,
+        "proxy_cpu_ms": partial(cpu_of, proxies),
+        **({"db_cpu_ms": partial(database_cpu, cluster)} if cluster else {}),
+    }
+    before, began = {key: meter() for key, meter in meters.items()}, time.perf_counter()
     await asyncio.gather(*(seat.play() for seat in seats))
     seconds, latencies = time.perf_counter() - began, sorted(load.latencies)
     moves = len(latencies)
@@ -132,8 +158,7 @@ async def _run(servers, load):
         "moves_per_s": moves / seconds,
         "p50_ms": 1000 * latencies[moves // 2],
         "p99_ms": 1000 * latencies[moves * 99 // 100],
-        "server_cpu_ms": 1000 * (server_cpu() - cpu) / moves,
-        "client_cpu_ms": 1000 * (time.process_time() - own_cpu) / moves,
+        **{key: 1000 * (meter() - before[key]) / moves for key, meter in meters.items()},
         "server_mb": sum(process.memory_info().rss for process in processes) / 1e6,
     }
     for channel in channels:
@@ -141,6 +166,6 @@ async def _run(servers, load):
     return figures
 
 
-def run_load(servers, **load):
+def run_load(servers, proxy=None, cluster=None, **load):
     """The same figures as the peer's harness prints, and the servers' memory at the end, with every stream open."""
-    return asyncio.run(_run(servers, Load(**load)))
+    return asyncio.run(_run(servers, proxy, cluster, Load(**load)))

@@ -41,8 +41,10 @@ def programs():
 class Cluster:
     """A server of the test's own, which it may stop and start."""
 
-    def __init__(self, standby_of=None):
+    def __init__(self, standby_of=None, durable=False):
         """`standby_of` is the URL of a server to copy, and to follow from then on without being waited for."""
+        # A test can crash the server but not the machine, so no write needs to reach the disk.
+        self._fsync = "on" if durable else "off"
         self.programs = programs() or missing(HOW_TO_GET_ONE)
         self.folder = Path(tempfile.mkdtemp(prefix="matchctl-pg-"))
         (self.folder / "password").write_text(PASSWORD)
@@ -58,13 +60,18 @@ class Cluster:
     def url_through(self, port):
         return self.url.replace(f":{self.port}/", f":{port}/")
 
+    def new_database(self):
+        """The URL of an empty one."""
+        execute(self.url, f"CREATE DATABASE {(name := f'matchctl_{secrets.token_hex(6)}')}")
+        return self.url.replace("/postgres?", f"/{name}?")
+
     def promote(self):
         self._run("pg_ctl", "-D", "data", "-w", "promote")
 
     @contextmanager
     def frozen(self):
         """Its connections stay open, and nothing is answered."""
-        first = int((self.folder / "data" / "postmaster.pid").read_text().split()[0])
+        first = self.first_pid()
         with psycopg.connect(self.url, autocommit=True) as connection:
             os.kill(first, signal.SIGSTOP)
             others = connection.execute("SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()").fetchall()
@@ -79,8 +86,7 @@ class Cluster:
                     os.kill(pid, signal.SIGCONT)
 
     def start(self):
-        # A test can crash the server but not the machine, so no write needs to reach the disk.
-        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off"
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync={self._fsync}"
         self._run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "-w", "start")
 
     def stop(self, mode="immediate"):
@@ -91,6 +97,9 @@ class Cluster:
         if (self.folder / "data" / "postmaster.pid").exists():
             self.stop()
         shutil.rmtree(self.folder)
+
+    def first_pid(self):
+        return int((self.folder / "data" / "postmaster.pid").read_text().split()[0])
 
     def _run(self, program, *words):
         subprocess.run([self.programs / program, *words], cwd=self.folder, user=USER, check=True, capture_output=True)
