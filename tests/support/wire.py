@@ -3,6 +3,7 @@
 import os
 from contextlib import contextmanager
 from copy import copy
+from queue import SimpleQueue
 from random import Random
 
 import grpc
@@ -73,6 +74,27 @@ class Table:
     def news(self, seat, after=0):
         request = api.WatchRequest(match_id=self.id, after=after, stop_at_latest=True)
         return [response.news for response in self.call("Watch", request, seat)]
+
+
+class PlayStream:
+    def __init__(self, table, seat, after=0, lean=False):
+        self.requests = SimpleQueue()
+        self.requests.put(api.PlayRequest(start=api.WatchRequest(after=after, lean=lean)))
+        self.responses = table.call("Play", iter(self.requests.get, None), seat)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.requests.put(None)
+        self.responses.cancel()
+
+    def until(self, wanted):
+        return next(response for response in self.responses if wanted(response))
+
+    def submit(self, request):
+        self.requests.put(api.PlayRequest(submit=request))
+        return self.until(lambda response: response.HasField("answer")).answer
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from typing import Any
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.match.rulings import LOCAL_ORGANISER
 from match_service.application.application import Application
+from match_service.application.encoded import EncodedPlayResponse
 from match_service.auth.caller import Caller
 from matchctl.client.transport import Transport
 
@@ -38,7 +39,7 @@ class Local(Transport):
         try:
             while (response := self.run(self._next(responses))) is not None:
                 self.reached = True
-                yield response
+                yield response.decoded() if isinstance(response, EncodedPlayResponse) else response
         finally:
             if not self.closed and self._thread.is_alive() and not responses.ag_running:
                 self.run(_close(responses))

@@ -11,8 +11,10 @@ from match_api.v1 import service_pb2 as api
 from match_api.v1.log_pb2 import Cause
 from match_domain.engine.decks import deck_problems
 from match_domain.engine.errors import MatchError, Reason, bad_request
+from match_domain.log.wire import field
 from match_domain.match.opening import refuse_problems
 from match_domain.match.state import SPECTATOR
+from match_service.application.encoded import EncodedPlayResponse
 from match_service.application.heavy_work import HeavyWork
 from match_service.application.match_ids import whole_id
 from match_service.application.tournaments.match_checks import MatchChecks
@@ -25,6 +27,7 @@ from match_service.store import Store, for_callers
 
 # An answer repeats no more of a command id than this, which is far more than one may have.
 _ECHOED = 1000
+_NEWS, _ANSWER = api.PlayResponse.NEWS_FIELD_NUMBER, api.PlayResponse.ANSWER_FIELD_NUMBER
 
 
 class Following(NamedTuple):
@@ -58,7 +61,7 @@ class Playing:
 
     async def submit(self, caller: Caller, request: api.SubmitRequest) -> api.SubmitResponse:
         live, seat = await self.enter(caller, request.match_id)
-        return api.SubmitResponse(entry=await self._act(live, caller, seat, request))
+        return api.SubmitResponse(entry=await self._matches.record(live, _action(seat, request), caller))
 
     async def resign(self, caller: Caller, request: api.ResignRequest) -> api.ResignResponse:
         live, seat = await self.enter(caller, request.match_id)
@@ -69,8 +72,8 @@ class Playing:
 
     async def get_view(self, caller: Caller, request: api.GetViewRequest) -> api.GetViewResponse:
         live, viewer = await self.enter(caller, request.match_id, to_read=True)
-        news = api.News()
-        await Feed(live, caller, api.WatchRequest(after=live.number), self._matches.replays).write(news)
+        feed = Feed(live, caller, api.WatchRequest(after=live.number), self._matches.replays)
+        news = api.News.FromString(await feed.encoded_news())
         return api.GetViewResponse(
             match=live.as_known_to(viewer).summary(),
             seat=viewer,
@@ -84,15 +87,15 @@ class Playing:
             while True:
                 woken.clear()
                 if feed.has_news:
-                    response = api.WatchResponse()
-                    await feed.write(response.news)
-                    yield response
+                    yield api.WatchResponse(news=api.News.FromString(await feed.encoded_news()))
                 elif feed.finished:
                     return
                 else:
                     await woken.wait()
 
-    async def play(self, caller: Caller, requests: AsyncIterator[api.PlayRequest]) -> AsyncIterator[api.PlayResponse]:
+    async def play(
+        self, caller: Caller, requests: AsyncIterator[api.PlayRequest]
+    ) -> AsyncIterator[EncodedPlayResponse]:
         first = await anext(requests, None)
         if first is None or not first.HasField("start"):
             raise bad_request("The first message of a play stream must be start.")
@@ -104,11 +107,10 @@ class Playing:
             try:
                 while True:
                     woken.clear()
-                    if feed.has_news or not answers.empty():
-                        response = api.PlayResponse(answer=None if answers.empty() else answers.get_nowait())
-                        if feed.has_news:
-                            await feed.write(response.news)
-                        yield response
+                    answer = b"" if answers.empty() else field(_ANSWER, answers.get_nowait().SerializeToString())
+                    news = field(_NEWS, await feed.encoded_news()) if feed.has_news else b""
+                    if news or answer:
+                        yield EncodedPlayResponse(news + answer, feed.sent)
                     elif answering.done() and (failure := answering.exception()):
                         raise failure
                     elif feed.finished:
@@ -126,7 +128,7 @@ class Playing:
         with self._matches.watching(live) as woken:
             await self._matches.catch_up(live)
             feed = Feed(live, caller, request, self._matches.replays)
-            with live.attended_by(viewer) if attends else nullcontext():
+            with live.attended_by(viewer, woken) if attends else nullcontext():
                 yield Following(live, viewer, feed, woken)
 
     async def enter(self, caller: Caller, name: str, *, to_read: bool = False) -> tuple[LiveMatch, int]:
@@ -157,10 +159,11 @@ class Playing:
         async for request in requests:
             if not request.HasField("submit"):
                 raise bad_request("After start, every message of a play stream must be submit.")
-            answer = api.Answer(command_id=request.submit.command_id[:_ECHOED])
+            submit = request.submit
+            answer = api.Answer(command_id=submit.command_id[:_ECHOED])
             try:
                 self._limits.charge(caller)
-                answer.entry = await self._act(live, caller, seat, request.submit)
+                answer.entry = await self._matches.record(live, _action(seat, submit), caller)
             except MatchError as error:
                 refusal = api.Refusal(
                     reason=error.code, message=for_callers(error), rule=error.rule, signed=error.signed
@@ -177,6 +180,6 @@ class Playing:
             check = partial(deck_problems, match.spec, match.setup.materials, deck, match.setup.options)
             refuse_problems("deck", match.spec.decks.rule, await self._heavy.call(caller, check))
 
-    async def _act(self, live: LiveMatch, caller: Caller, seat: int, request: api.SubmitRequest) -> int:
-        cause = Cause(seat=seat, command_id=request.command_id, action=request.action, signature=request.signature)
-        return await self._matches.record(live, cause, caller)
+
+def _action(seat: int, request: api.SubmitRequest) -> Cause:
+    return Cause(seat=seat, command_id=request.command_id, action=request.action, signature=request.signature)

@@ -11,6 +11,7 @@ from google.protobuf.descriptor import MethodDescriptor
 from match_api.v1.tournament_pb2 import WatchTournamentResponse
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_service.application.application import Application
+from match_service.application.encoded import EncodedPlayResponse
 from match_service.application.monitoring import Metrics
 from match_service.application.watchdog import watchdog
 from match_service.auth.caller import Caller, account_of
@@ -110,7 +111,9 @@ class RemoteCalls:
                             limiter.note_proven(caller.account)
                         with sending:
                             await call.send(response)
-                        if updates := hasattr(response, "news") and response.news.updates:
+                        if isinstance(response, EncodedPlayResponse):
+                            after = response.reached
+                        elif updates := hasattr(response, "news") and response.news.updates:
                             after = updates[-1].sight.number
                         elif isinstance(response, WatchTournamentResponse) and response.entries:
                             after = response.entries[-1].number

@@ -2,6 +2,7 @@
 
 import hmac
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from match_api.v1.store_pb2 import MatchSecrets
 from match_domain.engine.errors import MatchError, Reason
@@ -27,13 +28,17 @@ class Caller:
             return SPECTATOR
         seat, locks = self.ticket.seat, match_secrets.tickets
         expected = locks[seat - 1].secret_hash if 1 <= seat <= len(locks) else b""
-        if not hmac.compare_digest(expected, secret_hash(self.ticket.secret)):
+        if not hmac.compare_digest(expected, self._secret_hash):
             raise MatchError(
                 Reason.REASON_BAD_CREDENTIAL,
                 "This ticket is not valid, or was replaced, or is newer than a backup that the store was restored from."
                 " Ask the organiser for yours.",
             )
         return seat
+
+    @cached_property
+    def _secret_hash(self) -> bytes:
+        return secret_hash(self.ticket.secret if self.ticket else "")
 
 
 NOBODY = Caller()

@@ -7,10 +7,11 @@ from typing import Any
 
 import grpc
 from google.protobuf.descriptor import MethodDescriptor
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
 from match_domain.engine.errors import MatchError, bad_request
+from match_service.application.encoded import EncodedPlayResponse
 from match_service.application.remote_calls import RemoteCall, RemoteCalls, ServerFailedError, credential_in
 from match_service.grpc.statuses import to_status
 
@@ -32,15 +33,15 @@ class Method:
             (True, True): grpc.stream_stream_rpc_method_handler,
         }
         method = self._method
-        serializer = GetMessageClass(method.output_type).SerializeToString
         shape = shapes[method.client_streaming, method.server_streaming]
-        handler: grpc.RpcMethodHandler[Any, Any] = shape(self._serve, response_serializer=serializer)
+        handler: grpc.RpcMethodHandler[Any, Any] = shape(self._serve, response_serializer=_encode)
         return handler
 
     async def _serve(self, request: Any, context: Any) -> Any:
         header = next((value for key, value in context.invocation_metadata() if key == "authorization"), "")
         credential, origin = credential_in(header), context.peer().rpartition(":")[0] or "unknown"
-        decode = partial(self._decode_each if self._method.client_streaming else self._decode, request)
+        streamed = self._method.client_streaming
+        decode = partial(self._decode_each, context) if streamed else partial(self._decode, request)
         try:
             return await self._calls.serve(RemoteCall(self._method, credential, origin, decode, context.write))
         except (MatchError, ServerFailedError) as error:
@@ -50,8 +51,8 @@ class Method:
             await context.abort(*status)
         return None
 
-    async def _decode_each(self, requests: AsyncIterator[bytes]) -> AsyncIterator[Any]:
-        async for request in requests:
+    async def _decode_each(self, context: Any) -> AsyncIterator[Any]:
+        while (request := await context.read()) is not grpc.aio.EOF:
             yield self._decode(request)
 
     def _decode(self, request: bytes | None) -> Any:
@@ -59,3 +60,7 @@ class Method:
             return self._request_type.FromString(request or b"")
         except DecodeError:
             raise bad_request(f"The bytes sent are not a {self._method.input_type.name}.") from None
+
+
+def _encode(response: Message | EncodedPlayResponse) -> bytes:
+    return response.content if isinstance(response, EncodedPlayResponse) else response.SerializeToString()

@@ -2,8 +2,10 @@
 
 import asyncio
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
+
+from google.protobuf.message import Message
 
 from match_api.v1.log_pb2 import Cause, Entry, Sight
 from match_api.v1.store_pb2 import MatchSecrets
@@ -15,9 +17,11 @@ from match_domain.log.sight import sight_of
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.match import Match
 from match_domain.match.removal import as_logged
+from match_service.runtime.viewpoint import Viewpoint
+from match_service.runtime.watchers import HELD_ENTRIES, Watchers
 
 # Enough for the streams that keep up. A slower one has its updates made again from the bytes.
-_RECENT = 4
+_RECENT = HELD_ENTRIES + 1
 
 
 class LiveMatch:
@@ -32,7 +36,7 @@ class LiveMatch:
         self.id = match_id
         self.secrets = secrets
         self.lock = asyncio.Lock()
-        self.watchers: set[asyncio.Event] = set()
+        self.watchers = Watchers()
         self._streams_of_seats: Counter[int] = Counter()
         # Why this copy must not be used, once the store is found to lack some of it.
         self.loss = ""
@@ -42,13 +46,15 @@ class LiveMatch:
         self._last_rebuilt: SignedMatch | None = None
         self._entries: list[bytes] = []
         self.size = LogSize()
+        # What everyone knows after the last committed entry, so that no viewer's state need be folded to learn it.
+        self.number = 0
+        self.over = False
+        self.asked: Container[int] = ()
+        # The last ruling or outage, after which each decision is sent again.
+        self.last_ruling = 0
         self._recent: deque[Sealed] = deque(maxlen=_RECENT)
-        self._views: dict[int, Match] = {}
+        self._viewpoints: dict[int, Viewpoint] = {}
         self._commands: dict[tuple[int, str], int] = {}
-
-    @property
-    def number(self) -> int:
-        return len(self._entries)
 
     @property
     def signed_match(self) -> SignedMatch:
@@ -71,7 +77,7 @@ class LiveMatch:
 
     def give_up(self, loss: str) -> None:
         self.loss = loss
-        self._wake_watchers()
+        self.watchers.wake()
 
     @property
     def connected(self) -> set[int]:
@@ -79,15 +85,17 @@ class LiveMatch:
         return set(self._streams_of_seats)
 
     @contextmanager
-    def attended_by(self, seat: int) -> Iterator[None]:
+    def attended_by(self, seat: int, watcher: asyncio.Event) -> Iterator[None]:
         """Count a seat as connected. The watchers are woken when it comes, and when it goes."""
         self._streams_of_seats[seat] += 1
-        self._wake_watchers()
+        self.watchers.seats[watcher] = seat
+        self.watchers.wake()
         try:
             yield
         finally:
             self._streams_of_seats -= Counter([seat])
-            self._wake_watchers()
+            del self.watchers.seats[watcher]
+            self.watchers.wake()
 
     def check_not_lost(self) -> None:
         if self.loss:
@@ -108,18 +116,30 @@ class LiveMatch:
                 f"The stored log of match {self.id} is damaged at entry {error.entry}. An audit will say more.",
             ) from error
 
-    def publish(self, committed: Iterable[Sealed]) -> None:
+    def publish(self, committed: Sequence[Sealed], mover: int = 0) -> None:
+        """Hand on entries that the full state has reached. Given a `mover`, seats that are not asked may hear later."""
         for sealed in committed:
             entry = sealed.entry
-            self._entries.append(entry.SerializeToString())
+            encoded, cause = entry.SerializeToString(), entry.cause
+            self._entries.append(encoded)
             self._recent.append(sealed)
-            cause = entry.cause
-            self.size.add(cause, len(self._entries[-1]))
-            if cause.command_id:
-                self._commands[cause.seat, cause.command_id] = entry.number
-            elif cause.HasField("opening"):
+            self.number += 1
+            self.size.add(cause, len(encoded))
+            kind = cause.WhichOneof("kind")
+            if command_id := cause.command_id:
+                self._commands[cause.seat, command_id] = self.number
+            elif kind == "opening":
                 self._commands.clear()
-        self._wake_watchers()
+            if kind in ("ruling", "outage"):
+                self.last_ruling = self.number
+            for viewer, viewpoint in self._viewpoints.items():
+                viewpoint.unfolded.append(sealed.sights.encoded[viewer])
+        match = self.signed_match.match
+        self.over, self.asked = match.over, tuple(match.decisions)
+        if mover and not self.over:
+            self.watchers.wake_first((mover, *match.decisions))
+        else:
+            self.watchers.wake()
 
     def recall(self, cause: Cause) -> int:
         """The entry that already records this command, or 0."""
@@ -139,12 +159,18 @@ class LiveMatch:
 
     def as_known_to(self, viewer: int) -> Match:
         """The fold of what this viewer was sent. Every view, decision and objection comes from one."""
-        match = self._views.get(viewer)
-        if match is None:
-            match = self._views[viewer] = Match(self._first_opening)
-        for number in range(match.number + 1, self.number + 1):
-            match.apply(self.sight(number, viewer))
-        return match
+        return self.viewpoint(viewer).match
+
+    def viewpoint(self, viewer: int) -> Viewpoint:
+        if viewer not in self._viewpoints:
+            sights = (self.sight(number, viewer) for number in range(1, self.number + 1))
+            self._viewpoints[viewer] = Viewpoint(self._first_opening, sights)
+        return self._viewpoints[viewer]
+
+    def listed_for(self, seat: int) -> Sequence[Message] | None:
+        """A seat's legal actions, from its own state. None if nothing has yet needed that state."""
+        viewpoint = self._viewpoints.get(seat)
+        return viewpoint.match.legal_actions(seat) if viewpoint else None
 
     def sight(self, number: int, viewer: int) -> Sight:
         sealed = self._if_recent(number)
@@ -177,10 +203,6 @@ class LiveMatch:
 
     def size_of(self, number: int) -> int:
         return len(self._entries[number - 1])
-
-    def _wake_watchers(self) -> None:
-        for watcher in self.watchers:
-            watcher.set()
 
     def _entry(self, number: int) -> Entry:
         return Entry.FromString(self._entries[number - 1])

@@ -99,7 +99,8 @@ class LiveMatches:
                 if cause.HasField("action") and refusal.code in SIGNED_REASONS:
                     refusal.signed = _signed_refusal(live, cause, refusal, arrived)
                 raise
-        await self._open_superseded(live)
+        if live.over:
+            await self._open_superseded(live)
         return number
 
     async def keep_time(self, live: LiveMatch, outage_since: int | None, until: int) -> None:
@@ -181,7 +182,7 @@ class LiveMatches:
             # The first answer stands only if the store still has its entry.
             await self._read_on(live)
             return number
-        admit_cause(cause, live.size, over=live.signed_match.match.over)
+        admit_cause(cause, live.size, over=live.over)
         if live.signed_match.match.clocks.deadlines:
             await self._refund_outage(live, await self._heartbeat.outage_since())
         try:
@@ -203,19 +204,22 @@ class LiveMatches:
         match, number = signed_match.match, signed_match.match.number
         try:
             also = [_tied_to(live, change) for change in await saved_with(live)] if saved_with else ()
-            written = signed_match.record(cause, time)
-            plain_move = cause.HasField("action") and not match.over and not match.clocks.limit
+            is_move = cause.HasField("action")
+            written = signed_match.record(cause, time, live.listed_for(cause.seat) if is_move else None)
+            over = match.over
+            plain_move = is_move and not over and not match.clocks.limit
             entries, summary = [sealed.entry for sealed in written], None if plain_move else match.summary()
             # A tournament follows its matches' results, rewinds and pauses.
-            game = _game_of(live) if match.over or cause.HasField("ruling") else None
+            game = _game_of(live) if over or cause.HasField("ruling") else None
             await self._writer.commit(Change(live.id, entries, summary, follows=live.entry(number), game=game), *also)
         except BaseException:
             if match.number != number:
                 live.drop_signed_match()
             raise
-        own = (one.secrets for one in also if isinstance(one, Change) and one.match_id == live.id)
-        live.secrets = next(filter(None, own), live.secrets)
-        live.publish(written)
+        for change in also:
+            if isinstance(change, Change) and change.match_id == live.id and change.secrets is not None:
+                live.secrets = change.secrets
+        live.publish(written, mover=cause.seat if is_move and self._writer.busy else 0)
         if game is not None:
             self.on_task(game.tournament_id)
         return number + 1

@@ -9,6 +9,10 @@ from match_service.store import CLOSE_SECONDS, Change, ConflictError, Store, Tou
 
 AnyChange = Change | TournamentChange
 
+# So many commits queue during one transaction only when the server can barely keep up.
+_BUSY_COMMITS = 8
+_BUSY_SECONDS = 0.5
+
 
 class Writer:
     def __init__(self, store: Store) -> None:
@@ -16,6 +20,8 @@ class Writer:
         self._thread = ThreadPoolExecutor(1, "matchctl-writer")
         self._queue: list[tuple[Sequence[AnyChange], asyncio.Future[None]]] = []
         self._draining: asyncio.Task[None] | None = None
+        self.busy = False
+        self._busy_until = 0.0
         # Told the number of entries and the seconds of each commit.
         self.on_commit: Callable[[int, float], None] = lambda entries, seconds: None
 
@@ -40,6 +46,9 @@ class Writer:
         while self._queue:
             group, self._queue = self._queue, []
             errors = await loop.run_in_executor(self._thread, self._save, [changes for changes, _ in group])
+            if len(group) >= _BUSY_COMMITS:
+                self._busy_until = loop.time() + _BUSY_SECONDS
+            self.busy = loop.time() < self._busy_until
             for (_, done), error in zip(group, errors, strict=True):
                 if done.cancelled():
                     continue

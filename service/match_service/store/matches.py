@@ -21,7 +21,7 @@ from match_service.store.tournaments import TournamentChange
 NEWEST = 2**62
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Change:
     """What is saved together or not at all. `summary` is given when more than the entry count has changed.
 

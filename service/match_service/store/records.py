@@ -49,7 +49,7 @@ TOURNAMENT_SECRETS_STREAM = "tournament-secrets/"
 TOURNAMENTS_STREAM = "tournaments"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Record:
     originator_id: str
     originator_version: int

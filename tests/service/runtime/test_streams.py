@@ -1,7 +1,5 @@
 """Watch and Play against a real server process."""
 
-from queue import SimpleQueue
-
 import pytest
 
 from match_api.v1 import service_pb2 as api
@@ -10,32 +8,11 @@ from match_domain.log.chain import Sealed
 from match_domain.log.replay import replay
 from match_domain.match.envelopes import wrap
 from tests.support.versions import every_version
-from tests.support.wire import Table, refused
+from tests.support.wire import PlayStream, Table, refused
 
 
 def updates(news):
     return [update for item in news for update in item.updates]
-
-
-class PlayStream:
-    def __init__(self, table, seat, after=0):
-        self.requests = SimpleQueue()
-        self.requests.put(api.PlayRequest(start=api.WatchRequest(after=after)))
-        self.responses = table.call("Play", iter(self.requests.get, None), seat)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.requests.put(None)
-        self.responses.cancel()
-
-    def until(self, wanted):
-        return next(response for response in self.responses if wanted(response))
-
-    def submit(self, request):
-        self.requests.put(api.PlayRequest(submit=request))
-        return self.until(lambda response: response.HasField("answer")).answer
 
 
 def test_a_stream_resumes_after_every_entry_and_sends_the_open_decision_again(server):
