@@ -1,13 +1,18 @@
-"""How well the search plays and the analysis judges: `uv run python -m tests.benchmarks.analysis PART GAME VERSION`.
+"""How well the search plays and the analysis judges: `uv run python -m tests.benchmarks.analysis PART [GAME]`.
 
 Every seed here starts with its part's name, and every seed of the fitting with "fitting", so none is shared.
 """
 
 import argparse
+import os
+import subprocess
+import sys
 from hashlib import sha256
+from pathlib import Path
 from random import Random
-from statistics import fmean, median, stdev
-from time import process_time
+from statistics import fmean, stdev
+from tempfile import TemporaryDirectory
+from time import perf_counter, process_time
 
 import numpy as np
 
@@ -17,9 +22,11 @@ from match_domain.analysis.knowledge import asked_in
 from match_domain.analysis.position import Position
 from match_domain.analysis.search import search
 from match_domain.analysis.win_chances import shares, win_chances
-from match_domain.games import find_game, scene_class
+from match_domain.games import all_versions, find_game, scene_class, versions_of
 from match_domain.match.envelopes import unwrap
 from match_domain.match.opening import draft_opening
+from matchctl.client.workers import usable_cores
+from matchctl.files.log_file import log_text
 from tests.support.matches import PLAYERS, plan_for, played
 
 
@@ -158,11 +165,10 @@ def loss(spec, seats, numbers):
 
 def mistakes(spec, seats, numbers, playouts=150):
     """Each greedy match's top mistake, played out both ways by greedy bots from samples of what its seat knew."""
-    claimed, found, times = [], [], []
+    claimed, found = [], []
     for number in numbers:
-        entries, began = log_of(spec, seats, f"mistakes {number}"), process_time()
-        top = max((one for one in estimates(entries) if one.choosing), key=lambda one: one.choosing.loss)
-        times.append(process_time() - began)
+        entries = log_of(spec, seats, f"mistakes {number}")
+        top = max((one for one in estimates(entries, luck=False) if one.choosing), key=lambda one: one.choosing.loss)
         seat, actions = top.choosing.seat, (top.choosing.best, entries[top.entry - 1].cause.action.choice)
         known, gaps = Position.after(entries[: top.entry - 1], b"").seen_by(seat), []
         for playout in range(playouts):
@@ -171,10 +177,7 @@ def mistakes(spec, seats, numbers, playouts=150):
             gaps.append(better - worse)
         claimed.append(top.choosing.loss)
         found.append(fmean(gaps))
-    return (
-        f"top mistakes are said to cost {fmean(claimed):.3f}, and played out cost {mean_and_margin(found)};"
-        f" the median analysis takes {median(times):.1f} s of one core"
-    )
+    return f"top mistakes are said to cost {fmean(claimed):.3f}, and played out cost {mean_and_margin(found)}"
 
 
 def finished(sample, seat, action, rng):
@@ -186,6 +189,23 @@ def finished(sample, seat, action, rng):
     return shares(game.result, game.seats)[seat - 1]
 
 
+def time_to_analyse(spec, seats, numbers):
+    """The whole command, on the greedy match of median length."""
+    entries = sorted((log_of(spec, seats, f"time {number}") for number in numbers), key=len)[len(numbers) // 2]
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "match.jsonl")
+        path.write_text(log_text(entries), encoding="utf-8")
+        command, home = [sys.executable, "-m", "matchctl", "analyse", path], {"MATCHCTL_HOME": folder}
+        began, used = perf_counter(), children_time()
+        subprocess.run(command, env=os.environ | home, stdout=subprocess.DEVNULL, check=True)
+        took, used = perf_counter() - began, children_time() - used
+    return f"analyse of {len(entries)} entries takes {took:.1f} s on {usable_cores()} cores, and {used:.1f} s of CPU"
+
+
+def children_time():
+    return os.times().children_user + os.times().children_system
+
+
 PARTS = {
     "strength": (strength, 400),
     "chances": (chances, 1000),
@@ -193,22 +213,26 @@ PARTS = {
     "luck": (luck, 100),
     "loss": (loss, 40),
     "mistakes": (mistakes, 8),
+    "time": (time_to_analyse, 15),
 }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=PARTS)
-    parser.add_argument("game")
-    parser.add_argument("version", type=int)
+    parser.add_argument("game", nargs="?", help="all, if none is named")
+    parser.add_argument("version", nargs="?", type=int, help="all, if none is named")
     parser.add_argument("-n", type=int, help="how many matches")
     parser.add_argument("--first", type=int, default=0, help="the first match's number; tune from 100000 on")
     parser.add_argument("--seats", type=int)
     asked = parser.parse_args()
-    spec, (part, usual) = find_game(asked.game, asked.version), PARTS[asked.part]
-    seats, count, began = asked.seats or spec.seat_counts[0], asked.n or usual, process_time()
-    found = part(spec, seats, range(asked.first, asked.first + count))
-    print(f"{spec.id} {asked.version}, {seats} seats, {count} matches, {process_time() - began:.0f} s: {found}")
+    part, usual = PARTS[asked.part]
+    specs = versions_of(asked.game) if asked.game else all_versions()
+    for spec in [find_game(asked.game, asked.version)] if asked.version else specs:
+        seats, count, began = asked.seats or spec.seat_counts[0], asked.n or usual, process_time()
+        found = part(spec, seats, range(asked.first, asked.first + count))
+        took = process_time() - began
+        print(f"{spec.id} {spec.rules_version}, {seats} seats, {count} matches, {took:.0f} s: {found}", flush=True)
 
 
 if __name__ == "__main__":
