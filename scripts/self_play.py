@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from match_api.v1.games_pb2 import PlayBegan
 from match_api.v1.log_pb2 import Setting
 from match_api.v1.service_pb2 import MatchPlan
+from match_domain.analysis.knowledge import sent_to
 from match_domain.analysis.win_chances import seats_in_play, shares
 from match_domain.engine.chance import Chance
 from match_domain.engine.game import Game, GameSetup
@@ -109,8 +110,7 @@ def _play(spec: GameSpec, setup: GameSetup, exploring: float, rng: Random) -> Pl
 def _caught_up(known: dict[int, tuple[Game[Any], int]], seat: int, game: Game[Any]) -> Game[Any]:
     """The seat's own fold, since a bot that is given the whole game could see through cards."""
     own, folded = known[seat]
-    for full, audience, public in game.emitted[folded:]:
-        if (event := full if audience is None or seat in audience else public) is not None:
-            own.apply(event)
+    for event in sent_to(seat, game.emitted[folded:]):
+        own.apply(event)
     known[seat] = own, len(game.emitted)
     return own

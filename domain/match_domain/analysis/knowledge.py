@@ -9,9 +9,9 @@ from typing import Any, Self
 from google.protobuf.message import Message
 
 from match_api.v1.log_pb2 import Sight
-from match_domain.engine.game import Game, GameSetup
+from match_domain.engine.game import Emitted, Game, GameSetup
 from match_domain.engine.spec import GameSpec
-from match_domain.games import lookahead_of
+from match_domain.games import find_game, lookahead_of
 from match_domain.match.match import Match, event_in
 
 
@@ -50,6 +50,29 @@ class Knowledge:
             return game
 
         return guess
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        rules = self.spec.id, self.spec.rules_version
+        return _unpickled, (rules, self.setup, self.viewer, fit_to_pickle(self.game), tuple(self.sent()))
+
+
+def _unpickled(
+    rules: tuple[str, int], setup: GameSetup, viewer: int, game: Game[Any], sent: Sequence[Message]
+) -> Knowledge:
+    return Knowledge(find_game(*rules), setup, viewer, game, lambda: sent)
+
+
+def fit_to_pickle(game: Game[Any]) -> Game[Any]:
+    """A copy without its open questions, which hold functions."""
+    game = game.copy()
+    game.cached_questions = None
+    return game
+
+
+def sent_to(viewer: int, events: Iterable[Emitted]) -> list[Message]:
+    """The events that reach a viewer, each in the form that it may see."""
+    forms = (full if audience is None or viewer in audience else public for full, audience, public in events)
+    return [form for form in forms if form is not None]
 
 
 def asked_in(game: Game[Any]) -> list[int]:

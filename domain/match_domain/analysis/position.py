@@ -12,11 +12,12 @@ from google.protobuf.message import Message
 from match_api.cards.v1.deck_pb2 import Deck
 from match_api.v1.games_pb2 import PlayBegan
 from match_api.v1.log_pb2 import Entry, Event, Opening
-from match_domain.analysis.knowledge import Knowledge, asked_in
+from match_domain.analysis.knowledge import Knowledge, asked_in, fit_to_pickle, sent_to
 from match_domain.engine.chance import Chance
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.engine.game import Emitted, Game, GameSetup
 from match_domain.engine.spec import GameSpec
+from match_domain.games import find_game
 from match_domain.log.dice import SEED_BYTES, draw
 from match_domain.log.replay import replay
 from match_domain.match.match import event_in
@@ -75,7 +76,8 @@ class Position:
 
     def copy(self, dice_key: bytes = b"") -> Self:
         """With the same dice to come, unless it is given a new key."""
-        other = copy(self)
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
         other.game, other._events, other._folds = self.game.copy(), self._events.copy(), self._folds.copy()
         other._dice_key = dice_key or self._dice_key
         return other
@@ -94,17 +96,20 @@ class Position:
         known, folded = self._folds.get(viewer) or (self._before_play(viewer), 0)
         if folded == len(self._events):
             return known
-        news = [
-            event
-            for full, audience, public in self._events[folded:]
-            if (event := full if audience is None or viewer in audience else public) is not None
-        ]
+        news = sent_to(viewer, self._events[folded:])
         game, sent = known.game.copy(), tuple(chain(known.sent(), news))
         for event in news:
             game.apply(event)
         known = Knowledge(self.spec, self.setup, viewer, game, lambda: sent)
         self._folds[viewer] = known, len(self._events)
         return known
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The rules go by name, since much is kept for each `GameSpec`."""
+        return vars(self) | {"spec": (self.spec.id, self.spec.rules_version), "game": fit_to_pickle(self.game)}
+
+    def __setstate__(self, pickled: dict[str, Any]) -> None:
+        vars(self).update(pickled, spec=find_game(*pickled["spec"]))
 
     def _before_play(self, viewer: int) -> Knowledge:
         game = self.spec.game_class(self.setup)

@@ -1,6 +1,7 @@
 """`Position` as a program meets it. What every game must do behind it is in tests/domain/analysis."""
 
 import copy
+import pickle
 from random import Random
 
 import numpy as np
@@ -72,6 +73,24 @@ def test_a_copy_has_the_same_dice_and_a_sample_has_its_own(clone):
     before = known.view()
     assert finished(other).view() == finished(position).view() != finished(sample).view()
     assert (known.view(), known.result, clone(known).view()) == (before, None, before)
+
+
+@every_version
+def test_a_pickled_position_goes_on_as_the_original_does(game, version):
+    def later(position):
+        rng = Random(3)
+        for _ in range(25):
+            if position.asked:
+                position.apply(position.asked[0], rng.choice(position.legal_actions(position.asked[0])))
+        return position.view(), position.seen_by(1).view()
+
+    position = Position.new(game, seed=1, rules_version=version)
+    later(position)
+    known = position.seen_by(1)
+    originals = position, known, known.sample(Random(1))
+    whole, seen, sample = (pickle.loads(pickle.dumps(one)) for one in originals)
+    assert later(seen.sample(Random(1))) == later(sample) == later(originals[2])
+    assert later(whole) == later(position)
 
 
 def test_changing_what_it_gave_out_changes_no_position():
