@@ -14,19 +14,32 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
+from match_api.cards.v1.deck_pb2 import Copies, Deck
 from match_api.v1.log_pb2 import Pause, Remove, Resume, Rewind, Ruling
 from match_api.v1.tournament_log_pb2 import SeriesScore, Slip
 from match_domain.games import find_game
 from matchctl import Client
+from matchctl.files.log_file import log_text
 from tests.released.make import write_stores
 from tests.released.surface_2 import added_surface, caveats_in
 from tests.support.event import Dispute
-from tests.support.matches import KEY
+from tests.support.keyed_match import KeyedMatch
+from tests.support.matches import KEY, join_cause, open_match, plan_for
 from tests.support.processes import Server, matchctl
 
 ADDRESS, WEB_URL = "hall.example:50051", "https://hall.example"
 WHY = ("--reason", "Appeal upheld ⚖")
 ALL_TIE_BREAKS = "omw,gw,ogw,buchholz,buchholz-cut1,sonneborn-berger,head-to-head"
+# A whole match of each game, and short ones in which the rarer changes of its version 2 come up.
+LOGS = {
+    "rex": "rex --seed 1",
+    "4789": "4789 --seed 1",
+    "4789-draw-jack-commander": "4789 --seed 8 --bot greedy --bot random --option max_turns=14",
+    "4789-kings": "4789 --seed 13 --option max_turns=14",
+    "4789-queen": "4789 --seed 2 --bot random --option max_turns=14",
+    "cosplay-battle": "cosplay-battle --seed 1",
+    "cosplay-battle-health-loss": "cosplay-battle --seed 19 --bot random --option max_turns=12",
+}
 # By folder: the players, and the flags of `tournament new`. All are on paper, so they have no match logs.
 FORMATS = {
     "swiss": (11, f"--game 4789 --rounds 4 --cut 5 --best-of 3 --tie-breaks {ALL_TIE_BREAKS}"),
@@ -86,11 +99,19 @@ class Cup:
 
 
 def write_logs(folder, scratch):
-    """Whole matches, so that the audit of each pins much of its game's rules."""
     store = ("--store", scratch / "simulated.sqlite")
-    for game in ("rex", "4789", "cosplay-battle"):
-        match_id = matchctl("simulate", game, "--rules-version", 2, "--seed", 1, "--json", *store).record["id"]
-        matchctl("export", match_id, "-o", folder / f"{game}.jsonl", *store)
+    for name, words in LOGS.items():
+        match_id = matchctl("simulate", *words.split(), "--rules-version", 2, "--json", *store).record["id"]
+        matchctl("export", match_id, "-o", folder / f"{name}.jsonl", *store)
+    (folder / "cosplay-battle-ran-out.jsonl").write_text(log_text(running_out()))
+
+
+def running_out():
+    """Decks with no Action Card, which last only as long as nobody may run out (CB22)."""
+    played = KeyedMatch(*open_match(plan_for("cosplay-battle", 0, rules_version=2), Random(0)))
+    for seat in (1, 2):
+        played.add(join_cause(seat, Deck(cards=[Copies(card="Gaffer Golem", count=40)])))
+    return played.finish()
 
 
 def remove_seats(server, folder):

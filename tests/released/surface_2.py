@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import matchctl as package
+from match_api.v1 import tournament_pb2
 from match_domain.tournament.audit.caveats import CAVEATS
 from tests.released.surface import keys, members, surface
 from tests.support.processes import Server, matchctl
@@ -18,7 +19,7 @@ def added_surface(folder, scratch):
     with closing(Server(scratch / "surface 2", "--web", "127.0.0.1:0")) as server:
         found = {*keys("serve", server.facts), *_of_tournaments(server, folder, scratch)}
     found |= {*_of_files(folder, scratch), *members(package.Tournament), *members(package.Position)}
-    found |= {f"caveat {kind}" for kind in CAVEATS}
+    found |= {*(f"caveat {kind}" for kind in CAVEATS), *_go_packages(tournament_pb2.DESCRIPTOR)}
     return (found | surface(FIRST, scratch)) - set(json.loads((FIRST / "surface.json").read_text()))
 
 
@@ -32,6 +33,14 @@ def caveats_in(folder, server_key):
         for one in caveats
         if one["kind"] != "pages_of_another_version"
     }
+
+
+def _go_packages(file):
+    """buf.yaml leaves these out."""
+    if file.package.startswith("match_api."):
+        yield f"Go package of {file.package} is {file.GetOptions().go_package}"
+        for imported in file.dependencies:
+            yield from _go_packages(imported)
 
 
 def _columns(name, path):
