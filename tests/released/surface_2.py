@@ -8,6 +8,7 @@ from pathlib import Path
 import matchctl as package
 from match_api.v1 import tournament_pb2
 from match_domain.tournament.audit.caveats import CAVEATS
+from matchctl.client.routing import ROUTE_HEADER
 from tests.released.surface import keys, members, surface
 from tests.support.processes import Server, matchctl
 
@@ -19,7 +20,11 @@ def added_surface(folder, scratch):
     with closing(Server(scratch / "surface 2", "--web", "127.0.0.1:0")) as server:
         found = {*keys("serve", server.facts), *_of_tournaments(server, folder, scratch)}
     found |= {*_of_files(folder, scratch), *members(package.Tournament), *members(package.Position)}
-    found |= {*(f"caveat {kind}" for kind in CAVEATS), *_go_packages(tournament_pb2.DESCRIPTOR)}
+    found |= {
+        f"header {ROUTE_HEADER}",
+        *(f"caveat {kind}" for kind in CAVEATS),
+        *_go_packages(tournament_pb2.DESCRIPTOR),
+    }
     return (found | surface(FIRST, scratch)) - set(json.loads((FIRST / "surface.json").read_text()))
 
 
