@@ -74,9 +74,10 @@ def run_server(
     logger.setLevel(logging.DEBUG if verbose else logging.INFO)
     # A move takes the interpreter back from a lane's thread many times, and would wait 5 ms for it each time.
     sys.setswitchinterval(0.0005)
-    # A move makes many short-lived objects and few cycles, and each full collection stalls every match.
+    # A move makes many short-lived objects and few cycles, and each collection stalls every match. So the young
+    # are collected in small steps, and the rest seldom.
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(5_000, 100)
     run(_serve(listening, keyring, open_application, announce))
 
 

@@ -60,7 +60,8 @@ class Feed:
         if self.sent < live.number:
             return news
         news += _LATEST if self._lean else _LATEST + live.viewpoint(self._viewer).encoded_table()
-        return news + self._encoded_decision() if self._viewer in live.asked else news
+        asked = live.asked.get(self._viewer)
+        return news + self._encoded_decision() if asked and asked.id != self._decision_sent else news
 
     async def write_updates(self, news: api.News) -> None:
         """Write the next updates, and whether they reach the latest entry."""
@@ -96,9 +97,10 @@ class Feed:
     def _encoded_decision(self) -> bytes:
         seat = self._viewer
         match = self._live.as_known_to(seat)
-        if not match.may_answer(seat) or self._decision_sent == (asked := match.decisions[seat]).id:
+        if not match.may_answer(seat):
             return b""
-        self._decision_sent, due = asked.id, match.clocks.deadline(seat)
+        asked, due = match.decisions[seat], match.clocks.deadline(seat)
+        self._decision_sent = asked.id
         decision = api.Decision(id=asked.id, question=asked.question, deadline=timestamp(due) if due else None)
         actions = _ACTIONS.decision_with(match.legal_actions(seat))
         if self._lean or not match.era.keys[seat]:

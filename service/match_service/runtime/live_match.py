@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter, deque
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from google.protobuf.message import Message
@@ -17,6 +17,7 @@ from match_domain.log.sight import sight_of
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.match import Match
 from match_domain.match.removal import as_logged
+from match_domain.match.state import OpenDecision
 from match_service.runtime.viewpoint import Viewpoint
 from match_service.runtime.watchers import HELD_ENTRIES, Watchers
 
@@ -49,7 +50,7 @@ class LiveMatch:
         # What everyone knows after the last committed entry, so that no viewer's state need be folded to learn it.
         self.number = 0
         self.over = False
-        self.asked: Container[int] = ()
+        self.asked: dict[int, OpenDecision] = {}
         # The last ruling or outage, after which each decision is sent again.
         self.last_ruling = 0
         self._recent: deque[Sealed] = deque(maxlen=_RECENT)
@@ -117,7 +118,10 @@ class LiveMatch:
             ) from error
 
     def publish(self, committed: Sequence[Sealed], mover: int = 0) -> None:
-        """Hand on entries that the full state has reached. Given a `mover`, seats that are not asked may hear later."""
+        """Hand on entries that the full state has reached.
+
+        Given a `mover`, the other seats may hear later, unless the move opens or closes a decision of theirs.
+        """
         for sealed in committed:
             entry = sealed.entry
             encoded, cause = entry.SerializeToString(), entry.cause
@@ -134,10 +138,10 @@ class LiveMatch:
                 self.last_ruling = self.number
             for viewer, viewpoint in self._viewpoints.items():
                 viewpoint.unfolded.append(sealed.sights.encoded[viewer])
-        match = self.signed_match.match
-        self.over, self.asked = match.over, tuple(match.decisions)
+        match, before = self.signed_match.match, self.asked
+        self.over, self.asked = match.over, match.decisions.copy()
         if mover and not self.over:
-            self.watchers.wake_first((mover, *match.decisions))
+            self.watchers.wake_first([mover, *(seat for seat, _ in before.items() ^ self.asked.items())])
         else:
             self.watchers.wake()
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Container
 
-# On a busy server, how far a seat that has nothing to decide may be left behind, to be sent several entries at once.
+# On a busy server, how far a seat with no new decision may be left behind, to be sent several entries at once.
 HELD_SECONDS = 0.25
 HELD_ENTRIES = 7
 
