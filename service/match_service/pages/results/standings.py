@@ -52,4 +52,4 @@ def _legend(view: api.GetStandingsResponse) -> Iterator[str]:
     if plan.cut and any(line.placing for line in view.standings):
         yield f"The top {plan.cut} are ranked by the knockout, and keep their figures from the Swiss rounds."
     if any(line.reported for line in view.standings):
-        yield "A reported result comes from a paper table, and no log of the play backs it."
+        yield "A reported result comes from a slip, and no log of the play backs it."
