@@ -14,6 +14,8 @@ def changed(old, changes):
     for key, inner in changes.items():
         if isinstance(old, dict):
             old[key] = changed(old[key], inner)
+        elif key == "length":
+            del old[inner[0] :]
         elif int(key) < len(old):
             old[int(key)] = changed(old[int(key)], inner)
         else:

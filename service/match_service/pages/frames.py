@@ -1,22 +1,26 @@
 """One viewer's table and sentences as JSON. web/assets/table/frame.js declares the same shapes for the scripts."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from match_domain.review.outcomes import how_it_stands
 from match_domain.review.story import Narrator, Passage, Told, short_story
-from match_domain.scenes.parts import CardRow, Cell, Counters, Face, Grid, Legend, Part
-from match_service.pages.text import page_text
+from match_domain.scenes.parts import CardRow, Cell, Counters, Face, Grid, Ground, Legend, Part
+from match_service.pages.text import leftward, page_text
 
 Json: TypeAlias = dict[str, Any]
+
+# Cards and spaces that look alike are one object, which costs nothing to make again or to compare. Never change one.
+_REMEMBERED = 8192
 
 
 def frame(narrator: Narrator, told: Told) -> Json:
     """The table after the entry that the narrator told last, with that entry's sentences and dice."""
     match, scene = narrator.match, narrator.scene
-    names = tuple(match.players)
+    names = leftward(match.players)
     return {
-        "players": [page_text(name, names) for name in names],
+        "players": [page_text(name, names) for name in match.players],
         "parts": [_part(part, names) for part in scene.table()],
         "lines": [{"text": page_text(line.with_reason, names), "weight": line.weight.value} for line in told.lines],
         "rolls": [vars(roll) for roll in told.rolls],
@@ -38,7 +42,7 @@ def passage(one: Passage, names: Sequence[str]) -> Json:
     return {"first": one.first, "last": one.last, "text": text, "weight": one.line.weight.value}
 
 
-def _part(part: Part, names: Sequence[str]) -> Json:
+def _part(part: Part, names: tuple[str, ...]) -> Json:
     common = {"title": page_text(part.title, names), "seat": part.seat}
     match part:
         case Grid():
@@ -46,7 +50,7 @@ def _part(part: Part, names: Sequence[str]) -> Json:
                 "kind": "grid",
                 "columns": list(part.columns),
                 "rows": list(part.rows),
-                "cells": [[_cell(cell, names) for cell in row] for row in part.cells],
+                "cells": [_cells(row, names) for row in part.cells],
                 "legend": [[ground.value, meaning] for ground, meaning in part.legend],
                 "bottomSeat": part.bottom_seat,
             }
@@ -60,12 +64,17 @@ def _part(part: Part, names: Sequence[str]) -> Json:
             return common | {"kind": "legend" if isinstance(part, Legend) else "counters", "values": values}
 
 
-def _cell(cell: Cell, names: Sequence[str]) -> Json:
-    cards = [_face(face, names) for face in cell.cards]
-    return {"ground": cell.ground.value, "label": cell.label, "cards": cards, "piece": cell.piece}
+def _cells(row: Sequence[Cell], names: tuple[str, ...]) -> list[Json]:
+    return [_cell(cell.ground, cell.label, cell.piece, names, *cell.cards) for cell in row]
 
 
-def _face(face: Face, names: Sequence[str]) -> Json:
+@lru_cache(_REMEMBERED)
+def _cell(ground: Ground, label: str, piece: str, names: tuple[str, ...], *cards: Face) -> Json:
+    return {"ground": ground.value, "label": label, "cards": [_face(face, names) for face in cards], "piece": piece}
+
+
+@lru_cache(_REMEMBERED)
+def _face(face: Face, names: tuple[str, ...]) -> Json:
     return {
         "label": page_text(face.label, names),
         "note": page_text(face.note, names),

@@ -1,13 +1,12 @@
 """A tournament as its pages draw it: the API's messages in JSON. assets/tournament/messages.js has the shapes."""
 
+import json
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
 from google.protobuf.descriptor import Descriptor
-from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
-from google.protobuf.message_factory import GetMessageClass
 
 from match_api.pages.v1.hall_pb2 import WantedLines
 from match_api.v1 import tournament_pb2 as api
@@ -17,6 +16,7 @@ from match_domain.tournament.rank_explanation import player_rounds
 from match_domain.tournament.standings import round_title
 from match_domain.tournament.state import TournamentState
 from match_service.pages.frames import Json
+from match_service.pages.proto_json import json_text_of, message_json
 
 MOST_LINES = 250
 # A bracket starts at the first round that has no more tables and byes than this.
@@ -32,7 +32,8 @@ def rows(messages: Iterable[Message]) -> list[Json]:
 
 @lru_cache(_ROWS_REMEMBERED)
 def _row(kind: Descriptor, data: bytes) -> Json:
-    return MessageToDict(GetMessageClass(kind).FromString(data))
+    row: Json = json.loads(json_text_of(kind, data))
+    return row
 
 
 def heading(state: TournamentState, summary: api.TournamentSummary) -> Json:
@@ -91,12 +92,12 @@ class StandingLines:
 
 
 def _latest(state: TournamentState) -> Json | None:
-    return MessageToDict(views.round_heading(state, state.latest)) if state.latest else None
+    return message_json(views.round_heading(state, state.latest)) if state.latest else None
 
 
 def _without(message: Message, left_out: str) -> Json:
     kept = {field.name: value for field, value in message.ListFields() if field.name != left_out}
-    return MessageToDict(type(message)(**kept))
+    return message_json(type(message)(**kept))
 
 
 def _searchable(text: str) -> str:

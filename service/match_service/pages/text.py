@@ -16,7 +16,9 @@ _ISOLATED = "\u2068{}\u2069"
 
 def page_text(text: str, names: Iterable[str] = ()) -> str:
     """Any text as a page may show it: inert, and with the players' names isolated."""
-    return text if text.isascii() and text.isprintable() else isolate(inert(text), names)
+    if text.isprintable() and (text.isascii() or not _LETTER.search(text)):
+        return text
+    return isolate(inert(text), names)
 
 
 def isolate(text: str, names: Iterable[str]) -> str:
@@ -30,7 +32,12 @@ def isolate(text: str, names: Iterable[str]) -> str:
     )
 
 
+def leftward(names: Iterable[str]) -> tuple[str, ...]:
+    """Those that make any difference to a text. Most matches have none."""
+    return tuple(name for name in names if _LETTER.search(name))
+
+
 @lru_cache(maxsize=64)
 def _any_of(names: tuple[str, ...]) -> re.Pattern[str]:
-    leftward = sorted((inert(name) for name in names if _LETTER.search(name)), key=len, reverse=True)
-    return re.compile(rf"(?<!\w)({'|'.join(map(re.escape, leftward)) or '(?!)'})(?!\w)")
+    longest_first = sorted(map(inert, leftward(names)), key=len, reverse=True)
+    return re.compile(rf"(?<!\w)({'|'.join(map(re.escape, longest_first)) or '(?!)'})(?!\w)")

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from google.protobuf.descriptor import Descriptor
-from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
@@ -18,7 +17,8 @@ from match_domain.match.state import SPECTATOR
 from match_domain.review.decisions import mildest_first, notice_of
 from match_domain.review.story import Narrator, ShortStory, Told
 from match_service.pages.frames import Json, frame, passage
-from match_service.pages.text import page_text
+from match_service.pages.proto_json import message_json
+from match_service.pages.text import leftward, page_text
 
 
 class ViewMaker:
@@ -34,6 +34,8 @@ class ViewMaker:
         self._rolled: Json | None = None
         self._notice: Json | None = None
         self._pause = ""
+        self._what_if = False
+        self._names: tuple[str, ...] = ()
         self.view: Json = {}
 
     @property
@@ -50,8 +52,10 @@ class ViewMaker:
 
     def _note(self, told: Told) -> None:
         cause, number = told.sight.cause, self.number
+        if cause.HasField("opening"):
+            self._what_if, self._names = self._match.summary().what_if, leftward(self._match.players)
         for place in sorted(self._short_story.add(told)):
-            self._passages[place : place + 1] = [passage(self._short_story.passages[place], self._match.players)]
+            self._passages[place : place + 1] = [passage(self._short_story.passages[place], self._names)]
         if cause.seat == self._viewer and cause.HasField("action"):
             self._acted, self._rolled, self._notice = number, None, None
         elif cause.seat and (self._match.over or (self._viewer == SPECTATOR and cause.HasField("action"))):
@@ -67,13 +71,12 @@ class ViewMaker:
             self._notice = {"entry": number, "text": self._text(notice)}
 
     def _view(self, told: Told) -> Json:
-        match, summary = self._match, self._match.summary()
-        clocks = match.clocks
+        match, clocks = self._match, self._match.clocks
         return {
             "id": match.id,
             "entry": self.number,
             "game": match.spec.title,
-            "whatIf": summary.what_if,
+            "whatIf": self._what_if,
             "frame": frame(self._narrator, told),
             "story": list(self._passages),
             "rolled": self._rolled,
@@ -126,7 +129,7 @@ class ViewMaker:
         return offer | {"longestText": MAX_TEXT} if isinstance(action, self._match.game.actions_with_text) else offer
 
     def _text(self, text: str) -> str:
-        return page_text(text, self._match.players)
+        return page_text(text, self._names)
 
 
 def choice_json(action: Message) -> Json:
@@ -137,4 +140,4 @@ def choice_json(action: Message) -> Json:
 @lru_cache(maxsize=20_000)
 def _choice(kind: Descriptor, action: bytes) -> Json:
     """The same actions come up again and again, and protobuf's JSON is slow to make."""
-    return MessageToDict(wrap(Choice, GetMessageClass(kind).FromString(action)))
+    return message_json(wrap(Choice, GetMessageClass(kind).FromString(action)))

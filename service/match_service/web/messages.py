@@ -1,6 +1,5 @@
 """Requests, responses and errors in the forms that the Connect protocol gives them."""
 
-import json
 import zlib
 from collections.abc import AsyncIterator
 from functools import lru_cache
@@ -16,13 +15,16 @@ from google.protobuf.message_factory import GetMessageClass
 from google.rpc import code_pb2
 from protobuf import wkt
 
-from match_api.v1.tournament_pb2 import GetStandingsResponse, GetTournamentResponse
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_service.application.remote_calls import ServerFailedError
 from match_service.application.statuses import status_of
 from match_service.auth.limits import MAX_MESSAGE_BYTES
+from match_service.pages.proto_json import json_text_of
 
-_ASKED_FOR_BY_MANY = (GetStandingsResponse, GetTournamentResponse)
+# Many are sent the same standings or the same move, one after another. It is encoded and compressed for the first.
+_RECENT_MESSAGES = 32
+_LARGEST_KEPT = 250_000
+_GZIP = zlib.MAX_WBITS | 16
 
 
 class Undecoded(NamedTuple):
@@ -40,24 +42,25 @@ class Codec:
         return "json" if self._is_json else "proto"
 
     def encode(self, message: Message) -> bytes:
+        data = message.SerializeToString()
         if not self._is_json:
-            return message.SerializeToString()
-        if isinstance(message, _ASKED_FOR_BY_MANY):
-            return _shared_json(message.DESCRIPTOR, message.SerializeToString())
-        return _json(message)
+            return data
+        return (_recent_json if len(data) <= _LARGEST_KEPT else _json)(message.DESCRIPTOR, data)
 
     def decode(self, data: bytes | bytearray, message_class: type[Any]) -> Any:
         return Undecoded(bytes(data), self._is_json)
 
 
-def _json(message: Message) -> bytes:
-    return json.dumps(json_format.MessageToDict(message), ensure_ascii=False, separators=(",", ":")).encode()
+def _json(kind: Descriptor, data: bytes) -> bytes:
+    return json_text_of(kind, data).encode()
 
 
-@lru_cache(maxsize=16)
-def _shared_json(kind: Descriptor, message: bytes) -> bytes:
-    """JSON is written in Python, while every match waits, and a large tournament's takes a tenth of a second."""
-    return _json(GetMessageClass(kind).FromString(message))
+def _gzipped(data: bytes) -> bytes:
+    return zlib.compress(data, zlib.Z_BEST_SPEED, _GZIP)
+
+
+_recent_json = lru_cache(_RECENT_MESSAGES)(_json)
+_recent_gzipped = lru_cache(_RECENT_MESSAGES)(_gzipped)
 
 
 class _Detail(ErrorDetail):
@@ -73,9 +76,12 @@ class _Detail(ErrorDetail):
 
 
 class Gzip(GzipCompression):
+    def compress(self, data: bytes | bytearray | memoryview) -> bytes:
+        return (_recent_gzipped if len(data) <= _LARGEST_KEPT else _gzipped)(bytes(data))
+
     def decompress(self, data: bytes | bytearray | memoryview, read_max_bytes: int | None = None) -> bytes:
         """One member only. The library takes any number, in time that grows with the square of it."""
-        member = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
+        member = zlib.decompressobj(wbits=_GZIP)
         plain = member.decompress(data, MAX_MESSAGE_BYTES + 1)
         if len(plain) > MAX_MESSAGE_BYTES:
             limit = f"A request has at most {MAX_MESSAGE_BYTES:,} bytes once decompressed."

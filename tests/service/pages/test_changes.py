@@ -27,3 +27,9 @@ def test_only_what_differs_is_sent():
     old = {"story": ["one", "two"], "cells": [[{"label": "a", "down": True}]], "game": "Rex"}
     new = {"story": ["one", "two", "three"], "cells": [[{"label": "a", "down": False}]], "game": "Rex"}
     assert changes(old, new) == {"story": {2: ["three"]}, "cells": {0: {0: {"down": [False]}}}}
+
+
+def test_a_list_is_cut_short_in_place_and_another_decision_is_sent_whole():
+    old = {"hand": ["a", "b", "c"], "decision": {"id": 1, "prompt": "act"}}
+    new = {"hand": ["a", "c"], "decision": {"id": 2, "prompt": "act"}}
+    assert changes(old, new) == {"hand": {1: ["c"], "length": [2]}, "decision": [new["decision"]]}
