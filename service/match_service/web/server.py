@@ -17,6 +17,7 @@ from match_service.application.monitoring import Metrics
 from match_service.web.app import WebApp
 from match_service.web.connect import ConnectCalls
 from match_service.web.connections import BoundedConnection, make_room_for_connections
+from match_service.web.garbage import collecting_in_steps
 from match_service.web.site import Site
 from match_service.web.static import ASSETS, read_assets
 
@@ -50,7 +51,7 @@ async def serving_web(
     server = uvicorn.Server(config)
     # Its `serve` would take over the signals, so the steps of that are taken here.
     server.lifespan = config.lifespan_class(config)
-    with _listen(site) as listener:
+    with _listen(site) as listener, collecting_in_steps():
         application.web_url = site.url(listener.getsockname()[1], tls=bool(certificate))
         await server.startup([listener])
         try:
