@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
-from contextlib import aclosing
+from contextlib import AsyncExitStack, aclosing
 from functools import partial
 from typing import TypeVar, cast
 from weakref import WeakValueDictionary
@@ -10,12 +10,11 @@ from weakref import WeakValueDictionary
 from match_api.pages.v1 import hall_pb2 as pages
 from match_api.v1.tournament_pb2 import WatchTournamentRequest
 from match_domain.engine.errors import bad_request
-from match_domain.match.clocks import timestamp
 from match_domain.tournament.errors import not_allowed
 from match_service.application.application import Application
 from match_service.application.match_ids import whole_id
 from match_service.application.page_files import FileFormats
-from match_service.application.page_tables import PageTables
+from match_service.application.page_tables import PageTables, timed
 from match_service.application.page_views import ORGANISERS_SECONDS, SharedViews
 from match_service.application.tournaments.entering import check_sign_up_code
 from match_service.auth.caller import Caller
@@ -23,7 +22,7 @@ from match_service.auth.tickets import Ticket, tickets_for
 from match_service.pages import hall
 from match_service.pages.changes import changes, json_text
 from match_service.pages.frames import Json
-from match_service.runtime.heartbeat import now
+from match_service.runtime.pace import Pace
 from match_service.runtime.tournaments.live_tournament import LiveTournament
 
 T = TypeVar("T")
@@ -44,21 +43,27 @@ class PageHall:
         self._tables = tables
         self._formats = formats
         self._qr_path = qr_path
+        self._arrivals = Pace()
         self._views: WeakValueDictionary[LiveTournament, SharedViews] = WeakValueDictionary()
 
     async def watch(self, caller: Caller, request: pages.WatchHallRequest) -> AsyncIterator[pages.WatchHallResponse]:
-        sources = [self._view(caller, request)] if request.HasField("wanted") else []
-        sources += [self._table(caller, request)] if request.HasField("table") else []
-        if not sources and caller.link is None:
+        wants_view, wants_table = request.HasField("wanted"), request.HasField("table")
+        if not (wants_view or wants_table or caller.link):
             raise bad_request("The request wants nothing.")
-        async with aclosing(self._own(caller, request)) as own:
-            if caller.link is not None:
-                # First, so that nothing is sent for a bad link, and a page can tell if its entries still hold.
-                yield _timed(await anext(own))
-                sources.append(own)
-            async with aclosing(_merged(sources)) as responses:
-                async for response in responses:
-                    yield _timed(response)
+        # After a pairing every phone opens a stream, and after a restart too.
+        await self._arrivals.turn()
+        async with AsyncExitStack() as closing:
+            sources = [self._table(caller, request)] if wants_table else []
+            if wants_view or caller.link:
+                live = await self._access.enter(caller, request.tournament)
+                sources += [self._view(live, caller, request.wanted)] if wants_view else []
+                if caller.link:
+                    sources.append(own := await closing.enter_async_context(aclosing(self._own(live, caller, request))))
+                    # First, so that a page can tell if its entries still hold.
+                    yield timed(await anext(own))
+            responses = _merged(sources) if len(sources) > 1 else sources[0]
+            async for response in await closing.enter_async_context(aclosing(responses)):
+                yield timed(response)
 
     async def get_invitation(self, caller: Caller, request: pages.GetInvitationRequest) -> pages.GetInvitationResponse:
         live = await self._tournaments.runtime.settler.settled(await self._access.whole_id(caller, request.tournament))
@@ -92,9 +97,9 @@ class PageHall:
         seat = table.games[known.game - 1].players.index(player)
         return pages.GetOwnTicketResponse(ticket=tickets_for(match_id, secrets, live.key, "")[seat])
 
-    async def _view(self, caller: Caller, request: pages.WatchHallRequest) -> Responses:
-        wanted, asked = request.wanted, (request.wanted.SerializeToString(), bool(caller.organiser))
-        async with self._access.following(caller, request.tournament) as (live, _, woken):
+    async def _view(self, live: LiveTournament, caller: Caller, wanted: pages.Wanted) -> Responses:
+        asked = wanted.SerializeToString(), bool(caller.organiser)
+        with self._access.following(live, caller) as (_, _, woken):
             shared = self._views.get(live) or self._views.setdefault(live, SharedViews(self._tournaments, live))
             shown: Json | None = None
             shown_at = None
@@ -102,23 +107,24 @@ class PageHall:
                 woken.clear()
                 snapshot = shared.snapshot(caller)
                 view = await snapshot.view(caller, wanted)
+                if shown:
+                    await shared.pace.turn()
                 self._access.check(live, caller)
                 text = snapshot.changes_text((asked, shown_at), shown, view)
-                shown, shown_at = view, snapshot.taken
                 if text:
-                    yield pages.WatchHallResponse(view=text)
+                    yield pages.WatchHallResponse(view=text, time=snapshot.time if shown else None)
+                shown, shown_at = view, snapshot.taken
                 if snapshot.entry == live.number:
                     await _woken_or_late(woken, ORGANISERS_SECONDS if caller.organiser and wanted.tables else None)
                 await asyncio.sleep(snapshot.seconds_left)
 
-    async def _own(self, caller: Caller, request: pages.WatchHallRequest) -> Responses:
-        watching = WatchTournamentRequest(tournament=request.tournament, after=request.after, own_only=True)
+    async def _own(self, live: LiveTournament, caller: Caller, request: pages.WatchHallRequest) -> Responses:
+        watching = WatchTournamentRequest(after=request.after, own_only=True)
         shown: Json | None = None
-        async with self._access.following(caller, request.tournament, own_only=True) as (live, _, woken):
+        with self._access.following(live, caller, own_only=True) as following:
             # The API's stream ends at the close, and a result may be corrected after it.
             while True:
-                woken.clear()
-                async with _closing(self._tournaments.places.watch_tournament(caller, watching)) as news:
+                async with aclosing(self._tournaments.places.news(following, caller, watching)) as news:
                     async for new in news:
                         response = pages.WatchHallResponse(entries=new.entries)
                         if new.HasField("place") and (own := hall.own(live.state, new.place)) != shown:
@@ -127,7 +133,7 @@ class PageHall:
                         watching = WatchTournamentRequest(after=after, own_only=True)
                         if response.entries or response.own:
                             yield response
-                await woken.wait()
+                await following.woken.wait()
 
     async def _table(self, caller: Caller, request: pages.WatchHallRequest) -> Responses:
         if request.ticket:
@@ -137,11 +143,6 @@ class PageHall:
         async with _closing(self._tables.watch(caller, request.table)) as responses:
             async for response in responses:
                 yield pages.WatchHallResponse(table=response)
-
-
-def _timed(response: pages.WatchHallResponse) -> pages.WatchHallResponse:
-    response.time.CopyFrom(timestamp(now()))
-    return response
 
 
 def _closing(stream: AsyncIterator[T]) -> "aclosing[AsyncGenerator[T, None]]":

@@ -4,8 +4,12 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from functools import partial
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from match_api.pages.v1.hall_pb2 import WatchHallResponse
 from match_api.pages.v1.pages_pb2 import WatchTableRequest, WatchTableResponse
 from match_api.v1.service_pb2 import WatchRequest
 from match_domain.match.clocks import timestamp
@@ -20,9 +24,22 @@ from match_service.runtime.feed import NEARLY_UP_TO_DATE
 from match_service.runtime.heartbeat import now
 from match_service.runtime.lane import Lane
 from match_service.runtime.live_match import LiveMatch
+from match_service.runtime.pace import Pace
 
 # A phone that was locked comes back soon, and its story should not have to be told again from the start.
 _KEPT_UNWATCHED = 256
+
+Response = TypeVar("Response", WatchTableResponse, WatchHallResponse)
+
+
+def timed(response: Response) -> Response:
+    """Add the server's time, unless it has that of a message which many share.
+
+    A page sets its clock by its first message, which is its own. A later one can only put it forward.
+    """
+    if not response.HasField("time"):
+        response.time.CopyFrom(timestamp(now()))
+    return response
 
 
 class _SharedView:
@@ -33,6 +50,10 @@ class _SharedView:
         self._viewer = viewer
         self._lock = asyncio.Lock()
         self._maker: ViewMaker | None = None
+        self._present: Json = {}
+        # By the identity of each earlier view that a page had, which is kept so that no other takes its place.
+        self._steps: dict[int, tuple[Json, str, Timestamp]] = {}
+        self.pace = Pace()
 
     async def at(self, number: int, replays: Lane, caller: Caller) -> Json | None:
         """The view after an entry that the caller was let see. None if it has moved on to a later one."""
@@ -48,6 +69,19 @@ class _SharedView:
                 maker.take(live.sight(later, viewer) for later in range(maker.number + 1, number + 1))
             self._maker = maker
             return maker.view
+
+    def write_changes(self, response: WatchTableResponse, shown: Json | None, present: Json) -> Json:
+        """Bring a page to a view, which is returned. Pages that had the same view get the same bytes."""
+        if present != self._present:
+            self._present, self._steps = present, {}
+        if shown is None:
+            response.changes = json_text(changes(None, present))
+        elif shown is not self._present and shown != present:
+            if id(shown) not in self._steps:
+                self._steps[id(shown)] = shown, json_text(changes(shown, present)), timestamp(now())
+            _, response.changes, time = self._steps[id(shown)]
+            response.time.CopyFrom(time)
+        return self._present
 
     def _caught_up(self, maker: ViewMaker | None, number: int) -> ViewMaker:
         live, viewer = self._live, self._viewer
@@ -80,13 +114,14 @@ class PageTables:
                             feed.skip_updates()
                         await feed.write_updates(response.news)
                         view = await shared.at(live.number, self._replays, caller) if response.news.latest else None
-                    if view and (present := view | self._beside_the_log(live, viewer)) != shown:
-                        response.changes, shown = json_text(changes(shown, present)), present
+                    if view:
+                        shown = shared.write_changes(response, shown, view | self._beside_the_log(live, viewer))
                     if response.changes or response.news.updates:
-                        response.time.CopyFrom(timestamp(now()))
-                        yield response
+                        yield timed(response)
                     elif not feed.has_news:
                         await woken.wait()
+                        if viewer == SPECTATOR:
+                            await shared.pace.turn()
             finally:
                 self._unwatched.append(shared)
 

@@ -6,17 +6,19 @@ from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
 from typing import Any, TypeVar
 
-from google.protobuf.json_format import MessageToDict
-
 from match_api.pages.v1.hall_pb2 import Wanted
 from match_api.v1 import tournament_pb2 as api
 from match_domain.engine.errors import MatchError, Reason
+from match_domain.match.clocks import timestamp
 from match_domain.tournament import views
 from match_service.application.tournaments.use_cases import Tournaments
 from match_service.auth.caller import Caller
 from match_service.pages import hall
 from match_service.pages.changes import changes, json_text
 from match_service.pages.frames import Json
+from match_service.pages.proto_json import message_json
+from match_service.runtime.heartbeat import now
+from match_service.runtime.pace import Pace
 from match_service.runtime.tournaments.live_tournament import LiveTournament
 
 SECONDS_BETWEEN = 1.0
@@ -34,7 +36,7 @@ class Snapshot:
     """A tournament at about one entry. Each part is made when a page first wants it."""
 
     def __init__(self, tournaments: Tournaments, live: LiveTournament) -> None:
-        self.entry, self.taken = live.number, time.monotonic()
+        self.entry, self.taken, self.time = live.number, time.monotonic(), timestamp(now())
         self._tournaments = tournaments
         self._live = live
         self._heading = hall.heading(live.state, live.summary())
@@ -97,7 +99,7 @@ class Snapshot:
         return await asyncio.to_thread(hall.StandingLines, await self._tournaments.reading.standings(self._live))
 
     async def _record(self, player: int) -> Json:
-        return MessageToDict(await self._tournaments.reading.rank(self._live, player))
+        return message_json(await self._tournaments.reading.rank(self._live, player))
 
     async def _round(self, caller: Caller, number: int) -> Json | None:
         if not caller.organiser:
@@ -118,6 +120,7 @@ class SharedViews:
         self._tournaments = tournaments
         self._live = live
         self._snapshot = Snapshot(tournaments, live)
+        self.pace = Pace()
 
     def snapshot(self, caller: Caller) -> Snapshot:
         last = self._snapshot

@@ -3,17 +3,24 @@
 import json
 from base64 import b64encode
 from contextlib import ExitStack, closing
+from datetime import datetime
 
 import pytest
 
 from match_domain.tournament import views
 from match_service.application import page_hall, page_views
+from match_service.application.tournaments.access import Access
 from match_service.auth.links import bare
+from match_service.pages import view as page_view
+from match_service.pages.frames import frame
+from match_service.pages.proto_json import json_text_of
+from match_service.web import messages
 from match_service.web.qr import qr_path
 from matchctl.client.remote import Remote
 from tests.support.connect import RefusedError, call
 from tests.support.cups import Desk, refusal
-from tests.support.pages import HALL_SERVICE, HallStream
+from tests.support.pages import HALL_SERVICE, HallStream, TableStream
+from tests.support.wire import Table
 
 
 @pytest.fixture
@@ -58,6 +65,30 @@ def test_standings_are_built_once_for_all_viewers_and_each_is_sent_only_its_line
     assert len(built) == 2
     assert streams[0].view["standings"]["lines"][0]["player"]["name"] == winner.name
     assert max(len(stream.messages[-1]["view"]) for stream in streams) < 3000
+
+
+def test_a_table_is_made_and_encoded_once_for_all_its_spectators(site, monkeypatch):
+    table, made, encoded = Table(site).advance(2), [], []
+    with ExitStack() as reading:
+        streams = [reading.enter_context(TableStream(site.web, table.id)) for _ in range(12)]
+        last = max(stream.at(1)["entry"] for stream in streams)
+        monkeypatch.setattr(page_view, "frame", lambda *given: made.append(1) or frame(*given))
+        monkeypatch.setattr(messages, "json_text_of", lambda *given: encoded.append(1) or json_text_of(*given))
+        table.advance(1)
+        views = [stream.at(last + 1) for stream in streams]
+        assert (len(made), len(encoded)) == (1, 1)
+        with TableStream(site.web, table.id) as late:
+            assert views == [late.at(last + 1)] * 12
+    # A page sets its clock by its first message, so that one is never an old one.
+    assert datetime.fromisoformat(late.messages[0]["time"]) >= datetime.fromisoformat(streams[0].messages[-1]["time"])
+
+
+def test_a_players_stream_settles_the_tournament_once(site, monkeypatch):
+    cup, entered, enter = site.desk.cup(2, paper=True), [], Access.enter
+    monkeypatch.setattr(Access, "enter", lambda *given: entered.append(1) or enter(*given))
+    with HallStream(site.web, cup.links[1], wanted={"standing": 1}) as stream:
+        stream.until(bool)
+    assert stream.own["place"]["player"]["number"] == len(entered) == 1
 
 
 def test_entries_within_the_interval_come_as_one_message(site, monkeypatch):

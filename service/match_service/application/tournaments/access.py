@@ -1,8 +1,8 @@
 """Finds the tournament that a caller means, and lets the caller in."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from match_domain.engine.errors import MatchError, Reason, bad_request, did_you_mean, quoted
@@ -39,10 +39,9 @@ class Access:
         self.check(live, caller)
         return live
 
-    @asynccontextmanager
-    async def following(self, caller: Caller, name: str, *, own_only: bool = False) -> AsyncIterator[Following]:
-        """Let a caller wait for each entry, or with `own_only` and a link for those that bear on its player."""
-        live = await self.enter(caller, name)
+    @contextmanager
+    def following(self, live: LiveTournament, caller: Caller, *, own_only: bool = False) -> Iterator[Following]:
+        """Let a caller who has entered wait for each entry, or with `own_only` and a link for its player's."""
         player = live.player_of(caller)
         with self._runtime.tournaments.watching(live, player if own_only else EVERYONE) as woken:
             yield Following(live, player, woken)

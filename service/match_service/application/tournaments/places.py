@@ -1,6 +1,7 @@
 """Where a player is to be, and the stream of a tournament's entries."""
 
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
+from contextlib import aclosing
 
 from match_api.v1 import tournament_pb2 as api
 from match_api.v1.service_pb2 import Status
@@ -8,7 +9,7 @@ from match_api.v1.store_pb2 import MatchSecrets
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.tournament.place import place_of
 from match_domain.tournament.table import Table
-from match_service.application.tournaments.access import Access
+from match_service.application.tournaments.access import Access, Following
 from match_service.auth.caller import Caller
 from match_service.auth.tickets import tickets_for
 from match_service.runtime.tournaments.live_tournament import LiveTournament
@@ -31,37 +32,46 @@ class Places:
     async def watch_tournament(
         self, caller: Caller, request: api.WatchTournamentRequest
     ) -> AsyncIterator[api.WatchTournamentResponse]:
-        async with self._access.following(caller, request.tournament, own_only=request.own_only) as following:
-            live, player, woken = following
-            if request.after > live.number:
-                raise MatchError(
-                    Reason.REASON_NO_SUCH_ENTRY,
-                    f"A stream cannot resume after entry {request.after}: the log ends at {live.number}. If you were"
-                    " sent more, the store has gone back, as after a restore or a failover. Keep your receipts.",
-                )
-            sent, greeted = request.after, False
-            place, placed_at = None, 0
-            while True:
-                woken.clear()
-                moved = bool(player) and placed_at < live.place_changed(player)
-                if moved:
-                    place, placed_at = await self.place(live, caller), live.number
-                self._access.check(live, caller)
-                own_only = player and request.own_only
-                numbers = live.numbers_concerning(player, sent) if own_only else range(sent + 1, live.number + 1)
-                response = _next_entries(live, numbers)
-                sent = live.number if response.latest else response.entries[-1].number
-                if response.latest and place is not None:
-                    response.place.CopyFrom(place)
-                    response.place.tournament.CopyFrom(live.summary())
-                ends = response.latest and (request.stop_at_latest or live.state.closed)
-                if response.entries or moved or not greeted:
-                    greeted = True
+        live = await self._access.enter(caller, request.tournament)
+        with self._access.following(live, caller, own_only=request.own_only) as following:
+            async with aclosing(self.news(following, caller, request)) as news:
+                async for response in news:
                     yield response
-                if ends:
-                    return
-                if response.latest:
-                    await woken.wait()
+
+    async def news(
+        self, following: Following, caller: Caller, request: api.WatchTournamentRequest
+    ) -> AsyncGenerator[api.WatchTournamentResponse, None]:
+        live, player, woken = following
+        if request.after > live.number:
+            raise MatchError(
+                Reason.REASON_NO_SUCH_ENTRY,
+                f"A stream cannot resume after entry {request.after}: the log ends at {live.number}. If you were"
+                " sent more, the store has gone back, as after a restore or a failover. Keep your receipts.",
+            )
+        sent, greeted = request.after, False
+        place, placed_at = None, 0
+        while True:
+            woken.clear()
+            moved = bool(player) and placed_at < live.place_changed(player)
+            if moved:
+                place, placed_at = await self.place(live, caller), live.number
+            self._access.check(live, caller)
+            own_only = player and request.own_only
+            numbers = live.numbers_concerning(player, sent) if own_only else range(sent + 1, live.number + 1)
+            response = _next_entries(live, numbers)
+            sent = live.number if response.latest else response.entries[-1].number
+            if response.latest and place is not None:
+                response.place.CopyFrom(place)
+                response.place.tournament.CopyFrom(live.summary())
+            ends = response.latest and (request.stop_at_latest or live.state.closed)
+            if response.entries or moved or not greeted:
+                greeted = True
+                yield response
+            if ends:
+                return
+            if response.latest:
+                await woken.wait()
+                await self._wait_for_turn(following)
 
     async def place(self, live: LiveTournament, caller: Caller) -> api.Place:
         """Where a link's player is to be, as of the tournament's last entry."""
@@ -79,6 +89,14 @@ class Places:
                 settled_for = game.match_id, link_entry
             elif changed == live.place_changed(player):
                 return self._place(live, caller, table, found, secrets)
+
+    async def _wait_for_turn(self, following: Following) -> None:
+        live = following.live
+        await live.pace.turn()
+        if following.player and live.lock.locked():
+            # A pairing's matches may be in the making, and until then it is no use to look for them.
+            async with live.lock:
+                pass
 
     def _place(
         self, live: LiveTournament, caller: Caller, table: Table | None, found: OpenGame | None, secrets: MatchSecrets

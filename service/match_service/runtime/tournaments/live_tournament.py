@@ -23,6 +23,7 @@ from match_domain.tournament.signed_tournament import SignedTournament
 from match_domain.tournament.table import Table
 from match_service.auth.caller import Caller
 from match_service.auth.keyring import Keyring
+from match_service.runtime.pace import Pace
 from match_service.store import EVERY_TABLE, Task
 
 # In place of a player's number.
@@ -46,6 +47,8 @@ class LiveTournament:
         self.state = self.signed.tournament
         self.seed, self.simulated = secrets.seed, secrets.simulated
         self.lock = asyncio.Lock()
+        # A pairing wakes the streams of the whole hall.
+        self.pace = Pace()
         # Why this copy must not be used, once the store is found to lack some of it.
         self.loss = ""
         # How many times settling has begun, and which of those was the last to finish.
