@@ -13,17 +13,19 @@ for name in [name for name in os.environ if name.startswith("MATCHCTL_") or name
     del os.environ[name]
 os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 
-from tests.benchmarks import flood, growth, offline, pairing, serving, tournaments  # noqa: E402
+from tests.benchmarks import database, flood, growth, hall, offline, pairing, serving, tournaments  # noqa: E402
 
 PARTS = {
     "sqlite": serving.on_sqlite,
     "postgres": serving.on_postgres,
+    "database": database.one_postgres,
     "flood": flood.moves_beside_audits,
     "playouts": offline.playouts,
     "logs": offline.logs,
     "commands": offline.commands,
     "pairing": pairing.late_round,
     "tournament": tournaments.ten_times_the_size,
+    "hall": hall.full_hall,
     "long-log": growth.long_log,
     "big-store": growth.big_store,
     "crowd": growth.crowd,

@@ -37,7 +37,8 @@ def run_timed(command, times=1):
 
     def once():
         began = time.perf_counter()
-        subprocess.run(list(map(os.fspath, command)), stdout=subprocess.DEVNULL, check=True)
+        ran = subprocess.run(list(map(os.fspath, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        assert ran.returncode == 0, ran.stderr.decode()
         return 1000 * (time.perf_counter() - began)
 
     return {"ms": median(once() for _ in range(times))}
