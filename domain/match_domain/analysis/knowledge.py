@@ -9,7 +9,8 @@ from typing import Any, Self
 from google.protobuf.message import Message
 
 from match_api.v1.log_pb2 import Sight
-from match_domain.engine.game import Emitted, Game, GameSetup
+from match_domain.engine.events import Emitted
+from match_domain.engine.game import Game, GameSetup
 from match_domain.engine.spec import GameSpec
 from match_domain.games import find_game, lookahead_of
 from match_domain.match.match import Match, event_in

@@ -15,7 +15,8 @@ from match_api.v1.log_pb2 import Entry, Event, Opening
 from match_domain.analysis.knowledge import Knowledge, asked_in, fit_to_pickle, sent_to
 from match_domain.engine.chance import Chance
 from match_domain.engine.errors import MatchError, Reason, bad_request
-from match_domain.engine.game import Emitted, Game, GameSetup
+from match_domain.engine.events import Emitted
+from match_domain.engine.game import Game, GameSetup
 from match_domain.engine.spec import GameSpec
 from match_domain.games import find_game
 from match_domain.log.dice import SEED_BYTES, draw

@@ -1,14 +1,37 @@
-"""The table in which a game finds what each of its events does to the state."""
+"""Events as rules emit them, and the table in which a game finds what each does to the state."""
 
 from collections.abc import Callable
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar
 
 from google.protobuf.message import Message
 
+from match_domain.engine.messages import Readings, shared
+
+P = ParamSpec("P")
+ReadingT = TypeVar("ReadingT")
 StateT = TypeVar("StateT")
 EventT = TypeVar("EventT", bound=Message)
 
-Handler = Callable[[StateT, EventT], None]
+Handler = Callable[[StateT, ReadingT], None]
+
+
+class Emitted(NamedTuple):
+    full: Message
+    # None means everyone.
+    audience: tuple[int, ...] | None
+    public: Message | None
+
+
+class Recurring(Emitted):
+    """An event for everyone that play keeps coming back to. It is made, read and encoded once."""
+
+    handler: Handler[Any, Any]
+    reading: Any
+    # The log keeps the event's bytes here.
+    encoded: Any = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Emitted, tuple(self)
 
 
 class ForeignEventError(ValueError):
@@ -21,6 +44,9 @@ class EventHandlers(dict[type[Message], Handler[StateT, Any]]):
     Handlers are the only place where state changes. They decide nothing and never ask who is looking.
     """
 
+    def __init__(self) -> None:
+        self._in_two_steps: dict[type[Message], tuple[Callable[[Any], Any], Handler[StateT, Any]]] = {}
+
     def on(self, kind: type[EventT]) -> Callable[[Handler[StateT, EventT]], Handler[StateT, Any]]:
         """A decorator that enters a function as the handler of a type of event. Stack it for several types."""
 
@@ -31,6 +57,30 @@ class EventHandlers(dict[type[Message], Handler[StateT, Any]]):
             return handler
 
         return enter
+
+    def on_reading(
+        self, kind: type[EventT], read: Callable[[EventT], ReadingT]
+    ) -> Callable[[Handler[StateT, ReadingT]], None]:
+        """Like `on`, for an event that is slow to read. The handler is given `read(event)`, and may not change it."""
+
+        def enter(handler: Handler[StateT, ReadingT]) -> None:
+            readings = Readings(kind, read)
+            self.on(kind)(lambda state, event: handler(state, readings[event.SerializeToString()]))
+            self._in_two_steps[kind] = read, handler
+
+        return enter
+
+    def recurring(self, make: Callable[P, Message]) -> Callable[P, Recurring]:
+        """A decorator for a function that makes one of the game's own events, for `Game.emit_recurring`."""
+
+        def prepare(*arguments: P.args, **named: P.kwargs) -> Recurring:
+            event = make(*arguments, **named)
+            kind, made = type(event), Recurring(event, None, None)
+            read, made.handler = self._in_two_steps.get(kind, (None, self[kind]))
+            made.reading = read(event) if read else event
+            return made
+
+        return shared(prepare)
 
     def changes_nothing(self, *kinds: type[Message]) -> None:
         """Enter the events that only tell what happened, and leave the state as it is."""

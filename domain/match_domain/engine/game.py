@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from google.protobuf.message import Message
 
@@ -12,7 +12,7 @@ from match_api.v1.games_pb2 import Ending, MatchEnded, PlayBegan, SeatLeft
 from match_domain.engine.chance import Chance, RecordedChance
 from match_domain.engine.copying import quickly
 from match_domain.engine.errors import MatchError
-from match_domain.engine.events import EventHandlers
+from match_domain.engine.events import Emitted, EventHandlers, Recurring
 from match_domain.engine.questions import OpenQuestions, QuestionTable, StateT, open_questions
 
 
@@ -24,13 +24,6 @@ class GameSetup:
     options: Mapping[str, str]
     materials: Any
     rules_version: int
-
-
-class Emitted(NamedTuple):
-    full: Message
-    # None means everyone.
-    audience: tuple[int, ...] | None
-    public: Message | None
 
 
 EventT = TypeVar("EventT", bound=Message)
@@ -170,6 +163,12 @@ class Game(ABC, Generic[StateT]):
         """Tell everyone. The event is applied at once, so later steps see it."""
         self.emitted.append(quickly(Emitted, (event, None, None)))
         self.apply(event)
+
+    def emit_recurring(self, event: Recurring) -> None:
+        """The same as `emit`, and quicker."""
+        self.emitted.append(event)
+        self.cached_questions = None
+        event.handler(self.state, event.reading)
 
     def emit_private(self, public: EventT, secret: EventT, *, to: Iterable[int]) -> None:
         """Tell everyone the public part of an event, and some seats the secret part as well."""

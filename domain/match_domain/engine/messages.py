@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import ParamSpec, TypeVar, cast
 
 from google.protobuf.message import Message
 
@@ -15,21 +15,24 @@ _KEPT = 4096
 _LONGEST_KEPT = 512
 
 
-def shared(make: Callable[P, MessageT]) -> Callable[P, MessageT]:
-    """Makes each message once, and then gives that one again. So nobody may change it."""
-    return cast(Callable[P, MessageT], lru_cache(maxsize=_KEPT)(make))
+def shared(make: Callable[P, T]) -> Callable[P, T]:
+    """Makes each result once, and then gives that one again. So nobody may change it."""
+    return cast(Callable[P, T], lru_cache(maxsize=_KEPT)(make))
 
 
-def read_once(read: Callable[[MessageT], T]) -> Callable[[MessageT], T]:
-    """Gives one reading for all equal messages, so nobody may change it. Encoding one is quicker than reading it."""
+class Readings(dict[bytes, T]):
+    """What messages of one kind say, by their bytes. Encoding one and looking it up is quicker than reading it.
 
-    @lru_cache(maxsize=_KEPT)
-    def read_encoded(kind: Any, encoded: bytes) -> T:
-        # From a copy, or the reading would keep alive all that the message is part of, and change with it.
-        return read(kind.FromString(encoded))
+    Each is read when it is first looked up, and the reading is then shared. So nobody may change it.
+    """
 
-    def reading(message: MessageT) -> T:
-        encoded = message.SerializeToString()
-        return read_encoded(type(message), encoded) if len(encoded) <= _LONGEST_KEPT else read(message)
+    def __init__(self, kind: type[MessageT], read: Callable[[MessageT], T]) -> None:
+        self._read: Callable[[bytes], T] = lambda encoded: read(kind.FromString(encoded))
 
-    return reading
+    def __missing__(self, encoded: bytes) -> T:
+        reading = self._read(encoded)
+        if len(encoded) <= _LONGEST_KEPT:
+            if len(self) >= _KEPT:
+                self.clear()
+            self[encoded] = reading
+        return reading

@@ -76,8 +76,11 @@ class Pile(Generic[CardT]):
 
     def give_several(self, other: "Pile[CardT]", count: int, shown: Sequence[CardT]) -> None:
         """Move `count` cards, of which the viewer was shown either all or none."""
+        cards = shown[:]
         for index in range(count):
-            self.give(other, shown[index] if shown else None)
+            card = cards[index] if cards else None
+            self.take(card)
+            other.add(card)
 
     def give_all(self, other: "Pile[CardT]") -> None:
         other.known = sorted(other.known + self.known)

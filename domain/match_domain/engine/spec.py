@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from random import Random
 from typing import Any, NamedTuple
 
@@ -10,6 +9,7 @@ from google.protobuf.message import Message
 
 from match_api.cards.v1.deck_pb2 import Deck
 from match_domain.engine.game import Game, GameSetup
+from match_domain.engine.messages import shared
 from match_domain.engine.options import Option
 
 # Picks one of the legal actions, given the game as its own seat knows it.
@@ -77,6 +77,6 @@ class GameSpec:
         return _package(type(message)) == _package(self.view)
 
 
-@cache
+@shared
 def _package(kind: type[Message]) -> str:
     return kind.DESCRIPTOR.file.package

@@ -36,7 +36,7 @@ def newest_game(name: str) -> GameSpec:
 
 def versions_of(name: str) -> tuple[GameSpec, ...]:
     """Each version of a game, oldest first."""
-    wanted = game_id(name)
+    wanted = name if name in GAMES else game_id(name)
     if wanted not in GAMES:
         raise MatchError(
             Reason.REASON_NOT_FOUND,

@@ -9,8 +9,9 @@ from google.protobuf.message import Message
 from match_api.v1.games_pb2 import Fact
 from match_api.v1.log_pb2 import Audience, Draw, Entry, Event, Sight
 from match_domain.engine.chance import Drawn
-from match_domain.engine.game import Emitted
-from match_domain.log.sight import encoded_sights, heading, pieces_of
+from match_domain.engine.events import Emitted, Recurring
+from match_domain.engine.messages import shared
+from match_domain.log.sight import Piece, encoded_sights, heading, pieces_of
 from match_domain.log.wire import field, field_start
 from match_domain.match.envelopes import field_numbers
 
@@ -40,25 +41,38 @@ def body_of(entry: Entry) -> bytes:
 
 def decided_content(entry: Entry, seats: int, draws: Iterable[Drawn], events: Iterable[Emitted]) -> Content:
     """That of an entry with this one's number, time and cause, and these draws and events. Each is encoded once."""
-    pieces = [heading(entry)]
+    _, _, start = first = heading(entry)
     # An entry begins with the same three fields as a sight.
-    body = [pieces[0][0], *map(_encoded_draw, draws)]
-    for full, audience, public in events:
-        content = full.SerializeToString()
-        in_entry, in_sight = _starts(type(full), len(content))
-        if audience is None:
-            body += in_entry, content, _EVERYONE
-            pieces.append((in_sight + content, None, b""))
-            continue
-        event = _start(Event.FULL_FIELD_NUMBER, type(full), len(content)) + content + _audience(audience)
-        rest = b""
-        if public is not None:
-            told = public.SerializeToString()
-            event += _start(Event.PUBLIC_FIELD_NUMBER, type(public), len(told)) + told
-            rest = _start(Sight.EVENTS_FIELD_NUMBER, type(public), len(told)) + told
-        body.append(field(Entry.EVENTS_FIELD_NUMBER, event))
-        pieces.append((in_sight + content, audience, rest))
+    body, pieces = [start, *map(_encoded_draw, draws)], [first]
+    for event in events:
+        if type(event) is Recurring:
+            in_entry, piece = event.encoded or _keep_encoded(event)
+        else:
+            in_entry, piece = _encoded_event(event)
+        body.append(in_entry)
+        pieces.append(piece)
     return Content(b"".join(body), encoded_sights(pieces, range(seats + 1)))
+
+
+def _keep_encoded(event: Recurring) -> tuple[bytes, Piece]:
+    event.encoded = encoded = _encoded_event(event)
+    return encoded
+
+
+def _encoded_event(event: Emitted) -> tuple[bytes, Piece]:
+    """In an entry, and in sights."""
+    full, audience, public = event
+    content = full.SerializeToString()
+    in_entry, in_sight = _starts(type(full), len(content))
+    if audience is None:
+        return in_entry + content + _EVERYONE, (in_sight + content, (), b"")
+    forms = _start(Event.FULL_FIELD_NUMBER, type(full), len(content)) + content + _audience(audience)
+    rest = b""
+    if public is not None:
+        told = public.SerializeToString()
+        forms += _start(Event.PUBLIC_FIELD_NUMBER, type(public), len(told)) + told
+        rest = _start(Sight.EVENTS_FIELD_NUMBER, type(public), len(told)) + told
+    return field(Entry.EVENTS_FIELD_NUMBER, forms), (rest, audience, in_sight + content)
 
 
 @lru_cache(maxsize=8192)
@@ -72,7 +86,7 @@ def _audience(seats: tuple[int, ...]) -> bytes:
     return field(Event.AUDIENCE_FIELD_NUMBER, Audience(seats=seats).SerializeToString()) if seats else b""
 
 
-@lru_cache(maxsize=8192)
+@shared
 def _start(number: int, kind: type[Message], size: int) -> bytes:
     """The envelopes around an event in the field of that number. They depend only on its kind and size."""
     start = b""
@@ -81,7 +95,7 @@ def _start(number: int, kind: type[Message], size: int) -> bytes:
     return start
 
 
-@lru_cache(maxsize=8192)
+@shared
 def _starts(kind: type[Message], size: int) -> tuple[bytes, bytes]:
     """What comes before an event in an entry that tells it to everyone, and in a sight."""
     start = _start(Event.FULL_FIELD_NUMBER, kind, size)

@@ -34,9 +34,10 @@ class Holders:
                 self._present[seat] = SeatHolder(seat=seat, reseated_at=reseated_at, signed=True)
                 self.all.append(self._present[seat])
             holder = self._present[seat]
-            holder.signed &= bool(cause.signature)
+            if not cause.signature:
+                holder.signed = False
+                holder.unsigned_moves += not joins
             if joins:
                 self._keys[seat] = key
             else:
                 holder.moves += 1
-                holder.unsigned_moves += not cause.signature

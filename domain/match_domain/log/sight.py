@@ -1,7 +1,8 @@
 """The one filter between a log and a viewer. It knows no game."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
+from itertools import compress, count
 
 from match_api.v1.log_pb2 import Cause, Entry, Sight
 from match_domain.log.wire import field, number_field
@@ -9,8 +10,8 @@ from match_domain.log.wire import field, number_field
 _NUMBER, _TIME = Sight.NUMBER_FIELD_NUMBER, Sight.TIME_FIELD_NUMBER
 _CAUSE, _EVENTS = Sight.CAUSE_FIELD_NUMBER, Sight.EVENTS_FIELD_NUMBER
 
-# A piece of a sight's bytes: in full, the seats that are sent that or None for everyone, and what the rest are sent.
-Piece = tuple[bytes, Container[int] | None, bytes]
+# A piece of a sight's bytes: what the public is sent, any seats that are sent something else, and what that is.
+Piece = tuple[bytes, Collection[int], bytes]
 
 
 def sight_of(entry: Entry, viewer: int) -> Sight:
@@ -18,22 +19,15 @@ def sight_of(entry: Entry, viewer: int) -> Sight:
     return Sight.FromString(encoded_sights(pieces_of(entry), (viewer,))[0])
 
 
-def encoded_sights(pieces: Iterable[Piece], viewers: Iterable[int]) -> list[bytes]:
+def encoded_sights(pieces: Sequence[Piece], viewers: Iterable[int]) -> list[bytes]:
     """Each viewer's sight, joined from the pieces that it may see. Nothing is copied and then removed."""
-    public: list[bytes] = []
-    secrets = []
-    for full, seats, rest in pieces:
-        if seats is None:
-            public.append(full)
-        else:
-            secrets.append((len(public), seats, full))
-            public.append(rest)
-    sights = []
+    public, audiences, secrets = zip(*pieces, strict=True)
+    private, sights = [*compress(count(), audiences)], []
     for viewer in viewers:
-        parts = public.copy()
-        for place, seats, secret in secrets if viewer else ():
-            if viewer in seats:
-                parts[place] = secret
+        parts = [*public]
+        for place in private if viewer else ():
+            if viewer in audiences[place]:
+                parts[place] = secrets[place]
         sights.append(b"".join(parts))
     return sights
 
@@ -43,10 +37,10 @@ def pieces_of(entry: Entry) -> list[Piece]:
     for event in entry.events[:]:
         full, audience = field(_EVENTS, event.full.SerializeToString()), event.audience
         if audience.everyone:
-            pieces.append((full, None, b""))
+            pieces.append((full, (), b""))
         else:
             rest = field(_EVENTS, event.public.SerializeToString()) if event.HasField("public") else b""
-            pieces.append((full, audience.seats[:], rest))
+            pieces.append((rest, audience.seats[:], full))
     return pieces
 
 
@@ -56,8 +50,8 @@ def heading(entry: Entry) -> Piece:
     stamp = number_field(_NUMBER, entry.number) + field(_TIME, entry.time.SerializeToString())
     full = stamp + field(_CAUSE, cause.SerializeToString())
     if actor := cause.seat:
-        return full, (actor,), stamp + _emptied_cause(actor, cause.WhichOneof("kind"))
-    return full, None, b""
+        return stamp + _emptied_cause(actor, cause.WhichOneof("kind")), (actor,), full
+    return full, (), full
 
 
 @lru_cache(maxsize=256)

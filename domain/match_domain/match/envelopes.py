@@ -1,7 +1,6 @@
 """Puts a game's own messages into the typed envelopes of games.proto, and takes them out."""
 
 from collections.abc import Callable
-from functools import cache
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -9,7 +8,7 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from match_api.v1.games_pb2 import Choice, Fact
-from match_domain.engine.messages import read_once
+from match_domain.engine.messages import Readings, shared
 
 EnvelopeT = TypeVar("EnvelopeT", bound=Message)
 
@@ -22,7 +21,7 @@ _INNER = frozenset(
 )
 
 
-@cache
+@shared
 def _paths(envelope: Any) -> dict[type[Message], tuple[Any, ...]]:
     """For each kind of message that fits a kind of envelope, the fields that lead to it."""
     paths: dict[type[Message], tuple[Any, ...]] = {}
@@ -40,15 +39,13 @@ def field_numbers(envelope: type[Message], content: type[Message]) -> list[int]:
     return [field.number for field in _paths(envelope)[content]]
 
 
-@cache
+@shared
 def _slot(envelope: type[Message], content: type[Message]) -> Callable[[Message], Message]:
     return attrgetter(".".join(field.name for field in _paths(envelope)[content]))
 
 
 def put(envelope: Message, content: Message) -> None:
-    slot = _slot(type(envelope), type(content))(envelope)
-    slot.SetInParent()
-    slot.CopyFrom(content)
+    _slot(type(envelope), type(content))(envelope).CopyFrom(content)
 
 
 def wrap(kind: type[EnvelopeT], content: Message) -> EnvelopeT:
@@ -60,16 +57,26 @@ def wrap(kind: type[EnvelopeT], content: Message) -> EnvelopeT:
 def unwrap(envelope: Message) -> Message | None:
     """The message inside, or None if the envelope is empty."""
     while name := envelope.WhichOneof("kind"):
-        envelope = getattr(envelope, name)
-        if type(envelope) not in _INNER:
-            return envelope
+        inside: Message = getattr(envelope, name)
+        if type(inside) not in _INNER:
+            return inside
+        envelope = inside
     return None
 
 
-@read_once
+@shared
+def own_envelope(view: type[Message]) -> Callable[[Fact], Message]:
+    """Takes from a fact the envelope of the game that has this view. It is empty if the event is not that game's."""
+    event = view.DESCRIPTOR.file.message_types_by_name["Event"]
+    return attrgetter(next(field.name for field in Fact.DESCRIPTOR.fields if field.message_type == event))
+
+
+_ACTIONS = Readings(Choice, lambda choice: None if has_unknown_fields(choice) else unwrap(choice))
+
+
 def action_in(choice: Choice) -> Message | None:
     """The action inside, which is shared. None if there is none, or if any field is unknown."""
-    return None if has_unknown_fields(choice) else unwrap(choice)
+    return _ACTIONS[choice.SerializeToString()]
 
 
 def has_unknown_fields(message: Message) -> bool:

@@ -1,6 +1,7 @@
 """The aggregate root. A match changes in two ways only: it handles a cause, or applies what was logged."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
+from operator import attrgetter
 
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
@@ -9,14 +10,15 @@ from match_api.v1.games_pb2 import Ending, Fact, PlayBegan
 from match_api.v1.log_pb2 import Cause, Entry, Join, Opening, Ruling, Sight
 from match_domain.engine.chance import Chance
 from match_domain.engine.copying import quickly
-from match_domain.engine.game import Emitted
+from match_domain.engine.events import Emitted
 from match_domain.match.checks import check_cause
 from match_domain.match.clocks import TIMEOUTS_TO_FORFEIT, Clocks, milliseconds
-from match_domain.match.envelopes import unwrap
+from match_domain.match.envelopes import own_envelope, unwrap
 from match_domain.match.removal import removed_by
 from match_domain.match.rulings import ruled_result
 from match_domain.match.state import Era, MatchState, OpenDecision
 
+_FULL = attrgetter("full")
 _ON_TIME = ("time", Ending.ENDING_TIME)
 _BY_RESIGNATION = ("resignation", Ending.ENDING_RESIGNATION)
 
@@ -49,15 +51,19 @@ class Match(MatchState):
 
     def apply(self, logged: Entry | Sight, before_event: Callable[[Message], None] | None = None) -> None:
         """Take in what was decided before. No rule is run. `before_event` sees each event with the state it meets."""
+        facts: Iterable[Fact]
         if isinstance(logged, Entry):
-            facts, draws = [event.full for event in logged.events[:]], len(logged.draws)
+            facts, draws = map(_FULL, logged.events[:]), len(logged.draws)
         else:
             facts, draws = logged.events[:], 0
-        cause, game = logged.cause, self.game
+        cause, game, envelope_in = logged.cause, self.game, own_envelope(self.spec.view)
         kind, seat = cause.WhichOneof("kind"), cause.seat
         self._begin(kind, seat, cause, logged.time)
         for fact in facts:
-            event = event_in(fact)
+            # Nearly every event is the game's own, which is quicker to take than to look for.
+            envelope = envelope_in(fact)
+            name = envelope.WhichOneof("kind")
+            event = getattr(envelope, name) if name else event_in(fact)
             if before_event is not None:
                 before_event(event)
             game.apply(event)

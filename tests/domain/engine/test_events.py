@@ -1,7 +1,9 @@
+import pickle
+
 import pytest
 
 from match_api.v1.games_pb2 import MatchEnded, PlayBegan, SeatLeft
-from match_domain.engine.events import EventHandlers, ForeignEventError
+from match_domain.engine.events import Emitted, EventHandlers, ForeignEventError
 
 
 def test_an_event_finds_its_handler_by_its_type():
@@ -20,3 +22,19 @@ def test_a_second_handler_for_one_event_is_refused():
     handlers.changes_nothing(PlayBegan)
     with pytest.raises(TypeError, match="PlayBegan has two handlers"):
         handlers.on(PlayBegan)(lambda state, event: None)
+
+
+def test_a_handler_is_given_the_same_reading_whether_or_not_the_event_recurs():
+    handlers, state = EventHandlers(), []
+    handlers.on_reading(SeatLeft, lambda event: -event.seat)(list.append)
+    seat_left = handlers.recurring(SeatLeft)
+    handlers[SeatLeft](state, SeatLeft(seat=2))
+    seat_left(seat=2).handler(state, seat_left(seat=2).reading)
+    assert state == [-2, -2]
+    assert seat_left(seat=2) is seat_left(seat=2)
+
+
+def test_a_recurring_event_is_pickled_as_a_plain_one():
+    handlers = EventHandlers()
+    handlers.changes_nothing(PlayBegan)
+    assert pickle.loads(pickle.dumps(handlers.recurring(PlayBegan)())) == Emitted(PlayBegan(), None, None)

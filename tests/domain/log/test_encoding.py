@@ -7,7 +7,7 @@ import pytest
 from match_api.v1.games_pb2 import Fact, MatchEnded, PlayBegan
 from match_api.v1.log_pb2 import Audience, Cause, Draw, Entry, Event, Join, Sight, Update
 from match_domain.engine.chance import Drawn
-from match_domain.engine.game import Emitted
+from match_domain.engine.events import Emitted
 from match_domain.log.chain import Sealed, encode
 from match_domain.log.content import decided_content, read_content
 from match_domain.match.envelopes import wrap

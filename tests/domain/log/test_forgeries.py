@@ -100,6 +100,20 @@ def test_a_chain_rebuilt_without_the_key_is_caught_by_the_signatures():
     assert caught(resealed(log, thief), server_key=KEY.public) == (1, "signatures")
 
 
+@pytest.mark.parametrize("number", [2, 47, 48, 49, 52])
+def test_one_bad_signature_is_caught_though_all_that_follows_is_signed_over_it(number):
+    log, chain = copied(short_log()), Chain()
+    for entry in log:
+        chain.seal(entry, SigningKey(b"t" * 32) if entry.number == number else KEY)
+    assert caught(log) == (number, "signatures")
+
+
+def test_an_entry_that_was_changed_is_blamed_for_that_and_not_for_breaking_a_rule():
+    log = copied(honest())
+    log[30].cause.action.decision += 1
+    assert (caught(log), caught(resealed(log))) == ((31, "chain"), (31, "actions"))
+
+
 def roll(log):
     entry, _, rolled = first_event(log, "RangeStrikeRolled")
     rolled.roll = entry.draws[0].value = rolled.roll % 8 + 1

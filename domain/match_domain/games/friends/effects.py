@@ -1,6 +1,6 @@
 """What on-play actions and ideas do, and the drawing that pays for them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import lru_cache
 
 from google.protobuf.message import Message
@@ -8,17 +8,23 @@ from google.protobuf.message import Message
 from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.engine.game import Game
 from match_domain.engine.hands import pick
+from match_domain.engine.messages import shared
 from match_domain.games.friends.cards import CHOSEN, ONE_OFF, Ability, Figures
-from match_domain.games.friends.state import Lasting, Spot, State, spot_if_given
+from match_domain.games.friends.events import recurring
+from match_domain.games.friends.state import Lasting, Spot, State, spot_at, spot_if_given
 
 
-def choices(state: State, source: Spot, ability: Ability | None) -> Sequence[Spot | None]:
+def choices(state: State, source: Spot, ability: Ability | None) -> tuple[Spot | None, ...]:
     """The Friends that can be chosen for an ability, or just None if it takes no choice."""
     if ability is None or ability.whom not in CHOSEN:
         return (None,)
-    own = ability.whom == pb.WHOM_ONE_OWN
     # The source may be a Friend that is about to be played.
-    return sorted([spot for spot in {*state.figures, source} if (spot.seat == source.seat) == own])
+    return _on_a_side(frozenset((*state.figures, source)), source.seat, ability.whom == pb.WHOM_ONE_OWN)
+
+
+@lru_cache(maxsize=1024)
+def _on_a_side(spots: frozenset[Spot], seat: int, own: bool) -> tuple[Spot, ...]:
+    return tuple(sorted(spot for spot in spots if (spot.seat == seat) == own))
 
 
 def ability_used(state: State, seat: int, action: Message) -> Lasting | None:
@@ -40,7 +46,7 @@ def ability_used(state: State, seat: int, action: Message) -> Lasting | None:
 def perform(game: Game[State], source: Spot, ability: Ability, chosen: Spot | None, *, idea: bool) -> None:
     """Carry out an ability: a lasting effect joins the list, and a one-off happens at once (FR10)."""
     if ability.effect not in ONE_OFF:
-        game.emit(pb.EffectListed(effect=Lasting(source, idea, ability, chosen).shown))
+        game.emit_recurring(_listed(source, idea, ability, chosen))
         return
     owner, *opponents = game.state.seats_from(source.seat)
     for seat in [owner] if ability.whom == pb.WHOM_YOU else opponents:
@@ -48,6 +54,11 @@ def perform(game: Game[State], source: Spot, ability: Ability, chosen: Spot | No
             draw(game, seat, ability.amount, pb.DRAW_REASON_EFFECT)
         else:
             _return(game, seat, ability.amount)
+
+
+@recurring
+def _listed(source: Spot, idea: bool, ability: Ability, chosen: Spot | None) -> pb.EffectListed:
+    return pb.EffectListed(effect=Lasting(source, idea, ability, chosen).shown)
 
 
 def pay(game: Game[State], seat: int, cost: int) -> None:
@@ -58,7 +69,12 @@ def pay(game: Game[State], seat: int, cost: int) -> None:
 
 def draw(game: Game[State], seat: int, wanted: int, reason: pb.DrawReason.ValueType) -> None:
     cards = pick(game, "card", game.state.sides[seat].stack, wanted)
-    game.emit_private(pb.CardsDrawn(seat=seat, count=len(cards), reason=reason), pb.CardsDrawn(cards=cards), to=[seat])
+    game.emit_private(_drawn(seat, len(cards), reason), pb.CardsDrawn(cards=cards), to=[seat])
+
+
+@shared
+def _drawn(seat: int, count: int, reason: pb.DrawReason.ValueType) -> pb.CardsDrawn:
+    return pb.CardsDrawn(seat=seat, count=count, reason=reason)
 
 
 def _return(game: Game[State], seat: int, wanted: int) -> None:
@@ -77,7 +93,7 @@ def reached(effect: Lasting, in_play: Collection[Spot]) -> list[Spot]:
         case pb.WHOM_ALL_FRIENDS:
             return sorted(in_play)
         case pb.WHOM_NEIGHBOURS:
-            return [spot for spot in (Spot(seat, position - 1), Spot(seat, position + 1)) if spot in in_play]
+            return [spot for spot in (spot_at(seat, position - 1), spot_at(seat, position + 1)) if spot in in_play]
     return [effect.chosen or effect.source]
 
 

@@ -4,11 +4,11 @@ from match_api.friends.v1 import friends_pb2 as pb
 from match_api.v1.games_pb2 import SeatLeft
 from match_domain.engine.events import EventHandlers
 from match_domain.engine.pile import Pile
-from match_domain.games.friends.cards import DECK_SIZE
-from match_domain.games.friends.state import Phase, Side, Spot, State, figures_of, spot_of
+from match_domain.games.friends.cards import DECK_SIZE, Figures
+from match_domain.games.friends.state import Phase, Side, Spot, State, figures_of, spot_at, spot_of
 
 HANDLERS = EventHandlers[State]()
-on = HANDLERS.on
+on, recurring = HANDLERS.on, HANDLERS.recurring
 
 HANDLERS.changes_nothing(pb.CalculationEnded)
 
@@ -44,7 +44,8 @@ def _seat_called(state: State, event: pb.OpenerCalled | pb.TurnBegan) -> None:
 
 @on(pb.FriendPlayed)
 def _friend_played(state: State, event: pb.FriendPlayed) -> None:
-    side, card, spot = state.sides[event.seat], state.cards[event.card], state.next_spot(event.seat)
+    seat = event.seat
+    side, card, spot = state.sides[seat], state.cards[event.card], state.next_spot(seat)
     (side.stack if event.opener else side.hand).take(card.name)
     side.line.append(card)
     state.figures[spot], state.counters[spot], state.passes = card.printed, 0, 0
@@ -52,7 +53,7 @@ def _friend_played(state: State, event: pb.FriendPlayed) -> None:
 
 @on(pb.IdeaImplemented)
 def _idea_implemented(state: State, event: pb.IdeaImplemented) -> None:
-    state.ideas_used.add(Spot(event.seat, event.position))
+    state.ideas_used.add(spot_at(event.seat, event.position))
     state.passes = 0
 
 
@@ -87,21 +88,28 @@ def _calculation_began(state: State, event: pb.CalculationBegan) -> None:
     state.figures, state.counters = state.printed(), dict.fromkeys(state.figures, 0)
 
 
-@on(pb.EffectApplied)
-def _effect_applied(state: State, event: pb.EffectApplied) -> None:
-    for new in event.results:
-        state.figures[spot_of(new.spot)] = figures_of(new)
+def _new_figures(event: pb.EffectApplied) -> dict[Spot, Figures]:
+    return {spot_of(new.spot): figures_of(new) for new in event.results[:]}
 
 
-@on(pb.FriendStruck)
-def _friend_struck(state: State, event: pb.FriendStruck) -> None:
-    for target in event.targets:
-        state.counters[spot_of(target)] += event.counters
+@HANDLERS.on_reading(pb.EffectApplied, _new_figures)
+def _effect_applied(state: State, new_figures: dict[Spot, Figures]) -> None:
+    state.figures.update(new_figures)
+
+
+def _new_counters(event: pb.FriendStruck) -> list[tuple[Spot, int]]:
+    return [(spot_of(target), event.counters) for target in event.targets[:]]
+
+
+@HANDLERS.on_reading(pb.FriendStruck, _new_counters)
+def _friend_struck(state: State, new_counters: list[tuple[Spot, int]]) -> None:
+    for spot, counters in new_counters:
+        state.counters[spot] += counters
 
 
 @on(pb.FriendsAbandoned)
 def _friends_abandoned(state: State, event: pb.FriendsAbandoned) -> None:
-    state.abandoned = {spot_of(friend) for friend in event.friends}
+    state.abandoned = {spot_of(friend) for friend in event.friends[:]}
 
 
 @on(pb.RoundScored)

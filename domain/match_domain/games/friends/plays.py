@@ -1,6 +1,6 @@
 """The four actions, and which of them a stack's size allows."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from google.protobuf.message import Message
 
@@ -8,10 +8,15 @@ from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.engine.game import Game
 from match_domain.games.friends.calculation import recalculate
 from match_domain.games.friends.effects import choices, draw, pay, perform
-from match_domain.games.friends.state import Spot, State, spot_if_given
+from match_domain.games.friends.events import recurring
+from match_domain.games.friends.state import Spot, State, spot_at, spot_if_given
 
 _DRAW = pb.DrawCard()
 _PASS = pb.PassTurn()
+_played = recurring(pb.FriendPlayed)
+_implemented = recurring(pb.IdeaImplemented)
+_passed = recurring(pb.Passed)
+_turn_began = recurring(pb.TurnBegan)
 
 
 def may_pass(state: State, seat: int) -> bool:
@@ -27,51 +32,53 @@ def may_play_or_draw(state: State, seat: int) -> bool:
 
 
 def turn_actions(state: State, seat: int) -> list[Message]:
-    stack = state.sides[seat].stack
-    actions: list[Message] = [*_ideas(state, seat)]
-    if may_play_or_draw(state, seat):
-        actions = [*_plays(state, seat), *actions, *([_DRAW] if stack else [])]
-    return [*actions, _PASS] if may_pass(state, seat) else actions
+    free = may_play_or_draw(state, seat)
+    actions = _plays(state, seat) if free else []
+    actions += _ideas(state, seat)
+    if free and state.sides[seat].stack.size:
+        actions.append(_DRAW)
+    if may_pass(state, seat):
+        actions.append(_PASS)
+    return actions
 
 
-def _plays(state: State, seat: int) -> list[pb.PlayFriend]:
+def _plays(state: State, seat: int) -> list[Message]:
     """The Friends in hand that the stack can pay for, with each choice for their on-play actions (FR6)."""
     side, spot = state.sides[seat], state.next_spot(seat)
-    return [
-        _play(name, chosen)
-        for name in side.hand.distinct()
-        if state.cards[name].cost <= side.stack.size
-        for chosen in choices(state, spot, state.cards[name].on_play)
-    ]
+    actions: list[Message] = []
+    for name in side.hand.distinct():
+        card = state.cards[name]
+        if card.cost <= side.stack.size:
+            actions += _plays_of(name, choices(state, spot, card.on_play))
+    return actions
 
 
-def _ideas(state: State, seat: int) -> list[pb.ImplementIdea]:
+def _ideas(state: State, seat: int) -> list[Message]:
     """The unused ideas that the stack can pay for, with each choice for them (FR6, FR8)."""
     side = state.sides[seat]
-    return [
-        _idea(position, chosen)
-        for position, card in enumerate(side.line, 1)
-        if card.idea and card.idea.cost <= side.stack.size and (seat, position) not in state.ideas_used
-        for chosen in choices(state, Spot(seat, position), card.idea)
-    ]
+    actions: list[Message] = []
+    for position, card in enumerate(side.line, 1):
+        if card.idea and card.idea.cost <= side.stack.size and (seat, position) not in state.ideas_used:
+            actions += _ideas_of(position, choices(state, spot_at(seat, position), card.idea))
+    return actions
 
 
 @lru_cache(maxsize=4096)
-def _play(name: str, chosen: Spot | None) -> pb.PlayFriend:
-    return pb.PlayFriend(card=name, chosen=chosen.shown if chosen else None)
+def _plays_of(name: str, spots: tuple[Spot | None, ...]) -> list[pb.PlayFriend]:
+    return [pb.PlayFriend(card=name, chosen=spot.shown if spot else None) for spot in spots]
 
 
-@cache
-def _idea(position: int, chosen: Spot | None) -> pb.ImplementIdea:
-    return pb.ImplementIdea(position=position, chosen=chosen.shown if chosen else None)
+@lru_cache(maxsize=4096)
+def _ideas_of(position: int, spots: tuple[Spot | None, ...]) -> list[pb.ImplementIdea]:
+    return [pb.ImplementIdea(position=position, chosen=spot.shown if spot else None) for spot in spots]
 
 
 def take_forced_turn(game: Game[State]) -> bool:
     """Draw or pass for the active seat, if public facts leave it nothing else. A hand is never looked at (G4)."""
     state, seat = game.state, game.state.active
     side, free = state.sides[seat], may_play_or_draw(state, seat)
-    may_draw = free and bool(side.stack)
-    if (free and side.hand) or _ideas(state, seat) or (may_draw and may_pass(state, seat)):
+    may_draw = free and side.stack.size
+    if (free and side.hand.size) or _ideas(state, seat) or (may_draw and may_pass(state, seat)):
         return False
     if may_draw:
         draw_card(game, seat, pb.DRAW_REASON_FORCED)
@@ -82,7 +89,7 @@ def take_forced_turn(game: Game[State]) -> bool:
 
 def play_friend(game: Game[State], seat: int, action: pb.PlayFriend) -> None:
     spot = game.state.next_spot(seat)
-    game.emit(pb.FriendPlayed(seat=seat, card=action.card))
+    game.emit_recurring(_played(seat=seat, card=action.card))
     bring_into_play(game, spot, spot_if_given(action.chosen))
     recalculate(game)
     begin_next_turn(game)
@@ -98,10 +105,10 @@ def bring_into_play(game: Game[State], spot: Spot, chosen: Spot | None) -> None:
 
 def implement_idea(game: Game[State], seat: int, action: pb.ImplementIdea) -> None:
     """Pay an idea's Action Cost, and then carry it out (FR8)."""
-    spot = Spot(seat, action.position)
+    spot = spot_at(seat, action.position)
     idea = game.state.card_at(spot).idea
     assert idea is not None
-    game.emit(pb.IdeaImplemented(seat=seat, position=action.position))
+    game.emit_recurring(_implemented(seat=seat, position=action.position))
     pay(game, seat, idea.cost)
     perform(game, spot, idea, spot_if_given(action.chosen), idea=True)
     recalculate(game)
@@ -115,7 +122,7 @@ def draw_card(game: Game[State], seat: int, reason: pb.DrawReason.ValueType) -> 
 
 def pass_turn(game: Game[State], seat: int, *, forced: bool) -> None:
     """Pass. The last to pass stays the current seat for the final calculation (FR11)."""
-    game.emit(pb.Passed(seat=seat, forced=forced))
+    game.emit_recurring(_passed(seat=seat, forced=forced))
     if not all_passed(game.state):
         begin_next_turn(game)
 
@@ -127,4 +134,4 @@ def all_passed(state: State) -> bool:
 
 def begin_next_turn(game: Game[State]) -> None:
     """Give the turn to the next seat that is playing (FR4)."""
-    game.emit(pb.TurnBegan(seat=game.state.seats_from(game.state.active + 1)[0]))
+    game.emit_recurring(_turn_began(seat=game.state.seats_from(game.state.active + 1)[0]))

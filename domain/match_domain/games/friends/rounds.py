@@ -12,7 +12,7 @@ from match_domain.games.friends.calculation import calculate_finally, recalculat
 from match_domain.games.friends.cards import DECK_SIZE
 from match_domain.games.friends.effects import choices
 from match_domain.games.friends.plays import bring_into_play
-from match_domain.games.friends.state import Spot, State
+from match_domain.games.friends.state import Spot, State, spot_at
 from match_domain.games.friends.swaps import offer_swaps
 
 EXTRA_ROUNDS = 3
@@ -48,12 +48,12 @@ def begin_round(game: Game[State]) -> None:
 
 
 def opener_choices(state: State) -> Sequence[Spot | None]:
-    opener = Spot(state.active, 1)
+    opener = spot_at(state.active, 1)
     return choices(state, opener, state.card_at(opener).on_play)
 
 
 def resolve_opener(game: Game[State], chosen: Spot | None) -> None:
-    bring_into_play(game, Spot(game.state.active, 1), chosen)
+    bring_into_play(game, spot_at(game.state.active, 1), chosen)
     call_next_opener(game)
 
 

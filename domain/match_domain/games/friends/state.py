@@ -1,5 +1,6 @@
 """The table as it stands, in full or as one viewer knows it. Only events.py changes it."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from enum import auto
 from functools import cache, lru_cache
@@ -7,6 +8,7 @@ from typing import NamedTuple, Self
 
 from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.engine.copying import shallow_copy
+from match_domain.engine.messages import shared
 from match_domain.engine.pile import Pile
 from match_domain.engine.questions import GamePhase
 from match_domain.games.friends.cards import Ability, Card, Figures
@@ -33,12 +35,12 @@ def _shown(spot: Spot) -> pb.Spot:
 
 
 # Every step of a calculation names some of these, and finding one is quicker than making it.
-_spot = lru_cache(maxsize=64)(Spot)
+spot_at = lru_cache(maxsize=64)(Spot)
 _figures = lru_cache(maxsize=4096)(Figures)
 
 
 def spot_of(message: pb.Spot) -> Spot:
-    return _spot(message.seat, message.position)
+    return spot_at(message.seat, message.position)
 
 
 def spot_if_given(message: pb.Spot) -> Spot | None:
@@ -55,8 +57,12 @@ class Lasting(NamedTuple):
 
     @property
     def shown(self) -> pb.LastingEffect:
-        chosen = self.chosen.shown if self.chosen else None
-        return pb.LastingEffect(source=self.source.shown, idea=self.idea, chosen=chosen)
+        return _shown_effect(self.source, self.idea, self.chosen)
+
+
+@shared
+def _shown_effect(source: Spot, idea: bool, chosen: Spot | None) -> pb.LastingEffect:
+    return pb.LastingEffect(source=source.shown, idea=idea, chosen=chosen.shown if chosen else None)
 
 
 @dataclass(slots=True)
@@ -108,7 +114,7 @@ class State:
         return self.sides[spot.seat].line[spot.position - 1]
 
     def next_spot(self, seat: int) -> Spot:
-        return _spot(seat, len(self.sides[seat].line) + 1)
+        return spot_at(seat, len(self.sides[seat].line) + 1)
 
     def stack_sizes(self) -> list[int]:
         return [self.sides[seat].stack.size for seat in self.playing]
@@ -119,15 +125,16 @@ class State:
 
     def seats_from(self, first: int) -> list[int]:
         """The playing seats in turn order, from `first` or else the next one that is playing."""
-        return sorted(self.playing, key=lambda seat: seat < first)
+        place = bisect_left(self.playing, first)
+        return self.playing[place:] + self.playing[:place]
 
     def lasting_of(self, message: pb.LastingEffect) -> Lasting:
-        source = spot_of(message.source)
+        source, idea, chosen = spot_of(message.source), message.idea, spot_if_given(message.chosen)
         card = self.card_at(source)
-        ability = card.idea if message.idea else card.on_play
+        ability = card.idea if idea else card.on_play
         if ability is None:
             raise ValueError(f"{card.name} has no such effect")
-        return Lasting(source, message.idea, ability, spot_if_given(message.chosen))
+        return Lasting(source, idea, ability, chosen)
 
     def copy(self) -> Self:
         copy = shallow_copy(self)
@@ -146,6 +153,7 @@ def figures_of(message: pb.Figures) -> Figures:
     return _figures(message.prestige, message.strike, message.resilience, message.target)
 
 
+@shared
 def shown_figures(spot: Spot, figures: Figures) -> pb.Figures:
     prestige, strike, resilience, target = figures
     return pb.Figures(spot=spot.shown, prestige=prestige, strike=strike, resilience=resilience, target=target)

@@ -1,11 +1,10 @@
 """The exchange of cards with the sideboard between rounds (FR15)."""
 
-from functools import lru_cache
-
 from google.protobuf.message import Message
 
 from match_api.friends.v1 import friends_pb2 as pb
 from match_domain.engine.game import Game
+from match_domain.engine.messages import shared
 from match_domain.games.friends.state import Side, State
 
 _CONFIRM = pb.ConfirmSwaps()
@@ -19,7 +18,7 @@ def offer_swaps(game: Game[State], leader: int, gain: int) -> None:
 
 
 def may_leave(side: Side) -> tuple[str, ...]:
-    return _rest([*side.stack.known, *side.hand.known, *(card.name for card in side.line)], side.leaving)
+    return _rest([*side.stack.known, *side.hand.known, *[card.name for card in side.line]], side.leaving)
 
 
 def may_enter(side: Side) -> tuple[str, ...]:
@@ -39,19 +38,11 @@ def still_swapping(state: State) -> list[int]:
 
 def swap_actions(state: State, seat: int) -> list[Message]:
     side = state.sides[seat]
-    entering = may_enter(side)
-    actions: list[Message] = [_CONFIRM]
-    for leaving in may_leave(side):
-        actions += _swaps_of(leaving, entering)
-    return actions
+    cards = may_enter(side)
+    return [_CONFIRM, *[_swap(leaving, card) for leaving in may_leave(side) for card in cards if card != leaving]]
 
 
-@lru_cache(maxsize=4096)
-def _swaps_of(leaving: str, entering: tuple[str, ...]) -> list[pb.Swap]:
-    return [_swap(leaving, card) for card in entering if card != leaving]
-
-
-@lru_cache(maxsize=4096)
+@shared
 def _swap(leaving: str, entering: str) -> pb.Swap:
     return pb.Swap(leaving=leaving, entering=entering)
 
