@@ -1,9 +1,11 @@
 """Rules, replay, audit and the command line, each beside a peer in Python."""
 
 import io
+import json
 import sys
 from contextlib import closing
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
@@ -13,15 +15,17 @@ import open_spiel.python.games.block_dominoes  # noqa: F401 (registers the game)
 import pyspiel
 
 from match_api.v1.audit_pb2 import Verdict
-from match_domain.games import GAMES
+from match_domain.games import all_versions
 from match_domain.log.audit import audit
 from match_domain.log.replay import replay
 from match_service.store import Store
-from tests.benchmarks.playouts import steps_a_second
-from tests.benchmarks.rounds import in_turn, rate, ratio, run_timed
-from tests.support.processes import matchctl
+from tests.benchmarks.playouts import random_matches
+from tests.benchmarks.rounds import beside, in_turn, rate, ratio, run_timed
+from tests.support.processes import finish, matchctl, spawn
 
 PROGRAM = Path(sys.executable).with_name("matchctl")
+RULES = {f"{spec.id}, version {spec.rules_version}": (spec.id, spec.rules_version) for spec in all_versions()}
+READ_AGAIN, READ_ONCE = 8, 10
 EMPTY_APP = "import typer\napp = typer.Typer()\n\n\n@app.command()\ndef main():\n    pass\n\n\napp()\n"
 
 
@@ -38,51 +42,49 @@ def playouts(scratch, rounds):
             state.apply_action(action)
         return steps
 
-    peers = {
-        "dominoes": lambda: {"steps_per_s": rate(partial(dominoes, True))},
-        "dominoes, decisions only": lambda: {"steps_per_s": rate(partial(dominoes, False))},
-    }
-    games = {name: lambda name=name: {"steps_per_s": steps_a_second(name, 2)} for name in GAMES}
-    medians = in_turn(peers | games, rounds)
-    for name in GAMES:
-        ratio(medians, "steps_per_s", name, "dominoes")
+    def figures(matches):
+        return beside(matches, partial(dominoes, True), 2)
+
+    games = {name: partial(figures, random_matches(game, version=version)) for name, (game, version) in RULES.items()}
+    in_turn(games | {"dominoes, decisions only": lambda: {"per_s": rate(partial(dominoes, False))}}, rounds)
 
 
 def logs(scratch, rounds):
+    """What recurs in matches is kept, which flatters a second reading. So new matches are measured too."""
     pgn, path = _random_chess(40), scratch / "matches.sqlite"
-    ids = {
-        game: [
-            one["id"]
-            for one in matchctl(
-                "simulate", game, "--rules-version", 1, "-n", 8, "--seed", 1, "--store", path, "--json"
-            ).records
-        ]
-        for game in GAMES
-    }
+    ids = {name: _simulated(path, *rules, READ_AGAIN + READ_ONCE * rounds) for name, rules in RULES.items()}
+    unread = {}
 
     def read_pgn():
         file = io.StringIO(pgn)
         return sum(sum(1 for _ in game.mainline_moves()) for game in iter(lambda: chess.pgn.read_game(file), None))
+
+    def replayed(match_id):
+        return replay(store.matches.entries(match_id)).number
 
     def audited(match_id):
         report = audit(store.matches.entries(match_id))
         assert report.verdict == Verdict.VERDICT_CLEAN
         return report.entries
 
-    def chess_figures():
-        return dict.fromkeys(("replay_per_s", "audit_per_s"), rate(read_pgn))
+    def again(read, name):
+        return beside(map(read, cycle(ids[name][:READ_AGAIN])), read_pgn, 1)
 
-    def figures(game):
-        return {
-            "replay_per_s": rate(lambda: sum(replay(store.matches.entries(one)).number for one in ids[game]), 1),
-            "audit_per_s": rate(lambda: sum(map(audited, ids[game])), 1),
-        }
+    def once(read, name):
+        return beside(map(read, islice(unread[name], READ_ONCE)), read_pgn)
 
     with closing(Store(path)) as store:
-        medians = in_turn({"python-chess": chess_figures} | {game: partial(figures, game) for game in GAMES}, rounds)
-    for key in ("replay_per_s", "audit_per_s"):
-        for game in GAMES:
-            ratio(medians, key, game, "python-chess")
+        for title, read in (("replay", replayed), ("audit", audited)):
+            unread.update({name: iter(ids[name][READ_AGAIN:]) for name in RULES})
+            for which, figures in (("the same matches", again), ("new matches", once)):
+                print(f"  {title} of {which}, beside python-chess")
+                in_turn({name: partial(figures, read, name) for name in RULES}, rounds)
+
+
+def _simulated(path, game, version, count):
+    """The ids of matches that another process played, so that this one has seen nothing of them."""
+    words = ("simulate", game, "--rules-version", version, "-n", count, "--seed", 1, "--store", path, "--json")
+    return [json.loads(line)["id"] for line in finish(spawn(*words)).splitlines()]
 
 
 def commands(scratch, rounds):

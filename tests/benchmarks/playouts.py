@@ -6,16 +6,17 @@ own. Setting each match up is part of the time, which is this process's CPU time
 """
 
 import sys
+from collections.abc import Iterator
 from random import Random
-from time import process_time
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from match_api.v1.log_pb2 import Cause
 from match_domain.engine.chance import Chance
-from match_domain.games import all_games
+from match_domain.games import all_versions
 from match_domain.match.envelopes import put
 from match_domain.match.match import Match
+from tests.benchmarks.rounds import rate
 from tests.support.matches import join_cause, open_match, plan_for
 
 
@@ -45,22 +46,19 @@ def play_at_random(opening: Cause, rng: Random) -> int:
     return steps
 
 
-def steps_a_second(game_id: str, seconds: float, seats: int = 0) -> float:
-    """Over whole matches, for at least so many seconds. `seats` of 0 is the game's default."""
+def random_matches(game_id: str, seats: int = 0, version: int = 1) -> Iterator[int]:
+    """Plays one new match after another, and gives the steps of each. `seats` of 0 is the game's default."""
     rng = Random(1)
-    _, log = open_match(plan_for(game_id, seats), rng)
-    steps, began = 0, process_time()
-    while True:
-        steps += play_at_random(log[0].entry.cause, rng)
-        if (spent := process_time() - began) >= seconds:
-            return steps / spent
+    _, log = open_match(plan_for(game_id, seats, rules_version=version), rng)
+    return iter(lambda: play_at_random(log[0].entry.cause, rng), None)
 
 
 def main() -> None:
     seconds = float(sys.argv[1]) if sys.argv[1:] else 3.0
-    for spec in all_games():
+    for spec in all_versions():
         for seats in spec.seat_counts:
-            print(f"{spec.id:16}{seats} seats {steps_a_second(spec.id, seconds, seats):8,.0f} steps/s")
+            steps = rate(random_matches(spec.id, seats, spec.rules_version).__next__, seconds)
+            print(f"{spec.id:16}version {spec.rules_version}, {seats} seats {steps:8,.0f} steps/s")
 
 
 if __name__ == "__main__":

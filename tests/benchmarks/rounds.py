@@ -32,6 +32,29 @@ def rate(work, seconds=2.0):
     return done / spent
 
 
+def beside(work, peer, seconds=float("inf")):
+    """The rates of some work and its peer, which take turns of a tenth of a second, and the first to the second.
+
+    `work` yields how many units it did, until it ends or has had its seconds. `peer` returns how many.
+    """
+    done = spent = peer_done = peer_spent = 0
+    while spent < seconds:
+        began, before = time.process_time(), done
+        for units in work:
+            done += units
+            if time.process_time() - began >= 0.1:
+                break
+        if done == before:
+            break
+        spent += time.process_time() - began
+        began = time.process_time()
+        while time.process_time() - began < 0.1:
+            peer_done += peer()
+        peer_spent += time.process_time() - began
+    ours, theirs = done / spent, peer_done / peer_spent
+    return {"per_s": ours, "peer_per_s": theirs, "ratio": ours / theirs}
+
+
 def run_timed(command, times=1):
     """The median time of a whole process."""
 
@@ -45,4 +68,4 @@ def run_timed(command, times=1):
 
 
 def _shown(figure):
-    return f"{figure:,.0f}" if figure >= 100 else f"{figure:.1f}" if figure >= 10 else f"{figure:.2f}"
+    return f"{figure:,.0f}" if figure >= 100 else f"{figure:#.3g}"
