@@ -6,11 +6,16 @@ from contextlib import ExitStack, closing
 from functools import partial
 from itertools import count
 
+import psutil
+
+from match_api.v1.service_pb2 import WatchRequest
 from match_service.store import Change, Store
-from tests.benchmarks.load import database_cpu
+from tests.benchmarks.load import cpu_of, database_cpu
 from tests.benchmarks.rounds import in_turn
 from tests.support.matches import played
 from tests.support.postgres import Cluster, execute
+from tests.support.processes import Server, spawn
+from tests.support.wire import Table
 
 _SECONDS = 2
 # Replicas, entries a commit, and microseconds added to each flush.
@@ -53,6 +58,19 @@ def _measure(cluster, log, replicas, group, delay):
         }
 
 
+def _bystander(scratch, cluster, log):
+    """What a server spends on each entry of the matches that it does not hold, its idle rounds included."""
+    url = cluster.new_database()
+    with closing(Server(scratch / "server", store=url, launch=spawn)) as server, closing(Store(url)) as other:
+        # With no stream open it would follow nothing at all.
+        next(stream := Table(server).call("Watch", WatchRequest(), 1))
+        processes = [psutil.Process(server.process.pid)]
+        cpu, commits = cpu_of(processes), _commit_until(time.perf_counter() + 2 * _SECONDS, log, 16, other, 0)
+        time.sleep(other.poll_seconds)
+        stream.cancel()
+        return {"server_cpu_us": 1e6 * (cpu_of(processes) - cpu) / (16 * commits)}
+
+
 def one_postgres(scratch, rounds):
     log = played("royal-four-ces")
     with closing(Cluster(durable=True)) as cluster:
@@ -63,5 +81,6 @@ def one_postgres(scratch, rounds):
             for replicas, group, delay in _ROWS
         }
         in_turn(rows, rounds)
-    print("  A row is replicas x entries a commit, with fsync on. CPU is for one entry.")
-    print("  The writers are threads of one process, which limits a row in which they take a whole core.")
+        print("  A row is replicas x entries a commit, with fsync on. CPU is for one entry.")
+        print("  The writers are threads of one process, which limits a row in which they take a whole core.")
+        in_turn({"an entry of another replica's match": partial(_bystander, scratch, cluster, log)}, rounds)
