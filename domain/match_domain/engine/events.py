@@ -42,6 +42,7 @@ class EventHandlers(dict[type[Message], Handler[StateT, Any]]):
     """A handler for each type of event. Looking up any other type raises.
 
     Handlers are the only place where state changes. They decide nothing and never ask who is looking.
+    A loop over a repeated field is quicker over its copy, `[:]`, so the frequent ones take that.
     """
 
     def __init__(self) -> None:

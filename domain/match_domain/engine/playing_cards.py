@@ -1,6 +1,6 @@
 """The ordinary 52-card pack."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from match_api.cards.v1.playing_card_pb2 import PlayingCard, Rank, Suit
@@ -32,6 +32,12 @@ _MESSAGES = {card: PlayingCard(rank=card.rank, suit=card.suit) for card in PACK}
 def naming_a_card(kind: Callable[..., MessageT]) -> Callable[[Card], MessageT]:
     """The shared actions of a kind that has a card and nothing else."""
     return shared(lambda card: kind(card=card.shown))
+
+
+def naming_cards(kind: type[MessageT]) -> Callable[[Iterable[Card]], bytes]:
+    """The bytes of a message of that kind with only its `cards`. Parsing them is quicker than copying each card in."""
+    encoded = {card: kind(cards=[card.shown]).SerializeToString() for card in PACK}.__getitem__
+    return lambda cards: b"".join(map(encoded, cards))
 
 
 def card_of(message: PlayingCard) -> Card:

@@ -77,8 +77,8 @@ class Sealed:
         salt, salts, content = entry.salt, [], content or read_content(entry, seats)
         digests = [sha256(b"matchctl/1/entry\0" + salt + content.body).digest()]
         for viewer, sight in enumerate(content.sights):
-            salts.append(viewer_salt(salt, viewer))
-            digests.append(sight_digest(salts[-1], sight))
+            salts.append(own_salt := viewer_salt(salt, viewer))
+            digests.append(sight_digest(own_salt, sight))
         return cls(entry, Sights(content.sights), salts, digests)
 
     def update(self, viewer: int, into: Update | None = None) -> Update:

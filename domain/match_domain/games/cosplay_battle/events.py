@@ -214,7 +214,7 @@ def _hp_marked(state: State, event: pb.HpMarked) -> None:
 
 @on(pb.HpSettled)
 def _hp_settled(state: State, event: pb.HpSettled) -> None:
-    for change in event.changes:
+    for change in event.changes[:]:
         slot = state.sides[change.seat].team[change.slot]
         slot.hp_change += change.amount
         slot.hp_marked = 0

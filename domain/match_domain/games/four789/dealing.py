@@ -6,7 +6,7 @@ from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.game import Game, other
 from match_domain.engine.hands import draw_batches
 from match_domain.engine.messages import shared
-from match_domain.engine.playing_cards import ACE, JACK, KING, QUEEN, TEN, Card, naming_a_card
+from match_domain.engine.playing_cards import ACE, JACK, KING, QUEEN, TEN, Card, naming_a_card, naming_cards
 from match_domain.games.four789.declining import optional
 from match_domain.games.four789.lanes import ANY_WAY, reached
 from match_domain.games.four789.state import CLUBS, DIAMONDS, HEARTS, ROYALS, SEVENS, SPADES, Engagement, Side, State
@@ -18,6 +18,8 @@ MAX_SPIES = 2
 HEARTS_POINTS = 2
 
 _CALLS: list[Message] = [pb.Call(count=count) for count in range(1, MAX_CALL + 1)]
+_called = shared(pb.CardsCalled)
+_dealt = naming_cards(pb.CardsDealt)
 _redraw = naming_a_card(pb.Redraw)
 
 
@@ -79,7 +81,7 @@ def calls(state: State, seat: int) -> list[Message]:
 
 
 def call(game: Game[State], seat: int, action: pb.Call) -> None:
-    game.emit(pb.CardsCalled(seat=seat, count=action.count))
+    game.emit(_called(seat=seat, count=action.count))
     _deal(game, seat, action.count, redrawn=False)
 
 
@@ -91,7 +93,9 @@ def _deal(game: Game[State], seat: int, count: int, *, redrawn: bool) -> None:
         return pb.DeckRestocked() if state.discards else pb.DealtCardsReturned()
 
     for cards in draw_batches(game, "card", state.deck, count, restock):
-        game.emit(pb.CardsDealt(seat=seat, cards=[card.shown for card in cards], redrawn=redrawn))
+        dealt = pb.CardsDealt.FromString(_dealt(cards))
+        dealt.seat, dealt.redrawn = seat, redrawn
+        game.emit(dealt)
 
 
 def lowest_cards(side: Side) -> list[Card]:

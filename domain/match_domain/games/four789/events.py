@@ -59,7 +59,7 @@ def _nines_allowed(state: State, event: pb.NinesAllowed) -> None:
 def _units_revealed(state: State, event: pb.UnitsRevealed) -> None:
     _enter(state, Phase.DECLARE)
     state.mustered = {}
-    for unit in event.units:
+    for unit in event.units[:]:
         state.units[unit.cell] = card_of(unit.card)
         state.sides[ROYALS].supply.take(card_of(unit.card))
         state.revealed.append(unit.cell)
@@ -94,7 +94,7 @@ def _cards_called(state: State, event: pb.CardsCalled) -> None:
 
 @on(pb.CardsDealt)
 def _cards_dealt(state: State, event: pb.CardsDealt) -> None:
-    for card in map(card_of, event.cards):
+    for card in map(card_of, event.cards[:]):
         state.deck.take(card)
         state.sides[event.seat].dealt.append(card)
 

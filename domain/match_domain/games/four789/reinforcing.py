@@ -37,7 +37,7 @@ def ready_units(state: State) -> list[Card]:
 
 def units_available(ready: Sequence[Card]) -> int:
     """The most that could come in one turn, with its one King (SV7)."""
-    return len(ready) - max(0, sum(card.rank == KING for card in ready) - 1)
+    return len(ready) - max(0, [card.rank for card in ready].count(KING) - 1)
 
 
 def units_owed(state: State, ready: Sequence[Card]) -> int:

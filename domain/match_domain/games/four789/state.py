@@ -94,7 +94,7 @@ class Side:
 
 
 def _ranks(lowest: int, highest: int) -> Pile[Card]:
-    return Pile(card for card in PACK if lowest <= card.rank <= highest)
+    return Pile([card for card in PACK if lowest <= card.rank <= highest])
 
 
 @dataclass(slots=True)

@@ -45,12 +45,13 @@ QUESTIONS: QuestionTable[State] = {
 
 
 def take_forced_step(game: Game[State]) -> bool:
-    asked = game.questions()
+    asked = game.open_questions()
     if not asked:
         _end_phase(game)
         return True
     (seat,) = asked
-    choices = game.legal_actions(seat)
+    # Every question here has `min_choices`, so they are listed already.
+    _, choices = asked[seat]
     if not _is_forced(game.state, choices):
         return False
     game.act(seat, choices[0], "")

@@ -43,7 +43,7 @@ def take_forced_step(game: Game[State]) -> bool:
                 return False
             rounds.resolve_opener(game, chosen)
         case Phase.BETWEEN_ROUNDS:
-            if game.questions():
+            if game.open_questions():
                 return False
             swaps.make_swaps(game)
             rounds.begin_round(game)

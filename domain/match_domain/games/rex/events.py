@@ -68,7 +68,7 @@ def _turn_began(state: State, event: pb.TurnBegan) -> None:
 
 @on(pb.MonstersDrawn)
 def _monsters_drawn(state: State, event: pb.MonstersDrawn) -> None:
-    for drawn in event.monsters:
+    for drawn in event.monsters[:]:
         state.monster_deck.cards.take(drawn.card)
         state.monsters[drawn.number] = Monster(drawn.card, drawn.owner, drawn.hp)
     state.monsters_drawn += len(event.monsters)
@@ -92,7 +92,7 @@ def _exchange_rolled(state: State, event: pb.ExchangeRolled) -> None:
 @on(pb.ExchangeSettled)
 def _exchange_settled(state: State, event: pb.ExchangeSettled) -> None:
     state.phase = Phase.AFTERMATH
-    for blow in event.blows:
+    for blow in event.blows[:]:
         state.body(fighter_of(blow.target)).hp = blow.hp
 
 
@@ -225,7 +225,7 @@ def _auction_opened(state: State, event: pb.AuctionOpened) -> None:
 @on(pb.LotsDrawn)
 def _lots_drawn(state: State, event: pb.LotsDrawn) -> None:
     state.auction.waiting += event.cards
-    for card in event.cards:
+    for card in event.cards[:]:
         state.auction_deck.cards.take(card)
 
 

@@ -69,7 +69,7 @@ QUESTIONS: QuestionTable[State] = {
 
 def take_forced_step(game: Game[State]) -> bool:
     """Take the next step if nobody is asked. Each reads only the state, so a resignation can come anywhere."""
-    if game.questions():
+    if game.open_questions():
         return False
     state = game.state
     match state.phase:

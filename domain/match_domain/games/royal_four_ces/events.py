@@ -57,7 +57,7 @@ def _turn_began(state: State, event: pb.TurnBegan) -> None:
 @on(pb.CardsDrawn)
 def _cards_drawn(state: State, event: pb.CardsDrawn) -> None:
     side = state.sides[event.seat]
-    side.deck.give_several(side.hand, event.count, [card_of(card) for card in event.cards])
+    side.deck.give_several(side.hand, event.count, [card_of(card) for card in event.cards[:]])
 
 
 @on(pb.DeckRestocked)
@@ -69,7 +69,7 @@ def _deck_restocked(state: State, event: pb.DeckRestocked) -> None:
 @on(pb.HandRefreshed)
 def _hand_refreshed(state: State, event: pb.HandRefreshed) -> None:
     state.refreshed = True
-    for discarded in event.cards:
+    for discarded in event.cards[:]:
         _discard(state, event.seat, card_of(discarded))
 
 
@@ -166,7 +166,7 @@ def _card_pledged(state: State, event: pb.CardPledged) -> None:
 def _strike_paid(state: State, event: pb.StrikePaid) -> None:
     state.strike = Strike(event.striker)
     state.struck.add(event.striker)
-    for term in event.terms:
+    for term in event.terms[:]:
         if term.space:
             _fall(state, term.space, card_of(term.card))
         else:

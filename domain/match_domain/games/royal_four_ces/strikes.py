@@ -8,10 +8,10 @@ from google.protobuf.message import Message
 from match_api.cards.v1.playing_card_pb2 import Rank
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
 from match_domain.engine.game import Game, other
-from match_domain.engine.hands import handfuls
 from match_domain.engine.messages import shared
-from match_domain.engine.playing_cards import Card, card_of, naming_a_card
+from match_domain.engine.playing_cards import Card, card_of, naming_a_card, naming_cards
 from match_domain.games.royal_four_ces.board import Board
+from match_domain.games.royal_four_ces.drawing import handfuls_of
 from match_domain.games.royal_four_ces.field import attack_value, check_win, wound
 from match_domain.games.royal_four_ces.payments import (
     can_complete,
@@ -28,6 +28,7 @@ MISS, CRITICAL = 0, 9
 _GRID_STRIKES = {striker: pb.StrikeFromGrid(striker=striker) for striker in ROYALS}
 _DECLINE = pb.Decline()
 _counter = naming_a_card(pb.Counter)
+_strike_with = naming_cards(pb.StrikeFromHand)
 _pledge = shared(pb.Pledge)
 
 
@@ -46,7 +47,7 @@ def declarations(state: State, seat: int) -> list[Message]:
     return actions
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def _from_grid(ranks: tuple[int, ...]) -> dict[int, list[pb.StrikeFromGrid]]:
     return {
         striker: [strike] if can_complete(striker, (), [rank for rank in ranks if rank != striker]) else []
@@ -57,17 +58,21 @@ def _from_grid(ranks: tuple[int, ...]) -> dict[int, list[pb.StrikeFromGrid]]:
 @lru_cache(maxsize=1024)
 def _from_hand(hand: tuple[Card, ...]) -> dict[int, list[pb.StrikeFromHand]]:
     strikes: dict[int, list[pb.StrikeFromHand]] = {striker: [] for striker in ROYALS}
-    for cards in handfuls(hand, least=1):
-        for strike in _paid_by(cards):
-            strikes[strike.striker].append(strike)
+    for cards in handfuls_of(hand):
+        for striker, strike in _paid_by(cards):
+            strikes[striker].append(strike)
     return strikes
 
 
 # A hand mostly has the handfuls of the one before, so their messages are kept.
 @lru_cache(maxsize=8192)
-def _paid_by(cards: tuple[Card, ...]) -> list[pb.StrikeFromHand]:
-    strikers = royals_made(tuple([card.rank for card in cards]))
-    return [pb.StrikeFromHand(striker=striker, cards=[card.shown for card in cards]) for striker in strikers]
+def _paid_by(cards: tuple[Card, ...]) -> list[tuple[int, pb.StrikeFromHand]]:
+    strikes: list[tuple[int, pb.StrikeFromHand]] = []
+    for striker in royals_made(tuple([card.rank for card in cards])):
+        strike = pb.StrikeFromHand.FromString(_strike_with(cards))
+        strike.striker = striker
+        strikes.append((striker, strike))
+    return strikes
 
 
 def pledges(state: State, seat: int) -> list[Message]:

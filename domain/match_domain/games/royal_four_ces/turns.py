@@ -51,7 +51,7 @@ QUESTIONS: QuestionTable[State] = {
 
 def take_forced_step(game: Game[State]) -> bool:
     """Go on from the placing to the first turn, which is the one step that no action leads to by itself."""
-    if game.state.phase is not Phase.PLACING or game.questions():
+    if game.state.phase is not Phase.PLACING or game.open_questions():
         return False
     placing.finish_setup(game)
     _begin_turn(game, game.state.active)
