@@ -156,14 +156,20 @@ def _refuse_header(rows: Sequence[Row], problems: Problems) -> None:
         return
     stems = {re.sub(r"_?(\d|_[a-d])$", "#", keyword(text)) for text in texts}
     numbered = len(stems) == 1 and stems.pop().endswith("#")
+    words = [cell.text for cell in first.cells if not _is_named_bo(cell, others)]
     # One word of another language may be a surname, such as Weiss.
-    known = sum(2 if _seat(text) is not None or _label(text) in _LABELS else is_heading(text) for text in texts)
+    known = sum(2 if _seat(text) is not None or _label(text) in _LABELS else is_heading(text) for text in words)
     if numbered or known > 1 or any(map(describes_a_player, texts)):
         raise problems.fatal(_NOT_PAIRINGS, first.start)
     below = [cell.text for row in others for cell in row.cells if not is_bye(cell.text)]
     if len(others) > 1 and not any(" " in text for text in texts) and all(" " in text for text in below):
         found = f"{' and '.join(map(quoted, texts))} could be players, or headings that are not known."
         raise problems.fatal(f"{found} {ADD_HEADER}", first.start)
+
+
+def _is_named_bo(cell: Cell, below: Sequence[Row]) -> bool:
+    """Bo is short for Board only above a board's number."""
+    return cell.text.lower() == "bo" and all(table_number(row[cell.column].text) is None for row in below)
 
 
 def table_number(text: str) -> int | None:

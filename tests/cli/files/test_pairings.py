@@ -61,6 +61,13 @@ def test_names_alone_are_enough(read, saved):
     assert plain(read(saved)) == [(("Ada", "Zoë"), {}), (("Cy", "Di"), {}), (("Eve",), {})]
 
 
+def test_bo_is_a_player_unless_boards_are_numbered_below(read):
+    assert [one.players for one in read("Ada, Bo\nCy, Di\nEd, bye")] == [("Ada", "Bo"), ("Cy", "Di"), ("Ed",)]
+    assert plain(read("Bo,Ada\n")) == [(("Bo", "Ada"), {})]
+    with pytest.raises(MatchError, match="does not name two columns of players"):
+        read("Bo,Heim,Gegenseite\n1,Ada,Cy\n")
+
+
 def test_commas_in_names_do_not_make_a_semicolon_sheet_wider(read):
     assert read("King, Ada;Roy, Zoë\nLee, Cy;Orr, Di\n")[0].players == ("King, Ada", "Roy, Zoë")
 
