@@ -29,7 +29,6 @@ export function openLook(desk, matchId) {
       const options = { credential: session.token, timeout: LONGEST_WAIT, signal };
       const { data } = await call(`${CONSOLE}/LookAtMatch`, { matchId }, options);
       await takeOverWithReplay(data, session.token, () => desk.live.close());
-      addEventListener("hashchange", () => location.reload());
       return "";
     },
   });

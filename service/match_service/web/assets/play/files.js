@@ -67,7 +67,10 @@ export async function takeOverWithReplay(data, credential, leave, analysis) {
   leave();
   // The page's own styles use some of the replay's class names.
   for (const sheet of document.styleSheets) sheet.disabled = !SHEETS_OF_A_REPLAY.test(sheet.href ?? "");
-  showReplay(replay, { back: () => location.reload(), server: serverOf(replay.name, credential), analysis });
+  const back = () => location.reload();
+  // The browser's Back button changes only the fragment, and the page that would follow it is gone.
+  addEventListener("hashchange", back);
+  showReplay(replay, { back, server: serverOf(replay.name, credential), analysis });
 }
 
 /** @param {LiveView} live */

@@ -135,3 +135,16 @@ def test_all_that_can_be_done_to_a_player_and_a_round(hall, desk, new_tab):
     head.press("Time").looks_right("call-time").send("Call time").sees(".round-clock", "Time called")
     head.follow("More").press("Unpair the round").looks_right("unpair").send("Unpair").sees("button", "Pair round 1")
     assert cup.call("GetTournament").tournament.round == 0
+
+
+def test_an_organiser_reads_a_finished_tables_analysis_and_the_browser_leads_back(hall, desk, new_tab):
+    cup = desk.cup(2)
+    cup.pair()
+    cup.join(1, 2)
+    cup.resign(2)
+    head = Organiser(new_tab(PHONE)).sign_in(hall, hall.token, cup).row(1, "Correct")
+    head.at_table(1).follow("View").press("Analysis").sees("#review", "resigned").looks_right("analysis")
+    lines_of_title = "(title) => title.offsetHeight / parseFloat(getComputedStyle(title).lineHeight)"
+    assert round(head.page.locator("h1").evaluate(lines_of_title)) <= 2
+    head.page.go_back()
+    head.row(1, "Correct").sees_no(".replay")
