@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
 from match_domain.engine.playing_cards import ACE, SUITS, TEN, Card, rank_name
 
@@ -130,6 +131,7 @@ def seat_piece(seat: int) -> str:
     return f"seat:{seat}"
 
 
+@cache
 def short(card: Card) -> str:
     rank = rank_name(card.rank)
     return (rank if ACE < card.rank <= TEN else rank[0]) + _PIPS[card.suit]

@@ -1,11 +1,12 @@
 """The War Grid, the strike under way, and each side's cards."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from string import ascii_lowercase
 
 from match_domain.engine.pile import Pile
 from match_domain.engine.playing_cards import rank_name, suit_name
-from match_domain.games.royal_four_ces.board import GAP, MARK, space_name
+from match_domain.games.royal_four_ces.board import GAP, MARK, Board, space_name
 from match_domain.games.royal_four_ces.scene.card_text import grid_text, hand_text
 from match_domain.games.royal_four_ces.scene.taps import hand_piece, space_piece, unit_piece
 from match_domain.games.royal_four_ces.scene.words import NUMERALS
@@ -20,14 +21,16 @@ _LEGEND = (
     (Ground.TAKEN, "locked zone"),
     (Ground.GAP, "gap"),
 )
+# Finding a card's face again is far cheaper than making it.
+_face = lru_cache(maxsize=4096)(Face)
 
 
 def table(state: State, name: Callable[[int], str]) -> list[Part]:
-    rows = state.board.rows
+    rows, in_use = state.board.rows, state.locked.union(state.grid)
     numbers = range(len(rows), 0, -1)
     cells = [
-        [_cell(state, space_name(column, number), drawn) for column, drawn in enumerate(row)]
-        for number, row in zip(numbers, rows, strict=True)
+        [_in_use(state, space, empty) if space in in_use else empty for space, empty in row]
+        for row in _empty_grid(state.board)
     ]
     parts: list[Part] = [Grid("War Grid", ascii_lowercase[: len(rows[0])], [*map(str, numbers)], cells, _LEGEND)]
     if state.turn:
@@ -40,19 +43,32 @@ def table(state: State, name: Callable[[int], str]) -> list[Part]:
     return parts
 
 
-def _cell(state: State, space: str, drawn: str) -> Cell:
-    cards, piece = [_unit(state, space)] if space in state.grid else [], space_piece(space)
-    if zone := state.board.zones.get(space):
-        return Cell(Ground.TAKEN if space in state.locked else Ground.GOAL, NUMERALS[zone.number], cards, piece)
+@lru_cache(maxsize=64)
+def _empty_grid(board: Board) -> list[list[tuple[str, Cell]]]:
+    """Most spaces are empty, and a page's table is made again at every move."""
+    return [
+        [(space := space_name(column, number), _empty(board, space, drawn)) for column, drawn in enumerate(row)]
+        for number, row in zip(range(len(board.rows), 0, -1), board.rows, strict=True)
+    ]
+
+
+def _empty(board: Board, space: str, drawn: str) -> Cell:
+    if zone := board.zones.get(space):
+        return Cell(Ground.GOAL, NUMERALS[zone.number], [], space_piece(space))
     if drawn == GAP:
         return Cell(Ground.GAP)
-    return Cell(Ground.HOME if drawn == MARK else Ground.PLAIN, "", cards, piece)
+    return Cell(Ground.HOME if drawn == MARK else Ground.PLAIN, "", [], space_piece(space))
+
+
+def _in_use(state: State, space: str, empty: Cell) -> Cell:
+    cards = [_unit(state, space)] if space in state.grid else []
+    return Cell(Ground.TAKEN if space in state.locked else empty.ground, empty.label, cards, empty.piece)
 
 
 def _unit(state: State, space: str) -> Face:
     unit = state.grid[space]
     label, text = short(unit.card) if unit.card else "", grid_text(state, space)
-    return Face(label, text=text, face_down=not unit.face_up, seat=unit.seat, piece=unit_piece(space))
+    return _face(label, text=text, face_down=not unit.face_up, seat=unit.seat, piece=unit_piece(space))
 
 
 def _hand(state: State, seat: int) -> list[Face]:
@@ -60,8 +76,8 @@ def _hand(state: State, seat: int) -> list[Face]:
     if state.phase is Phase.PLACING and hand.unknown:
         # Everyone knows its Royals, but only until a card is placed. Shown, they would then all seem to leave.
         return card_backs(Pile(unknown=len(hand)))
-    known = [Face(short(card), text=hand_text(state, seat, card), piece=hand_piece(seat, card)) for card in hand.known]
-    return known + card_backs(hand)
+    known = (_face(short(one), text=hand_text(state, seat, one), piece=hand_piece(seat, one)) for one in hand.known)
+    return [*known, *card_backs(hand)]
 
 
 def _strike(state: State, name: Callable[[int], str]) -> Counters:
