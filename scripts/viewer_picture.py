@@ -1,4 +1,4 @@
-"""Draw the README's picture of `matchctl replay --step`: uv run scripts/viewer_picture.py [FILE]"""
+"""Draw the manual's picture of `matchctl replay --step`: uv run scripts/viewer_picture.py [FILE]"""
 
 import asyncio
 import json
