@@ -28,6 +28,8 @@ ORGANISERS_SECONDS = 2.0
 _REST = 3
 _LONGEST_SECONDS = 5.0
 _MOST_SHARED = 4096
+# A result changes every page, and sending them all at once would crowd out the moves.
+_SECONDS_BETWEEN_PAGES = 0.002
 
 T = TypeVar("T")
 
@@ -120,7 +122,7 @@ class SharedViews:
         self._tournaments = tournaments
         self._live = live
         self._snapshot = Snapshot(tournaments, live)
-        self.pace = Pace()
+        self.pace = Pace(_SECONDS_BETWEEN_PAGES)
 
     def snapshot(self, caller: Caller) -> Snapshot:
         last = self._snapshot

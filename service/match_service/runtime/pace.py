@@ -3,8 +3,6 @@
 import asyncio
 from collections import deque
 
-_SECONDS_APART = 0.001
-
 
 class Pace:
     """Lets its callers go on one at a time, in order, and never two in one turn of the event loop.
@@ -12,7 +10,8 @@ class Pace:
     A move takes a dozen turns, and would otherwise wait in each for a step of every stream that was woken.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, seconds_apart: float = 0.001) -> None:
+        self._seconds_apart = seconds_apart
         self._waiting: deque[asyncio.Future[None]] = deque()
         self._resting = False
 
@@ -26,7 +25,7 @@ class Pace:
 
     def _rest(self) -> None:
         self._resting = True
-        asyncio.get_running_loop().call_later(_SECONDS_APART, self._let_one_on)
+        asyncio.get_running_loop().call_later(self._seconds_apart, self._let_one_on)
 
     def _let_one_on(self) -> None:
         while self._waiting:

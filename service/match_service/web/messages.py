@@ -24,7 +24,7 @@ from match_service.pages.proto_json import json_text_of
 # Many are sent the same standings or the same move, one after another. It is encoded and compressed for the first.
 _RECENT_MESSAGES = 32
 _LARGEST_KEPT = 250_000
-_GZIP = zlib.MAX_WBITS | 16
+_GZIP, _LEAST_WBITS = 16, 9
 
 
 class Undecoded(NamedTuple):
@@ -56,7 +56,10 @@ def _json(kind: Descriptor, data: bytes) -> bytes:
 
 
 def _gzipped(data: bytes) -> bytes:
-    return zlib.compress(data, zlib.Z_BEST_SPEED, _GZIP)
+    """Most messages are small, and setting up the usual window and tables would cost more than compressing them."""
+    bits = min(zlib.MAX_WBITS, max(_LEAST_WBITS, len(data).bit_length()))
+    member = zlib.compressobj(zlib.Z_BEST_SPEED, wbits=bits | _GZIP, memLevel=bits - 7)
+    return member.compress(data) + member.flush()
 
 
 _recent_json = lru_cache(_RECENT_MESSAGES)(_json)
@@ -81,7 +84,7 @@ class Gzip(GzipCompression):
 
     def decompress(self, data: bytes | bytearray | memoryview, read_max_bytes: int | None = None) -> bytes:
         """One member only. The library takes any number, in time that grows with the square of it."""
-        member = zlib.decompressobj(wbits=_GZIP)
+        member = zlib.decompressobj(wbits=zlib.MAX_WBITS | _GZIP)
         plain = member.decompress(data, MAX_MESSAGE_BYTES + 1)
         if len(plain) > MAX_MESSAGE_BYTES:
             limit = f"A request has at most {MAX_MESSAGE_BYTES:,} bytes once decompressed."

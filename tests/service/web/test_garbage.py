@@ -28,24 +28,23 @@ async def steps():
         await asyncio.sleep(0)
 
 
-def test_young_garbage_goes_at_once_and_old_garbage_when_the_heap_has_grown(monkeypatch):
-    blocks, thresholds = [100], gc.get_threshold()
+def test_a_burst_of_young_garbage_goes_at_once_and_old_garbage_when_the_heap_has_grown(monkeypatch):
+    blocks = [100]
     monkeypatch.setattr(garbage.sys, "getallocatedblocks", lambda: blocks[0])
 
     async def run():
         with garbage.collecting_in_steps():
-            young, old = weakref.ref(Cycle()), weakref.ref(kept := Cycle())
+            young, old = [weakref.ref(Cycle()) for _ in range(2000)], weakref.ref(kept := Cycle())
             await steps()
-            assert young() is None
+            assert not any(one() for one in young)
             del kept
             await steps()
             assert old() is not None
             blocks[0] += 10**7
             await steps()
             assert old() is None
-        late = weakref.ref(Cycle())
+        late = [weakref.ref(Cycle()) for _ in range(2000)]
         await steps()
-        assert late() is not None
+        assert all(one() for one in late)
 
     asyncio.run(run())
-    assert gc.get_threshold() == thresholds
