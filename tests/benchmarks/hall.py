@@ -22,21 +22,22 @@ from tests.support.processes import Server, spawn
 GAME = "royal-four-ces"
 # All tables play for this long. Then they end one after another, over as long again.
 SECONDS = 30
-# One match would take a quarter of an hour over enough moves for a p99. So these take turns, one move at a time.
-LONE_TABLES, LONE_MOVES = 20, 500
+# One match would take half an hour over enough moves for a p99. So these take turns, one move at a time.
+LONE_TABLES, LONE_MOVES = 20, 800
 OUTSIDERS_WAIT = 0.02
 _LONGEST_RUN = 600
 
 
-def full_hall(scratch, rounds):
+def full_hall(scratch, _rounds):
+    """Once, however many rounds are asked for: it takes minutes, and each percentile has hundreds of moves."""
     _allow_a_hall_of_sockets()
-    print(f"  load average at the start: {os.getloadavg()[0]:.2f}")
+    print(f"  one round; load average at the start: {os.getloadavg()[0]:.2f}")
     contenders = {
         "one match alone": partial(on_a_server, scratch, alone),
         "52 players, 20 spectators": partial(on_a_server, scratch, hall, 52, 20),
         "512 players, 200 spectators": partial(on_a_server, scratch, hall, 512, 200),
     }
-    medians = in_turn(contenders, rounds)
+    medians = in_turn(contenders, 1)
     lone, *halls = contenders
     for name in halls:
         ratio(medians, "p99_ms", name, lone)

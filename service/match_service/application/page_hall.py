@@ -25,6 +25,9 @@ from match_service.pages.frames import Json
 from match_service.runtime.pace import Pace
 from match_service.runtime.tournaments.live_tournament import LiveTournament
 
+# After a pairing every phone opens a stream, and after a restart too.
+_SECONDS_BETWEEN_ARRIVALS = 0.002
+
 T = TypeVar("T")
 Responses = AsyncGenerator[pages.WatchHallResponse, None]
 
@@ -43,14 +46,13 @@ class PageHall:
         self._tables = tables
         self._formats = formats
         self._qr_path = qr_path
-        self._arrivals = Pace()
+        self._arrivals = Pace(_SECONDS_BETWEEN_ARRIVALS)
         self._views: WeakValueDictionary[LiveTournament, SharedViews] = WeakValueDictionary()
 
     async def watch(self, caller: Caller, request: pages.WatchHallRequest) -> AsyncIterator[pages.WatchHallResponse]:
         wants_view, wants_table = request.HasField("wanted"), request.HasField("table")
         if not (wants_view or wants_table or caller.link):
             raise bad_request("The request wants nothing.")
-        # After a pairing every phone opens a stream, and after a restart too.
         await self._arrivals.turn()
         async with AsyncExitStack() as closing:
             sources = [self._table(caller, request)] if wants_table else []

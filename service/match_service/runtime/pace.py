@@ -2,12 +2,17 @@
 
 import asyncio
 from collections import deque
+from time import thread_time
+
+# A busy loop's turns are long. One more caller goes on for each so many intervals of work, or none would get far.
+_INTERVALS_FOR_ANOTHER = 10
+_MOST_AT_ONCE = 16
 
 
 class Pace:
-    """Lets its callers go on one at a time, in order, and never two in one turn of the event loop.
+    """Lets its callers go on in order, one in each turn of the event loop, and an interval apart.
 
-    A move takes a dozen turns, and would otherwise wait in each for a step of every stream that was woken.
+    A move takes about ten turns, and would otherwise wait in each for a step of every stream that was woken.
     """
 
     def __init__(self, seconds_apart: float = 0.001) -> None:
@@ -25,12 +30,14 @@ class Pace:
 
     def _rest(self) -> None:
         self._resting = True
-        asyncio.get_running_loop().call_later(self._seconds_apart, self._let_one_on)
+        asyncio.get_running_loop().call_later(self._seconds_apart, self._let_on, thread_time())
 
-    def _let_one_on(self) -> None:
-        while self._waiting:
+    def _let_on(self, since: float) -> None:
+        earned = (thread_time() - since) // (_INTERVALS_FOR_ANOTHER * self._seconds_apart)
+        let_on, self._resting = 0, False
+        while self._waiting and let_on < min(1 + earned, _MOST_AT_ONCE):
             if not (turn := self._waiting.popleft()).cancelled():
                 turn.set_result(None)
-                self._rest()
-                return
-        self._resting = False
+                let_on += 1
+        if let_on:
+            self._rest()

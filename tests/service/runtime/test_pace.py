@@ -1,11 +1,17 @@
 """Streams that are woken together go on one by one."""
 
 import asyncio
+from itertools import count, groupby
 
+import pytest
+
+from match_service.runtime import pace as pacing
 from match_service.runtime.pace import Pace
 
 
-def test_callers_go_on_in_order_with_other_work_between_and_one_that_leaves_holds_nobody_up():
+def what_happens(streams, leaving=()):
+    """Each stream's number as it goes on, and a move in the next turn of the loop. The last stream comes late."""
+
     async def run():
         pace, happened = Pace(), []
 
@@ -14,12 +20,26 @@ def test_callers_go_on_in_order_with_other_work_between_and_one_that_leaves_hold
             happened.append(number)
             asyncio.get_running_loop().call_soon(happened.append, "move")
 
-        streams = [asyncio.create_task(stream(number)) for number in range(5)]
+        tasks = [asyncio.create_task(stream(number)) for number in range(streams)]
         await asyncio.sleep(0)
         assert happened == [0]
-        streams[2].cancel()
-        await asyncio.wait(streams)
-        await stream(5)
+        for number in leaving:
+            tasks[number].cancel()
+        await asyncio.wait(tasks)
+        await stream(streams)
         return happened
 
-    assert asyncio.run(run()) == [0, "move", 1, "move", 3, "move", 4, "move", 5, "move"]
+    return asyncio.run(run())
+
+
+def test_streams_go_on_in_order_with_moves_between_and_one_that_leaves_holds_nobody_up(monkeypatch):
+    monkeypatch.setattr(pacing, "thread_time", lambda: 0)
+    assert what_happens(5, leaving=[2]) == [0, "move", 1, "move", 3, "move", 4, "move", 5, "move"]
+
+
+@pytest.mark.parametrize(("seconds_a_turn", "together"), [(0.035, 4), (5, 16)])
+def test_a_busy_loop_lets_more_on_in_each_turn(monkeypatch, seconds_a_turn, together):
+    monkeypatch.setattr(pacing, "thread_time", count(0, seconds_a_turn).__next__)
+    happened = what_happens(1 + 2 * together)
+    groups = [len(list(group)) for is_move, group in groupby(happened, lambda one: one == "move") if not is_move]
+    assert groups == [1, together, together, 1]
