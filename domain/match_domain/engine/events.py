@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar
 
 from google.protobuf.message import Message
 
-from match_domain.engine.messages import Readings, shared
+from match_domain.engine.messages import shared
 
 P = ParamSpec("P")
 ReadingT = TypeVar("ReadingT")
@@ -13,6 +13,8 @@ StateT = TypeVar("StateT")
 EventT = TypeVar("EventT", bound=Message)
 
 Handler = Callable[[StateT, ReadingT], None]
+# An event that is ready to apply: its handler, and what that is given with the state.
+Step = tuple[Handler[Any, Any], Any]
 
 
 class Emitted(NamedTuple):
@@ -65,20 +67,22 @@ class EventHandlers(dict[type[Message], Handler[StateT, Any]]):
         """Like `on`, for an event that is slow to read. The handler is given `read(event)`, and may not change it."""
 
         def enter(handler: Handler[StateT, ReadingT]) -> None:
-            readings = Readings(kind, read)
-            self.on(kind)(lambda state, event: handler(state, readings[event.SerializeToString()]))
+            self.on(kind)(lambda state, event: handler(state, read(event)))
             self._in_two_steps[kind] = read, handler
 
         return enter
+
+    def step_for(self, event: Message) -> Step:
+        read, handler = self._in_two_steps.get(type(event)) or (None, self[type(event)])
+        return handler, read(event) if read else event
 
     def recurring(self, make: Callable[P, Message]) -> Callable[P, Recurring]:
         """A decorator for a function that makes one of the game's own events, for `Game.emit_recurring`."""
 
         def prepare(*arguments: P.args, **named: P.kwargs) -> Recurring:
             event = make(*arguments, **named)
-            kind, made = type(event), Recurring(event, None, None)
-            read, made.handler = self._in_two_steps.get(kind, (None, self[kind]))
-            made.reading = read(event) if read else event
+            made = Recurring(event, None, None)
+            made.handler, made.reading = self.step_for(event)
             return made
 
         return shared(prepare)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -12,7 +13,7 @@ from match_api.v1.games_pb2 import Ending, MatchEnded, PlayBegan, SeatLeft
 from match_domain.engine.chance import Chance, RecordedChance
 from match_domain.engine.copying import quickly
 from match_domain.engine.errors import MatchError
-from match_domain.engine.events import Emitted, EventHandlers, Recurring
+from match_domain.engine.events import Emitted, EventHandlers, Recurring, Step
 from match_domain.engine.questions import OpenQuestions, QuestionTable, StateT, open_questions
 
 
@@ -52,6 +53,8 @@ class Game(ABC, Generic[StateT]):
     passive_actions: ClassVar[tuple[type[Message], ...]] = ()
     # The actions that may carry free text.
     actions_with_text: ClassVar[tuple[type[Message], ...]] = ()
+    # Whether a replay looks events up in place of reading them. That pays only if some nine in ten were met before.
+    events_recur: ClassVar[bool] = False
     # The numbers and flags in events and views that may be hidden from any viewer but the message's own `seat`.
     secret_numbers: ClassVar[tuple[tuple[type[Message], str], ...]] = ()
 
@@ -158,6 +161,22 @@ class Game(ABC, Generic[StateT]):
             self.left.add(event.seat)
         else:
             self.began = True
+
+    @classmethod
+    def step_for(cls, event: Message) -> Step | Message:
+        """An event made ready for `apply_steps`. Those that all games share stay as they are."""
+        return event if type(event) in _SHARED_EVENTS else cls.handlers.step_for(event)
+
+    def apply_steps(self, steps: Iterable[Step | Message]) -> None:
+        """The same as applying their events, and quicker."""
+        self.cached_questions = None
+        for step in steps:
+            if isinstance(step, tuple):
+                handler, reading = step
+                handler(self.state, reading)
+            else:
+                # The game may keep it as its result, and hand that out.
+                self.apply(deepcopy(step))
 
     def emit(self, event: Message) -> None:
         """Tell everyone. The event is applied at once, so later steps see it."""

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from google.protobuf.message import Message
+
 from match_api.cards.v1.playing_card_pb2 import PlayingCard, Rank, Suit
 from match_domain.engine.messages import MessageT, shared
 
@@ -34,7 +36,7 @@ def naming_a_card(kind: Callable[..., MessageT]) -> Callable[[Card], MessageT]:
     return shared(lambda card: kind(card=card.shown))
 
 
-def naming_cards(kind: type[MessageT]) -> Callable[[Iterable[Card]], bytes]:
+def naming_cards(kind: Callable[..., Message]) -> Callable[[Iterable[Card]], bytes]:
     """The bytes of a message of that kind with only its `cards`. Parsing them is quicker than copying each card in."""
     encoded = {card: kind(cards=[card.shown]).SerializeToString() for card in PACK}.__getitem__
     return lambda cards: b"".join(map(encoded, cards))

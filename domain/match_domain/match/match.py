@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Container, Iterable
 from operator import attrgetter
+from typing import Any
 
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from match_api.v1.games_pb2 import Ending, Fact, PlayBegan
-from match_api.v1.log_pb2 import Cause, Entry, Join, Opening, Ruling, Sight
+from match_api.v1.log_pb2 import Cause, Entry, Event, Join, Opening, Ruling, Sight
 from match_domain.engine.chance import Chance
 from match_domain.engine.copying import quickly
-from match_domain.engine.events import Emitted
+from match_domain.engine.events import Emitted, Step
+from match_domain.engine.game import Game
+from match_domain.engine.messages import Readings, shared
 from match_domain.match.checks import check_cause
 from match_domain.match.clocks import TIMEOUTS_TO_FORFEIT, Clocks, milliseconds
 from match_domain.match.envelopes import own_envelope, unwrap
@@ -51,14 +54,20 @@ class Match(MatchState):
 
     def apply(self, logged: Entry | Sight, before_event: Callable[[Message], None] | None = None) -> None:
         """Take in what was decided before. No rule is run. `before_event` sees each event with the state it meets."""
-        facts: Iterable[Fact]
-        if isinstance(logged, Entry):
-            facts, draws = map(_FULL, logged.events[:]), len(logged.draws)
-        else:
-            facts, draws = logged.events[:], 0
-        cause, game, envelope_in = logged.cause, self.game, own_envelope(self.spec.view)
+        cause, is_entry = logged.cause, isinstance(logged, Entry)
         kind, seat = cause.WhichOneof("kind"), cause.seat
         self._begin(kind, seat, cause, logged.time)
+        events: list[Any] = logged.events[:]
+        if self.game.events_recur and before_event is None:
+            form: Any = Event if is_entry else Fact
+            steps = _steps(type(self.game), form)
+            self.game.apply_steps(map(steps.__getitem__, map(form.SerializeToString, events)))
+        else:
+            self._apply_facts(map(_FULL, events) if is_entry else events, before_event)
+        self._end(kind, seat, len(logged.draws) if isinstance(logged, Entry) else 0)
+
+    def _apply_facts(self, facts: Iterable[Fact], before_event: Callable[[Message], None] | None) -> None:
+        game, envelope_in = self.game, own_envelope(self.spec.view)
         for fact in facts:
             # Nearly every event is the game's own, which is quicker to take than to look for.
             envelope = envelope_in(fact)
@@ -67,7 +76,6 @@ class Match(MatchState):
             if before_event is not None:
                 before_event(event)
             game.apply(event)
-        self._end(kind, seat, draws)
 
     def _begin(self, kind: str | None, seat: int, cause: Cause, time: Timestamp) -> None:
         """Take note of an entry's cause. Its events are applied next, and then `_end` is called."""
@@ -176,6 +184,12 @@ class Match(MatchState):
             elif self.era.seated:
                 game.withdraw(seat)
                 game.play_on()
+
+
+@shared
+def _steps(game: type[Game[Any]], form: Any) -> Readings[Step | Message]:
+    """A game's events by their bytes, in an entry's form or a sight's."""
+    return Readings(form, lambda logged: game.step_for(event_in(logged.full if form is Event else logged)))
 
 
 def event_in(fact: Fact) -> Message:

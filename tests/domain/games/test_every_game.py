@@ -20,7 +20,7 @@ from match_domain.games import find_game
 from match_domain.log.audit import audit
 from match_domain.log.chain import Chain, viewer_salt
 from match_domain.log.dice import SeededChance
-from match_domain.log.replay import replay
+from match_domain.log.replay import replay, sights
 from match_domain.log.sight import sight_of
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.checks import check_cause
@@ -130,6 +130,20 @@ def test_listed_actions_are_accepted_and_others_are_refused_without_a_trace(game
         assert snapshot(match) == before
     assert refusals
     assert [sealed.entry for sealed in log] == log_of(game, version, variant, bot)
+
+
+@every_version
+@pytest.mark.parametrize("viewer", [None, 1])
+def test_events_that_are_looked_up_do_the_same_as_those_that_are_read(game, version, viewer):
+    entries = played(game, rules_version=version)
+    read, looked_up = (Match(entries[0].cause.opening) for _ in range(2))
+    read.game.events_recur, looked_up.game.events_recur = False, True
+    for logged in entries if viewer is None else sights(entries, viewer):
+        read.apply(logged)
+        looked_up.apply(logged)
+        assert snapshot(looked_up) == snapshot(read)
+    looked_up.result.Clear()
+    assert replay(entries, viewer).result == read.result
 
 
 @every_version

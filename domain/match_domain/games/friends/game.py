@@ -21,6 +21,7 @@ class Friends(Game[State]):
     handlers = HANDLERS
     question_table = turns.QUESTIONS
     passive_actions = (pb.PassTurn, pb.ConfirmSwaps)
+    events_recur = True
 
     def __init__(self, setup: GameSetup) -> None:
         sides = {seat: Side() for seat in range(1, setup.seats + 1)}
