@@ -1,8 +1,8 @@
 """One viewer's table and sentences as JSON. web/assets/table/frame.js declares the same shapes for the scripts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from match_domain.review.outcomes import how_it_stands
 from match_domain.review.story import Narrator, Passage, Told, short_story
@@ -10,18 +10,56 @@ from match_domain.scenes.parts import CardRow, Cell, Counters, Face, Grid, Groun
 from match_service.pages.text import leftward, page_text
 
 Json: TypeAlias = dict[str, Any]
+T = TypeVar("T")
+Drawn = TypeVar("Drawn")
 
 # Cards and spaces that look alike are one object, which costs nothing to make again or to compare. Never change one.
 _REMEMBERED = 8192
 
 
-def frame(narrator: Narrator, told: Told) -> Json:
+class Drawing:
+    """Turns one viewer's tables into JSON. A part or a grid's row that is as it was last time is the same object."""
+
+    def __init__(self) -> None:
+        self._names: tuple[str, ...] = ()
+        # By place in the table, and for a row by its number too.
+        self._last: dict[int | tuple[int, int], tuple[Any, Any]] = {}
+
+    def parts(self, table: Iterable[Part], names: tuple[str, ...]) -> list[Json]:
+        if names != self._names:
+            self._names, self._last = names, {}
+        return [
+            self._grid(place, part) if isinstance(part, Grid) else self._drawn(place, part, _part)
+            for place, part in enumerate(table)
+        ]
+
+    def _grid(self, place: int, grid: Grid) -> Json:
+        return {
+            "title": page_text(grid.title, self._names),
+            "seat": grid.seat,
+            "kind": "grid",
+            "columns": list(grid.columns),
+            "rows": list(grid.rows),
+            "cells": [self._drawn((place, number), row, _cells) for number, row in enumerate(grid.cells)],
+            "legend": [[ground.value, meaning] for ground, meaning in grid.legend],
+            "bottomSeat": grid.bottom_seat,
+        }
+
+    def _drawn(self, place: int | tuple[int, int], thing: T, draw: Callable[[T, tuple[str, ...]], Drawn]) -> Drawn:
+        last = self._last.get(place)
+        if last is None or last[0] != thing:
+            last = self._last[place] = thing, draw(thing, self._names)
+        drawn: Drawn = last[1]
+        return drawn
+
+
+def frame(narrator: Narrator, told: Told, drawing: Drawing | None = None) -> Json:
     """The table after the entry that the narrator told last, with that entry's sentences and dice."""
     match, scene = narrator.match, narrator.scene
     names = leftward(match.players)
     return {
         "players": [page_text(name, names) for name in match.players],
-        "parts": [_part(part, names) for part in scene.table()],
+        "parts": (drawing or Drawing()).parts(scene.table(), names),
         "lines": [{"text": page_text(line.with_reason, names), "weight": line.weight.value} for line in told.lines],
         "rolls": [vars(roll) for roll in told.rolls],
         "standing": [scene.standing(seat) for seat in match.game.seats],
@@ -42,18 +80,9 @@ def passage(one: Passage, names: Sequence[str]) -> Json:
     return {"first": one.first, "last": one.last, "text": text, "weight": one.line.weight.value}
 
 
-def _part(part: Part, names: tuple[str, ...]) -> Json:
+def _part(part: CardRow | Counters, names: tuple[str, ...]) -> Json:
     common = {"title": page_text(part.title, names), "seat": part.seat}
     match part:
-        case Grid():
-            return common | {
-                "kind": "grid",
-                "columns": list(part.columns),
-                "rows": list(part.rows),
-                "cells": [_cells(row, names) for row in part.cells],
-                "legend": [[ground.value, meaning] for ground, meaning in part.legend],
-                "bottomSeat": part.bottom_seat,
-            }
         case CardRow():
             return common | {"kind": "cards", "cards": [_face(face, names) for face in part.cards]}
         case Counters():

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 
 from match_api.pages.v1.hall_pb2 import WantedLines
@@ -27,12 +26,12 @@ _ROWS_REMEMBERED = 8192
 
 def rows(messages: Iterable[Message]) -> list[Json]:
     """A row that has not changed is the same object as before, so it costs nothing to make or to compare."""
-    return [_row(message.DESCRIPTOR, message.SerializeToString()) for message in messages]
+    return [_row(message.DESCRIPTOR.full_name, message.SerializeToString()) for message in messages]
 
 
 @lru_cache(_ROWS_REMEMBERED)
-def _row(kind: Descriptor, data: bytes) -> Json:
-    row: Json = json.loads(json_text_of(kind, data))
+def _row(full_name: str, data: bytes) -> Json:
+    row: Json = json.loads(json_text_of(full_name, data))
     return row
 
 

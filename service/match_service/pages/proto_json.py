@@ -14,13 +14,13 @@ from match_service.pages.frames import Json
 
 
 def message_json(message: Message) -> Json:
-    value: Json = json.loads(json_text_of(message.DESCRIPTOR, message.SerializeToString()))
+    value: Json = json.loads(json_text_of(message.DESCRIPTOR.full_name, message.SerializeToString()))
     return value
 
 
-def json_text_of(kind: Descriptor, data: bytes) -> str:
-    described = _registry().message(kind.full_name)
-    assert described is not None, kind.full_name
+def json_text_of(full_name: str, data: bytes) -> str:
+    described = _registry().message(full_name)
+    assert described is not None, full_name
     return described.type.from_binary(data).to_json()
 
 

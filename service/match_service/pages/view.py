@@ -16,7 +16,7 @@ from match_domain.match.envelopes import wrap
 from match_domain.match.state import SPECTATOR
 from match_domain.review.decisions import mildest_first, notice_of
 from match_domain.review.story import Narrator, ShortStory, Told
-from match_service.pages.frames import Json, frame, passage
+from match_service.pages.frames import Drawing, Json, frame, passage
 from match_service.pages.proto_json import message_json
 from match_service.pages.text import leftward, page_text
 
@@ -36,6 +36,9 @@ class ViewMaker:
         self._pause = ""
         self._what_if = False
         self._names: tuple[str, ...] = ()
+        self._drawing = Drawing()
+        # A decision's id and its offers, which stay while other seats answer theirs.
+        self._offered: tuple[int, list[Json]] | None = None
         self.view: Json = {}
 
     @property
@@ -54,6 +57,8 @@ class ViewMaker:
         cause, number = told.sight.cause, self.number
         if cause.HasField("opening"):
             self._what_if, self._names = self._match.summary().what_if, leftward(self._match.players)
+        if not cause.HasField("action"):
+            self._offered = None
         for place in sorted(self._short_story.add(told)):
             self._passages[place : place + 1] = [passage(self._short_story.passages[place], self._names)]
         if cause.seat == self._viewer and cause.HasField("action"):
@@ -77,7 +82,7 @@ class ViewMaker:
             "entry": self.number,
             "game": match.spec.title,
             "whatIf": self._what_if,
-            "frame": frame(self._narrator, told),
+            "frame": frame(self._narrator, told, self._drawing),
             "story": list(self._passages),
             "rolled": self._rolled,
             "notice": self._notice,
@@ -108,13 +113,16 @@ class ViewMaker:
     def _decision(self) -> Json:
         match, scene, seat = self._match, self._narrator.scene, self._viewer
         decision, only_declines = match.decisions[seat], match.game.can_only_decline(seat)
+        if self._offered is None or self._offered[0] != decision.id:
+            actions = mildest_first(self._narrator, match.legal_actions(seat))
+            self._offered = decision.id, [self._offer(action) for action in actions]
         return {
             "id": decision.id,
             "prompt": scene.prompts.get(decision.question, decision.question),
             "situation": self._text(scene.situation(seat)),
             "onlyDeclines": only_declines,
             "whyNoChoice": self._text(scene.why_no_choice(seat)) if only_declines else "",
-            "offers": [self._offer(action) for action in mildest_first(self._narrator, match.legal_actions(seat))],
+            "offers": self._offered[1],
         }
 
     def _offer(self, action: Message) -> Json:

@@ -22,6 +22,7 @@ _STEPS_BETWEEN_WEIGHINGS = 50
 def collecting_in_steps() -> Iterator[None]:
     """Each step sets aside what was made since the last. It is still freed when its last reference goes."""
     loop, steps, weight = asyncio.get_running_loop(), 0, sys.getallocatedblocks()
+    timer: asyncio.TimerHandle
 
     def step() -> None:
         nonlocal timer, steps, weight

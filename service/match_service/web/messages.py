@@ -9,7 +9,7 @@ from connectrpc.code import Code
 from connectrpc.compression.gzip import GzipCompression
 from connectrpc.errors import ConnectError, ErrorDetail
 from google.protobuf import json_format
-from google.protobuf.descriptor import Descriptor, MethodDescriptor
+from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 from google.rpc import code_pb2
@@ -45,14 +45,14 @@ class Codec:
         data = message.SerializeToString()
         if not self._is_json:
             return data
-        return (_recent_json if len(data) <= _LARGEST_KEPT else _json)(message.DESCRIPTOR, data)
+        return (_recent_json if len(data) <= _LARGEST_KEPT else _json)(message.DESCRIPTOR.full_name, data)
 
     def decode(self, data: bytes | bytearray, message_class: type[Any]) -> Any:
         return Undecoded(bytes(data), self._is_json)
 
 
-def _json(kind: Descriptor, data: bytes) -> bytes:
-    return json_text_of(kind, data).encode()
+def _json(full_name: str, data: bytes) -> bytes:
+    return json_text_of(full_name, data).encode()
 
 
 def _gzipped(data: bytes) -> bytes:
