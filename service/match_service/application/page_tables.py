@@ -28,6 +28,8 @@ from match_service.runtime.pace import Pace
 
 # A phone that was locked comes back soon, and its story should not have to be told again from the start.
 _KEPT_UNWATCHED = 256
+# How long a busy server may keep a move from a page that has nothing new to answer.
+_PATIENCE_SECONDS = 1.0
 
 Response = TypeVar("Response", WatchTableResponse, WatchHallResponse)
 
@@ -53,7 +55,6 @@ class _SharedView:
         self._present: Json = {}
         # By the identity of each earlier view that a page had, which is kept so that no other takes its place.
         self._steps: dict[int, tuple[Json, str, Timestamp]] = {}
-        self.pace = Pace()
 
     async def at(self, number: int, replays: Lane, caller: Caller) -> Json | None:
         """The view after an entry that the caller was let see. None if it has moved on to a later one."""
@@ -97,6 +98,8 @@ class PageTables:
         self._replays = replays
         self._views: WeakValueDictionary[tuple[LiveMatch, int], _SharedView] = WeakValueDictionary()
         self._unwatched: deque[_SharedView] = deque(maxlen=_KEPT_UNWATCHED)
+        # Apart, so that no seat waits behind a crowd.
+        self._seats, self._spectators = Pace(patience=_PATIENCE_SECONDS), Pace(patience=_PATIENCE_SECONDS)
 
     async def watch(self, caller: Caller, request: WatchTableRequest) -> AsyncIterator[WatchTableResponse]:
         watching = WatchRequest(match_id=request.match_id, after=request.after)
@@ -119,11 +122,28 @@ class PageTables:
                     if response.changes or response.news.updates:
                         yield timed(response)
                     elif not feed.has_news:
-                        await woken.wait()
-                        if viewer == SPECTATOR:
-                            await shared.pace.turn()
+                        await self._wait(live, viewer, woken)
             finally:
                 self._unwatched.append(shared)
+
+    async def _wait(self, live: LiveMatch, viewer: int, woken: asyncio.Event) -> None:
+        """Wait to be woken. A seat that has moved or is newly asked goes on at once, and the rest give way to it."""
+        asked, over = live.asked.get(viewer), live.over
+
+        def urgent() -> bool:
+            return viewer != SPECTATOR and (live.asked.get(viewer), live.over) != (asked, over)
+
+        await woken.wait()
+        if urgent():
+            return
+        turn = (self._spectators if viewer == SPECTATOR else self._seats).turn()
+        turn.add_done_callback(lambda _: None if turn.cancelled() else woken.set())
+        try:
+            while not (turn.done() or urgent()):
+                woken.clear()
+                await woken.wait()
+        finally:
+            turn.cancel()
 
     def _beside_the_log(self, live: LiveMatch, viewer: int) -> Json:
         bot = self._bot_against(live, viewer)

@@ -122,7 +122,7 @@ class SharedViews:
         self._tournaments = tournaments
         self._live = live
         self._snapshot = Snapshot(tournaments, live)
-        self.pace = Pace(_SECONDS_BETWEEN_PAGES)
+        self.pace = Pace(_SECONDS_BETWEEN_PAGES, patience=SECONDS_BETWEEN)
 
     def snapshot(self, caller: Caller) -> Snapshot:
         last = self._snapshot

@@ -43,3 +43,16 @@ def test_a_busy_loop_lets_more_on_in_each_turn(monkeypatch, seconds_a_turn, toge
     happened = what_happens(1 + 2 * together)
     groups = [len(list(group)) for is_move, group in groupby(happened, lambda one: one == "move") if not is_move]
     assert groups == [1, together, together, 1]
+
+
+def test_a_patient_stream_waits_for_an_idle_loop_but_not_for_ever(monkeypatch):
+    async def run():
+        patient, hasty = Pace(patience=1000), Pace(patience=0.01)
+        monkeypatch.setattr(pacing, "thread_time", count().__next__)
+        turn = patient.turn()
+        await hasty.turn()
+        assert not turn.done()
+        monkeypatch.setattr(pacing, "thread_time", lambda: 0)
+        await turn
+
+    asyncio.run(run())

@@ -1,5 +1,6 @@
 """The calls that a tournament's pages make, with no browser."""
 
+import asyncio
 import json
 from base64 import b64encode
 from contextlib import ExitStack, closing
@@ -14,6 +15,7 @@ from match_service.auth.links import bare
 from match_service.pages import view as page_view
 from match_service.pages.frames import frame
 from match_service.pages.proto_json import json_text_of
+from match_service.runtime.pace import Pace
 from match_service.web import messages
 from match_service.web.qr import qr_path
 from matchctl.client.remote import Remote
@@ -81,6 +83,28 @@ def test_a_table_is_made_and_encoded_once_for_all_its_spectators(site, monkeypat
             assert views == [late.at(last + 1)] * 12
     # A page sets its clock by its first message, so that one is never an old one.
     assert datetime.fromisoformat(late.messages[0]["time"]) >= datetime.fromisoformat(streams[0].messages[-1]["time"])
+
+
+def test_a_busy_server_shows_a_move_at_once_to_its_player_and_to_whoever_is_newly_asked(site, monkeypatch):
+    table, held = Table(site), []
+
+    def never(_):
+        held.append(asyncio.get_running_loop().create_future())
+        return held[-1]
+
+    monkeypatch.setattr(Pace, "turn", never)
+    with ExitStack() as reading:
+        seats = {seat: reading.enter_context(TableStream(site.web, credential=table.tickets[seat])) for seat in (1, 2)}
+        asked = {seat: stream.at(1)["decision"] for seat, stream in seats.items()}
+        for _ in range(24):
+            last = table.advance(1).view().match.entries
+            for seat, stream in seats.items():
+                decision = table.view(seat).decision.id
+                if decision != (asked[seat] or {}).get("id", 0):
+                    asked[seat] = stream.at(last)["decision"]
+        table.resign(1)
+        assert all(stream.until(lambda view: view["over"]) for stream in seats.values())
+    assert held
 
 
 def test_a_players_stream_settles_the_tournament_once(site, monkeypatch):
