@@ -20,10 +20,10 @@ from tests.benchmarks.rounds import in_turn, ratio
 from tests.support.processes import Server, spawn
 
 GAME = "royal-four-ces"
-# All tables play for this long. Then they end one after another, over as long again.
-SECONDS = 30
-# One match would take half an hour over enough moves for a p99. So these take turns, one move at a time.
-LONE_TABLES, LONE_MOVES = 20, 800
+# After the setup all tables play for a while, and then they end one after another.
+PLAYING_SECONDS, ENDING_SECONDS = 15, 30
+# One match would take twenty minutes over enough moves for a p99. So these take turns, one move at a time.
+LONE_TABLES, LONE_MOVES, LONE_WAIT = 10, 600, 0.1
 OUTSIDERS_WAIT = 0.02
 _LONGEST_RUN = 600
 
@@ -40,7 +40,8 @@ def full_hall(scratch, _rounds):
     medians = in_turn(contenders, 1)
     lone, *halls = contenders
     for name in halls:
-        ratio(medians, "p99_ms", name, lone)
+        for key in ("p99_ms", "turns_p99_ms", "both_p99_ms"):
+            ratio(medians, key, name, lone)
 
 
 def on_a_server(scratch, measure, *sizes):
@@ -95,13 +96,15 @@ class Event:
     async def measuring(self, room, figures):
         cpu, own_cpu, began = self._cpu(), time.process_time(), time.time()
         yield
-        times = sorted(seconds for sent, seconds in room.moves if sent >= began)
+        moves = [move for move in room.moves if move.sent >= began]
         figures |= {
-            "moves": len(times),
-            "p50_ms": 1000 * times[len(times) // 2],
-            "p99_ms": 1000 * times[len(times) * 99 // 100],
-            "server_cpu_ms": 1000 * (self._cpu() - cpu) / len(times),
-            "phones_cpu_ms": 1000 * (time.process_time() - own_cpu) / len(times),
+            "moves": len(moves),
+            "p50_ms": _percentile(50, (move.seconds for move in moves)),
+            "p99_ms": _percentile(99, (move.seconds for move in moves)),
+            "turns_p99_ms": _percentile(99, (move.seconds for move in moves if move.sent > room.set_up)),
+            "both_p99_ms": _percentile(99, map(room.seconds_until_both_saw, moves)),
+            "server_cpu_ms": 1000 * (self._cpu() - cpu) / len(moves),
+            "phones_cpu_ms": 1000 * (time.process_time() - own_cpu) / len(moves),
         }
 
     def close(self):
@@ -125,7 +128,7 @@ async def alone(event):
     @asynccontextmanager
     async def in_its_turn(_):
         async with turn:
-            await asyncio.sleep(2 / LONE_TABLES)
+            await asyncio.sleep(LONE_WAIT)
             yield
 
     room, figures = Room(event.url, in_its_turn), {}
@@ -144,13 +147,11 @@ async def hall(event, players, spectators):
     for number in range(spectators):
         event.bring(_spectator(room, event.tournament, number, tables))
     await event.pair(room, players)
-    # So that the tables, which all began together, have drifted apart.
-    await asyncio.sleep(3)
-    first_end = time.time() + SECONDS
-    order = room.rng.sample(range(1, tables + 1), tables)
-    room.ends = {(1, table): first_end + SECONDS * place / tables for place, table in enumerate(order)}
     async with event.measuring(room, figures):
-        await asyncio.sleep(2 * SECONDS)
+        await _until(lambda: room.set_up and time.time() > room.set_up + PLAYING_SECONDS)
+        order = room.rng.sample(range(1, tables + 1), tables)
+        room.ends = {(1, table): time.time() + ENDING_SECONDS * place / tables for place, table in enumerate(order)}
+        await asyncio.sleep(ENDING_SECONDS)
     console = people.Page(Browser(event.url))
     async with console.following(people.WATCH_HALL, {"tournament": event.tournament, "wanted": {}}, event.token):
         await console.until(lambda: console.view and not console.view["tournament"].get("tablesOut"))
@@ -161,10 +162,10 @@ async def hall(event, players, spectators):
     began = await event.pair(room, players)
     await _until(lambda: len(room.announced[2]) == spectators + 1)
     over = time.time()
-    await _until(lambda: outside.moves[-1][0] > over)
+    await _until(lambda: outside.moves[-1].sent > over)
     return figures | {
         "peak_mb": event.peak_bytes / 1e6,
-        "other_move_ms": 1000 * max(seconds for sent, seconds in outside.moves if sent + seconds >= began),
+        "other_move_ms": 1000 * max(move.seconds for move in outside.moves if move.sent + move.seconds >= began),
         "last_shown_ms": 1000 * (max(room.shown[2]) - began),
         "all_joined_ms": 1000 * (max(room.joined[2]) - began),
     }
@@ -192,6 +193,11 @@ async def _after_thinking(room):
 async def _after_a_moment(_):
     await asyncio.sleep(OUTSIDERS_WAIT)
     yield
+
+
+def _percentile(percent, seconds):
+    ordered = sorted(seconds)
+    return 1000 * ordered[len(ordered) * percent // 100]
 
 
 async def _until(holds):

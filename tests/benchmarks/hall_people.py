@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from contextlib import asynccontextmanager, closing
 from random import Random
+from typing import NamedTuple
 
 from tests.benchmarks.hall_browser import Browser, RefusedError, random_text
 from tests.support.pages import changed
@@ -15,6 +16,14 @@ HALL, WATCH_TABLE = "match_api.pages.v1.HallService", "match_api.pages.v1.PageSe
 WATCH_HALL = f"{HALL}/WatchHall"
 STANDINGS, PAIRINGS = {"standings": {"skip": 0, "count": 50, "search": ""}}, {"tables": True, "round": 0}
 _NEVER = float("inf")
+
+
+class Move(NamedTuple):
+    sent: float
+    # Until it was both answered and shown to its player.
+    seconds: float
+    match: str
+    entry: int
 
 
 class Room:
@@ -27,13 +36,19 @@ class Room:
         self.rng = Random(1)
         # By round and table, the time after which whoever is asked there resigns.
         self.ends = {}
-        # Each move's start and length.
         self.moves = []
+        # When a move last ended that was made while both seats were asked, as they are all through the setup.
+        self.set_up = 0.0
+        # By match, the `table_times` of each seat's page.
+        self.seats = defaultdict(list)
         # By round: when each player was shown a table, when each onlooker was shown the round, and the joins.
         self.shown, self.announced, self.joined = defaultdict(list), defaultdict(list), defaultdict(list)
 
     async def think(self):
         await asyncio.sleep(self.rng.uniform(1, 3))
+
+    def seconds_until_both_saw(self, move):
+        return max(_shown_at(times, move.entry) for times in self.seats[move.match]) - move.sent
 
 
 class Page:
@@ -85,11 +100,13 @@ async def play_seat(room, page, ticket, place=(0, 0)):
     await page.until(lambda: page.table)
     await browser.command(f"{MATCHES}/Join", {"join": {"entropy": random_text(32)}}, ticket)
     room.joined[place[0]].append(browser.answered)
+    room.seats[page.table["id"]].append(page.table_times)
     while await page.until(lambda: page.table["decision"] or page.table["over"]) is not True:
         async with room.deciding(room):
             if not (decision := page.table["decision"]):
                 continue
             action = {"decision": decision["id"], "choice": room.rng.choice(decision["offers"])["choice"]}
+            both_asked = len(page.table["frame"]["deciding"]) > 1
             resigns = time.time() > room.ends.get(place, _NEVER)
             method, request = ("Resign", {}) if resigns else ("Submit", {"action": action})
             try:
@@ -101,8 +118,10 @@ async def play_seat(room, page, ticket, place=(0, 0)):
                 await page.until(lambda: page.table["over"])
                 continue
             await page.until(lambda entry=entry: page.table["entry"] >= entry)
-            shown = min(when for number, when in page.table_times.items() if number >= entry)
-            room.moves.append((browser.sent, max(browser.answered, shown) - browser.sent))
+            seconds = max(browser.answered, _shown_at(page.table_times, entry)) - browser.sent
+            room.moves.append(Move(browser.sent, seconds, page.table["id"], entry))
+            if both_asked:
+                room.set_up = time.time()
 
 
 async def sign_up(room, tournament, code, name):
@@ -172,6 +191,11 @@ async def outsiders(room, plan, token):
         while True:
             created = await organiser.command(f"{MATCHES}/CreateMatch", {"plan": plan}, token)
             await asyncio.gather(*map(seat, created["tickets"]))
+
+
+def _shown_at(table_times, entry):
+    """Or the present, if it has yet to be shown."""
+    return next((when for number, when in table_times.items() if number >= entry), None) or time.time()
 
 
 async def _next_round(room, page, last):
