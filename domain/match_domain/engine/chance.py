@@ -28,11 +28,11 @@ class Chance(ABC):
 
     def choose_several(self, purpose: str, outcomes: Sequence[T], count: int) -> list[T]:
         """As from a shuffled pile: one draw for each, among those that are left."""
-        left = list(outcomes)
-        chosen = []
-        for _ in range(count):
-            chosen.append(self.choose(purpose, left))
-            del left[self.draws[-1].value]
+        left, chosen = [*outcomes], []
+        for bound in range(len(left), len(left) - count, -1):
+            value = self._pick(purpose, left)
+            self.draws.append(quickly(Drawn, (purpose, bound, value)))
+            chosen.append(left.pop(value))
         return chosen
 
     @abstractmethod

@@ -1,11 +1,13 @@
 """What holds for a seat's deck in any game."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from match_api.cards.v1.deck_pb2 import Copies, Deck
 from match_domain.engine.errors import did_you_mean, quoted
 from match_domain.engine.spec import GameSpec, Problem
+
+DeckT = TypeVar("DeckT")
 
 MAX_DECK = 200
 
@@ -15,7 +17,7 @@ def spelled_out(lines: Iterable[Copies]) -> list[str]:
     return sorted(line.card for line in lines for _ in range(line.count))
 
 
-def deck_for(seat: int, brought: Mapping[int, Deck], ready: Sequence[Deck]) -> Deck | None:
+def deck_for(seat: int, brought: Mapping[int, DeckT], ready: Sequence[DeckT]) -> DeckT | None:
     """The seat's own deck, else the ready deck of its number, going round. None if the set has no ready deck."""
     if seat in brought:
         return brought[seat]

@@ -1,10 +1,12 @@
 """Events as rules emit them, and the table in which a game finds what each does to the state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar
 
 from google.protobuf.message import Message
 
+from match_domain.engine.copying import quickly
 from match_domain.engine.messages import shared
 
 P = ParamSpec("P")
@@ -24,16 +26,29 @@ class Emitted(NamedTuple):
     public: Message | None
 
 
-class Recurring(Emitted):
-    """An event for everyone that play keeps coming back to. It is made, read and encoded once."""
+def partly_secret(public: EventT, secret: EventT, to: Iterable[int]) -> Emitted:
+    """An event whose public part is for everyone, and its secret part for some seats as well."""
+    secret.MergeFrom(public)
+    return quickly(Emitted, (secret, tuple(sorted(to)), public))
 
-    handler: Handler[Any, Any]
-    reading: Any
+
+class Kept(Emitted):
+    """An event that is emitted again and again."""
+
     # The log keeps the event's bytes here.
     encoded: Any = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Emitted, tuple(self)
+
+
+@dataclass(slots=True)
+class Recurring:
+    """An event that play keeps coming back to. It is made, read and encoded once."""
+
+    event: Kept
+    handler: Handler[Any, Any]
+    reading: Any
 
 
 class ForeignEventError(ValueError):
@@ -63,12 +78,13 @@ class EventHandlers(dict[type[Message], Handler[StateT, Any]]):
 
     def on_reading(
         self, kind: type[EventT], read: Callable[[EventT], ReadingT]
-    ) -> Callable[[Handler[StateT, ReadingT]], None]:
-        """Like `on`, for an event that is slow to read. The handler is given `read(event)`, and may not change it."""
+    ) -> Callable[[Handler[StateT, ReadingT]], Handler[StateT, ReadingT]]:
+        """Like `on`, for a frequent event. The handler is given `read(event)`, and may not change it."""
 
-        def enter(handler: Handler[StateT, ReadingT]) -> None:
+        def enter(handler: Handler[StateT, ReadingT]) -> Handler[StateT, ReadingT]:
             self.on(kind)(lambda state, event: handler(state, read(event)))
             self._in_two_steps[kind] = read, handler
+            return handler
 
         return enter
 
@@ -76,16 +92,19 @@ class EventHandlers(dict[type[Message], Handler[StateT, Any]]):
         read, handler = self._in_two_steps.get(type(event)) or (None, self[type(event)])
         return handler, read(event) if read else event
 
-    def recurring(self, make: Callable[P, Message]) -> Callable[P, Recurring]:
+    def recurring(self, make: Callable[P, Message | Emitted]) -> Callable[P, Recurring]:
         """A decorator for a function that makes one of the game's own events, for `Game.emit_recurring`."""
 
         def prepare(*arguments: P.args, **named: P.kwargs) -> Recurring:
             event = make(*arguments, **named)
-            made = Recurring(event, None, None)
-            made.handler, made.reading = self.step_for(event)
-            return made
+            kept = quickly(Kept, event if isinstance(event, Emitted) else (event, None, None))
+            return Recurring(kept, *self.step_for(kept.full))
 
         return shared(prepare)
+
+    def already_read(self, event: Message, reading: object) -> Recurring:
+        """An event for everyone, from a maker that has at hand what its `on_reading` would read."""
+        return Recurring(quickly(Kept, (event, None, None)), self._in_two_steps[type(event)][1], reading)
 
     def changes_nothing(self, *kinds: type[Message]) -> None:
         """Enter the events that only tell what happened, and leave the state as it is."""

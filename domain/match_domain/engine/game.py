@@ -1,9 +1,9 @@
 """The base class of every game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from google.protobuf.message import Message
@@ -13,8 +13,10 @@ from match_api.v1.games_pb2 import Ending, MatchEnded, PlayBegan, SeatLeft
 from match_domain.engine.chance import Chance, RecordedChance
 from match_domain.engine.copying import quickly
 from match_domain.engine.errors import MatchError
-from match_domain.engine.events import Emitted, EventHandlers, Recurring, Step
+from match_domain.engine.events import Emitted, EventHandlers, Recurring, Step, partly_secret
 from match_domain.engine.questions import OpenQuestions, QuestionTable, StateT, open_questions
+
+IndexT = TypeVar("IndexT")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,14 @@ class GameSetup:
     options: Mapping[str, str]
     materials: Any
     rules_version: int
+    _indexes: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def indexed(self, index: Callable[[Any], IndexT]) -> IndexT:
+        """`index(materials)`, made once for all the matches that share this setup."""
+        if index not in self._indexes:
+            self._indexes[index] = index(self.materials)
+        found: IndexT = self._indexes[index]
+        return found
 
 
 EventT = TypeVar("EventT", bound=Message)
@@ -170,10 +180,11 @@ class Game(ABC, Generic[StateT]):
     def apply_steps(self, steps: Iterable[Step | Message]) -> None:
         """The same as applying their events, and quicker."""
         self.cached_questions = None
+        state = self.state
         for step in steps:
             if isinstance(step, tuple):
                 handler, reading = step
-                handler(self.state, reading)
+                handler(state, reading)
             else:
                 # The game may keep it as its result, and hand that out.
                 self.apply(deepcopy(step))
@@ -183,16 +194,18 @@ class Game(ABC, Generic[StateT]):
         self.emitted.append(quickly(Emitted, (event, None, None)))
         self.apply(event)
 
-    def emit_recurring(self, event: Recurring) -> None:
-        """The same as `emit`, and quicker."""
-        self.emitted.append(event)
+    def emit_recurring(self, *events: Recurring) -> None:
+        """The same as `emit` or `emit_private` for each, and quicker."""
         self.cached_questions = None
-        event.handler(self.state, event.reading)
+        emitted, state = self.emitted, self.state
+        for recurring in events:
+            emitted.append(recurring.event)
+            handler = recurring.handler
+            handler(state, recurring.reading)
 
     def emit_private(self, public: EventT, secret: EventT, *, to: Iterable[int]) -> None:
         """Tell everyone the public part of an event, and some seats the secret part as well."""
-        secret.MergeFrom(public)
-        self.emitted.append(quickly(Emitted, (secret, tuple(sorted(to)), public)))
+        self.emitted.append(partly_secret(public, secret, to))
         self.apply(secret)
 
     def roll(self, purpose: str, sides: int) -> int:

@@ -13,7 +13,7 @@ from match_domain.engine.pile import CardT, Pile
 
 def pick(game: Game[Any], purpose: str, pile: Pile[CardT], count: int) -> list[CardT]:
     """So many random cards of a pile, or all that it has. They stay in it until an event moves them."""
-    return game.chance.choose_several(purpose, pile.known, min(count, pile.size))
+    return game.chance.choose_several(purpose, pile.known, count if count < pile.size else pile.size)
 
 
 def draw_batches(

@@ -44,7 +44,7 @@ def cached_by_card_set(index: Callable[[MessageT], IndexT]) -> Callable[[Message
 
 
 def materials_problems(spec: GameSpec, materials: Message) -> tuple[Problem, ...]:
-    # Every fold of a match starts by reading its opening, so each set is checked once.
+    # Many setups share a set, which is checked once.
     return _problems(spec, type(materials), materials.SerializeToString())  # type: ignore[arg-type]
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 from google.protobuf.message import Message
 
 MessageT = TypeVar("MessageT", bound=Message)
+KeyT = TypeVar("KeyT")
 T = TypeVar("T")
 P = ParamSpec("P")
 
@@ -20,6 +21,19 @@ def shared(make: Callable[P, T]) -> Callable[P, T]:
     return cast(Callable[P, T], lru_cache(maxsize=_KEPT)(make))
 
 
+class Made(dict[KeyT, T]):
+    """Like `shared`, for a loop that looks up many: a subscript is quicker than a call."""
+
+    def __init__(self, make: Callable[[KeyT], T], most: int) -> None:
+        self._make, self._most = make, most
+
+    def __missing__(self, key: KeyT) -> T:
+        if len(self) >= self._most:
+            self.clear()
+        made = self[key] = self._make(key)
+        return made
+
+
 class Readings(dict[bytes, T]):
     """What messages of one kind say, by their bytes. Encoding one and looking it up is quicker than reading it.
 
@@ -27,10 +41,11 @@ class Readings(dict[bytes, T]):
     """
 
     def __init__(self, kind: type[MessageT], read: Callable[[MessageT], T]) -> None:
-        self._read: Callable[[bytes], T] = lambda encoded: read(kind.FromString(encoded))
+        self._parse: Callable[[bytes], Any] = kind.FromString
+        self._read: Callable[[Any], T] = read
 
     def __missing__(self, encoded: bytes) -> T:
-        reading = self._read(encoded)
+        reading = self._read(self._parse(encoded))
         if len(encoded) <= _LONGEST_KEPT:
             if len(self) >= _KEPT:
                 self.clear()

@@ -74,9 +74,9 @@ class GameSpec:
     decks: DeckSpec | None = None
 
     def owns(self, message: Message) -> bool:
-        return _package(type(message)) == _package(self.view)
+        return _in_one_package(type(message), self.view)
 
 
 @shared
-def _package(kind: type[Message]) -> str:
-    return kind.DESCRIPTOR.file.package
+def _in_one_package(one: type[Message], other: type[Message]) -> bool:
+    return one.DESCRIPTOR.file.package == other.DESCRIPTOR.file.package

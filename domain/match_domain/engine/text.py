@@ -33,7 +33,7 @@ def either(choices: Iterable[object]) -> str:
 
 
 def has_control_characters(text: str) -> bool:
-    return any(unicodedata.category(character) == "Cc" for character in text)
+    return not text.isprintable() and any(unicodedata.category(character) == "Cc" for character in text)
 
 
 def check_name(what: str, name: str) -> None:

@@ -10,8 +10,8 @@ from match_domain.engine.chance import Chance, Drawn, DrawNotRecordedError, Reco
 from match_domain.engine.errors import MatchError, Reason
 from match_domain.log.authorship import check_authorship
 from match_domain.log.caveats import UNKNOWN_KEY, add_caveat, add_own_caveats, remove_caveat
-from match_domain.log.chain import BrokenChainError, Chain, count_signed
-from match_domain.log.content import Content, body_of, decided_content
+from match_domain.log.chain import BrokenChainError, Chain, count_signed, says_just
+from match_domain.log.content import Content, decided_content
 from match_domain.log.dice import SEED_BYTES, SeededChance, commitment
 from match_domain.log.findings import check_named
 from match_domain.log.history import rewind_fault
@@ -136,7 +136,7 @@ class _Auditor:
         except Exception:
             self._check_chain(entry)
             raise
-        if body_of(entry) == expected.body:
+        if says_just(entry, expected):
             self._check_chain(entry, expected)
         else:
             self._check_chain(entry)

@@ -18,6 +18,9 @@ SALT_BYTES = 16
 _SIGHT = Update.SIGHT_FIELD_NUMBER
 _SALT_START = field_start(Update.SALT_FIELD_NUMBER, SALT_BYTES)
 _DIGEST_START = field_start(Update.DIGESTS_FIELD_NUMBER, sha256().digest_size)
+_ENTRY_SALT_START = field_start(Entry.SALT_FIELD_NUMBER, SALT_BYTES)
+_HASH_START = field_start(Entry.HASH_FIELD_NUMBER, sha256().digest_size)
+_SIGNATURE_START = field_start(Entry.SIGNATURE_FIELD_NUMBER, 64)
 
 
 class BrokenChainError(Exception):
@@ -46,6 +49,12 @@ def sight_digest(salt: bytes, encoded_sight: bytes) -> bytes:
 
 def signed_bytes(match_id: str, number: int, entry_hash: bytes) -> bytes:
     return b"matchctl/1/signature\0" + match_id.encode() + u32(number) + entry_hash
+
+
+def says_just(entry: Entry, content: Content) -> bool:
+    """Whether an entry is this content and a seal, with each part of the seal in its right size."""
+    parts = (content.body, _ENTRY_SALT_START, entry.salt, _HASH_START, entry.hash, _SIGNATURE_START, entry.signature)
+    return entry.SerializeToString() == b"".join(parts)
 
 
 class Sights:

@@ -3,18 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import itemgetter
 
 from google.protobuf.message import Message
 
 from match_api.v1.games_pb2 import Fact
 from match_api.v1.log_pb2 import Audience, Draw, Entry, Event, Sight
 from match_domain.engine.chance import Drawn
-from match_domain.engine.events import Emitted, Recurring
+from match_domain.engine.events import Emitted, Kept
 from match_domain.engine.messages import shared
 from match_domain.log.sight import Piece, encoded_sights, heading, pieces_of
 from match_domain.log.wire import field, field_start
 from match_domain.match.envelopes import field_numbers
 
+_IN_ENTRY, _IN_SIGHTS = itemgetter(0), itemgetter(1)
 _EVERYONE = field(Event.AUDIENCE_FIELD_NUMBER, Audience(everyone=True).SerializeToString())
 
 
@@ -42,19 +44,15 @@ def body_of(entry: Entry) -> bytes:
 def decided_content(entry: Entry, seats: int, draws: Iterable[Drawn], events: Iterable[Emitted]) -> Content:
     """That of an entry with this one's number, time and cause, and these draws and events. Each is encoded once."""
     _, _, start = first = heading(entry)
+    encoded = [
+        event.encoded or _keep_encoded(event) if type(event) is Kept else _encoded_event(event) for event in events
+    ]
     # An entry begins with the same three fields as a sight.
-    body, pieces = [start, *map(_encoded_draw, draws)], [first]
-    for event in events:
-        if type(event) is Recurring:
-            in_entry, piece = event.encoded or _keep_encoded(event)
-        else:
-            in_entry, piece = _encoded_event(event)
-        body.append(in_entry)
-        pieces.append(piece)
-    return Content(b"".join(body), encoded_sights(pieces, range(seats + 1)))
+    body = b"".join([start, *map(_encoded_draw, draws), *map(_IN_ENTRY, encoded)])
+    return Content(body, encoded_sights([first, *map(_IN_SIGHTS, encoded)], range(seats + 1)))
 
 
-def _keep_encoded(event: Recurring) -> tuple[bytes, Piece]:
+def _keep_encoded(event: Kept) -> tuple[bytes, Piece]:
     event.encoded = encoded = _encoded_event(event)
     return encoded
 

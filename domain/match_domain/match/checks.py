@@ -6,7 +6,7 @@ from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from match_api.v1.log_pb2 import Action, Cause, Join, Opening, Rewind, Timeout
+from match_api.v1.log_pb2 import Cause, Join, Opening, Rewind, Timeout
 from match_domain.engine.decks import deck_problems
 from match_domain.engine.errors import MatchError, Reason, bad_request
 from match_domain.engine.text import check_name
@@ -19,7 +19,7 @@ from match_domain.match.state import MatchState
 MAX_COMMAND_ID = 64
 MAX_TEXT = 500
 _ENTROPY_BYTES = range(16, 65)
-_SEAT_CAUSES = ("join", "action", "resignation", "timeout")
+_SEAT_CAUSES = ("join", "resignation", "timeout")
 
 
 def check_cause(
@@ -30,6 +30,8 @@ def check_cause(
     `legal` has the seat's legal actions, if they were listed already from its own state.
     """
     kind, seat = cause.WhichOneof("kind"), cause.seat
+    if kind == "action":
+        return check_action(match, seat, cause, time, legal)
     if kind is None:
         raise bad_request("An entry needs a cause.")
     if kind in _SEAT_CAUSES:
@@ -38,8 +40,6 @@ def check_cause(
         raise bad_request(f"No seat has a part in this {kind}.")
     check_command_id(cause.command_id)
     match kind:
-        case "action":
-            return _check_action(match, seat, cause.action, time, legal)
         case "opening":
             _check_opening(match, cause.opening)
         case "join":
@@ -137,17 +137,22 @@ def _check_join(match: MatchState, seat: int, join: Join) -> None:
     refuse_problems("deck", match.spec.decks.rule, problems)
 
 
-def _check_action(
-    match: MatchState, seat: int, request: Action, time: Timestamp, legal: Container[Message] | None
+def check_action(
+    match: MatchState, seat: int, cause: Cause, time: Timestamp, legal: Container[Message] | None
 ) -> Message:
+    """`check_cause` for a cause that is known to be this seat's action."""
+    decision, request = match.decisions.get(seat), cause.action
+    # No decision is open once the match is over.
+    if decision is None or seat in match.resigned:
+        _check_seat(match, seat)
+    check_command_id(cause.command_id)
     action, text, era = action_in(request.choice), request.text, match.era
     if action is None or not match.spec.owns(action) or UnknownFieldSet(request):
         raise _malformed(f"The choice is not an action of {match.spec.title}. Send one of the legal actions.")
-    if text and not isinstance(action, match.game.actions_with_text):
-        raise _malformed(f"The action {action.DESCRIPTOR.name} takes no text.")
-    if len(text) > MAX_TEXT:
-        raise _malformed(f"An action's text has at most {MAX_TEXT} characters, not {len(text)}.")
-    _check_decision(match, seat, request.decision)
+    if text:
+        _check_text(match, action, text)
+    if decision is None or decision.id != request.decision:
+        raise _not_open(match, seat, request.decision)
     if seat not in era.keys:
         raise _must_join_again(seat)
     if era.clocks.paused_at is not None:
@@ -163,19 +168,26 @@ def _check_action(
     return action
 
 
-def _check_decision(match: MatchState, seat: int, answered: int) -> None:
+def _check_text(match: MatchState, action: Message, text: str) -> None:
+    if not isinstance(action, match.game.actions_with_text):
+        raise _malformed(f"The action {action.DESCRIPTOR.name} takes no text.")
+    if len(text) > MAX_TEXT:
+        raise _malformed(f"An action's text has at most {MAX_TEXT} characters, not {len(text)}.")
+
+
+def _not_open(match: MatchState, seat: int, answered: int) -> MatchError:
+    """The refusal of an action that answers no open decision of its seat."""
     if not match.era.seated:
         waiting = " and ".join(f"seat {seat}" for seat in match.awaited)
-        raise MatchError(Reason.REASON_MATCH_WAITING, f"Play has not begun: {waiting} must join first.")
+        return MatchError(Reason.REASON_MATCH_WAITING, f"Play has not begun: {waiting} must join first.")
     decision = match.decisions.get(seat)
     if decision is None and not 0 < answered <= match.last_asked.get(seat, 0):
         waiting = " and ".join(f"seat {seat}" for seat in sorted(match.decisions))
-        raise MatchError(Reason.REASON_OUT_OF_TURN, f"Seat {seat} has nothing to decide: {waiting} must act.")
+        return MatchError(Reason.REASON_OUT_OF_TURN, f"Seat {seat} has nothing to decide: {waiting} must act.")
     if not answered:
-        raise _malformed("The action must name the id of the decision that it answers.")
-    if decision is None or decision.id != answered:
-        now = f"The open one is {decision.id}." if decision else "It has no open one."
-        raise MatchError(Reason.REASON_STALE_DECISION, f"Decision {answered} is not open for seat {seat}. {now}")
+        return _malformed("The action must name the id of the decision that it answers.")
+    now = f"The open one is {decision.id}." if decision else "It has no open one."
+    return MatchError(Reason.REASON_STALE_DECISION, f"Decision {answered} is not open for seat {seat}. {now}")
 
 
 def _malformed(message: str) -> MatchError:

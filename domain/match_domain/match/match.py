@@ -14,7 +14,7 @@ from match_domain.engine.copying import quickly
 from match_domain.engine.events import Emitted, Step
 from match_domain.engine.game import Game
 from match_domain.engine.messages import Readings, shared
-from match_domain.match.checks import check_cause
+from match_domain.match.checks import check_action, check_cause
 from match_domain.match.clocks import TIMEOUTS_TO_FORFEIT, Clocks, milliseconds
 from match_domain.match.envelopes import own_envelope, unwrap
 from match_domain.match.removal import removed_by
@@ -38,7 +38,7 @@ class Match(MatchState):
         again without them, so it checks each action against the full state.
         """
         kind, seat, game = cause.WhichOneof("kind"), cause.seat, self.game
-        action = check_cause(self, cause, time, legal)
+        action = check_action(self, seat, cause, time, legal) if kind == "action" else check_cause(self, cause, time)
         game.chance, game.emitted = chance, []
         self._begin(kind, seat, cause, time)
         if action is not None:
@@ -54,17 +54,16 @@ class Match(MatchState):
 
     def apply(self, logged: Entry | Sight, before_event: Callable[[Message], None] | None = None) -> None:
         """Take in what was decided before. No rule is run. `before_event` sees each event with the state it meets."""
-        cause, is_entry = logged.cause, isinstance(logged, Entry)
+        cause, game = logged.cause, self.game
         kind, seat = cause.WhichOneof("kind"), cause.seat
         self._begin(kind, seat, cause, logged.time)
         events: list[Any] = logged.events[:]
-        if self.game.events_recur and before_event is None:
-            form: Any = Event if is_entry else Fact
-            steps = _steps(type(self.game), form)
-            self.game.apply_steps(map(steps.__getitem__, map(form.SerializeToString, events)))
+        form, draws = (Event, len(logged.draws)) if isinstance(logged, Entry) else (Fact, 0)
+        if game.events_recur and before_event is None:
+            game.apply_steps(map(_steps(type(game), self.spec.view, form), map(form.SerializeToString, events)))
         else:
-            self._apply_facts(map(_FULL, events) if is_entry else events, before_event)
-        self._end(kind, seat, len(logged.draws) if isinstance(logged, Entry) else 0)
+            self._apply_facts(map(_FULL, events) if form is Event else events, before_event)
+        self._end(kind, seat, draws)
 
     def _apply_facts(self, facts: Iterable[Fact], before_event: Callable[[Message], None] | None) -> None:
         game, envelope_in = self.game, own_envelope(self.spec.view)
@@ -187,9 +186,17 @@ class Match(MatchState):
 
 
 @shared
-def _steps(game: type[Game[Any]], form: Any) -> Readings[Step | Message]:
-    """A game's events by their bytes, in an entry's form or a sight's."""
-    return Readings(form, lambda logged: game.step_for(event_in(logged.full if form is Event else logged)))
+def _steps(game: type[Game[Any]], view: type[Message], form: Any) -> Callable[[bytes], Step | Message]:
+    """Finds a game's events by their bytes, in an entry's form or a sight's."""
+    envelope_in = own_envelope(view)
+
+    def read(logged: Any) -> Step | Message:
+        fact = logged.full if form is Event else logged
+        envelope = envelope_in(fact)
+        name = envelope.WhichOneof("kind")
+        return game.handlers.step_for(getattr(envelope, name)) if name else game.step_for(event_in(fact))
+
+    return Readings(form, read).__getitem__
 
 
 def event_in(fact: Fact) -> Message:

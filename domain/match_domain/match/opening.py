@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from match_api.v1.games_pb2 import Materials
 from match_api.v1.log_pb2 import Opening, Setting, Setup
@@ -71,20 +72,25 @@ def tidy_labels(labels: Iterable[Setting]) -> list[Setting]:
 
 
 def read_setup(opening: Opening) -> tuple[GameSpec, GameSetup]:
-    """The game and setup of a log's first opening."""
-    setup = opening.setup
+    """The game and setup of a log's first opening. Matches with equal setups share them, so do not change them."""
+    return _read_setup(opening.setup.SerializeToString(), opening.rules_version, len(opening.players))
+
+
+@lru_cache(maxsize=64)
+def _read_setup(encoded: bytes, rules_version: int, seats: int) -> tuple[GameSpec, GameSetup]:
+    setup = Setup.FromString(encoded)
     if not setup.format_version or not setup.game:
         raise bad_request("The first entry must be an opening that names the game and the format version.")
     if setup.format_version > FORMAT_VERSION:
         raise newer(f"The log is in format version {setup.format_version}")
     if setup.game not in GAMES:
         raise newer(f"The log is of a game called {quoted(setup.game)}")
-    check_rules_version(setup.game, opening.rules_version)
-    spec = find_game(setup.game, opening.rules_version)
-    _check_seats(spec, len(opening.players))
+    check_rules_version(setup.game, rules_version)
+    spec = find_game(setup.game, rules_version)
+    _check_seats(spec, seats)
     options = option_values(spec.options, setup.options)
     materials = _read_materials(spec, setup.materials, options)
-    return spec, GameSetup(len(opening.players), options, materials, spec.rules_version)
+    return spec, GameSetup(seats, options, materials, spec.rules_version)
 
 
 def check_rules_version(game: str, version: int) -> None:

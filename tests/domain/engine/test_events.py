@@ -37,4 +37,4 @@ def test_a_handler_is_given_the_same_reading_whether_or_not_the_event_recurs():
 def test_a_recurring_event_is_pickled_as_a_plain_one():
     handlers = EventHandlers()
     handlers.changes_nothing(PlayBegan)
-    assert pickle.loads(pickle.dumps(handlers.recurring(PlayBegan)())) == Emitted(PlayBegan(), None, None)
+    assert pickle.loads(pickle.dumps(handlers.recurring(PlayBegan)().event)) == Emitted(PlayBegan(), None, None)

@@ -31,7 +31,7 @@ class CosplayBattle(Game[State]):
             max_turns=int(setup.options["max_turns"]),
             plays_limited=setup.options.get("plays") == "limited",
         )
-        super().__init__(setup, State(catalogue_of(setup.materials), rules, VERSIONS[setup.rules_version]))
+        super().__init__(setup, State(setup.indexed(catalogue_of), rules, VERSIONS[setup.rules_version]))
         self._card_set: pb.CardSet = setup.materials
         self._max_copies = max_copies(setup.options)
 

@@ -1,33 +1,41 @@
 """Effects, strikes, abandons and totals."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
+from itertools import starmap
 
 from google.protobuf.message import Message
 
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.events import Recurring
 from match_domain.engine.game import Game
 from match_domain.engine.messages import shared
-from match_domain.games.friends.cards import COLUMNS, ONE_OFF, TARGETS, Figures
+from match_domain.games.friends.cards import COLUMNS, ONE_OFF, TARGETS, Ability, Figures
 from match_domain.games.friends.effects import ability_used, changed, reached
-from match_domain.games.friends.events import recurring
+from match_domain.games.friends.events import HANDLERS, recurring
 from match_domain.games.friends.state import Lasting, Spot, State, shown_figures
 
+StrikingOrder = list[tuple[Spot, list[Spot]]]
+# A Friend that strikes, its Strike, and whom it hits.
+Strike = tuple[Spot, int, tuple[Spot, ...]]
+
 _ENDED = recurring(pb.CalculationEnded)()
-_AIMS = {target: (COLUMNS[stat], end) for target, (stat, end) in TARGETS.items()}
+# The figure that a target compares, and the sign that makes the one to strike the greatest.
+_AIMS = {target: (COLUMNS[stat], end(1, -1)) for target, (stat, end) in TARGETS.items()}
 _total = shared(pb.Total)
+# Equal sets become one object, which later look-ups need not compare.
+_shared_set = shared(lambda spots: spots)
 
 
 def recalculate(game: Game[State]) -> None:
     """After whatever can change a figure or a counter. A draw or a pass cannot."""
-    _apply_and_strike(game, final=False)
-    game.emit_recurring(_ENDED)
+    game.emit_recurring(*_steps(game.state, final=False), _ENDED)
 
 
 def calculate_finally(game: Game[State]) -> pb.RoundScored:
     """Score the round: abandon Friends all at once, and give the leader its margin over the runner-up (FR13, FR14)."""
     state = game.state
-    _apply_and_strike(game, final=True)
+    game.emit_recurring(*_steps(state, final=True))
     game.emit(pb.FriendsAbandoned(friends=[spot.shown for spot in at_risk(state.figures, state.counters)]))
     sums = totals(state.playing, state.figures, state.abandoned)
     leader, runner_up = sorted(sums, key=sums.__getitem__, reverse=True)[:2]
@@ -38,16 +46,22 @@ def calculate_finally(game: Game[State]) -> pb.RoundScored:
     return scored
 
 
-def _apply_and_strike(game: Game[State], final: bool) -> None:
+def _steps(state: State, final: bool) -> list[Recurring]:
     """From the printed figures, apply effects newest first, then strike down the lines in turn (FR9 to FR11)."""
-    state = game.state
-    game.emit_recurring(_began(state.active, final))
-    figures = state.figures
+    figures, steps = state.printed(), [_began(state.active, final)]
+    in_play = _shared_set(frozenset(figures))
     for effect in state.effects:
-        spots = reached(effect, figures)
-        game.emit_recurring(_applied(effect, tuple(spots), *map(figures.__getitem__, spots)))
-    for striker, strike, struck in strikes(figures, state.active):
-        game.emit_recurring(_struck(striker, strike, struck))
+        spots = _reach(effect, in_play)
+        applied = _applied(effect, spots, *map(figures.__getitem__, spots))
+        steps.append(applied)
+        figures |= applied.reading
+    steps += starmap(_struck, strikes(figures, _striking_order(in_play, state.active)))
+    return steps
+
+
+@shared
+def _reach(effect: Lasting, in_play: frozenset[Spot]) -> tuple[Spot, ...]:
+    return tuple(reached(effect, in_play))
 
 
 # One calculation mostly repeats the steps of the one before, so the messages are kept.
@@ -56,10 +70,30 @@ def _began(seat: int, final: bool) -> pb.CalculationBegan:
     return pb.CalculationBegan(seat=seat, final=final)
 
 
-@recurring
-def _applied(effect: Lasting, spots: tuple[Spot, ...], *before: Figures) -> pb.EffectApplied:
-    results = [shown_figures(spot, changed(old, effect.ability)) for spot, old in zip(spots, before, strict=True)]
-    return pb.EffectApplied(effect=effect.shown, results=results)
+@shared
+def _applied(effect: Lasting, spots: tuple[Spot, ...], *before: Figures) -> Recurring:
+    """Its reading is the figures that it leaves. Parsing its parts' bytes is quicker than copying each part in."""
+    encoded, results = _encoded_effect(effect), {}
+    for place, spot in enumerate(spots):
+        results[spot], result = _result(spot, before[place], effect.ability)
+        encoded += result
+    return HANDLERS.already_read(pb.EffectApplied.FromString(encoded), results)
+
+
+@shared
+def _encoded_effect(effect: Lasting) -> bytes:
+    return pb.EffectApplied(effect=effect.shown).SerializeToString()
+
+
+@shared
+def _result(spot: Spot, before: Figures, ability: Ability) -> tuple[Figures, bytes]:
+    after = changed(before, ability)
+    return after, _encoded_result(spot, after)
+
+
+@shared
+def _encoded_result(spot: Spot, figures: Figures) -> bytes:
+    return pb.EffectApplied(results=[shown_figures(spot, figures)]).SerializeToString()
 
 
 @recurring
@@ -67,25 +101,30 @@ def _struck(striker: Spot, counters: int, struck: tuple[Spot, ...]) -> pb.Friend
     return pb.FriendStruck(striker=striker.shown, counters=counters, targets=[spot.shown for spot in struck])
 
 
-def strikes(figures: Mapping[Spot, Figures], first: int = 1) -> Iterator[tuple[Spot, int, tuple[Spot, ...]]]:
+def strikes(figures: Mapping[Spot, Figures], order: StrikingOrder) -> list[Strike]:
     """In turn, each Friend with any Strike, that Strike, and whom it hits.
 
     Those are all opposing Friends with the most, or least, of one figure (FR11, FR12).
     """
-    for striker, opposing in _striking_order(frozenset(figures), first):
-        _, strike, _, target = figures[striker]
-        if strike:
-            column, end = _AIMS[target]
-            values = [figures[spot][column] for spot in opposing]
-            wanted = end(values)
-            if values.count(wanted) == 1:
-                yield striker, strike, (opposing[values.index(wanted)],)
-            else:
-                yield striker, strike, tuple([spot for spot in opposing if figures[spot][column] == wanted])
+    found = []
+    for striker, opposing in order:
+        friend = figures[striker]
+        if strike := friend.strike:
+            column, sign = _AIMS[friend.target]
+            struck: tuple[Spot, ...] = ()
+            most = 0
+            for spot in opposing:
+                value = figures[spot][column] * sign
+                if value > most or not struck:
+                    most, struck = value, (spot,)
+                elif value == most:
+                    struck += (spot,)
+            found.append((striker, strike, struck))
+    return found
 
 
 @lru_cache(maxsize=1024)
-def _striking_order(in_play: frozenset[Spot], first: int) -> list[tuple[Spot, list[Spot]]]:
+def _striking_order(in_play: frozenset[Spot], first: int) -> StrikingOrder:
     """Down the lines from the first seat, each Friend with those that oppose it."""
     order = sorted(in_play, key=lambda spot: (spot.position, spot.seat < first, spot.seat))
     return [(striker, sorted(spot for spot in in_play if spot.seat != striker.seat)) for striker in order]
@@ -113,7 +152,7 @@ def forecast(
         for spot in reached(effect, figures):
             figures[spot] = changed(figures[spot], effect.ability)
     counters = dict.fromkeys(figures, 0)
-    for _, strike, struck in strikes(figures):
+    for _, strike, struck in strikes(figures, _striking_order(frozenset(figures), 1)):
         for spot in struck:
             counters[spot] += strike
     return figures, counters

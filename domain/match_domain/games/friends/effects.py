@@ -6,6 +6,7 @@ from functools import lru_cache
 from google.protobuf.message import Message
 
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.events import Emitted, partly_secret
 from match_domain.engine.game import Game
 from match_domain.engine.hands import pick
 from match_domain.engine.messages import shared
@@ -69,11 +70,16 @@ def pay(game: Game[State], seat: int, cost: int) -> None:
 
 def draw(game: Game[State], seat: int, wanted: int, reason: pb.DrawReason.ValueType) -> None:
     cards = pick(game, "card", game.state.sides[seat].stack, wanted)
-    game.emit_private(_drawn(seat, len(cards), reason), pb.CardsDrawn(cards=cards), to=[seat])
+    game.emit_recurring(_drawn(seat, reason, *cards))
+
+
+@recurring
+def _drawn(seat: int, reason: pb.DrawReason.ValueType, *cards: str) -> Emitted:
+    return partly_secret(_told_drawn(seat, len(cards), reason), pb.CardsDrawn(cards=cards), [seat])
 
 
 @shared
-def _drawn(seat: int, count: int, reason: pb.DrawReason.ValueType) -> pb.CardsDrawn:
+def _told_drawn(seat: int, count: int, reason: pb.DrawReason.ValueType) -> pb.CardsDrawn:
     return pb.CardsDrawn(seat=seat, count=count, reason=reason)
 
 

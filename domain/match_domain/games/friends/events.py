@@ -1,14 +1,17 @@
 """How each event changes the state."""
 
+from operator import attrgetter
+
 from match_api.friends.v1 import friends_pb2 as pb
 from match_api.v1.games_pb2 import SeatLeft
 from match_domain.engine.events import EventHandlers
+from match_domain.engine.messages import Readings
 from match_domain.engine.pile import Pile
 from match_domain.games.friends.cards import DECK_SIZE, Figures
-from match_domain.games.friends.state import Phase, Side, Spot, State, figures_of, spot_at, spot_of
+from match_domain.games.friends.state import Phase, Side, Spot, State, effect_of, figures_of, spot_at, spot_of
 
 HANDLERS = EventHandlers[State]()
-on, recurring = HANDLERS.on, HANDLERS.recurring
+on, on_reading, recurring = HANDLERS.on, HANDLERS.on_reading, HANDLERS.recurring
 
 HANDLERS.changes_nothing(pb.CalculationEnded)
 
@@ -16,11 +19,16 @@ HANDLERS.changes_nothing(pb.CalculationEnded)
 # Setup
 
 
-@on(pb.DeckTaken)
-def _deck_taken(state: State, event: pb.DeckTaken) -> None:
-    side = state.sides[event.seat]
-    side.stack = Pile(event.cards, DECK_SIZE - len(event.cards))
-    side.sideboard = Pile(event.sideboard, event.sideboard_size - len(event.sideboard))
+def _piles_taken(event: pb.DeckTaken) -> tuple[int, Pile[str], Pile[str]]:
+    cards, sideboard = event.cards[:], event.sideboard[:]
+    return event.seat, Pile(cards, DECK_SIZE - len(cards)), Pile(sideboard, event.sideboard_size - len(sideboard))
+
+
+@on_reading(pb.DeckTaken, _piles_taken)
+def _deck_taken(state: State, taken: tuple[int, Pile[str], Pile[str]]) -> None:
+    seat, stack, sideboard = taken
+    side = state.sides[seat]
+    side.stack, side.sideboard = stack.copy(), sideboard.copy()
 
 
 @on(pb.RoundBegan)
@@ -36,36 +44,39 @@ def _first_player_decided(state: State, event: pb.FirstPlayerDecided) -> None:
 # Turns
 
 
-@on(pb.OpenerCalled)
-@on(pb.TurnBegan)
-def _seat_called(state: State, event: pb.OpenerCalled | pb.TurnBegan) -> None:
-    state.active = event.seat
+@on_reading(pb.OpenerCalled, attrgetter("seat"))
+@on_reading(pb.TurnBegan, attrgetter("seat"))
+def _seat_called(state: State, seat: int) -> None:
+    state.active = seat
 
 
-@on(pb.FriendPlayed)
-def _friend_played(state: State, event: pb.FriendPlayed) -> None:
-    seat = event.seat
-    side, card, spot = state.sides[seat], state.cards[event.card], state.next_spot(seat)
-    (side.stack if event.opener else side.hand).take(card.name)
+@on_reading(pb.FriendPlayed, attrgetter("seat", "card", "opener"))
+def _friend_played(state: State, played: tuple[int, str, bool]) -> None:
+    seat, name, opener = played
+    side, card = state.sides[seat], state.cards[name]
+    (side.stack if opener else side.hand).take(name)
     side.line.append(card)
-    state.figures[spot], state.counters[spot], state.passes = card.printed, 0, 0
+    spot = spot_at(seat, len(side.line))
+    state.as_printed[spot] = state.figures[spot] = card.printed
+    state.counters[spot] = state.passes = 0
 
 
-@on(pb.IdeaImplemented)
-def _idea_implemented(state: State, event: pb.IdeaImplemented) -> None:
-    state.ideas_used.add(spot_at(event.seat, event.position))
+@on_reading(pb.IdeaImplemented, lambda event: spot_at(event.seat, event.position))
+def _idea_implemented(state: State, spot: Spot) -> None:
+    state.ideas_used.add(spot)
     state.passes = 0
 
 
-@on(pb.EffectListed)
-def _effect_listed(state: State, event: pb.EffectListed) -> None:
-    state.effects.insert(0, state.lasting_of(event.effect))
+@on_reading(pb.EffectListed, lambda event: effect_of(event.effect))
+def _effect_listed(state: State, effect: tuple[Spot, bool, Spot | None]) -> None:
+    state.effects.insert(0, state.lasting(*effect))
 
 
-@on(pb.CardsDrawn)
-def _cards_drawn(state: State, event: pb.CardsDrawn) -> None:
-    side = state.sides[event.seat]
-    side.stack.give_several(side.hand, event.count, event.cards)
+@on_reading(pb.CardsDrawn, lambda event: (event.seat, event.count, event.cards[:]))
+def _cards_drawn(state: State, drawn: tuple[int, int, list[str]]) -> None:
+    seat, count, cards = drawn
+    side = state.sides[seat]
+    side.stack.give_several(side.hand, count, cards)
     state.passes = 0
 
 
@@ -85,23 +96,28 @@ def _passed(state: State, event: pb.Passed) -> None:
 
 @on(pb.CalculationBegan)
 def _calculation_began(state: State, event: pb.CalculationBegan) -> None:
-    state.figures, state.counters = state.printed(), dict.fromkeys(state.figures, 0)
+    if len(state.figures) != len(state.as_printed):
+        raise ValueError("an effect acted on a Friend that is not in play")
+    state.figures, state.counters = state.as_printed.copy(), dict.fromkeys(state.figures, 0)
+
+
+_RESULTS = Readings(pb.Figures, lambda result: (spot_of(result.spot), figures_of(result)))
 
 
 def _new_figures(event: pb.EffectApplied) -> dict[Spot, Figures]:
-    return {spot_of(new.spot): figures_of(new) for new in event.results[:]}
+    return dict(map(_RESULTS.__getitem__, map(pb.Figures.SerializeToString, event.results[:])))
 
 
-@HANDLERS.on_reading(pb.EffectApplied, _new_figures)
+@on_reading(pb.EffectApplied, _new_figures)
 def _effect_applied(state: State, new_figures: dict[Spot, Figures]) -> None:
-    state.figures.update(new_figures)
+    state.figures |= new_figures
 
 
 def _new_counters(event: pb.FriendStruck) -> list[tuple[Spot, int]]:
     return [(spot_of(target), event.counters) for target in event.targets[:]]
 
 
-@HANDLERS.on_reading(pb.FriendStruck, _new_counters)
+@on_reading(pb.FriendStruck, _new_counters)
 def _friend_struck(state: State, new_counters: list[tuple[Spot, int]]) -> None:
     for spot, counters in new_counters:
         state.counters[spot] += counters
@@ -146,7 +162,7 @@ def _swaps_confirmed(state: State, event: pb.SwapsConfirmed) -> None:
 def _cards_gathered(state: State, event: pb.CardsGathered) -> None:
     for side in state.sides.values():
         _gather(side)
-    state.effects, state.figures, state.counters = [], {}, {}
+    state.effects, state.as_printed, state.figures, state.counters = [], {}, {}, {}
     state.ideas_used, state.abandoned = set(), set()
 
 
@@ -175,7 +191,7 @@ def _seat_left(state: State, event: SeatLeft) -> None:
     gone = {spot for spot in state.figures if spot.seat == seat}
     state.effects = [effect for effect in state.effects if gone.isdisjoint((effect.source, effect.chosen))]
     for spot in gone:
-        del state.figures[spot], state.counters[spot]
+        del state.as_printed[spot], state.figures[spot], state.counters[spot]
     state.ideas_used -= gone
     state.abandoned -= gone
     _gather(side)

@@ -1,6 +1,7 @@
 """The game's class: its setup, and which rule answers each action."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from google.protobuf.message import Message
 
@@ -16,6 +17,16 @@ from match_domain.games.friends.objections import objection
 from match_domain.games.friends.state import Phase, Side, State, spot_of
 from match_domain.games.friends.view import view
 
+_RULES: dict[type[Message], Callable[[Game[State], int, Any], None]] = {
+    pb.PlayFriend: plays.play_friend,
+    pb.ImplementIdea: plays.implement_idea,
+    pb.DrawCard: lambda game, seat, _: plays.draw_card(game, seat, pb.DRAW_REASON_CHOICE),
+    pb.PassTurn: lambda game, seat, _: plays.pass_turn(game, seat, forced=False),
+    pb.ChooseFriend: lambda game, _, action: rounds.resolve_opener(game, spot_of(action.chosen)),
+    pb.Swap: swaps.choose_swap,
+    pb.ConfirmSwaps: lambda game, seat, _: swaps.confirm_swaps(game, seat),
+}
+
 
 class Friends(Game[State]):
     handlers = HANDLERS
@@ -25,32 +36,19 @@ class Friends(Game[State]):
 
     def __init__(self, setup: GameSetup) -> None:
         sides = {seat: Side() for seat in range(1, setup.seats + 1)}
-        super().__init__(setup, State(by_name(setup.materials), int(setup.options["rounds"]), sides, [*sides]))
+        super().__init__(setup, State(setup.indexed(by_name), int(setup.options["rounds"]), sides, [*sides]))
         self._card_set: pb.CardSet = setup.materials
+        self._ready_decks = setup.indexed(rounds.ready_decks)
 
     def start(self, decks: Mapping[int, Deck]) -> None:
-        rounds.take_decks(self, decks, self._card_set.decks)
+        rounds.take_decks(self, decks, self._ready_decks)
         rounds.begin_round(self)
 
     def objection(self, seat: int, action: Message) -> MatchError:
         return objection(self.state, seat, action)
 
     def act(self, seat: int, action: Message, text: str) -> None:
-        match action:
-            case pb.PlayFriend():
-                plays.play_friend(self, seat, action)
-            case pb.ImplementIdea():
-                plays.implement_idea(self, seat, action)
-            case pb.DrawCard():
-                plays.draw_card(self, seat, pb.DRAW_REASON_CHOICE)
-            case pb.PassTurn():
-                plays.pass_turn(self, seat, forced=False)
-            case pb.ChooseFriend():
-                rounds.resolve_opener(self, spot_of(action.chosen))
-            case pb.Swap():
-                swaps.choose_swap(self, seat, action)
-            case pb.ConfirmSwaps():
-                self.emit(pb.SwapsConfirmed(seat=seat))
+        _RULES[type(action)](self, seat, action)
 
     def withdraw(self, seat: int) -> None:
         super().withdraw(seat)
@@ -63,7 +61,7 @@ class Friends(Game[State]):
             rounds.call_next_opener(self)
 
     def take_forced_step(self) -> bool:
-        return turns.take_forced_step(self)
+        return turns.FORCED_STEPS[self.state.phase](self)
 
     def view(self) -> pb.View:
         return view(self.state, self._card_set)

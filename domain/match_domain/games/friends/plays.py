@@ -13,31 +13,41 @@ from match_domain.games.friends.state import Spot, State, spot_at, spot_if_given
 
 _DRAW = pb.DrawCard()
 _PASS = pb.PassTurn()
-_played = recurring(pb.FriendPlayed)
-_implemented = recurring(pb.IdeaImplemented)
-_passed = recurring(pb.Passed)
-_turn_began = recurring(pb.TurnBegan)
+_played = recurring(lambda seat, card: pb.FriendPlayed(seat=seat, card=card))
+_implemented = recurring(lambda seat, position: pb.IdeaImplemented(seat=seat, position=position))
+_passed = recurring(lambda seat, forced: pb.Passed(seat=seat, forced=forced))
+turn_began = recurring(lambda seat: pb.TurnBegan(seat=seat))
 
 
-def may_pass(state: State, seat: int) -> bool:
-    """Whether a seat may pass: not with one of the largest stacks, unless it is empty (FR5)."""
-    size = state.sides[seat].stack.size
-    return not size or size < max(state.stack_sizes())
+def _rights(state: State, seat: int) -> tuple[bool, bool]:
+    """Whether a seat may play or draw, and whether it may pass."""
+    size, has_more, has_fewer = state.sides[seat].stack.size, False, False
+    for other in state.playing:
+        other_size = state.sides[other].stack.size
+        if size > other_size:
+            has_more = True
+        elif size < other_size:
+            has_fewer = True
+    return has_more or not has_fewer, has_fewer or not size
 
 
 def may_play_or_draw(state: State, seat: int) -> bool:
     """Whether a seat may play or draw: not with one of the smallest stacks, unless it is a largest one too (FR5)."""
-    size, sizes = state.sides[seat].stack.size, state.stack_sizes()
-    return size > min(sizes) or size == max(sizes)
+    return _rights(state, seat)[0]
+
+
+def may_pass(state: State, seat: int) -> bool:
+    """Whether a seat may pass: not with one of the largest stacks, unless it is empty (FR5)."""
+    return _rights(state, seat)[1]
 
 
 def turn_actions(state: State, seat: int) -> list[Message]:
-    free = may_play_or_draw(state, seat)
+    free, passable = _rights(state, seat)
     actions = _plays(state, seat) if free else []
     actions += _ideas(state, seat)
     if free and state.sides[seat].stack.size:
         actions.append(_DRAW)
-    if may_pass(state, seat):
+    if passable:
         actions.append(_PASS)
     return actions
 
@@ -46,10 +56,12 @@ def _plays(state: State, seat: int) -> list[Message]:
     """The Friends in hand that the stack can pay for, with each choice for their on-play actions (FR6)."""
     side, spot = state.sides[seat], state.next_spot(seat)
     actions: list[Message] = []
-    for name in side.hand.distinct():
+    previous = ""
+    for name in side.hand.known:
         card = state.cards[name]
-        if card.cost <= side.stack.size:
+        if name != previous and card.cost <= side.stack.size:
             actions += _plays_of(name, choices(state, spot, card.on_play))
+        previous = name
     return actions
 
 
@@ -76,9 +88,9 @@ def _ideas_of(position: int, spots: tuple[Spot | None, ...]) -> list[pb.Implemen
 def take_forced_turn(game: Game[State]) -> bool:
     """Draw or pass for the active seat, if public facts leave it nothing else. A hand is never looked at (G4)."""
     state, seat = game.state, game.state.active
-    side, free = state.sides[seat], may_play_or_draw(state, seat)
+    side, (free, passable) = state.sides[seat], _rights(state, seat)
     may_draw = free and side.stack.size
-    if (free and side.hand.size) or _ideas(state, seat) or (may_draw and may_pass(state, seat)):
+    if (free and side.hand.size) or (may_draw and passable) or _ideas(state, seat):
         return False
     if may_draw:
         draw_card(game, seat, pb.DRAW_REASON_FORCED)
@@ -89,7 +101,7 @@ def take_forced_turn(game: Game[State]) -> bool:
 
 def play_friend(game: Game[State], seat: int, action: pb.PlayFriend) -> None:
     spot = game.state.next_spot(seat)
-    game.emit_recurring(_played(seat=seat, card=action.card))
+    game.emit_recurring(_played(seat, action.card))
     bring_into_play(game, spot, spot_if_given(action.chosen))
     recalculate(game)
     begin_next_turn(game)
@@ -108,7 +120,7 @@ def implement_idea(game: Game[State], seat: int, action: pb.ImplementIdea) -> No
     spot = spot_at(seat, action.position)
     idea = game.state.card_at(spot).idea
     assert idea is not None
-    game.emit_recurring(_implemented(seat=seat, position=action.position))
+    game.emit_recurring(_implemented(seat, spot.position))
     pay(game, seat, idea.cost)
     perform(game, spot, idea, spot_if_given(action.chosen), idea=True)
     recalculate(game)
@@ -122,7 +134,7 @@ def draw_card(game: Game[State], seat: int, reason: pb.DrawReason.ValueType) -> 
 
 def pass_turn(game: Game[State], seat: int, *, forced: bool) -> None:
     """Pass. The last to pass stays the current seat for the final calculation (FR11)."""
-    game.emit_recurring(_passed(seat=seat, forced=forced))
+    game.emit_recurring(_passed(seat, forced))
     if not all_passed(game.state):
         begin_next_turn(game)
 
@@ -134,4 +146,4 @@ def all_passed(state: State) -> bool:
 
 def begin_next_turn(game: Game[State]) -> None:
     """Give the turn to the next seat that is playing (FR4)."""
-    game.emit_recurring(_turn_began(seat=game.state.seats_from(game.state.active + 1)[0]))
+    game.emit_recurring(turn_began(game.state.seat_after(game.state.active)))

@@ -7,27 +7,57 @@ from match_api.cards.v1.deck_pb2 import Deck
 from match_api.friends.v1 import friends_pb2 as pb
 from match_api.v1.games_pb2 import Ending
 from match_domain.engine.decks import deck_for, spelled_out
+from match_domain.engine.events import Emitted, partly_secret
 from match_domain.engine.game import Game
 from match_domain.games.friends.calculation import calculate_finally, recalculate
 from match_domain.games.friends.cards import DECK_SIZE
 from match_domain.games.friends.effects import choices
-from match_domain.games.friends.plays import bring_into_play
+from match_domain.games.friends.events import recurring
+from match_domain.games.friends.plays import bring_into_play, turn_began
 from match_domain.games.friends.state import Spot, State, spot_at
 from match_domain.games.friends.swaps import offer_swaps
 
 EXTRA_ROUNDS = 3
 
+# A deck's name, cards and sideboard, with one name for each copy.
+Spelled = tuple[str, tuple[str, ...], tuple[str, ...]]
 
-def take_decks(game: Game[State], brought: Mapping[int, Deck], ready: Sequence[Deck]) -> None:
+_round_began = recurring(lambda number: pb.RoundBegan(round=number))
+_turned_up = recurring(lambda seat, card: pb.FriendPlayed(seat=seat, card=card, opener=True))
+_called = recurring(lambda seat: pb.OpenerCalled(seat=seat))
+_first_player = recurring(lambda seat, by_coin: pb.FirstPlayerDecided(seat=seat, by_coin=by_coin))
+
+
+def ready_decks(card_set: pb.CardSet) -> list[Spelled]:
+    return [_spelled(deck) for deck in card_set.decks]
+
+
+def _spelled(deck: Deck) -> Spelled:
+    return deck.name, tuple(spelled_out(deck.cards)), tuple(spelled_out(deck.sideboard))
+
+
+def take_decks(game: Game[State], brought: Mapping[int, Deck], ready: Sequence[Spelled]) -> None:
     """Give each seat its own deck, else a ready one, else one dealt from the set (FR1)."""
     for seat in game.seats:
-        deck = deck_for(seat, brought, ready)
-        if deck is None:
-            name, (cards, sideboard) = "", _deal(game)
+        if seat in brought:
+            game.emit_private(*_deck_taken(seat, *_spelled(brought[seat])), to=[seat])
+        elif deck := deck_for(seat, {}, ready):
+            game.emit_recurring(_ready_deck_taken(seat, deck))
         else:
-            name, cards, sideboard = deck.name, spelled_out(deck.cards), spelled_out(deck.sideboard)
-        secret = pb.DeckTaken(name=name, cards=cards, sideboard=sideboard)
-        game.emit_private(pb.DeckTaken(seat=seat, sideboard_size=len(sideboard)), secret, to=[seat])
+            game.emit_private(*_deck_taken(seat, "", *_deal(game)), to=[seat])
+
+
+def _deck_taken(
+    seat: int, name: str, cards: Sequence[str], sideboard: Sequence[str]
+) -> tuple[pb.DeckTaken, pb.DeckTaken]:
+    """The public part, and the secret one."""
+    public = pb.DeckTaken(seat=seat, sideboard_size=len(sideboard))
+    return public, pb.DeckTaken(name=name, cards=cards, sideboard=sideboard)
+
+
+@recurring
+def _ready_deck_taken(seat: int, deck: Spelled) -> Emitted:
+    return partly_secret(*_deck_taken(seat, *deck), [seat])
 
 
 def _deal(game: Game[State]) -> tuple[list[str], list[str]]:
@@ -40,11 +70,11 @@ def _deal(game: Game[State]) -> tuple[list[str], list[str]]:
 def begin_round(game: Game[State]) -> None:
     """Turn up each seat's opener. All are on the table before any of them acts (FR3)."""
     state = game.state
-    game.emit(pb.RoundBegan(round=state.round + 1))
+    game.emit_recurring(_round_began(state.round + 1))
     for seat in state.playing:
         opener = game.chance.choose("opener", state.sides[seat].stack.known)
-        game.emit(pb.FriendPlayed(seat=seat, card=opener, opener=True))
-    game.emit(pb.OpenerCalled(seat=state.playing[0]))
+        game.emit_recurring(_turned_up(seat, opener))
+    game.emit_recurring(_called(state.playing[0]))
 
 
 def opener_choices(state: State) -> Sequence[Spot | None]:
@@ -60,16 +90,16 @@ def resolve_opener(game: Game[State], chosen: Spot | None) -> None:
 def call_next_opener(game: Game[State]) -> None:
     """Call on the next opener to act. After the last of them, the largest stack starts (FR3)."""
     state = game.state
-    if later := [seat for seat in state.playing if seat > state.active]:
-        game.emit(pb.OpenerCalled(seat=later[0]))
+    if (following := state.seat_after(state.active)) > state.active:
+        game.emit_recurring(_called(following))
         return
-    most = max(len(state.sides[seat].stack) for seat in state.playing)
-    largest = [seat for seat in state.playing if len(state.sides[seat].stack) == most]
+    most = max(state.stack_sizes())
+    largest = [seat for seat in state.playing if state.sides[seat].stack.size == most]
     tied = len(largest) > 1
     first = game.chance.choose("coin", largest) if tied else largest[0]
-    game.emit(pb.FirstPlayerDecided(seat=first, by_coin=tied))
+    game.emit_recurring(_first_player(first, tied))
     recalculate(game)
-    game.emit(pb.TurnBegan(seat=first))
+    game.emit_recurring(turn_began(first))
 
 
 def end_round(game: Game[State]) -> None:

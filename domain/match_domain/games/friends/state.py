@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple, Self
 
 from match_api.friends.v1 import friends_pb2 as pb
-from match_domain.engine.copying import shallow_copy
+from match_domain.engine.copying import quickly, shallow_copy
 from match_domain.engine.messages import shared
 from match_domain.engine.pile import Pile
 from match_domain.engine.questions import GamePhase
@@ -60,6 +60,11 @@ class Lasting(NamedTuple):
         return _shown_effect(self.source, self.idea, self.chosen)
 
 
+def effect_of(message: pb.LastingEffect) -> tuple[Spot, bool, Spot | None]:
+    """Its source, whether it is that Friend's idea, and the Friend that was chosen for it."""
+    return spot_of(message.source), message.idea, spot_if_given(message.chosen)
+
+
 @shared
 def _shown_effect(source: Spot, idea: bool, chosen: Spot | None) -> pb.LastingEffect:
     return pb.LastingEffect(source=source.shown, idea=idea, chosen=chosen.shown if chosen else None)
@@ -103,7 +108,8 @@ class State:
     # Newest first.
     effects: list[Lasting] = field(default_factory=list)
     ideas_used: set[Spot] = field(default_factory=set)
-    # Every Friend in play, as of the latest calculation.
+    # Every Friend in play, as its card has it and as of the latest calculation.
+    as_printed: dict[Spot, Figures] = field(default_factory=dict)
     figures: dict[Spot, Figures] = field(default_factory=dict)
     counters: dict[Spot, int] = field(default_factory=dict)
     abandoned: set[Spot] = field(default_factory=set)
@@ -120,27 +126,35 @@ class State:
         return [self.sides[seat].stack.size for seat in self.playing]
 
     def printed(self) -> dict[Spot, Figures]:
-        sides = self.sides
-        return {spot: sides[spot.seat].line[spot.position - 1].printed for spot in self.figures}
+        return self.as_printed.copy()
 
     def seats_from(self, first: int) -> list[int]:
         """The playing seats in turn order, from `first` or else the next one that is playing."""
         place = bisect_left(self.playing, first)
         return self.playing[place:] + self.playing[:place]
 
+    def seat_after(self, seat: int) -> int:
+        for later in self.playing:
+            if later > seat:
+                return later
+        return self.playing[0]
+
     def lasting_of(self, message: pb.LastingEffect) -> Lasting:
-        source, idea, chosen = spot_of(message.source), message.idea, spot_if_given(message.chosen)
+        return self.lasting(*effect_of(message))
+
+    def lasting(self, source: Spot, idea: bool, chosen: Spot | None) -> Lasting:
         card = self.card_at(source)
         ability = card.idea if idea else card.on_play
         if ability is None:
             raise ValueError(f"{card.name} has no such effect")
-        return Lasting(source, idea, ability, chosen)
+        return quickly(Lasting, (source, idea, ability, chosen))
 
     def copy(self) -> Self:
         copy = shallow_copy(self)
         copy.playing = self.playing.copy()
         copy.effects = self.effects.copy()
         copy.ideas_used = self.ideas_used.copy()
+        copy.as_printed = self.as_printed.copy()
         copy.figures = self.figures.copy()
         copy.counters = self.counters.copy()
         copy.abandoned = self.abandoned.copy()

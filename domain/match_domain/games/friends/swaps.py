@@ -1,20 +1,28 @@
 """The exchange of cards with the sideboard between rounds (FR15)."""
 
+from functools import lru_cache
+
 from google.protobuf.message import Message
 
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.events import Emitted, partly_secret
 from match_domain.engine.game import Game
-from match_domain.engine.messages import shared
+from match_domain.engine.materials import MAX_CARDS
+from match_domain.engine.messages import Made
+from match_domain.games.friends.events import recurring
 from match_domain.games.friends.state import Side, State
 
-_CONFIRM = pb.ConfirmSwaps()
+_CONFIRM: Message = pb.ConfirmSwaps()
+_GATHERED = recurring(pb.CardsGathered)()
+_offered = recurring(lambda seat, limit: pb.SwapsOffered(seat=seat, limit=limit))
+_confirmed = recurring(lambda seat: pb.SwapsConfirmed(seat=seat))
 
 
 def offer_swaps(game: Game[State], leader: int, gain: int) -> None:
     for seat in game.state.playing:
         limit = min(gain, len(game.state.sides[seat].sideboard))
         if limit and seat != leader:
-            game.emit(pb.SwapsOffered(seat=seat, limit=limit))
+            game.emit_recurring(_offered(seat, limit))
 
 
 def may_leave(side: Side) -> tuple[str, ...]:
@@ -38,23 +46,36 @@ def still_swapping(state: State) -> list[int]:
 
 def swap_actions(state: State, seat: int) -> list[Message]:
     side = state.sides[seat]
-    cards = may_enter(side)
-    return [_CONFIRM, *[_swap(leaving, card) for leaving in may_leave(side) for card in cards if card != leaving]]
+    cards, actions = may_enter(side), [_CONFIRM]
+    for leaving in may_leave(side):
+        swaps = _swaps_of(leaving)
+        actions += [swaps[card] for card in cards if card != leaving]
+    return actions
 
 
-@shared
-def _swap(leaving: str, entering: str) -> pb.Swap:
-    return pb.Swap(leaving=leaving, entering=entering)
+@lru_cache(maxsize=MAX_CARDS)
+def _swaps_of(leaving: str) -> Made[str, pb.Swap]:
+    """By the card that enters."""
+    return Made(lambda entering: pb.Swap(leaving=leaving, entering=entering), most=MAX_CARDS)
 
 
 def choose_swap(game: Game[State], seat: int, action: pb.Swap) -> None:
-    game.emit_private(pb.SwapChosen(seat=seat), pb.SwapChosen(swap=action), to=[seat])
+    game.emit_recurring(_chosen(seat, action.leaving, action.entering))
     if not game.state.sides[seat].swaps_left:
-        game.emit(pb.SwapsConfirmed(seat=seat))
+        confirm_swaps(game, seat)
+
+
+@recurring
+def _chosen(seat: int, leaving: str, entering: str) -> Emitted:
+    return partly_secret(pb.SwapChosen(seat=seat), pb.SwapChosen(swap=_swaps_of(leaving)[entering]), [seat])
+
+
+def confirm_swaps(game: Game[State], seat: int) -> None:
+    game.emit_recurring(_confirmed(seat))
 
 
 def make_swaps(game: Game[State]) -> None:
-    game.emit(pb.CardsGathered())
+    game.emit_recurring(_GATHERED)
     for seat in game.state.swappers:
         side = game.state.sides[seat]
         secret = pb.CardsSwapped(leaving=side.leaving, entering=side.entering)

@@ -30,21 +30,26 @@ QUESTIONS: QuestionTable[State] = {
 }
 
 
-def take_forced_step(game: Game[State]) -> bool:
-    state = game.state
-    match state.phase:
-        case Phase.TURNS if plays.all_passed(state):
-            rounds.end_round(game)
-        case Phase.TURNS:
-            return plays.take_forced_turn(game)
-        case Phase.OPENING:
-            chosen, *others = rounds.opener_choices(state)
-            if others:
-                return False
-            rounds.resolve_opener(game, chosen)
-        case Phase.BETWEEN_ROUNDS:
-            if game.open_questions():
-                return False
-            swaps.make_swaps(game)
-            rounds.begin_round(game)
+def _in_opening(game: Game[State]) -> bool:
+    chosen, *others = rounds.opener_choices(game.state)
+    if not others:
+        rounds.resolve_opener(game, chosen)
+    return not others
+
+
+def _in_turns(game: Game[State]) -> bool:
+    if not plays.all_passed(game.state):
+        return plays.take_forced_turn(game)
+    rounds.end_round(game)
     return True
+
+
+def _between_rounds(game: Game[State]) -> bool:
+    if game.open_questions():
+        return False
+    swaps.make_swaps(game)
+    rounds.begin_round(game)
+    return True
+
+
+FORCED_STEPS = {Phase.OPENING: _in_opening, Phase.TURNS: _in_turns, Phase.BETWEEN_ROUNDS: _between_rounds}

@@ -37,7 +37,7 @@ class Rex(Game[State]):
             max_turns=int(options["max_turns"]),
         )
         version = VERSIONS[setup.rules_version]
-        super().__init__(setup, State.unopened(catalogue_of(setup.materials), version, rules, setup.seats))
+        super().__init__(setup, State.unopened(setup.indexed(catalogue_of), version, rules, setup.seats))
 
     def start(self, decks: Mapping[int, Deck]) -> None:
         order.open_draft(self)

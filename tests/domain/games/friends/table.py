@@ -126,7 +126,7 @@ class Table(Scenario):
             score = state.sides[seat].lasting_prestige
             state.sides[seat] = Side(stack, Pile(hand.split()), Pile(sideboard.split()), cards, score)
             state.figures |= {Spot(seat, place): card.printed for place, card in enumerate(cards, 1)}
-        state.counters = dict.fromkeys(state.figures, 0)
+        state.as_printed, state.counters = state.figures.copy(), dict.fromkeys(state.figures, 0)
         return self.rearranged()
 
 
