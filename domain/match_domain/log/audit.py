@@ -1,13 +1,16 @@
 """Checks a log against everything that can be recomputed from it."""
 
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap, zip_longest
 from typing import TypeVar
+
+from google.protobuf.timestamp_pb2 import Timestamp
 
 from match_api.v1.audit_pb2 import AuditReport, CheckStatus, Fault, Verdict
 from match_api.v1.log_pb2 import Entry, Event
 from match_domain.engine.chance import Chance, Drawn, DrawNotRecordedError, RecordedChance
 from match_domain.engine.errors import MatchError, Reason
+from match_domain.engine.events import Emitted
 from match_domain.log.authorship import check_authorship
 from match_domain.log.caveats import UNKNOWN_KEY, add_caveat, add_own_caveats, remove_caveat
 from match_domain.log.chain import BrokenChainError, Chain, count_signed, says_just
@@ -28,6 +31,8 @@ T = TypeVar("T")
 _END_OF_TIME = 253_402_300_799
 NO_MOVE = "no move was played"
 _INTERVENTIONS = ("ruling", "look", "outage")
+# Each kind of work is quicker when it is done for many entries in a row.
+_BATCH = 64
 
 
 class _FaultError(Exception):
@@ -43,7 +48,9 @@ def audit(
     Without `check_rewinds` it passes a rewind that no ruling could have made, which a store may have imported.
     Raises MatchError if the log needs a newer matchctl, as that is no fault of the log.
     """
-    openings = [entry for entry in entries if entry.cause.HasField("opening")] or [Entry()]
+    # A cause that is held is not unwrapped again each time that it is asked for.
+    causes = [entry.cause for entry in entries]
+    openings = [entry for entry, cause in zip(entries, causes, strict=True) if cause.HasField("opening")] or [Entry()]
     own = openings[-1]
     report = AuditReport(
         match_id=own.cause.opening.match_id,
@@ -52,12 +59,11 @@ def audit(
         entries=len(entries),
         server_key=own.cause.opening.server_key,
     )
-    revealed = [seed for entry in entries if entry.cause.HasField("reveal") for seed in entry.cause.reveal.seeds]
+    revealed = [seed for cause in causes if cause.HasField("reveal") for seed in cause.reveal.seeds]
     auditor = _Auditor(report, [*seeds, *revealed], count_signed(entries))
     fault = None
     try:
-        for entry in entries:
-            auditor.examine(entry)
+        for entry in auditor.sound_entries(entries):
             if entry is own and server_key and server_key != report.server_key:
                 problem = "The log is signed by another key than the known one."
                 raise _FaultError("signatures", problem, server_key.hex(), report.server_key.hex())
@@ -65,7 +71,7 @@ def audit(
     except _FaultError as error:
         fault = error.fault
         fault.entry = report.holds_to + 1
-        # The match has taken in part of the bad entry.
+        # The match has run on past the last sound entry.
         auditor.match = replay(entries[: report.holds_to]) if report.holds_to else None
     auditor.conclude()
     if fault is not None:
@@ -122,20 +128,34 @@ class _Auditor:
         self._chain = Chain()
         # So many entries' signatures are checked already.
         self._signed = signed
-        # One for each opening so far; empty where the seed is not known.
+        # As the entries claim them. The chain has checked each before the verdict on any later entry counts.
+        self._hashes: list[bytes] = []
+        # One for each opening that the rules have met; empty where the seed is not known.
         self._seeds: list[bytes] = []
         self._latest_time = (0, 0)
-        self._actions = self._events = self._timeouts = self._unproven_draws = 0
+        self._openings = self._actions = self._events = self._timeouts = self._unproven_draws = 0
         self._holders = Holders()
 
-    def examine(self, entry: Entry) -> None:
-        # The rules run first, as they give the sights that the chain digests. But a broken chain is the first fault.
-        try:
-            self._check_time(entry)
-            expected = self._run_rules(entry)
-        except Exception:
-            self._check_chain(entry)
-            raise
+    def sound_entries(self, entries: Sequence[Entry]) -> Iterator[Entry]:
+        """Gives each entry once it has passed every check, and raises at the first that does not."""
+        for first in range(0, len(entries), _BATCH):
+            batch, decided, refusal = entries[first : first + _BATCH], [], None
+            # The rules run first, as they give the sights that the chain digests.
+            try:
+                for entry in batch:
+                    decided.append(self._run_rules(entry))
+            except Exception as error:
+                refusal = error
+            contents = [*starmap(decided_content, decided)]
+            for entry, expected in zip(batch, contents, strict=False):
+                self._examine(entry, expected)
+                yield entry
+            if refusal is not None:
+                # A broken chain is an entry's first fault.
+                self._check_chain(batch[len(decided)])
+                raise refusal
+
+    def _examine(self, entry: Entry, expected: Content) -> None:
         if says_just(entry, expected):
             self._check_chain(entry, expected)
         else:
@@ -143,8 +163,8 @@ class _Auditor:
             _compare_outcomes(Entry.FromString(expected.body), entry)
         cause = entry.cause
         kind = cause.WhichOneof("kind")
-        if kind == "reveal" and (list(cause.reveal.seeds) != self._seeds or b"" in self._seeds):
-            raise _FaultError("dice", "The revealed seeds are not those that the openings committed to.")
+        if kind == "reveal":
+            self._check_reveal(cause.reveal.seeds)
         self._events += len(entry.events)
         self._holders.note(entry)
         if kind == "action":
@@ -153,8 +173,15 @@ class _Auditor:
             self._timeouts += 1
         elif kind in _INTERVENTIONS:
             self._report.interventions.add(number=entry.number, time=entry.time, cause=cause)
-        elif cause.opening.HasField("parent"):
-            self._report.branches.add(entry=entry.number, parent=cause.opening.parent)
+        elif kind == "opening":
+            self._openings += 1
+            if cause.opening.HasField("parent"):
+                self._report.branches.add(entry=entry.number, parent=cause.opening.parent)
+
+    def _check_reveal(self, revealed: Sequence[bytes]) -> None:
+        committed = self._seeds[: self._openings]
+        if list(revealed) != committed or b"" in committed:
+            raise _FaultError("dice", "The revealed seeds are not those that the openings committed to.")
 
     def _check_chain(self, entry: Entry, content: Content | None = None) -> None:
         try:
@@ -162,7 +189,7 @@ class _Auditor:
         except BrokenChainError as error:
             raise _FaultError(error.check, error.problem, error.expected, error.found) from None
 
-    def _check_time(self, entry: Entry) -> None:
+    def _checked_time(self, entry: Entry) -> Timestamp:
         stamp = entry.time
         time = (stamp.seconds, stamp.nanos)
         if not (entry.HasField("time") and 0 <= time[0] <= _END_OF_TIME and 0 <= time[1] < 10**9):
@@ -170,15 +197,16 @@ class _Auditor:
         if time < self._latest_time:
             raise _FaultError("clocks", "It is dated before the entry that it follows.")
         self._latest_time = time
+        return stamp
 
-    def _run_rules(self, entry: Entry) -> Content:
-        """What the entry should hold."""
-        cause = entry.cause
+    def _run_rules(self, entry: Entry) -> tuple[Entry, int, list[Drawn], list[Emitted]]:
+        """The entry, the number of seats, and the draws and events that it should hold."""
+        cause, time = entry.cause, self._checked_time(entry)
         try:
             match = self.match = self.match or Match(cause.opening)
-            check_authorship(match, self._chain.hashes, cause)
+            check_authorship(match, self._hashes, cause)
             chance = self._chance(match, entry)
-            events = match.handle(cause, entry.time, chance)
+            events = match.handle(cause, time, chance)
         except DrawNotRecordedError as error:
             raise _FaultError("dice", "A draw that the rules need is missing.", str(error)) from None
         except MatchError as error:
@@ -192,9 +220,10 @@ class _Auditor:
                 check = "actions"
             problem = f"The server accepted what it should have refused: {error}"
             raise _FaultError(check, problem, "a refusal", quote(cause)) from None
+        self._hashes.append(entry.hash)
         if cause.HasField("opening"):
             self._seeds.append(self._by_commitment.get(cause.opening.seed_commitment, b""))
-        return decided_content(entry, match.setup.seats, chance.draws, events)
+        return entry, match.setup.seats, chance.draws, events
 
     def _chance(self, match: Match, entry: Entry) -> Chance:
         if match.eras and self._seeds[match.era.dice_era]:

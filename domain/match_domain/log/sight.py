@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from itertools import compress, count
 
 from match_api.v1.log_pb2 import Cause, Entry, Sight
 from match_domain.log.wire import field, number_field
@@ -21,13 +20,15 @@ def sight_of(entry: Entry, viewer: int) -> Sight:
 
 def encoded_sights(pieces: Sequence[Piece], viewers: Iterable[int]) -> list[bytes]:
     """Each viewer's sight, joined from the pieces that it may see. Nothing is copied and then removed."""
-    public, audiences, secrets = zip(*pieces, strict=True)
-    private, sights = [*compress(count(), audiences)], []
+    public = [piece[0] for piece in pieces]
+    private = [place for place, piece in enumerate(pieces) if piece[1]]
+    sights = []
     for viewer in viewers:
-        parts = [*public]
+        parts = public.copy()
         for place in private if viewer else ():
-            if viewer in audiences[place]:
-                parts[place] = secrets[place]
+            _, audience, secret = pieces[place]
+            if viewer in audience:
+                parts[place] = secret
         sights.append(b"".join(parts))
     return sights
 
