@@ -29,7 +29,7 @@ _REST = 3
 _LONGEST_SECONDS = 5.0
 _MOST_SHARED = 4096
 # A result changes every page, and sending them all at once would crowd out the moves.
-_SECONDS_BETWEEN_PAGES = 0.002
+_SECONDS_BETWEEN_PAGES = 0.004
 
 T = TypeVar("T")
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from functools import partial
 from typing import Any, NoReturn
 
@@ -33,6 +34,19 @@ MAX_STREAM_BYTES_WITHOUT_TOKEN = 8 * 1024
 Context = RequestContext[Any, Any]
 
 
+class _WithoutTracebacks:
+    """The library keeps a call's error in a frame of that error's traceback. Each stream that a page closed would
+    stay in memory as a cycle, until a search that stops every match.
+    """
+
+    async def on_start(self, ctx: Context) -> None:
+        pass
+
+    async def on_end(self, token: None, ctx: Context, error: Exception | None) -> None:
+        if isinstance(error, ConnectError):
+            error.__traceback__ = error.__cause__ = error.__context__ = None
+
+
 class ConnectCalls(ConnectASGIApplication[None]):
     """Every service of an application, each method at /SERVICE/METHOD."""
 
@@ -50,6 +64,7 @@ class ConnectCalls(ConnectASGIApplication[None]):
         super().__init__(
             service=None,
             endpoints=lambda _: self.endpoints,
+            interceptors=[_WithoutTracebacks()],
             read_max_bytes=MAX_MESSAGE_BYTES,
             compressions=[Gzip()],
             codecs=codecs,
@@ -135,6 +150,9 @@ class ConnectCalls(ConnectASGIApplication[None]):
         finally:
             call.cancel()
             await asyncio.gather(call, return_exceptions=True)
+            # A task keeps its cancellation, and with that all of its frames, until it is asked for it.
+            with suppress(asyncio.CancelledError):
+                call.exception()
 
 
 def _most_without_token(method: MethodDescriptor) -> int:

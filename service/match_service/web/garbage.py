@@ -13,8 +13,8 @@ from contextlib import contextmanager
 _SECONDS_APART = 0.1
 # A step's objects are searched only if so many more were made than freed. Otherwise few can be garbage.
 _WORTH_A_SEARCH = 1000
-# Searching all of a full hall takes half a second. It waits until the heap has doubled, and by this many blocks.
-_LEAST_GROWTH = 3_000_000
+# Searching all of a full hall takes over a second. It waits until the heap has doubled, and by this many blocks.
+_LEAST_GROWTH = 6_000_000
 _STEPS_BETWEEN_WEIGHINGS = 50
 
 

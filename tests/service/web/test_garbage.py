@@ -1,4 +1,4 @@
-"""A server with pages collects its cyclic garbage in steps."""
+"""A server with pages collects its cyclic garbage in steps, and makes little."""
 
 import asyncio
 import gc
@@ -6,7 +6,11 @@ import weakref
 
 import pytest
 
+from match_service.application.remote_calls import RemoteCalls
 from match_service.web import garbage
+from tests.support.connect import Stream
+from tests.support.threaded_server import wait_until
+from tests.support.wire import Table
 
 
 class Cycle:
@@ -48,3 +52,16 @@ def test_a_burst_of_young_garbage_goes_at_once_and_old_garbage_when_the_heap_has
         assert all(one() for one in late)
 
     asyncio.run(run())
+
+
+def test_a_stream_that_a_page_has_closed_is_freed_without_a_search(threaded_server, monkeypatch):
+    monkeypatch.setattr(garbage, "_SECONDS_APART", 1000)
+    server, sends, serve = threaded_server(web=True), [], RemoteCalls.serve
+    table = Table(server)
+    monkeypatch.setattr(
+        RemoteCalls, "serve", lambda calls, call: sends.append(weakref.ref(call.send)) or serve(calls, call)
+    )
+    with Stream(server.web, "Watch", {"matchId": table.id}) as stream:
+        next(stream)
+        assert sends[0]() is not None
+    wait_until(lambda: sends[0]() is None)
