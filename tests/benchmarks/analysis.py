@@ -20,6 +20,7 @@ from match_domain.analysis.bots import at_random, greedy
 from match_domain.analysis.estimates import estimates
 from match_domain.analysis.knowledge import asked_in
 from match_domain.analysis.position import Position
+from match_domain.analysis.review import account_of
 from match_domain.analysis.search import search
 from match_domain.analysis.win_chances import shares, win_chances
 from match_domain.games import all_versions, find_game, scene_class, versions_of
@@ -150,17 +151,22 @@ def luck(spec, seats, numbers):
 
 def loss(spec, seats, numbers):
     """A random seat, in each place in turn, beside the mean of its greedy opponents."""
-    charged = []
+    charged, net_losses, won = [], [], []
     for number in numbers:
         bots = ["random" if place == number % seats else "greedy" for place in range(seats)]
-        losses = [0.0] * seats
-        for estimate in estimates(log_of(spec, seats, f"loss {number}", bots), luck=False):
-            if estimate.choosing:
-                losses[estimate.choosing.seat - 1] += estimate.choosing.loss
-        charged.append((losses.pop(number % seats), fmean(losses)))
+        entries = log_of(spec, seats, f"loss {number}", bots)
+        found = list(estimates(entries, luck=False))
+        accounts = [account_of(seat, entries, found) for seat in range(1, seats + 1)]
+        own = accounts.pop(number % seats)
+        charged.append((own.loss, fmean(one.loss for one in accounts)))
+        net_losses.append(own.net_loss)
+        won.append(own.last)
     more = sum(random > greedy for random, greedy in charged)
     means = " and ".join(f"{fmean(one):.2f}" for one in zip(*charged, strict=True))
-    return f"random is charged more in {more} of {len(charged)}; mean losses {means}"
+    return (
+        f"random is charged more in {more} of {len(charged)}; mean losses {means};"
+        f" it loses more than it is given in {sum(one > 0 for one in net_losses)}, and wins {fmean(won):.3f}"
+    )
 
 
 def mistakes(spec, seats, numbers, playouts=150):

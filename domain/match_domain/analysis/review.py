@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import fsum
 from typing import Any
 
 from google.protobuf.message import Message
 
 from match_api.v1.log_pb2 import Entry
-from match_domain.analysis.estimates import Estimate
+from match_domain.analysis.estimates import Choosing, Estimate
 from match_domain.analysis.review_verdict import Account, points, verdict
 from match_domain.analysis.win_chances import Chances
 from match_domain.log.replay import full_sight
@@ -106,7 +107,7 @@ def review(entries: Sequence[Entry], estimates: Sequence[Estimate]) -> Review:
             swings.append(Swing(number, estimate.luck.index(gain) + 1, gain, *_gist(told, when)))
         when = _heading(told.lines, when)
     match = narrator.match
-    accounts = {seat: _account(seat, entries, estimates) for seat in match.game.seats}
+    accounts = {seat: account_of(seat, entries, estimates) for seat in match.game.seats}
     by_cost = sorted((one for one in decisions.values() if one.loss >= THRESHOLD), key=lambda one: -one.loss)
     seats = [
         SeatReview(
@@ -165,7 +166,7 @@ def _gist(told: Told, heading: str) -> tuple[str, str]:
     return _heading(lines[: min(kept, default=0)], heading), " ".join(lines[place].text for place in kept)
 
 
-def _account(seat: int, entries: Sequence[Entry], estimates: Sequence[Estimate]) -> Account:
+def account_of(seat: int, entries: Sequence[Entry], estimates: Sequence[Estimate]) -> Account:
     """A seat's figures. Its last chance is the one that it had when it left, or when a ruling stopped play."""
     last = estimates[0].chances[seat - 1]
     for entry, estimate in zip(entries, estimates, strict=True):
@@ -181,7 +182,16 @@ def _account(seat: int, entries: Sequence[Entry], estimates: Sequence[Estimate])
         last=last,
         loss=fsum(one.choosing.loss for one in estimates if one.choosing and one.choosing.seat == seat),
         luck=fsum(one.luck[seat - 1] for one in estimates if one.luck),
+        given=fsum(_given(seat, before.chances, one.choosing) for before, one in pairwise(estimates) if one.choosing),
     )
+
+
+def _given(seat: int, chances: Chances, choosing: Choosing) -> float:
+    """A loss goes to the other seats in proportion to their chances, so one that is far behind gets little of it."""
+    if seat == choosing.seat:
+        return 0.0
+    others = [chance for other, chance in enumerate(chances, 1) if other != choosing.seat]
+    return choosing.loss * (chances[seat - 1] / fsum(others) if any(others) else 1 / len(others))
 
 
 def _remarks(match: Match, entries: Sequence[Entry]) -> Iterator[str]:

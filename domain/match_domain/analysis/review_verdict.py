@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import fsum
+from statistics import fmean
 
 from match_api.v1.games_pb2 import Ending
 from match_domain.match.clocks import TIMEOUTS_TO_FORFEIT
@@ -28,6 +28,13 @@ class Account:
     last: float
     loss: float
     luck: float
+    # What came to it of the others' losses.
+    given: float
+
+    @property
+    def net_loss(self) -> float:
+        """The figure to weigh against luck, which is a net one already."""
+        return self.loss - self.given
 
 
 def points(chance: float) -> str:
@@ -63,19 +70,13 @@ def verdict(match: Match, accounts: Mapping[int, Account]) -> str:
     return f"{lead}{'; '.join(f'{listed(names)} {fate}' for fate, names in fates.items())}."
 
 
-def _outplayed(accounts: Mapping[int, Account], seat: int) -> float:
-    """The chance that a seat gave away, less its share of what the others did. Luck is such a net figure already."""
-    others = [account.loss for other, account in accounts.items() if other != seat]
-    return accounts[seat].loss - fsum(others) / len(others)
-
-
 def _left_early(match: Match, accounts: Mapping[int, Account], seat: int) -> bool:
     return seat in match.resigned and accounts[seat].last >= _STILL_OPEN / len(accounts)
 
 
 def _fate(match: Match, accounts: Mapping[int, Account], seat: int) -> str:
     """How a seat lost, to follow one name or several."""
-    cause = _cause(accounts, seat)
+    cause = _cause(accounts[seat])
     if seat not in match.resigned:
         return f"lost {cause}" if cause else "lost in a way that neither decisions nor luck explain"
     on_time = match.clocks.timeouts_in_a_row[seat] >= TIMEOUTS_TO_FORFEIT
@@ -86,10 +87,9 @@ def _fate(match: Match, accounts: Mapping[int, Account], seat: int) -> str:
     return f"{left}, having fallen behind {cause}" if cause else f"{left}, which neither decisions nor luck explain"
 
 
-def _cause(accounts: Mapping[int, Account], seat: int) -> str:
+def _cause(account: Account) -> str:
     """Empty if neither explains the chance that the seat lost."""
-    account = accounts[seat]
-    play, luck, lost = _outplayed(accounts, seat), -account.luck, account.first - account.last
+    play, luck, lost = account.net_loss, -account.luck, account.first - account.last
     if max(play, luck) < _SLIGHT or (play + luck < _EXPLAINS * lost and max(play, luck) < 2 * _EXPLAINS * lost):
         return ""
     if play >= _OUTWEIGHS * luck:
@@ -115,7 +115,7 @@ def _level(match: Match, accounts: Mapping[int, Account]) -> str:
     best = min(accounts, key=lambda seat: accounts[seat].loss)
     luckiest = max(accounts, key=lambda seat: accounts[seat].luck)
     played = f"{match.players[best - 1]} gave away the least by decisions"
-    if -_outplayed(accounts, best) < _SLIGHT:
+    if fmean(one.loss for seat, one in accounts.items() if seat != best) - accounts[best].loss < _SLIGHT:
         played = "play was about even"
     return f"{played}, and {_luck(match.players[luckiest - 1], accounts[luckiest].luck)}"
 

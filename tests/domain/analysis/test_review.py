@@ -1,5 +1,6 @@
 """The words for a match's estimates. The estimates are made up here, so that no test rests on fitted weights."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from match_api.v1.games_pb2 import Choice
 from match_api.v1.log_pb2 import Cause, Remove, Resignation, Result, Rewind, Ruling
 from match_domain.analysis.estimates import Choosing, Estimate
-from match_domain.analysis.review import ESTIMATE, review
+from match_domain.analysis.review import ESTIMATE, account_of, review
 from match_domain.analysis.review_verdict import Account, percent, verdict
 from match_domain.analysis.win_chances import seats_in_play, shares
 from match_domain.log.replay import replay, sights
@@ -128,7 +129,7 @@ def test_a_quick_review_claims_no_loss_and_no_luck(friends):
     ],
 )
 def test_the_losers_play_is_weighed_against_the_losers_luck(friends, own, others, luck, words):
-    accounts = {1: Account(0.5, 0, own, luck), 2: Account(0.5, 1, others, -luck)}
+    accounts = {1: Account(0.5, 0, own, luck, others), 2: Account(0.5, 1, others, -luck, own)}
     assert verdict(replay(friends), accounts).startswith(f"Amber lost {words}")
 
 
@@ -136,8 +137,8 @@ def test_each_loser_of_several_has_a_cause():
     match = replay(played("friends", seats=4))
     (winner,) = match.result.winners
     careless, *unlucky = (seat for seat in match.game.seats if seat != winner)
-    accounts = dict.fromkeys(match.game.seats, Account(0.25, 0, 0, -0.35))
-    accounts |= {winner: Account(0.25, 1, 0, 0.7), careless: Account(0.25, 0, 0.3, 0)}
+    accounts = dict.fromkeys(match.game.seats, Account(0.25, 0, 0, -0.35, 0.1))
+    accounts |= {winner: Account(0.25, 1, 0, 0.7, 0.1), careless: Account(0.25, 0, 0.3, 0, 0)}
     one, two, three = (match.players[seat - 1] for seat in (careless, *unlucky))
     told = f"{one} lost by decisions, not by luck; {two} and {three} lost by luck, not by decisions."
     assert verdict(match, accounts) == told
@@ -146,13 +147,37 @@ def test_each_loser_of_several_has_a_cause():
 def test_bad_luck_is_the_cause_though_the_others_gave_much_away():
     match = replay(played("friends", seats=4))
     loser = min(set(match.game.seats) - set(match.result.winners))
-    accounts = dict.fromkeys(match.game.seats, Account(0.25, 0, 0.6, 0.08)) | {loser: Account(0.25, 0, 0, -0.24)}
+    accounts = dict.fromkeys(match.game.seats, Account(0.25, 0, 0.6, 0.08, 0.4))
+    accounts[loser] = Account(0.25, 0, 0, -0.24, 0.6)
     assert verdict(match, accounts).startswith(f"{match.players[loser - 1]} lost by luck, not by decisions;")
+
+
+def test_a_seat_that_threw_its_chance_away_is_not_excused_by_the_others_later_mistakes():
+    entries = played("friends", seats=4)
+    match = replay(entries)
+    loser = min(set(match.game.seats) - set(match.result.winners))
+    others = [seat for seat in match.game.seats if seat != loser]
+    blunder = actions(entries, loser)[0]
+    behind = tuple(0.01 if seat == loser else 0.33 for seat in match.game.seats)
+    losses = {blunder: 0.24} | {actions(entries, seat)[-2]: 0.335 for seat in others}
+    found = [
+        replace(one, chances=behind) if one.entry >= blunder and 1 not in one.chances else one
+        for one in made_up(entries, losses)
+    ]
+    assert account_of(loser, entries, found).given == pytest.approx(3 * 0.005)
+    assert account_of(others[0], entries, found).given == pytest.approx(0.08 + 2 * 0.165)
+    assert review(entries, found).verdict.startswith(f"{match.players[loser - 1]} lost by decisions, not by luck;")
+
+
+def test_of_two_seats_each_is_given_all_that_the_other_loses(friends):
+    for chances in ((0.9, 0.1), (1.0, 0.0)):
+        found = [replace(one, chances=chances) for one in made_up(friends, {actions(friends, 1)[0]: 0.2})]
+        assert [account_of(seat, friends, found).net_loss for seat in (1, 2)] == pytest.approx([0.2, -0.2])
 
 
 def test_a_draw_has_no_loser():
     match = replay(played("royal-four-ces", max_turns=1))
-    accounts = {1: Account(0.5, 0.5, 0.2, 0.2), 2: Account(0.5, 0.5, 0, -0.2)}
+    accounts = {1: Account(0.5, 0.5, 0.2, 0.2, 0), 2: Account(0.5, 0.5, 0, -0.2, 0.2)}
     assert (
         verdict(match, accounts)
         == "Nobody won: Indigo gave away the least by decisions, and luck gave 20 points to Amber."
@@ -164,7 +189,7 @@ def test_a_resignation_is_blamed_only_if_the_match_was_open():
     assert (
         table.review().verdict == "Indigo resigned with a win chance of 50%, before decisions or luck had settled it."
     )
-    beaten = verdict(table.match, {1: Account(0.5, 1, 0, 0.46), 2: Account(0.5, 0.04, 0, -0.46)})
+    beaten = verdict(table.match, {1: Account(0.5, 1, 0, 0.46, 0), 2: Account(0.5, 0.04, 0, -0.46, 0)})
     assert beaten.startswith("Indigo resigned with a win chance of 4%, having fallen behind by luck, not by decisions")
 
 
