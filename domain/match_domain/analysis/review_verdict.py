@@ -12,8 +12,10 @@ from match_domain.scenes.parts import counted, listed
 
 # A seat that leaves with this part of an even chance, or more, had not been beaten.
 _STILL_OPEN = 0.5
-# Play and luck explain a loss if together they come to this part of the chance that was lost, or one to twice that.
+# Play and luck explain a loss if together they come to this part of the chance that was lost.
 _EXPLAINS = 1 / 3
+# Or if one comes to this part, whatever the other gave back.
+_EXPLAINS_ALONE = 1 / 2
 # One outweighs the other if it is so many times as large.
 _OUTWEIGHS = 1.5
 # Less than this is no cause of anything.
@@ -90,7 +92,7 @@ def _fate(match: Match, accounts: Mapping[int, Account], seat: int) -> str:
 def _cause(account: Account) -> str:
     """Empty if neither explains the chance that the seat lost."""
     play, luck, lost = account.net_loss, -account.luck, account.first - account.last
-    if max(play, luck) < _SLIGHT or (play + luck < _EXPLAINS * lost and max(play, luck) < 2 * _EXPLAINS * lost):
+    if max(play, luck) < _SLIGHT or (play + luck < _EXPLAINS * lost and max(play, luck) < _EXPLAINS_ALONE * lost):
         return ""
     if play >= _OUTWEIGHS * luck:
         return "more by decisions than by luck" if luck >= _SLIGHT else "by decisions, not by luck"

@@ -118,6 +118,7 @@ def test_a_quick_review_claims_no_loss_and_no_luck(friends):
             -0.7,
             "by luck, not by decisions: Amber's decisions cost 20 points less than Indigo's, and luck took",
         ),
+        (0.1, 0.27, -0.27, "by luck, not by decisions: Amber's decisions cost 17 points less"),
         # Both played badly, which decided nothing.
         (0.9, 0.9, -0.5, "by luck, not by decisions: both played about as well, and luck took 50 points from Amber."),
         # One seat's bad luck is the other's good luck, and is counted once.
