@@ -203,7 +203,7 @@ def time_to_analyse(spec, seats, numbers):
         path.write_text(log_text(entries), encoding="utf-8")
         command, home = [sys.executable, "-m", "matchctl", "analyse", path], {"MATCHCTL_HOME": folder}
         began, used = perf_counter(), children_time()
-        subprocess.run(command, env=os.environ | home, stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(command, env=os.environ | home, capture_output=True, check=True)
         took, used = perf_counter() - began, children_time() - used
     return f"analyse of {len(entries)} entries takes {took:.1f} s on {usable_cores()} cores, and {used:.1f} s of CPU"
 
