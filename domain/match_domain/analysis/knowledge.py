@@ -1,7 +1,7 @@
 """A match as one viewer knows it, and the whole games that would agree with that."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 from typing import Any, Self
@@ -54,7 +54,8 @@ class Knowledge:
 
     def __reduce__(self) -> tuple[Any, ...]:
         rules = self.spec.id, self.spec.rules_version
-        return _unpickled, (rules, self.setup, self.viewer, fit_to_pickle(self.game), tuple(self.sent()))
+        # A new setup has none of the indexes, whose keys are functions.
+        return _unpickled, (rules, replace(self.setup), self.viewer, fit_to_pickle(self.game), tuple(self.sent()))
 
 
 def _unpickled(

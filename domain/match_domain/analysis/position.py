@@ -107,7 +107,8 @@ class Position:
 
     def __getstate__(self) -> dict[str, Any]:
         """The rules go by name, since much is kept for each `GameSpec`."""
-        return vars(self) | {"spec": (self.spec.id, self.spec.rules_version), "game": fit_to_pickle(self.game)}
+        rules = self.spec.id, self.spec.rules_version
+        return vars(self) | {"spec": rules, "setup": replace(self.setup), "game": fit_to_pickle(self.game)}
 
     def __setstate__(self, pickled: dict[str, Any]) -> None:
         vars(self).update(pickled, spec=find_game(*pickled["spec"]))
