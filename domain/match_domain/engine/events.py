@@ -79,7 +79,10 @@ class EventHandlers(dict[type[Message], Handler[StateT, Any]]):
     def on_reading(
         self, kind: type[EventT], read: Callable[[EventT], ReadingT]
     ) -> Callable[[Handler[StateT, ReadingT]], Handler[StateT, ReadingT]]:
-        """Like `on`, for a frequent event. The handler is given `read(event)`, and may not change it."""
+        """Like `on`, for a frequent event. The handler is given `read(event)`, and may not change it.
+
+        A reading outlives its event, so it holds plain values and no part of the message.
+        """
 
         def enter(handler: Handler[StateT, ReadingT]) -> Handler[StateT, ReadingT]:
             self.on(kind)(lambda state, event: handler(state, read(event)))
@@ -87,6 +90,10 @@ class EventHandlers(dict[type[Message], Handler[StateT, Any]]):
             return handler
 
         return enter
+
+    def reads(self, kind: type[Message]) -> bool:
+        """Whether that kind's handler is given a reading, and not the event."""
+        return kind in self._in_two_steps
 
     def step_for(self, event: Message) -> Step:
         read, handler = self._in_two_steps.get(type(event)) or (None, self[type(event)])

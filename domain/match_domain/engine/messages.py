@@ -46,8 +46,12 @@ class Readings(dict[bytes, T]):
 
     def __missing__(self, encoded: bytes) -> T:
         reading = self._read(self._parse(encoded))
-        if len(encoded) <= _LONGEST_KEPT:
-            if len(self) >= _KEPT:
-                self.clear()
-            self[encoded] = reading
+        keep(self, encoded, reading)
         return reading
+
+
+def keep(readings: dict[bytes, T], encoded: bytes, reading: T) -> None:
+    if len(encoded) <= _LONGEST_KEPT:
+        if len(readings) >= _KEPT:
+            readings.clear()
+        readings[encoded] = reading

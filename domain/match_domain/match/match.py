@@ -11,15 +11,14 @@ from match_api.v1.games_pb2 import Ending, Fact, PlayBegan
 from match_api.v1.log_pb2 import Cause, Entry, Event, Join, Opening, Ruling, Sight
 from match_domain.engine.chance import Chance
 from match_domain.engine.copying import quickly
-from match_domain.engine.events import Emitted, Step
-from match_domain.engine.game import Game
-from match_domain.engine.messages import Readings, shared
+from match_domain.engine.events import Emitted
 from match_domain.match.checks import check_action, check_cause
 from match_domain.match.clocks import TIMEOUTS_TO_FORFEIT, Clocks, milliseconds
 from match_domain.match.envelopes import own_envelope, unwrap
 from match_domain.match.removal import removed_by
 from match_domain.match.rulings import ruled_result
 from match_domain.match.state import Era, MatchState, OpenDecision
+from match_domain.match.steps import steps_of
 
 _FULL = attrgetter("full")
 _ON_TIME = ("time", Ending.ENDING_TIME)
@@ -60,7 +59,7 @@ class Match(MatchState):
         events: list[Any] = logged.events[:]
         form, draws = (Event, len(logged.draws)) if isinstance(logged, Entry) else (Fact, 0)
         if game.events_recur and before_event is None:
-            game.apply_steps(map(_steps(type(game), self.spec.view, form), map(form.SerializeToString, events)))
+            game.apply_steps(steps_of(type(game), self.spec.view, form).of(events))
         else:
             self._apply_facts(map(_FULL, events) if form is Event else events, before_event)
         self._end(kind, seat, draws)
@@ -183,20 +182,6 @@ class Match(MatchState):
             elif self.era.seated:
                 game.withdraw(seat)
                 game.play_on()
-
-
-@shared
-def _steps(game: type[Game[Any]], view: type[Message], form: Any) -> Callable[[bytes], Step | Message]:
-    """Finds a game's events by their bytes, in an entry's form or a sight's."""
-    envelope_in = own_envelope(view)
-
-    def read(logged: Any) -> Step | Message:
-        fact = logged.full if form is Event else logged
-        envelope = envelope_in(fact)
-        name = envelope.WhichOneof("kind")
-        return game.handlers.step_for(getattr(envelope, name)) if name else game.step_for(event_in(fact))
-
-    return Readings(form, read).__getitem__
 
 
 def event_in(fact: Fact) -> Message:

@@ -6,7 +6,9 @@ from functools import cache
 from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
-from match_domain.engine.playing_cards import JACK, KING, QUEEN, TEN
+from match_domain.engine.game import Game
+from match_domain.engine.playing_cards import JACK, KING, QUEEN, TEN, Card
+from match_domain.games.four789.events import recurring
 from match_domain.games.four789.lanes import (
     AHEAD,
     ANY_WAY,
@@ -83,8 +85,18 @@ def moves(state: State, seat: int) -> list[Message]:
     return [_END_ADVANCE, *actions] if actions and may_end else actions
 
 
+def move(game: Game[State], action: pb.Move) -> None:
+    origin = action.origin
+    game.emit_recurring(_moved(game.state.units[origin], origin, action.target))
+
+
+@recurring
+def _moved(card: Card, origin: str, target: str) -> pb.UnitMoved:
+    return pb.UnitMoved(card=card.shown, origin=origin, target=target)
+
+
 def only_tens_march(state: State, actions: Sequence[Message]) -> bool:
     """Whether all that is left is for 10s to step forward, which comes to the same in any order."""
     return all(state.units[cell].rank == TEN for cell in free_units(state)) and all(
-        isinstance(move, pb.Move) and lane_of(move.origin) == lane_of(move.target) for move in actions
+        isinstance(one, pb.Move) and lane_of(one.origin) == lane_of(one.target) for one in actions
     )

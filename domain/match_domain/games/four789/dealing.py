@@ -8,6 +8,7 @@ from match_domain.engine.hands import draw_batches
 from match_domain.engine.messages import shared
 from match_domain.engine.playing_cards import ACE, JACK, KING, QUEEN, TEN, Card, naming_a_card, naming_cards
 from match_domain.games.four789.declining import optional
+from match_domain.games.four789.events import recurring
 from match_domain.games.four789.lanes import ANY_WAY, reached
 from match_domain.games.four789.state import CLUBS, DIAMONDS, HEARTS, ROYALS, SEVENS, SPADES, Engagement, Side, State
 
@@ -18,7 +19,7 @@ MAX_SPIES = 2
 HEARTS_POINTS = 2
 
 _CALLS: list[Message] = [pb.Call(count=count) for count in range(1, MAX_CALL + 1)]
-_called = shared(pb.CardsCalled)
+_called = recurring(lambda seat, count: pb.CardsCalled(seat=seat, count=count))
 _dealt = naming_cards(pb.CardsDealt)
 _redraw = naming_a_card(pb.Redraw)
 
@@ -63,14 +64,16 @@ def begin_deal(game: Game[State]) -> None:
     game.emit(
         pb.EngagementBegan(
             battlements=engagement.battlements,
-            fighters=[
-                pb.Fighter(cell=cell, card=state.units[cell].shown, strength=strength(state, cell))
-                for cell in engagement.cells
-            ],
+            fighters=[_fighter(cell, state.units[cell], strength(state, cell)) for cell in engagement.cells],
             royals_due=cards_due(state, ROYALS, engagement),
             sevens_due=cards_due(state, SEVENS, engagement),
         )
     )
+
+
+@shared
+def _fighter(cell: str, card: Card, cards: int) -> pb.Fighter:
+    return pb.Fighter(cell=cell, card=card.shown, strength=cards)
 
 
 def calls(state: State, seat: int) -> list[Message]:
@@ -81,8 +84,9 @@ def calls(state: State, seat: int) -> list[Message]:
 
 
 def call(game: Game[State], seat: int, action: pb.Call) -> None:
-    game.emit(_called(seat=seat, count=action.count))
-    _deal(game, seat, action.count, redrawn=False)
+    count = action.count
+    game.emit_recurring(_called(seat, count))
+    _deal(game, seat, count, redrawn=False)
 
 
 def _deal(game: Game[State], seat: int, count: int, *, redrawn: bool) -> None:

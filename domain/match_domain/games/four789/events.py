@@ -8,7 +8,7 @@ from match_domain.games.four789.lanes import lane_of
 from match_domain.games.four789.state import ROYALS, SEVENS, Engagement, Phase, State
 
 HANDLERS = EventHandlers[State]()
-on = HANDLERS.on
+on, recurring = HANDLERS.on, HANDLERS.recurring
 
 
 def _enter(state: State, phase: Phase) -> None:

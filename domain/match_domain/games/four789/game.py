@@ -1,6 +1,7 @@
 """The game's class: its setup, and which rule answers each action."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from google.protobuf.message import Message
 
@@ -8,7 +9,7 @@ from match_api.cards.v1.deck_pb2 import Deck
 from match_api.four789.v1 import four789_pb2 as pb
 from match_domain.engine.errors import MatchError
 from match_domain.engine.game import Game, GameSetup
-from match_domain.games.four789 import dealing, declaring, declining, losses, reinforcing, turns
+from match_domain.games.four789 import advancing, dealing, declaring, declining, losses, reinforcing, turns
 from match_domain.games.four789.events import HANDLERS
 from match_domain.games.four789.objections import objection
 from match_domain.games.four789.state import SEVENS, HouseRules, State
@@ -39,38 +40,38 @@ class Four789(Game[State]):
     def objection(self, seat: int, action: Message) -> MatchError:
         return objection(self.state, seat, self.questions()[seat], action)
 
-    def act(self, seat: int, action: Message, text: str) -> None:
+    def act(self, seat: int, action: Any, text: str) -> None:
         state = self.state
-        match action:
-            case pb.Call():
+        # A failed class pattern is slow on a message.
+        match type(action):
+            case pb.Call:
                 dealing.call(self, seat, action)
-            case pb.Move():
-                card = state.units[action.origin].shown
-                self.emit(pb.UnitMoved(card=card, origin=action.origin, target=action.target))
-            case pb.Muster():
+            case pb.Move:
+                advancing.move(self, action)
+            case pb.Muster:
                 reinforcing.muster(self, action)
-            case pb.EngageUnit() | pb.EngageLane() | pb.EngageRow():
+            case pb.EngageUnit | pb.EngageLane | pb.EngageRow:
                 self.emit(pb.EngagementDeclared(engagement=declaring.engagement_of(state, action).shown))
-            case pb.Reinforce():
+            case pb.Reinforce:
                 reinforcing.reinforce(self, action)
-            case pb.Decline():
+            case pb.Decline:
                 declining.decline(self, seat)
-            case pb.Fight():
+            case pb.Fight:
                 turns.next_engagement(self)
-            case pb.EndAdvance():
+            case pb.EndAdvance:
                 turns.end_advance(self)
-            case pb.Redraw():
+            case pb.Redraw:
                 dealing.redraw(self, seat, action)
-            case pb.Appoint():
+            case pb.Appoint:
                 grounds = losses.appointment(state, seat)
                 self.emit(pb.CommanderAppointed(seat=seat, card=action.card, appointment=grounds))
-            case pb.FireSmokescreen():
+            case pb.FireSmokescreen:
                 self.emit(pb.SmokescreenFired(card=action.card, battlement=action.battlement))
-            case pb.KeepSpy():
+            case pb.KeepSpy:
                 self.emit(pb.SpyKept(card=action.card))
-            case pb.Taunt():
+            case pb.Taunt:
                 self.emit(pb.TauntIssued())
-            case pb.AcceptTaunt():
+            case pb.AcceptTaunt:
                 self.emit(pb.EngagementDeclared(engagement=declaring.taunt_engagement(state).shown))
                 turns.next_engagement(self)
 

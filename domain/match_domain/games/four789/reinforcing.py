@@ -6,9 +6,11 @@ from functools import cache
 from google.protobuf.message import Message
 
 from match_api.four789.v1 import four789_pb2 as pb
+from match_domain.engine.events import Emitted, partly_secret
 from match_domain.engine.game import Game
-from match_domain.engine.playing_cards import JACK, KING, QUEEN, SUITS, TEN, Card, naming_a_card
+from match_domain.engine.playing_cards import JACK, KING, QUEEN, SUITS, TEN, Card, card_of, naming_a_card
 from match_domain.games.four789.declining import DECLINE, optional
+from match_domain.games.four789.events import recurring
 from match_domain.games.four789.lanes import row_cells
 from match_domain.games.four789.state import EIGHT, HEARTS, NINE, ROYALS, SEVEN, SEVENS, State
 
@@ -87,7 +89,12 @@ def last_unit_in_supply(state: State) -> bool:
 
 def muster(game: Game[State], action: pb.Muster) -> None:
     """Place a unit face down (SV6)."""
-    game.emit_private(pb.UnitMustered(cell=action.cell), pb.UnitMustered(card=action.card), to=[ROYALS])
+    game.emit_recurring(_mustered(card_of(action.card), action.cell))
+
+
+@recurring
+def _mustered(card: Card, cell: str) -> Emitted:
+    return partly_secret(pb.UnitMustered(cell=cell), pb.UnitMustered(card=card.shown), [ROYALS])
 
 
 def reinforcements_left(state: State) -> int:

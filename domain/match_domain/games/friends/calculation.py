@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from itertools import starmap
+from operator import itemgetter
 
 from google.protobuf.message import Message
 
@@ -32,18 +33,30 @@ def recalculate(game: Game[State]) -> None:
     game.emit_recurring(*_steps(game.state, final=False), _ENDED)
 
 
-def calculate_finally(game: Game[State]) -> pb.RoundScored:
-    """Score the round: abandon Friends all at once, and give the leader its margin over the runner-up (FR13, FR14)."""
+def calculate_finally(game: Game[State]) -> tuple[int, int]:
+    """Score the round: abandon Friends all at once, and give the leader its margin over the runner-up (FR13, FR14).
+
+    Returns the leader, or 0 for a tie, and that margin.
+    """
     state = game.state
     game.emit_recurring(*_steps(state, final=True))
-    game.emit(pb.FriendsAbandoned(friends=[spot.shown for spot in at_risk(state.figures, state.counters)]))
-    sums = totals(state.playing, state.figures, state.abandoned)
-    leader, runner_up = sorted(sums, key=sums.__getitem__, reverse=True)[:2]
-    gain = sums[leader] - sums[runner_up]
-    scores = [_total(seat=seat, prestige=prestige) for seat, prestige in sums.items()]
-    scored = pb.RoundScored(totals=scores, leader=leader if gain else 0, gain=gain)
-    game.emit(scored)
-    return scored
+    game.emit_recurring(_abandoned(*at_risk(state.figures, state.counters)))
+    scored = _scored(*totals(state.playing, state.figures, state.abandoned).items())
+    game.emit_recurring(scored)
+    leader, gain = scored.reading
+    return leader, gain
+
+
+@recurring
+def _abandoned(*spots: Spot) -> pb.FriendsAbandoned:
+    return pb.FriendsAbandoned(friends=[spot.shown for spot in spots])
+
+
+@recurring
+def _scored(*sums: tuple[int, int]) -> pb.RoundScored:
+    (leader, best), (_, second) = sorted(sums, key=itemgetter(1), reverse=True)[:2]
+    scores = [_total(seat=seat, prestige=prestige) for seat, prestige in sums]
+    return pb.RoundScored(totals=scores, leader=leader if best > second else 0, gain=best - second)
 
 
 def _steps(state: State, final: bool) -> list[Recurring]:
@@ -132,7 +145,7 @@ def _striking_order(in_play: frozenset[Spot], first: int) -> StrikingOrder:
 
 def at_risk(figures: Mapping[Spot, Figures], counters: Mapping[Spot, int]) -> list[Spot]:
     """The Friends that a final calculation with these counters abandons (FR13)."""
-    return sorted(spot for spot, friend in figures.items() if counters[spot] >= friend.resilience)
+    return sorted([spot for spot, friend in figures.items() if counters[spot] >= friend.resilience])
 
 
 def totals(seats: Iterable[int], figures: Mapping[Spot, Figures], lost: Collection[Spot]) -> dict[int, int]:

@@ -20,12 +20,12 @@ def choices(state: State, source: Spot, ability: Ability | None) -> tuple[Spot |
     if ability is None or ability.whom not in CHOSEN:
         return (None,)
     # The source may be a Friend that is about to be played.
-    return _on_a_side(frozenset((*state.figures, source)), source.seat, ability.whom == pb.WHOM_ONE_OWN)
+    return _on_a_side(frozenset(state.figures), source, ability.whom == pb.WHOM_ONE_OWN)
 
 
 @lru_cache(maxsize=1024)
-def _on_a_side(spots: frozenset[Spot], seat: int, own: bool) -> tuple[Spot, ...]:
-    return tuple(sorted(spot for spot in spots if (spot.seat == seat) == own))
+def _on_a_side(spots: frozenset[Spot], source: Spot, own: bool) -> tuple[Spot, ...]:
+    return tuple(sorted([spot for spot in spots | {source} if (spot.seat == source.seat) == own]))
 
 
 def ability_used(state: State, seat: int, action: Message) -> Lasting | None:

@@ -123,16 +123,17 @@ def _friend_struck(state: State, new_counters: list[tuple[Spot, int]]) -> None:
         state.counters[spot] += counters
 
 
-@on(pb.FriendsAbandoned)
-def _friends_abandoned(state: State, event: pb.FriendsAbandoned) -> None:
-    state.abandoned = {spot_of(friend) for friend in event.friends[:]}
+@on_reading(pb.FriendsAbandoned, lambda event: [*map(spot_of, event.friends[:])])
+def _friends_abandoned(state: State, friends: list[Spot]) -> None:
+    state.abandoned = set(friends)
 
 
-@on(pb.RoundScored)
-def _round_scored(state: State, event: pb.RoundScored) -> None:
+@on_reading(pb.RoundScored, attrgetter("leader", "gain"))
+def _round_scored(state: State, scored: tuple[int, int]) -> None:
+    leader, gain = scored
     state.phase, state.active, state.passes = Phase.BETWEEN_ROUNDS, 0, 0
-    if event.leader:
-        state.sides[event.leader].lasting_prestige += event.gain
+    if leader:
+        state.sides[leader].lasting_prestige += gain
 
 
 # Between rounds
@@ -144,13 +145,19 @@ def _swaps_offered(state: State, event: pb.SwapsOffered) -> None:
     state.sides[event.seat].swaps_left = event.limit
 
 
-@on(pb.SwapChosen)
-def _swap_chosen(state: State, event: pb.SwapChosen) -> None:
-    side = state.sides[event.seat]
+def _swap_shown(event: pb.SwapChosen) -> tuple[int, tuple[str, str] | None]:
+    swap = event.swap
+    return event.seat, (swap.leaving, swap.entering) if event.HasField("swap") else None
+
+
+@on_reading(pb.SwapChosen, _swap_shown)
+def _swap_chosen(state: State, chosen: tuple[int, tuple[str, str] | None]) -> None:
+    seat, swap = chosen
+    side = state.sides[seat]
     side.swaps_left -= 1
-    if event.HasField("swap"):
-        side.leaving.append(event.swap.leaving)
-        side.entering.append(event.swap.entering)
+    if swap:
+        side.leaving.append(swap[0])
+        side.entering.append(swap[1])
 
 
 @on(pb.SwapsConfirmed)
@@ -173,11 +180,12 @@ def _gather(side: Side) -> None:
     side.line = []
 
 
-@on(pb.CardsSwapped)
-def _cards_swapped(state: State, event: pb.CardsSwapped) -> None:
-    side = state.sides[event.seat]
-    side.stack.give_several(side.sideboard, event.count, event.leaving)
-    side.sideboard.give_several(side.stack, event.count, event.entering)
+@on_reading(pb.CardsSwapped, lambda event: (event.seat, event.count, event.leaving[:], event.entering[:]))
+def _cards_swapped(state: State, swapped: tuple[int, int, list[str], list[str]]) -> None:
+    seat, count, leaving, entering = swapped
+    side = state.sides[seat]
+    side.stack.give_several(side.sideboard, count, leaving)
+    side.sideboard.give_several(side.stack, count, entering)
     side.leaving, side.entering = [], []
 
 

@@ -105,7 +105,7 @@ def call_next_opener(game: Game[State]) -> None:
 def end_round(game: Game[State]) -> None:
     """Score the round. Once the agreed rounds are played a sole leader wins, and a tie gets up to three more (FR16)."""
     state = game.state
-    scored = calculate_finally(game)
+    leader, gain = calculate_finally(game)
     best = max(state.sides[seat].lasting_prestige for seat in state.playing)
     leaders = [seat for seat in state.playing if state.sides[seat].lasting_prestige == best]
     if state.round >= state.rounds and len(leaders) == 1:
@@ -113,4 +113,4 @@ def end_round(game: Game[State]) -> None:
     elif state.round >= state.rounds + EXTRA_ROUNDS:
         game.finish_drawn(leaders, "round_limit", Ending.ENDING_CAP)
     else:
-        offer_swaps(game, scored.leader, scored.gain)
+        offer_swaps(game, leader, gain)

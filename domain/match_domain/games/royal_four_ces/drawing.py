@@ -10,6 +10,7 @@ from match_domain.engine.playing_cards import Card, naming_cards
 from match_domain.games.royal_four_ces.state import State
 
 _refresh_of = naming_cards(pb.Refresh)
+_cards_drawn = naming_cards(pb.CardsDrawn)
 _drawn = shared(pb.CardsDrawn)
 
 
@@ -17,7 +18,7 @@ def draw(game: Game[State], seat: int, count: int) -> None:
     """Draw cards, restocking an empty deck (RF27). Eight off-suit Royals never reach the grid, so cards remain."""
     deck = game.state.sides[seat].deck
     for drawn in draw_batches(game, "card", deck, count, lambda: pb.DeckRestocked(seat=seat)):
-        secret = pb.CardsDrawn(cards=[card.shown for card in drawn])
+        secret = pb.CardsDrawn.FromString(_cards_drawn(drawn))
         game.emit_private(_drawn(seat=seat, count=len(drawn)), secret, to=[seat])
 
 

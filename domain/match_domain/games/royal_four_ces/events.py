@@ -7,7 +7,7 @@ from match_domain.engine.playing_cards import PACK, Card, card_if_shown, card_of
 from match_domain.games.royal_four_ces.state import ROYALS, Phase, State, Strike, Unit
 
 HANDLERS = EventHandlers[State]()
-on = HANDLERS.on
+on, recurring = HANDLERS.on, HANDLERS.recurring
 
 # StrikeSettled follows, and makes the change.
 HANDLERS.changes_nothing(pb.CounterDeclined)

@@ -5,9 +5,11 @@ from functools import cache, lru_cache
 from google.protobuf.message import Message
 
 from match_api.royal_four_ces.v1 import royal_four_ces_pb2 as pb
+from match_domain.engine.events import Emitted, partly_secret
 from match_domain.engine.game import Game, other
-from match_domain.engine.playing_cards import ACE, TEN, Card
+from match_domain.engine.playing_cards import ACE, TEN, Card, card_of
 from match_domain.games.royal_four_ces.board import ZONES, Board
+from match_domain.games.royal_four_ces.events import recurring
 from match_domain.games.royal_four_ces.state import HIGH_ACE, State
 
 
@@ -52,14 +54,25 @@ def field_actions(state: State, seat: int) -> list[Message]:
 
 
 def add(game: Game[State], seat: int, action: pb.Add) -> None:
-    game.emit_private(pb.CardAdded(seat=seat, space=action.space), pb.CardAdded(card=action.card), to=[seat])
+    game.emit_recurring(_added(seat, card_of(action.card), action.space))
+
+
+@recurring
+def _added(seat: int, card: Card, space: str) -> Emitted:
+    return partly_secret(pb.CardAdded(seat=seat, space=space), pb.CardAdded(card=card.shown), [seat])
+
+
+@recurring
+def _moved(seat: int, origin: str, target: str, after_clash: bool) -> pb.CardMoved:
+    return pb.CardMoved(seat=seat, origin=origin, target=target, after_clash=after_clash)
 
 
 def move(game: Game[State], seat: int, action: pb.Move) -> None:
-    if action.target in game.state.grid:
-        _clash(game, seat, action.origin, action.target)
+    origin, target = action.origin, action.target
+    if target in game.state.grid:
+        _clash(game, seat, origin, target)
         check_win(game)
-    elif _enter(game, seat, action.origin, action.target, after_clash=False):
+    elif _enter(game, seat, origin, target, after_clash=False):
         check_win(game)
 
 
@@ -84,7 +97,7 @@ def _clash(game: Game[State], seat: int, origin: str, target: str) -> None:
 
 def _enter(game: Game[State], seat: int, origin: str, target: str, *, after_clash: bool) -> bool:
     """Move a card onto a space, and say whether that locked an enemy zone (RF24)."""
-    game.emit(pb.CardMoved(seat=seat, origin=origin, target=target, after_clash=after_clash))
+    game.emit_recurring(_moved(seat, origin, target, after_clash))
     zone = game.state.board.zones.get(target)
     if zone is None or zone.owner == seat:
         return False

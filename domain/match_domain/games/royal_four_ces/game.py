@@ -1,6 +1,7 @@
 """The game's class: its setup, and which rule answers each action."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from google.protobuf.message import Message
 
@@ -35,35 +36,36 @@ class RoyalFourCes(Game[State]):
     def objection(self, seat: int, action: Message) -> MatchError:
         return objection(self.state, seat, action)
 
-    def act(self, seat: int, action: Message, text: str) -> None:
-        match action:
-            case pb.Move():
+    def act(self, seat: int, action: Any, text: str) -> None:
+        # A failed class pattern is slow on a message.
+        match type(action):
+            case pb.Move:
                 field.move(self, seat, action)
-            case pb.EndTurn():
+            case pb.EndTurn:
                 turns.end_turn(self, seat)
-            case pb.Add():
+            case pb.Add:
                 field.add(self, seat, action)
-            case pb.Refresh():
+            case pb.Refresh:
                 drawing.refresh(self, seat, action)
-            case pb.StrikeFromHand():
+            case pb.StrikeFromHand:
                 strikes.strike_from_hand(self, seat, action)
-            case pb.StrikeFromGrid():
+            case pb.StrikeFromGrid:
                 self.emit(pb.GridStrikeDeclared(seat=seat, striker=action.striker))
-            case pb.Pledge():
+            case pb.Pledge:
                 strikes.pledge(self, seat, action)
-            case pb.Counter():
+            case pb.Counter:
                 strikes.counter(self, seat, action)
-            case pb.Decline():
+            case pb.Decline:
                 strikes.decline(self, seat)
-            case pb.Aim():
+            case pb.Aim:
                 strikes.aim(self, seat, action)
-            case pb.Spread():
+            case pb.Spread:
                 strikes.land(self, seat, action.shares)
-            case pb.Discard():
+            case pb.Discard:
                 turns.discard(self, seat, action)
-            case pb.ChooseSuit():
+            case pb.ChooseSuit:
                 placing.choose_suit(self, seat, action)
-            case pb.Place():
+            case pb.Place:
                 placing.place(self, seat, action)
 
     def take_forced_step(self) -> bool:

@@ -1,0 +1,42 @@
+"""Logged events made ready to apply, for a game whose events mostly recur."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from typing import Any
+
+from google.protobuf.message import Message
+
+from match_api.v1.log_pb2 import Event
+from match_domain.engine.events import Step
+from match_domain.engine.game import Game
+from match_domain.engine.messages import keep, shared
+from match_domain.match.envelopes import own_envelope, unwrap
+
+
+class Steps:
+    """One game's events by their bytes, in an entry's form or a sight's."""
+
+    def __init__(self, game: type[Game[Any]], view: type[Message], form: Any) -> None:
+        self._game, self._in_entry = game, form is Event
+        self._envelope_in = own_envelope(view)
+        self._encode: Callable[[Any], bytes] = form.SerializeToString
+        self._known: dict[bytes, Step | Message] = {}
+
+    def of(self, events: Sequence[Any]) -> list[Step | Message]:
+        find, encode = self._known.get, self._encode
+        return [find(encoded := encode(logged)) or self._learn(logged, encoded) for logged in events]
+
+    def _learn(self, logged: Any, encoded: bytes) -> Step | Message:
+        fact = logged.full if self._in_entry else logged
+        envelope = self._envelope_in(fact)
+        name = envelope.WhichOneof("kind")
+        event = getattr(envelope, name) if name else unwrap(fact)
+        if event is None:
+            raise ValueError("an event is empty")
+        # The event itself is part of the caller's entry, so only a reading or a copy may be kept.
+        step = self._game.step_for(event if self._game.handlers.reads(type(event)) else deepcopy(event))
+        keep(self._known, encoded, step)
+        return step
+
+
+steps_of = shared(Steps)
