@@ -63,7 +63,8 @@ class EventHandlers(dict[type[Message], Handler[StateT, Any]]):
     """
 
     def __init__(self) -> None:
-        self._in_two_steps: dict[type[Message], tuple[Callable[[Any], Any], Handler[StateT, Any]]] = {}
+        # For the kinds whose handler is given a reading: what reads it, and that handler.
+        self.in_two_steps: dict[type[Message], tuple[Callable[[Any], Any], Handler[StateT, Any]]] = {}
 
     def on(self, kind: type[EventT]) -> Callable[[Handler[StateT, EventT]], Handler[StateT, Any]]:
         """A decorator that enters a function as the handler of a type of event. Stack it for several types."""
@@ -86,17 +87,13 @@ class EventHandlers(dict[type[Message], Handler[StateT, Any]]):
 
         def enter(handler: Handler[StateT, ReadingT]) -> Handler[StateT, ReadingT]:
             self.on(kind)(lambda state, event: handler(state, read(event)))
-            self._in_two_steps[kind] = read, handler
+            self.in_two_steps[kind] = read, handler
             return handler
 
         return enter
 
-    def reads(self, kind: type[Message]) -> bool:
-        """Whether that kind's handler is given a reading, and not the event."""
-        return kind in self._in_two_steps
-
     def step_for(self, event: Message) -> Step:
-        read, handler = self._in_two_steps.get(type(event)) or (None, self[type(event)])
+        read, handler = self.in_two_steps.get(type(event)) or (None, self[type(event)])
         return handler, read(event) if read else event
 
     def recurring(self, make: Callable[P, Message | Emitted]) -> Callable[P, Recurring]:
@@ -111,7 +108,7 @@ class EventHandlers(dict[type[Message], Handler[StateT, Any]]):
 
     def already_read(self, event: Message, reading: object) -> Recurring:
         """An event for everyone, from a maker that has at hand what its `on_reading` would read."""
-        return Recurring(quickly(Kept, (event, None, None)), self._in_two_steps[type(event)][1], reading)
+        return Recurring(quickly(Kept, (event, None, None)), self.in_two_steps[type(event)][1], reading)
 
     def changes_nothing(self, *kinds: type[Message]) -> None:
         """Enter the events that only tell what happened, and leave the state as it is."""

@@ -18,7 +18,7 @@ class Steps:
 
     def __init__(self, game: type[Game[Any]], view: type[Message], form: Any) -> None:
         self._game, self._in_entry = game, form is Event
-        self._envelope_in = own_envelope(view)
+        self._envelope_in, self._in_two_steps = own_envelope(view), game.handlers.in_two_steps
         self._encode: Callable[[Any], bytes] = form.SerializeToString
         self._known: dict[bytes, Step | Message] = {}
 
@@ -33,8 +33,13 @@ class Steps:
         event = getattr(envelope, name) if name else unwrap(fact)
         if event is None:
             raise ValueError("an event is empty")
-        # The event itself is part of the caller's entry, so only a reading or a copy may be kept.
-        step = self._game.step_for(event if self._game.handlers.reads(type(event)) else deepcopy(event))
+        step: Step | Message
+        if two_steps := self._in_two_steps.get(type(event)):
+            read, handler = two_steps
+            step = handler, read(event)
+        else:
+            # The event is part of the caller's entry, so only a copy may be kept.
+            step = self._game.step_for(deepcopy(event))
         keep(self._known, encoded, step)
         return step
 

@@ -14,7 +14,7 @@ from match_domain.engine.messages import shared
 from match_domain.games.friends.cards import COLUMNS, ONE_OFF, TARGETS, Ability, Figures
 from match_domain.games.friends.effects import ability_used, changed, reached
 from match_domain.games.friends.events import HANDLERS, recurring
-from match_domain.games.friends.state import Lasting, Spot, State, shown_figures
+from match_domain.games.friends.state import Lasting, Spot, State
 
 StrikingOrder = list[tuple[Spot, list[Spot]]]
 # A Friend that strikes, its Strike, and whom it hits.
@@ -64,17 +64,12 @@ def _steps(state: State, final: bool) -> list[Recurring]:
     figures, steps = state.printed(), [_began(state.active, final)]
     in_play = _shared_set(frozenset(figures))
     for effect in state.effects:
-        spots = _reach(effect, in_play)
+        spots = reached(effect, in_play)
         applied = _applied(effect, spots, *map(figures.__getitem__, spots))
         steps.append(applied)
         figures |= applied.reading
     steps += starmap(_struck, strikes(figures, _striking_order(in_play, state.active)))
     return steps
-
-
-@shared
-def _reach(effect: Lasting, in_play: frozenset[Spot]) -> tuple[Spot, ...]:
-    return tuple(reached(effect, in_play))
 
 
 # One calculation mostly repeats the steps of the one before, so the messages are kept.
@@ -106,7 +101,10 @@ def _result(spot: Spot, before: Figures, ability: Ability) -> tuple[Figures, byt
 
 @shared
 def _encoded_result(spot: Spot, figures: Figures) -> bytes:
-    return pb.EffectApplied(results=[shown_figures(spot, figures)]).SerializeToString()
+    event, (prestige, strike, resilience, target) = pb.EffectApplied(), figures
+    result = event.results.add(prestige=prestige, strike=strike, resilience=resilience, target=target)
+    result.spot.seat, result.spot.position = spot
+    return event.SerializeToString()
 
 
 @recurring

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from match_api.friends.v1 import friends_pb2 as pb
+from match_domain.engine.copying import quickly
 from match_domain.engine.materials import cached_by_card_set, house_cards
 
 DECK_SIZE = 9
@@ -11,6 +12,7 @@ DECK_SIZE = 9
 ONE_OFF = (pb.EFFECT_DRAW, pb.EFFECT_RETURN)
 SEATS = (pb.WHOM_YOU, pb.WHOM_OPPONENTS)
 CHOSEN = (pb.WHOM_ONE_OWN, pb.WHOM_ONE_OPPOSING)
+GROUPS = frozenset((pb.WHOM_ALL_OWN, pb.WHOM_ALL_OPPOSING, pb.WHOM_ALL_FRIENDS, pb.WHOM_NEIGHBOURS))
 
 # The figure that each target compares, and which end of it is struck.
 TARGETS = {
@@ -36,9 +38,9 @@ class Figures(NamedTuple):
 
     def having(self, stat: pb.Stat.ValueType, value: int) -> "Figures":
         """These figures with one of them changed, but never to below 0 (FR12)."""
-        stats = [self.prestige, self.strike, self.resilience]
+        stats = [*self]
         stats[COLUMNS[stat]] = max(0, value)
-        return Figures(stats[0], stats[1], stats[2], self.target)
+        return quickly(Figures, stats)
 
 
 class Ability(NamedTuple):

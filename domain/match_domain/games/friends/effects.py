@@ -10,7 +10,7 @@ from match_domain.engine.events import Emitted, partly_secret
 from match_domain.engine.game import Game
 from match_domain.engine.hands import pick
 from match_domain.engine.messages import shared
-from match_domain.games.friends.cards import CHOSEN, ONE_OFF, Ability, Figures
+from match_domain.games.friends.cards import CHOSEN, GROUPS, ONE_OFF, Ability, Figures
 from match_domain.games.friends.events import recurring
 from match_domain.games.friends.state import Lasting, Spot, State, spot_at, spot_if_given
 
@@ -88,19 +88,24 @@ def _return(game: Game[State], seat: int, wanted: int) -> None:
     game.emit_private(pb.CardsReturned(seat=seat, count=len(cards)), pb.CardsReturned(cards=cards), to=[seat])
 
 
-def reached(effect: Lasting, in_play: Collection[Spot]) -> list[Spot]:
+def reached(effect: Lasting, in_play: Collection[Spot]) -> tuple[Spot, ...]:
     """The Friends that an effect acts on. Only a chosen one is fixed, so a group takes in later Friends (FR10)."""
-    seat, position = effect.source
-    match effect.ability.whom:
+    if (whom := effect.ability.whom) in GROUPS:
+        return _group(effect.source, whom, frozenset(in_play))
+    return (effect.chosen or effect.source,)
+
+
+@lru_cache(maxsize=4096)
+def _group(source: Spot, whom: pb.Whom.ValueType, in_play: frozenset[Spot]) -> tuple[Spot, ...]:
+    seat, position = source
+    match whom:
         case pb.WHOM_ALL_OWN:
-            return sorted([spot for spot in in_play if spot.seat == seat])
+            return tuple(sorted([spot for spot in in_play if spot.seat == seat]))
         case pb.WHOM_ALL_OPPOSING:
-            return sorted([spot for spot in in_play if spot.seat != seat])
+            return tuple(sorted([spot for spot in in_play if spot.seat != seat]))
         case pb.WHOM_ALL_FRIENDS:
-            return sorted(in_play)
-        case pb.WHOM_NEIGHBOURS:
-            return [spot for spot in (spot_at(seat, position - 1), spot_at(seat, position + 1)) if spot in in_play]
-    return [effect.chosen or effect.source]
+            return tuple(sorted(in_play))
+    return tuple([spot for spot in (spot_at(seat, position - 1), spot_at(seat, position + 1)) if spot in in_play])
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,6 @@ from operator import attrgetter
 from match_api.friends.v1 import friends_pb2 as pb
 from match_api.v1.games_pb2 import SeatLeft
 from match_domain.engine.events import EventHandlers
-from match_domain.engine.messages import Readings
 from match_domain.engine.pile import Pile
 from match_domain.games.friends.cards import DECK_SIZE, Figures
 from match_domain.games.friends.state import Phase, Side, Spot, State, effect_of, figures_of, spot_at, spot_of
@@ -101,11 +100,8 @@ def _calculation_began(state: State, event: pb.CalculationBegan) -> None:
     state.figures, state.counters = state.as_printed.copy(), dict.fromkeys(state.figures, 0)
 
 
-_RESULTS = Readings(pb.Figures, lambda result: (spot_of(result.spot), figures_of(result)))
-
-
 def _new_figures(event: pb.EffectApplied) -> dict[Spot, Figures]:
-    return dict(map(_RESULTS.__getitem__, map(pb.Figures.SerializeToString, event.results[:])))
+    return {spot_of(new.spot): figures_of(new) for new in event.results[:]}
 
 
 @on_reading(pb.EffectApplied, _new_figures)

@@ -36,7 +36,6 @@ def _shown(spot: Spot) -> pb.Spot:
 
 # Every step of a calculation names some of these, and finding one is quicker than making it.
 spot_at = lru_cache(maxsize=64)(Spot)
-_figures = lru_cache(maxsize=4096)(Figures)
 
 
 def spot_of(message: pb.Spot) -> Spot:
@@ -164,7 +163,7 @@ class State:
 
 
 def figures_of(message: pb.Figures) -> Figures:
-    return _figures(message.prestige, message.strike, message.resilience, message.target)
+    return quickly(Figures, (message.prestige, message.strike, message.resilience, message.target))
 
 
 @shared
