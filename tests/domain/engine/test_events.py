@@ -4,6 +4,7 @@ import pytest
 
 from match_api.v1.games_pb2 import MatchEnded, PlayBegan, SeatLeft
 from match_domain.engine.events import Emitted, EventHandlers, ForeignEventError
+from match_domain.engine.messages import Made
 
 
 def test_an_event_finds_its_handler_by_its_type():
@@ -38,3 +39,10 @@ def test_a_recurring_event_is_pickled_as_a_plain_one():
     handlers = EventHandlers()
     handlers.changes_nothing(PlayBegan)
     assert pickle.loads(pickle.dumps(handlers.recurring(PlayBegan)().event)) == Emitted(PlayBegan(), None, None)
+
+
+def test_only_so_many_made_things_are_kept():
+    made = Made(lambda number: [number], most=3)
+    assert made[1] is made[1]
+    assert [made[number] for number in range(10)] == [[number] for number in range(10)]
+    assert len(made) <= 3

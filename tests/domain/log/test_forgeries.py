@@ -264,3 +264,13 @@ def test_a_viewer_notices_at_once_when_it_is_shown_another_card_than_was_logged(
     chain.accept_update(updates[1], 1)
     with pytest.raises(BrokenChainError, match="Entry 3: What was shown is not what was logged"):
         chain.accept_update(updates[2], 1)
+
+
+@pytest.mark.parametrize("number", [5, 63, 64, 65])
+def test_of_two_faults_the_earlier_is_named_though_the_rules_meet_the_later_one_first(number):
+    entries = copied(honest())
+    entries[number].cause.action.decision += 1000
+    entries = resealed(entries)
+    assert caught(entries) == (number + 1, "actions")
+    entries[number - 1].salt = changed(entries[number - 1].salt)
+    assert caught(entries) == (number, "chain")
