@@ -15,5 +15,5 @@ breaking:
     # Only the pages of the same release call these.
     - proto/match_api/pages
   except:
-    # The first release set no go_package, so its Go users give their own import paths, which take precedence.
+    # The first release set none, so a check against it would fail. tests/released/surface_2.py holds them instead.
     - FILE_SAME_GO_PACKAGE
