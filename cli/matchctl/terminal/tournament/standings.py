@@ -30,7 +30,7 @@ def print_standings(out: Output, view: api.GetStandingsResponse, best: int | Non
     if len(lines) < len(view.standings):
         out.say(f"All {len(view.standings):,} players: matchctl tournament standings {summary.id[:8]}")
     if any(line.reported for line in lines):
-        out.say("* Includes a reported result: it comes from a slip, and no log of the play backs it.")
+        out.say("* Includes a result that was reported on a slip. No log of the play backs it.")
 
 
 def rank_words(summary: api.TournamentSummary, line: api.Standing) -> str:
