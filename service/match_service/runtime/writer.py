@@ -12,6 +12,8 @@ AnyChange = Change | TournamentChange
 # So many commits queue during one transaction only when the server can barely keep up.
 _BUSY_COMMITS = 8
 _BUSY_SECONDS = 0.5
+# A busy server waits this long for a larger group, as a transaction costs as much as many entries.
+_GATHERING_SECONDS = 0.003
 
 
 class Writer:
@@ -44,6 +46,8 @@ class Writer:
     async def _drain(self) -> None:
         loop = asyncio.get_running_loop()
         while self._queue:
+            if self.busy:
+                await asyncio.sleep(_GATHERING_SECONDS)
             group, self._queue = self._queue, []
             errors = await loop.run_in_executor(self._thread, self._save, [changes for changes, _ in group])
             if len(group) >= _BUSY_COMMITS:
