@@ -1,4 +1,4 @@
-"""Keeps the search for cyclic garbage short and rare, since every match waits for it.
+"""Keeps the search for cyclic garbage short, since every match waits for it.
 
 Python searches once enough more objects have been made than freed. Each page's view takes the place of the last, so
 that count stays low while a whole hall's views pile up in the youngest generation, to be searched in one go.
@@ -6,32 +6,30 @@ that count stays low while a whole hall's views pile up in the youngest generati
 
 import asyncio
 import gc
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import psutil
+
 _SECONDS_APART = 0.1
-# A step's objects are searched only if so many more were made than freed. Otherwise few can be garbage.
-_WORTH_A_SEARCH = 1000
-# Searching all of a full hall takes over a second. It waits until the heap has doubled, and by this many blocks.
-_LEAST_GROWTH = 6_000_000
-_STEPS_BETWEEN_WEIGHINGS = 50
+# Searching all of a full hall takes a second, so it waits until memory has grown by more than such a hall needs.
+# Bytes are counted and not objects, since one small cycle can hold a large request.
+_GROWTH_BYTES = 500_000_000
 
 
 @contextmanager
 def collecting_in_steps() -> Iterator[None]:
-    """Each step sets aside what was made since the last. It is still freed when its last reference goes."""
-    loop, steps, weight = asyncio.get_running_loop(), 0, sys.getallocatedblocks()
-    timer: asyncio.TimerHandle
+    """Each step searches what was made since the last, and sets the rest aside until memory has grown."""
+    loop, memory = asyncio.get_running_loop(), psutil.Process().memory_info
+    settled = memory().rss
 
     def step() -> None:
-        nonlocal timer, steps, weight
-        steps += 1
-        if steps % _STEPS_BETWEEN_WEIGHINGS == 0 and sys.getallocatedblocks() - weight >= max(weight, _LEAST_GROWTH):
+        nonlocal timer, settled
+        if memory().rss - settled >= _GROWTH_BYTES:
             gc.unfreeze()
             gc.collect()
-            weight = sys.getallocatedblocks()
-        elif gc.get_count()[0] >= _WORTH_A_SEARCH:
+            settled = memory().rss
+        else:
             gc.collect(1)
         gc.freeze()
         timer = loop.call_later(_SECONDS_APART, step)
@@ -41,3 +39,5 @@ def collecting_in_steps() -> Iterator[None]:
         yield
     finally:
         timer.cancel()
+        # The process may go on, as one does that served a practice match.
+        gc.unfreeze()

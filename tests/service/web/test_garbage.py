@@ -21,7 +21,6 @@ class Cycle:
 @pytest.fixture(autouse=True)
 def _only_in_steps(monkeypatch):
     monkeypatch.setattr(garbage, "_SECONDS_APART", 0)
-    monkeypatch.setattr(garbage, "_STEPS_BETWEEN_WEIGHINGS", 2)
     gc.disable()
     yield
     gc.enable()
@@ -32,24 +31,28 @@ async def steps():
         await asyncio.sleep(0)
 
 
-def test_a_burst_of_young_garbage_goes_at_once_and_old_garbage_when_the_heap_has_grown(monkeypatch):
-    blocks = [100]
-    monkeypatch.setattr(garbage.sys, "getallocatedblocks", lambda: blocks[0])
+def test_young_garbage_goes_at_once_and_old_garbage_when_memory_has_grown(monkeypatch):
+    monkeypatch.setattr(garbage, "_GROWTH_BYTES", 100_000_000)
 
     async def run():
         with garbage.collecting_in_steps():
-            young, old = [weakref.ref(Cycle()) for _ in range(2000)], weakref.ref(kept := Cycle())
+            young, old = weakref.ref(Cycle()), weakref.ref(kept := Cycle())
             await steps()
-            assert not any(one() for one in young)
+            assert young() is None
             del kept
             await steps()
             assert old() is not None
-            blocks[0] += 10**7
+            # One object, however large, as a request's body is.
+            old().request = b"x" * 300_000_000
             await steps()
             assert old() is None
-        late = [weakref.ref(Cycle()) for _ in range(2000)]
+            last = weakref.ref(kept := Cycle())
+            await steps()
+        del kept
         await steps()
-        assert all(one() for one in late)
+        assert last() is not None
+        gc.collect()
+        assert last() is None
 
     asyncio.run(run())
 
