@@ -22,6 +22,7 @@ def collecting_in_steps() -> Iterator[None]:
     """Each step searches what was made since the last, and sets the rest aside until memory has grown."""
     loop, memory = asyncio.get_running_loop(), psutil.Process().memory_info
     settled = memory().rss
+    timer: asyncio.TimerHandle
 
     def step() -> None:
         nonlocal timer, settled
