@@ -16,7 +16,7 @@ from match_domain.games import newest_game
 from tests.benchmarks import hall_people as people
 from tests.benchmarks.hall_browser import Browser
 from tests.benchmarks.hall_people import PAIRINGS, STANDINGS, TOURNAMENTS, Room
-from tests.benchmarks.rounds import in_turn, ratio
+from tests.benchmarks.rounds import in_turn, ratio, without_collecting
 from tests.support.processes import Server, spawn
 
 GAME = "royal-four-ces"
@@ -50,7 +50,8 @@ def on_a_server(scratch, measure, *sizes):
             with closing(Event(server, tasks)) as event:
                 return await measure(event, *sizes)
 
-    with closing(Server(Path(tempfile.mkdtemp(dir=scratch)), "--web", "127.0.0.1:0", launch=spawn)) as server:
+    home = Path(tempfile.mkdtemp(dir=scratch))
+    with closing(Server(home, "--web", "127.0.0.1:0", launch=spawn)) as server, without_collecting():
         return uvloop.run(run(server))
 
 
@@ -95,7 +96,10 @@ class Event:
     @asynccontextmanager
     async def measuring(self, room, figures):
         cpu, own_cpu, began = self._cpu(), time.process_time(), time.time()
+        delays = []
+        noting = self._tasks.create_task(_note_delays(delays))
         yield
+        noting.cancel()
         moves = [move for move in room.moves if move.sent >= began]
         figures |= {
             "moves": len(moves),
@@ -105,6 +109,7 @@ class Event:
             "both_p99_ms": _percentile(99, map(room.seconds_until_both_saw, moves)),
             "server_cpu_ms": 1000 * (self._cpu() - cpu) / len(moves),
             "phones_cpu_ms": 1000 * (time.process_time() - own_cpu) / len(moves),
+            "own_stall_ms": 1000 * max(delays),
         }
 
     def close(self):
@@ -193,6 +198,14 @@ async def _after_thinking(room):
 async def _after_a_moment(_):
     await asyncio.sleep(OUTSIDERS_WAIT)
     yield
+
+
+async def _note_delays(delays):
+    """How late this process wakes. Moves that fall due in a long stall are sent together, and spoil the p99."""
+    while True:
+        due = time.monotonic() + 0.02
+        await asyncio.sleep(0.02)
+        delays.append(time.monotonic() - due)
 
 
 def _percentile(percent, seconds):

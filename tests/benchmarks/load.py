@@ -20,6 +20,7 @@ from match_domain.log.keys import SigningKey
 from match_domain.log.replay import replay
 from match_service.auth.tickets import Ticket
 from matchctl.client.routing import ROUTE_HEADER
+from tests.benchmarks.rounds import without_collecting
 from tests.support.processes import bearer
 
 # As with the peer, each seat has a connection of its own. Only a crowd shares them.
@@ -168,4 +169,5 @@ async def _run(servers, proxy, cluster, load):
 
 def run_load(servers, proxy=None, cluster=None, **load):
     """The same figures as the peer's harness prints, and the servers' memory at the end, with every stream open."""
-    return asyncio.run(_run(servers, proxy, cluster, Load(**load)))
+    with without_collecting():
+        return asyncio.run(_run(servers, proxy, cluster, Load(**load)))

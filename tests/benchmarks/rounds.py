@@ -1,8 +1,10 @@
 """Takes measurements in turn, and prints their medians."""
 
+import gc
 import os
 import subprocess
 import time
+from contextlib import contextmanager
 from statistics import median
 
 
@@ -69,3 +71,14 @@ def run_timed(command, times=1):
 
 def _shown(figure):
     return f"{figure:,.0f}" if figure >= 100 else f"{figure:#.3g}"
+
+
+@contextmanager
+def without_collecting():
+    """For a process that stands in for many clients. A search for its garbage would stop them all at once."""
+    gc.collect()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
