@@ -28,16 +28,15 @@ OUTSIDERS_WAIT = 0.02
 _LONGEST_RUN = 600
 
 
-def full_hall(scratch, _rounds):
-    """Once, however many rounds are asked for: it takes minutes, and each percentile has hundreds of moves."""
+def full_hall(scratch, rounds):
     _allow_a_hall_of_sockets()
-    print(f"  one round; load average at the start: {os.getloadavg()[0]:.2f}")
+    print(f"  load average at the start: {os.getloadavg()[0]:.2f}")
     contenders = {
         "one match alone": partial(on_a_server, scratch, alone),
         "52 players, 20 spectators": partial(on_a_server, scratch, hall, 52, 20),
         "512 players, 200 spectators": partial(on_a_server, scratch, hall, 512, 200),
     }
-    medians = in_turn(contenders, 1)
+    medians = in_turn(contenders, rounds)
     lone, *halls = contenders
     for name in halls:
         for key in ("p99_ms", "turns_p99_ms", "both_p99_ms"):
