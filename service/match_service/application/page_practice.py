@@ -46,6 +46,8 @@ class _Practice:
     hint: tuple[int, str] = (0, "")
     # Why it is to end now.
     ending: str = ""
+    # Only then may its task be cancelled. Before and after, that would leave the fork unvoided.
+    playing: bool = False
     woken: asyncio.Event = field(default_factory=asyncio.Event)
 
     def end(self, why: str) -> None:
@@ -114,7 +116,8 @@ class PagePractice:
         for bots, practice in self._bots.items():
             if not practice.ending:
                 practice.end("The server has stopped.")
-                bots.cancel()
+                if practice.playing:
+                    bots.cancel()
         if self._bots:
             await asyncio.wait(self._bots, timeout=_SECONDS_TO_END)
         self._worker.close()
@@ -132,9 +135,11 @@ class PagePractice:
         """Play the bots' seats to the end, and void a fork that is left unfinished."""
         try:
             live = await self._matches.get(match_id, even_if_full=True)
+            practice.playing = True
             try:
                 await self._play(live, practice)
             finally:
+                practice.playing = False
                 match = live.as_known_to(practice.seat)
                 if not match.over and not live.secrets.reseats:
                     void = Result(voided=match.game.seats)

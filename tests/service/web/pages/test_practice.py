@@ -1,5 +1,6 @@
 """Playing on against a server's bots, and hints."""
 
+import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -11,7 +12,9 @@ from match_domain.log.audit import audit
 from match_domain.log.findings import verdict_word
 from match_domain.log.replay import replay
 from match_service.application import page_practice, page_practice_forks
+from match_service.application.page_practice import PagePractice
 from match_service.auth.tickets import Ticket
+from match_service.runtime.live_matches import LiveMatches
 from match_service.store import Store
 from matchctl.client import page_services
 from tests.service.web.pages.seats import ASKED, OVER, READY, Player
@@ -143,7 +146,22 @@ def test_an_idle_fork_is_voided_and_frees_its_place_and_a_limit_of_0_switches_it
     assert reason_of(lambda: play_on(threaded_server(web=True, practice=0), table.tickets[1])) == "NOT_ALLOWED"
 
 
-def test_a_server_that_stops_voids_its_forks(on_threads, home, tmp_path):
+@pytest.mark.parametrize("still_loading", [False, True])
+def test_a_server_that_stops_voids_its_forks(on_threads, home, tmp_path, monkeypatch, still_loading):
+    get, close, stopping = LiveMatches.get, PagePractice.close, asyncio.Event()
+
+    async def get_late_for_bots(matches, match_id, *, even_if_full=False):
+        if even_if_full:
+            await stopping.wait()
+        return await get(matches, match_id, even_if_full=even_if_full)
+
+    async def note_and_close(practice):
+        stopping.set()
+        await close(practice)
+
+    if still_loading:
+        monkeypatch.setattr(LiveMatches, "get", get_late_for_bots)
+        monkeypatch.setattr(PagePractice, "close", note_and_close)
     with closing(ThreadedServer(home, tmp_path / "matches.sqlite", web=True)) as server:
         fork = Ticket.parse(play_on(server, finished(server).tickets[1])).match_id
     with closing(Store(tmp_path / "matches.sqlite")) as store:
