@@ -8,8 +8,8 @@ from google.protobuf.message import Message
 
 from match_domain.engine.errors import bad_request
 from match_domain.log.replay import applying, reveal_of
-from match_domain.match.envelopes import unwrap
-from match_domain.match.match import Match, event_in
+from match_domain.match.envelopes import event_in, unwrap
+from match_domain.match.match import Match
 from match_domain.match.state import SPECTATOR
 from match_domain.review.outcomes import how_it_stands
 from match_domain.review.records import message_record

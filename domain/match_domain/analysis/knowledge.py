@@ -13,7 +13,8 @@ from match_domain.engine.events import Emitted
 from match_domain.engine.game import Game, GameSetup
 from match_domain.engine.spec import GameSpec
 from match_domain.games import find_game, lookahead_of
-from match_domain.match.match import Match, event_in
+from match_domain.match.envelopes import event_in
+from match_domain.match.match import Match
 
 
 @dataclass(frozen=True, slots=True)

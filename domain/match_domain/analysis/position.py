@@ -21,7 +21,7 @@ from match_domain.engine.spec import GameSpec
 from match_domain.games import find_game
 from match_domain.log.dice import SEED_BYTES, draw
 from match_domain.log.replay import replay
-from match_domain.match.match import event_in
+from match_domain.match.envelopes import event_in
 from match_domain.match.opening import read_setup
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from google.protobuf.message import Message
 
 from match_api.v1.log_pb2 import Entry
-from match_domain.match.match import event_in
+from match_domain.match.envelopes import event_in
 
 
 def count_turns(entries: Sequence[Entry]) -> int:

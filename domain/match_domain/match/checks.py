@@ -22,16 +22,11 @@ _ENTROPY_BYTES = range(16, 65)
 _SEAT_CAUSES = ("join", "resignation", "timeout")
 
 
-def check_cause(
-    match: MatchState, cause: Cause, time: Timestamp, legal: Container[Message] | None = None
-) -> Message | None:
-    """Refuse a cause that cannot come next. For an action, return the game's own message.
-
-    `legal` has the seat's legal actions, if they were listed already from its own state.
-    """
+def check_cause(match: MatchState, cause: Cause, time: Timestamp) -> Message | None:
+    """Refuse a cause that cannot come next. For an action, return the game's own message."""
     kind, seat = cause.WhichOneof("kind"), cause.seat
     if kind == "action":
-        return check_action(match, seat, cause, time, legal)
+        return check_action(match, seat, cause, time, None)
     if kind is None:
         raise bad_request("An entry needs a cause.")
     if kind in _SEAT_CAUSES:
@@ -140,7 +135,10 @@ def _check_join(match: MatchState, seat: int, join: Join) -> None:
 def check_action(
     match: MatchState, seat: int, cause: Cause, time: Timestamp, legal: Container[Message] | None
 ) -> Message:
-    """`check_cause` for a cause that is known to be this seat's action."""
+    """`check_cause` for a cause that is known to be this seat's action.
+
+    `legal` has the seat's legal actions, if they were listed already from its own state.
+    """
     decision, request = match.decisions.get(seat), cause.action
     # No decision is open once the match is over.
     if decision is None or seat in match.resigned:

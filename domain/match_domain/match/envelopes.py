@@ -64,6 +64,13 @@ def unwrap(envelope: Message) -> Message | None:
     return None
 
 
+def event_in(fact: Fact) -> Message:
+    event = unwrap(fact)
+    if event is None:
+        raise ValueError("an event is empty")
+    return event
+
+
 @shared
 def own_envelope(view: type[Message]) -> Callable[[Fact], Message]:
     """Takes from a fact the envelope of the game that has this view. It is empty if the event is not that game's."""

@@ -14,7 +14,7 @@ from match_domain.engine.copying import quickly
 from match_domain.engine.events import Emitted
 from match_domain.match.checks import check_action, check_cause
 from match_domain.match.clocks import TIMEOUTS_TO_FORFEIT, Clocks, milliseconds
-from match_domain.match.envelopes import own_envelope, unwrap
+from match_domain.match.envelopes import event_in, own_envelope
 from match_domain.match.removal import removed_by
 from match_domain.match.rulings import ruled_result
 from match_domain.match.state import Era, MatchState, OpenDecision
@@ -182,10 +182,3 @@ class Match(MatchState):
             elif self.era.seated:
                 game.withdraw(seat)
                 game.play_on()
-
-
-def event_in(fact: Fact) -> Message:
-    event = unwrap(fact)
-    if event is None:
-        raise ValueError("an event is empty")
-    return event

@@ -10,7 +10,7 @@ from match_api.v1.log_pb2 import Event
 from match_domain.engine.events import Step
 from match_domain.engine.game import Game
 from match_domain.engine.messages import keep, shared
-from match_domain.match.envelopes import own_envelope, unwrap
+from match_domain.match.envelopes import event_in, own_envelope
 
 
 class Steps:
@@ -30,9 +30,7 @@ class Steps:
         fact = logged.full if self._in_entry else logged
         envelope = self._envelope_in(fact)
         name = envelope.WhichOneof("kind")
-        event = getattr(envelope, name) if name else unwrap(fact)
-        if event is None:
-            raise ValueError("an event is empty")
+        event = getattr(envelope, name) if name else event_in(fact)
         step: Step | Message
         if two_steps := self._in_two_steps.get(type(event)):
             read, handler = two_steps

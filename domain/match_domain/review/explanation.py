@@ -9,8 +9,8 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from match_api.v1.log_pb2 import Sight
 from match_domain.engine.rulebook import Rule, rules_of, shared_rules
 from match_domain.match.clocks import timestamp
-from match_domain.match.envelopes import unwrap
-from match_domain.match.match import Match, event_in
+from match_domain.match.envelopes import event_in, unwrap
+from match_domain.match.match import Match
 from match_domain.review.story import Narrator
 from match_domain.review.viewers import Viewpoint
 from match_domain.scenes.parts import Line

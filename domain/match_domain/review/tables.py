@@ -12,8 +12,8 @@ from match_domain.log.cells import id_cell
 from match_domain.log.replay import applying, full_sight, own_entries, replay
 from match_domain.log.turns import count_turns, first_mover
 from match_domain.match.clocks import milliseconds
-from match_domain.match.envelopes import unwrap
-from match_domain.match.match import Match, event_in
+from match_domain.match.envelopes import event_in, unwrap
+from match_domain.match.match import Match
 from match_domain.review.records import message_record
 from match_domain.review.standings import counts, outcome_for
 from match_domain.review.story import Narrator

@@ -1,6 +1,5 @@
 """A tournament as its pages draw it: the API's messages in JSON. assets/tournament/messages.js has the shapes."""
 
-import json
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -15,7 +14,7 @@ from match_domain.tournament.rank_explanation import player_rounds
 from match_domain.tournament.standings import round_title
 from match_domain.tournament.state import TournamentState
 from match_service.pages.frames import Json
-from match_service.pages.proto_json import json_text_of, message_json
+from match_service.pages.proto_json import json_of, message_json
 
 MOST_LINES = 250
 # A bracket starts at the first round that has no more tables and byes than this.
@@ -29,10 +28,7 @@ def rows(messages: Iterable[Message]) -> list[Json]:
     return [_row(message.DESCRIPTOR.full_name, message.SerializeToString()) for message in messages]
 
 
-@lru_cache(_ROWS_REMEMBERED)
-def _row(full_name: str, data: bytes) -> Json:
-    row: Json = json.loads(json_text_of(full_name, data))
-    return row
+_row = lru_cache(_ROWS_REMEMBERED)(json_of)
 
 
 def heading(state: TournamentState, summary: api.TournamentSummary) -> Json:

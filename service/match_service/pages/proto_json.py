@@ -14,7 +14,11 @@ from match_service.pages.frames import Json
 
 
 def message_json(message: Message) -> Json:
-    value: Json = json.loads(json_text_of(message.DESCRIPTOR.full_name, message.SerializeToString()))
+    return json_of(message.DESCRIPTOR.full_name, message.SerializeToString())
+
+
+def json_of(full_name: str, data: bytes) -> Json:
+    value: Json = json.loads(json_text_of(full_name, data))
     return value
 
 

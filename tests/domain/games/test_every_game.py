@@ -24,7 +24,8 @@ from match_domain.log.replay import replay, sights
 from match_domain.log.sight import sight_of
 from match_domain.log.signed_match import SignedMatch
 from match_domain.match.checks import check_cause
-from match_domain.match.match import Match, event_in
+from match_domain.match.envelopes import event_in
+from match_domain.match.match import Match
 from matchctl.files.log_file import log_text
 from tests.domain.games.cases import MAX_ENTRIES, comments_in, every_case, log_of, message_types, steps
 from tests.support.matches import (

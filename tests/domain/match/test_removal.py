@@ -13,7 +13,7 @@ from match_domain.games import find_game
 from match_domain.log.audit import audit
 from match_domain.log.replay import replay, sights
 from match_domain.log.signed_match import SignedMatch
-from match_domain.match.match import event_in
+from match_domain.match.envelopes import event_in
 from match_domain.review.story import Narrator, short_story
 from tests.support.forgery import resealed
 from tests.support.keyed_match import KeyedMatch

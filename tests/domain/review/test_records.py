@@ -3,7 +3,8 @@
 import pytest
 
 from match_domain.log.replay import sights
-from match_domain.match.match import Match, event_in
+from match_domain.match.envelopes import event_in
+from match_domain.match.match import Match
 from match_domain.review.records import message_record
 from tests.domain.games.cases import log_of
 from tests.support.matches import judge_of

@@ -6,7 +6,7 @@ from match_api.cosplay_battle.v1 import cosplay_battle_pb2 as pb
 from match_domain.engine.card_checks import word
 from match_domain.engine.materials import materials_problems
 from match_domain.games.cosplay_battle import GAME
-from match_domain.match.match import event_in
+from match_domain.match.envelopes import event_in
 from tests.domain.games.cosplay_battle.cards import POWER, TEST_CARDS, deck, event, plain, player
 from tests.support.matches import of_kind, played
 from tests.support.paths import ROOT

@@ -8,7 +8,7 @@ from match_domain.games.friends.calculation import forecast
 from match_domain.games.friends.card_text import card_text
 from match_domain.games.friends.cards import house_set
 from match_domain.log.replay import replay
-from match_domain.match.match import event_in
+from match_domain.match.envelopes import event_in
 from tests.domain.games.friends.table import TEST_CARDS, does, friend, position
 from tests.support.matches import of_kind, played
 

@@ -2,7 +2,7 @@ import pytest
 
 from match_domain.engine.errors import MatchError
 from match_domain.log.replay import replay
-from match_domain.match.match import event_in
+from match_domain.match.envelopes import event_in
 from match_domain.match.steps import steps_of
 from tests.support.matches import copied, played, snapshot
 

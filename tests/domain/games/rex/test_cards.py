@@ -7,7 +7,7 @@ from match_domain.engine.errors import MatchError
 from match_domain.engine.materials import materials_problems
 from match_domain.games.rex import GAME, SPECS
 from match_domain.games.rex.card_text import card_text
-from match_domain.match.match import event_in
+from match_domain.match.envelopes import event_in
 from tests.domain.games.rex.table import CARDS, MISS, MISSES, A, B, Table, auction, card, effect
 from tests.support.matches import played
 from tests.support.scenario import Scenario
